@@ -1,0 +1,9 @@
+// Command evals is the plugin's one binary.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/root"
+)
+
+func main() { cli.Main(root.Command()) }

@@ -1,0 +1,127 @@
+package bundle
+
+import (
+	"slices"
+
+	"evals/pkg/yamldoc"
+)
+
+// Authored is a record whose edits by people are protected: a grader, a failure mode or a dimension.
+type Authored interface {
+	Record
+	authoredID() string
+}
+
+func (g *Grader) authoredID() string      { return g.ID }
+func (f *FailureMode) authoredID() string { return f.ID }
+func (d *Dimension) authoredID() string   { return d.ID }
+
+// bookkeeping lists the keys that code keeps up to date, and which therefore are nobody's edit.
+var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred"}
+
+// digest covers a record's values and comments, but not its layout: a formatter makes no edit.
+func digest(record Authored) string {
+	var content []byte
+	for key, value := range yamldoc.Pairs(record.origin().Node) {
+		if !slices.Contains(bookkeeping, key.Value) {
+			content = yamldoc.AppendJSON(append(content, key.Value...), value)
+		}
+	}
+	for node := range yamldoc.Walk(record.origin().Node) {
+		content = append(content, node.HeadComment+node.LineComment+node.FootComment...)
+	}
+	return Hash(content)[:16]
+}
+
+// Edited reports whether a person has written or changed the record, whether or not they said so.
+func (r *Reader) Edited(lock *Lock, record Authored) bool {
+	if grader, ok := record.(*Grader); ok && (grader.LoadError != nil || grader.Meta != nil && grader.Meta.HumanEdited) {
+		return true
+	}
+	if lock.Authored != nil {
+		return lock.Authored[record.authoredID()] != digest(record)
+	}
+	file := record.origin().File
+	return lock.Recorded(file) != r.HashOf(file)
+}
+
+// Adopt gives digests to a bundle that another tool wrote, for the records whose files still match
+// its lock. It must come before any change to those files, and before PutAuthored or Revise.
+func (tx *Tx) Adopt(b *Bundle) error {
+	lock, err := tx.Lock()
+	if err != nil || lock.Authored != nil {
+		return err
+	}
+	digests := map[string]string{}
+	for _, record := range b.AuthoredRecords() {
+		if !tx.Edited(lock, record) {
+			digests[record.authoredID()] = digest(record)
+		}
+	}
+	lock.Authored = digests
+	return nil
+}
+
+// AuthoredRecords returns the failure modes, the dimensions and the graders.
+func (b *Bundle) AuthoredRecords() []Authored {
+	records := make([]Authored, 0, len(b.FailureModes)+len(b.Dimensions)+len(b.Graders))
+	for _, failure := range b.FailureModes {
+		records = append(records, failure)
+	}
+	for _, dimension := range b.Dimensions {
+		records = append(records, dimension)
+	}
+	for _, grader := range b.Graders {
+		records = append(records, grader)
+	}
+	return records
+}
+
+// PutAuthored stores a record as synthesis's own work, which a later run may replace.
+func (tx *Tx) PutAuthored(record Authored) error {
+	lock, err := tx.Lock()
+	if err != nil {
+		return err
+	}
+	if err := tx.Put(record); err != nil {
+		return err
+	}
+	lock.Authored[record.authoredID()] = digest(record)
+	if grader, ok := record.(*Grader); ok {
+		lock.Record(grader.File, tx.HashOf(grader.File))
+	}
+	return nil
+}
+
+// DeleteAuthored removes a record and what the lock knows of it.
+func (tx *Tx) DeleteAuthored(record Authored) error {
+	lock, err := tx.Lock()
+	if err != nil {
+		return err
+	}
+	delete(lock.Authored, record.authoredID())
+	if grader, ok := record.(*Grader); ok {
+		lock.Record(grader.File, "")
+	}
+	return tx.Delete(record)
+}
+
+// Revise lets code change a record, even its id, without altering whether it counts as edited.
+func (tx *Tx) Revise(record Authored, change func()) error {
+	lock, err := tx.Lock()
+	if err != nil {
+		return err
+	}
+	edited, id := tx.Edited(lock, record), record.authoredID()
+	change()
+	if record.authoredID() != id {
+		delete(lock.Authored, id)
+		if err := tx.DeleteAuthored(record); err != nil {
+			return err
+		}
+	}
+	if edited {
+		return tx.Put(record)
+	}
+	return tx.PutAuthored(record)
+}

@@ -1,0 +1,238 @@
+package bundle
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"evals/pkg/yamldoc"
+)
+
+// Reader reads a bundle's files. No path or link that it is given can lead outside the bundle.
+// Paths are relative to the bundle, with forward slashes.
+type Reader struct {
+	Dir  string
+	root *os.Root
+
+	mutex  sync.Mutex
+	parsed map[string]*parsedFile
+	// staged holds what a transaction has written so far; nil content is a removal.
+	staged map[string][]byte
+}
+
+type parsedFile struct {
+	doc   *yamldoc.Doc
+	err   error
+	hash  string
+	dirty bool // doc has changed since it was parsed or last staged
+}
+
+// Open prepares to read the bundle in dir. If a writer was cut off, its work is completed first.
+func Open(dir string) (*Reader, error) {
+	reader, err := open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if reader.Exists(journalFile) {
+		if err := Update(dir, func(*Tx) error { return nil }); err != nil {
+			return nil, errors.Join(err, reader.Close())
+		}
+	}
+	return reader, nil
+}
+
+func open(dir string) (*Reader, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fmt.Errorf("no bundle at %s: %w", dir, errors.Unwrap(err))
+	}
+	return &Reader{Dir: dir, root: root, parsed: map[string]*parsedFile{}, staged: map[string][]byte{}}, nil
+}
+
+// Close releases the bundle's directory.
+func (r *Reader) Close() error { return r.root.Close() }
+
+// FS gives the files on disk, for streaming large ones.
+func (r *Reader) FS() fs.FS { return r.root.FS() }
+
+// Path is how the user would name one of the bundle's files.
+func (r *Reader) Path(file string) string { return filepath.Join(r.Dir, filepath.FromSlash(file)) }
+
+// Exists reports whether there is such a file or folder.
+func (r *Reader) Exists(file string) bool {
+	if data, staged := r.staged[file]; staged {
+		return data != nil
+	}
+	if parsed := r.parsed[file]; parsed != nil && parsed.dirty {
+		return true
+	}
+	_, err := r.root.Stat(file)
+	return err == nil
+}
+
+// Read returns a file's content.
+func (r *Reader) Read(file string) ([]byte, error) {
+	if err := r.flush(file); err != nil {
+		return nil, err
+	}
+	return r.read(file, func() ([]byte, error) { return r.root.ReadFile(file) })
+}
+
+func (r *Reader) read(file string, fromDisk func() ([]byte, error)) ([]byte, error) {
+	data, staged := r.staged[file]
+	switch {
+	case !staged:
+		return fromDisk()
+	case data == nil:
+		return nil, &fs.PathError{Op: "open", Path: r.Path(file), Err: fs.ErrNotExist}
+	}
+	return data, nil
+}
+
+// flush turns a changed document into staged bytes.
+func (r *Reader) flush(file string) error {
+	parsed := r.parsed[file]
+	if parsed == nil || !parsed.dirty {
+		return nil
+	}
+	data, err := parsed.doc.Bytes()
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.Path(file), err)
+	}
+	r.staged[file], parsed.hash, parsed.dirty = data, Hash(data), false
+	return nil
+}
+
+// Doc returns a YAML file, parsed once. A missing file reads as a document with no keys.
+func (r *Reader) Doc(file string) (*yamldoc.Doc, error) {
+	parsed := r.parse(file)
+	return parsed.doc, parsed.err
+}
+
+// HashOf returns the hash that the lock records for a file, or "" if there is no such file.
+func (r *Reader) HashOf(file string) string {
+	if r.flush(file) != nil {
+		return ""
+	}
+	if parsed := r.parsed[file]; parsed != nil {
+		return parsed.hash
+	}
+	data, err := r.Read(file)
+	if err != nil {
+		return ""
+	}
+	return Hash(data)
+}
+
+func (r *Reader) parse(file string) *parsedFile {
+	r.mutex.Lock()
+	parsed := r.parsed[file]
+	r.mutex.Unlock()
+	if parsed != nil {
+		return parsed
+	}
+	parsed = &parsedFile{}
+	data, err := r.read(file, func() ([]byte, error) {
+		opened, err := r.root.Open(file)
+		if err != nil {
+			return nil, err
+		}
+		defer opened.Close()
+		return yamldoc.ReadAll(opened)
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		parsed.doc = yamldoc.New()
+	case err != nil:
+		parsed.err = yamldoc.AsFinding(r.Path(file), err)
+	default:
+		parsed.hash = Hash(data)
+		parsed.doc, parsed.err = yamldoc.Parse(r.Path(file), data)
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.parsed[file] = parsed
+	return parsed
+}
+
+// List returns the files below dir whose names end in suffix, sorted folder by folder.
+func (r *Reader) List(dir, suffix string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(r.root.FS(), dir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, file)
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, yamldoc.AsFinding(r.Path(dir), err)
+	}
+	for file := range r.staged {
+		files = append(files, file)
+	}
+	for file, parsed := range r.parsed {
+		if parsed.dirty {
+			files = append(files, file)
+		}
+	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		_, staged := r.staged[file]
+		return !strings.HasPrefix(file, dir+"/") || !strings.HasSuffix(file, suffix) || staged && !r.Exists(file)
+	})
+	slices.SortFunc(files, comparePaths)
+	return slices.Compact(files), nil
+}
+
+// comparePaths puts a/x.yaml before a.yaml.
+func comparePaths(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		switch {
+		case a[i] == b[i]:
+		case a[i] == '/':
+			return -1
+		case b[i] == '/':
+			return 1
+		default:
+			return int(a[i]) - int(b[i])
+		}
+	}
+	return len(a) - len(b)
+}
+
+// Hash is the SHA-256 of a text file. Line ends do not count, so a Windows checkout is not an edit.
+func Hash(data []byte) string {
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// inParallel maps items on all cores, keeping their order.
+func inParallel[In, Out any](items []In, work func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	const batch = 16 // a goroutine's stack grows to fit the parser, which is worth doing once for several files
+	for start := 0; start < len(items); start += batch {
+		group.Go(func() error {
+			for i := start; i < min(start+batch, len(items)); i++ {
+				results[i] = work(items[i])
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // no task returns an error
+	return results
+}

@@ -1,0 +1,111 @@
+package bundle
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Files and folders of a bundle, relative to it.
+const (
+	PipelineDir     = "pipeline"
+	SitesDir        = "pipeline/call_sites"
+	FailuresDir     = "pipeline/failure_modes"
+	DimensionsDir   = "pipeline/quality_dimensions"
+	GradersDir      = "graders"
+	DatasetsDir     = "datasets"
+	PacksDir        = "packs"
+	MetaFile        = "pipeline/meta.yaml"
+	PacksFile       = "pipeline/packs.yaml"
+	PrioritiesFile  = "pipeline/priorities.yaml"
+	ProfileFile     = "pipeline/product_profile.yaml"
+	InvariantsFile  = "pipeline/invariants.yaml"
+	ChainsFile      = "pipeline/chains.yaml"
+	TaxonomyFile    = "pipeline/taxonomy.yaml"
+	ChainFailsFile  = "pipeline/failure_modes/_chains.yaml"
+	LockFile        = ".synth-lock.yaml"
+	ReportFile      = "report.md"
+	PageFile        = "index.html"
+	CacheDir        = ".cache"
+	DraftsDir       = "drafts"
+	RecordingsDir   = "recordings"
+	RunsDir         = "runs"
+	separator       = "::"
+	graderSuffix    = separator + "grader"
+	maxSegmentBytes = 200
+)
+
+// ChildID is the id of a site's or chain's failure mode or dimension.
+func ChildID(owner, name string) string { return owner + separator + name }
+
+// GraderID is the id of the grader of a failure mode or dimension.
+func GraderID(subjectID string) string { return subjectID + graderSuffix }
+
+// CheckID refuses an id that could not safely become a path.
+func CheckID(id string) error {
+	for segment := range strings.SplitSeq(id, separator) {
+		switch {
+		case strings.Trim(segment, ". ") == "" || strings.ContainsAny(segment, "/\\\x00"):
+			return fmt.Errorf(`the id %q cannot be a file name: no part between "::" may be empty or only dots, or hold / or \`, id)
+		case len(EscapeName(segment)) > maxSegmentBytes:
+			return fmt.Errorf("the id %.40q… is too long for a file name: the limit is %d bytes between \"::\"", id, maxSegmentBytes)
+		}
+	}
+	return nil
+}
+
+var windowsDevices = []string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}
+
+// EscapeName makes text a file name that every platform accepts, by percent-encoding what Windows does not.
+func EscapeName(text string) string {
+	stem, _, _ := strings.Cut(strings.ToUpper(text), ".")
+	port := len(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && '0' <= stem[3] && stem[3] <= '9'
+	device := port || slices.Contains(windowsDevices, stem)
+	var name strings.Builder
+	for i := range len(text) {
+		c := text[i]
+		if c < ' ' || strings.IndexByte(`<>:"|?*/\%`, c) >= 0 || i == 0 && device || i == len(text)-1 && (c == '.' || c == ' ') {
+			fmt.Fprintf(&name, "%%%02X", c)
+		} else {
+			name.WriteByte(c)
+		}
+	}
+	return name.String()
+}
+
+// ShardPath is the file below dir that holds the records of id.
+func ShardPath(dir, id string) (string, error) {
+	if err := CheckID(id); err != nil {
+		return "", err
+	}
+	segments := strings.Split(id, separator)
+	for i, segment := range segments {
+		segments[i] = EscapeName(segment)
+	}
+	return dir + "/" + strings.Join(segments, "/") + ".yaml", nil
+}
+
+// GraderPath is the file of the grader with that id.
+func GraderPath(id string) (string, error) {
+	return ShardPath(GradersDir, strings.TrimSuffix(id, graderSuffix))
+}
+
+// GraderIDAt is the id that a grader in that file should have.
+func GraderIDAt(file string) string {
+	key := GraderKey(file)
+	if plain, err := url.PathUnescape(key); err == nil {
+		key = plain
+	}
+	return GraderID(strings.ReplaceAll(key, "/", separator))
+}
+
+// GraderKey is the name under which the lock records a grader's file.
+func GraderKey(file string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(file, GradersDir+"/"), ".yaml")
+}
+
+// DatasetPath is where a site's sampled rows are stored. Windows allows no colon in a name, hence "__".
+func DatasetPath(siteID string) string {
+	return DatasetsDir + "/" + EscapeName(strings.ReplaceAll(siteID, separator, "__")) + ".jsonl"
+}

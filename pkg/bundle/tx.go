@@ -1,0 +1,159 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"evals/pkg/yamldoc"
+)
+
+const (
+	writeLockFile = CacheDir + "/write.lock"
+	ignoreFile    = ".gitignore"
+	lockPatience  = 2 * time.Minute
+)
+
+// Tx is a change to a bundle in the making. Its reads see its own writes. It is for one goroutine.
+type Tx struct {
+	*Reader
+	// Now is the time that the transaction stamps on what it writes.
+	Now  time.Time
+	lock *Lock
+}
+
+// Update calls change while no other process can write to the bundle in dir, and then stores
+// all that it did. If change or a write fails, no file is touched.
+func Update(dir string, change func(tx *Tx) error) error {
+	reader, err := open(dir)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	release, err := reader.lockForWriting()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := reader.finishJournal(); err != nil {
+		return err
+	}
+	tx := &Tx{Reader: reader, Now: time.Now()}
+	if err := change(tx); err != nil {
+		return err
+	}
+	if err := tx.saveLock(); err != nil {
+		return err
+	}
+	if err := tx.ignoreLocalFolders(); err != nil {
+		return err
+	}
+	return tx.commit()
+}
+
+// Create is Update for a bundle that may not exist yet.
+func Create(dir string, change func(tx *Tx) error) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return Update(dir, change)
+}
+
+func (r *Reader) lockForWriting() (release func(), err error) {
+	// Made through the root first, which refuses a link that leaves the bundle; flock takes a plain path.
+	if err := r.root.MkdirAll(CacheDir, 0o777); err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
+	}
+	file, err := r.root.OpenFile(writeLockFile, os.O_CREATE|os.O_RDONLY, 0o666)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(r.Path(writeLockFile))
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = fmt.Errorf("another command has been writing to it for %v", lockPatience)
+		}
+		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
+	}
+	return func() { _ = lock.Close() }, nil // the system also releases it when the process ends
+}
+
+// ignoreLocalFolders keeps drafts, caches, recordings and runs out of git.
+func (tx *Tx) ignoreLocalFolders() error {
+	var text string
+	if tx.Exists(ignoreFile) {
+		data, err := tx.Read(ignoreFile)
+		if err != nil {
+			return err
+		}
+		text = string(data)
+	}
+	for _, folder := range []string{CacheDir, DraftsDir, RecordingsDir, RunsDir} {
+		if rule := "/" + folder + "/"; !strings.Contains(text, rule) {
+			if text != "" && !strings.HasSuffix(text, "\n") {
+				text += "\n"
+			}
+			text += rule + "\n"
+			tx.Write(ignoreFile, []byte(text))
+		}
+	}
+	return nil
+}
+
+// Stamp is the transaction's time, as the format writes it.
+func (tx *Tx) Stamp() string { return tx.Now.UTC().Format(time.RFC3339) }
+
+// Write replaces a file's content.
+func (tx *Tx) Write(file string, data []byte) {
+	if data == nil {
+		data = []byte{}
+	}
+	delete(tx.parsed, file)
+	tx.staged[file] = data
+}
+
+// Remove deletes a file, if it is there.
+func (tx *Tx) Remove(file string) {
+	delete(tx.parsed, file)
+	tx.staged[file] = nil
+}
+
+// SetDoc replaces a file with a document.
+func (tx *Tx) SetDoc(file string, doc *yamldoc.Doc) {
+	delete(tx.staged, file)
+	tx.parsed[file] = &parsedFile{doc: doc, dirty: true}
+}
+
+// Changed says that the tree which Doc returned for the file has been edited.
+func (tx *Tx) Changed(file string) {
+	if parsed := tx.parse(file); parsed.err == nil {
+		tx.SetDoc(file, parsed.doc)
+	}
+}
+
+// Load is Reader.Load, for the bundle as the transaction has left it so far.
+func (tx *Tx) Load() (*Bundle, error) {
+	if err := tx.flushAll(); err != nil {
+		return nil, err
+	}
+	return tx.Reader.Load()
+}
+
+func (tx *Tx) flushAll() error {
+	for file := range tx.parsed {
+		if err := tx.flush(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package bundle
+
+// The versions of the format that this package writes.
+const (
+	SchemaVersion         = "0.14.0"
+	AuthorContractVersion = 8
+)
+
+// Scopes.
+const (
+	ScopeSingleCall = "single_call"
+	ScopeTrace      = "trace"
+	ScopeChain      = "chain"
+)
+
+// Grader kinds.
+const (
+	KindJudge         = "llm_judge"
+	KindDeterministic = "deterministic"
+	KindExecution     = "execution"
+	KindAgentic       = "agentic"
+	KindScore         = "score"
+)
+
+// Where a judge's body comes from.
+const (
+	BodyPlatform     = "platform"
+	BodyMaterialized = "platform-materialized"
+	BodyHuman        = "human"
+)
+
+// Levels of severity and of confidence.
+const (
+	High   = "high"
+	Medium = "medium"
+	Low    = "low"
+)
+
+// Other fixed words of the format.
+const (
+	AllCallSites    = "all_call_sites"
+	PerConversation = "per_conversation"
+	SpanObserved    = "observed"
+	SpanInferred    = "inferred"
+	ShapeEmbedding  = "embedding"
+)
+
+// Levels lists severities and confidences, the highest first.
+var Levels = []string{High, Medium, Low}
+
+// JudgmentShapes are the shapes of output that need a quality dimension.
+var JudgmentShapes = []string{
+	"agent_step", "route", "rag_answer", "classify", "draft", "rerank", "summarize", "conversational_turn",
+}

@@ -1,0 +1,118 @@
+// Package cli is the frame around every command: flags, help, streams and exit codes.
+// Only this package and those under pkg/cmd print or decide how the process ends.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Runner does a command's work, given its positional arguments.
+type Runner func(env *Env, args []string) error
+
+// Command is one thing that can be typed. It has either Setup or Sub.
+type Command struct {
+	Name    string
+	Args    string // the positional part of the usage line
+	Summary string // one line, for lists of commands
+	Help    string // optional paragraphs for --help
+	Example string // one command line on each line
+	// Setup declares the flags and returns the function that reads them. On a command with
+	// Sub it is optional, declares flags that precede the subcommand, and its result is unused.
+	Setup func(flags *pflag.FlagSet) Runner
+	Sub   []*Command
+}
+
+// Run executes the command and returns the process's exit code.
+func (c *Command) Run(env *Env, args []string) int {
+	return c.run(env, c.Name, args)
+}
+
+func (c *Command) run(env *Env, path string, args []string) int {
+	flags, runner := c.Flags()
+	help := flags.BoolP("help", "h", false, "show this help")
+	acceptPrefixes(flags)
+	flags.SetInterspersed(len(c.Sub) == 0)
+
+	err := flags.Parse(args)
+	switch {
+	case err != nil:
+		err = Usagef("%v", err)
+	case *help:
+		c.printHelp(env.Stdout, path, flags)
+	case len(c.Sub) == 0:
+		env.Dash = flags.ArgsLenAtDash()
+		err = runner(env, flags.Args())
+	case flags.NArg() == 0:
+		c.printHelp(env.Stderr, path, flags)
+		err = Exit(BadInput)
+	default:
+		if sub := c.Find(flags.Arg(0)); sub != nil {
+			return sub.run(env, path+" "+sub.Name, flags.Args()[1:])
+		}
+		err = Usagef("unknown command %q; the commands are %s", flags.Arg(0), strings.Join(c.subNames(), ", "))
+	}
+	return report(env.Stderr, path, err)
+}
+
+// Flags returns a fresh set of the command's flags, and the runner bound to them.
+func (c *Command) Flags() (*pflag.FlagSet, Runner) {
+	flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	if c.Setup == nil {
+		return flags, nil
+	}
+	return flags, c.Setup(flags)
+}
+
+// Find returns the subcommand of that name, or nil.
+func (c *Command) Find(name string) *Command {
+	if i := slices.Index(c.subNames(), name); i >= 0 {
+		return c.Sub[i]
+	}
+	return nil
+}
+
+func (c *Command) subNames() []string {
+	names := make([]string, len(c.Sub))
+	for i, sub := range c.Sub {
+		names[i] = sub.Name
+	}
+	return names
+}
+
+// acceptPrefixes lets a long flag be shortened to any prefix that names only one flag.
+func acceptPrefixes(flags *pflag.FlagSet) {
+	var names []string
+	flags.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, typed string) pflag.NormalizedName {
+		matches := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, typed) })
+		if len(matches) == 1 {
+			return pflag.NormalizedName(matches[0])
+		}
+		return pflag.NormalizedName(typed)
+	})
+}
+
+func report(stderr io.Writer, path string, err error) int {
+	if err == nil {
+		return 0
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok {
+		exit = &exitError{code: CouldNotRun, cause: err}
+	}
+	if exit.cause != nil {
+		fmt.Fprintf(stderr, "%s: %v\n", path, err)
+	}
+	if exit.usage {
+		fmt.Fprintf(stderr, "See '%s --help'.\n", path)
+	}
+	return exit.code
+}

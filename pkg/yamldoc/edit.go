@@ -1,0 +1,103 @@
+package yamldoc
+
+import (
+	"slices"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Set gives key that value, in its present place or else at the end. Comments on the old value stay.
+func Set(mapping *yaml.Node, key string, value *yaml.Node) {
+	if at := index(mapping, key); at >= 0 {
+		replace(mapping.Content[at], mapping.Content[at+1], value)
+		return
+	}
+	Append(mapping, String(key), value)
+}
+
+// Append adds items to a list, or keys and values to a mapping.
+func Append(collection *yaml.Node, nodes ...*yaml.Node) {
+	if len(collection.Content) == 0 {
+		collection.Style &^= yaml.FlowStyle // "[]" is how an empty list is written, not a choice of style
+	}
+	collection.Content = append(collection.Content, nodes...)
+}
+
+// Delete removes key from the mapping.
+func Delete(mapping *yaml.Node, key string) {
+	if at := index(mapping, key); at >= 0 {
+		mapping.Content = slices.Delete(mapping.Content, at, at+2)
+	}
+}
+
+func replace(key, old, value *yaml.Node) {
+	if Equal(old, value) {
+		return
+	}
+	head, line, foot := old.HeadComment, old.LineComment, old.FootComment
+	*old = *value
+	old.HeadComment, old.FootComment = head, foot
+	if len(old.Content) == 0 {
+		old.LineComment = line
+	} else if key != nil && line != "" {
+		key.LineComment = line // a block has no line of its own to carry it
+	}
+}
+
+// Patch makes in target the changes that lead from before to after, and no others. Before is
+// a reading of target that may know less than it: what it leaves out survives.
+func Patch(target, before, after *yaml.Node) { patch(nil, target, before, after) }
+
+func patch(key, target, before, after *yaml.Node) {
+	switch {
+	case before != nil && Equal(before, after):
+	case IsMapping(target) && IsMapping(before) && IsMapping(after):
+		patchMapping(target, before, after)
+	case IsList(target) && IsList(after) && len(target.Content) == len(Items(before)):
+		patchList(target, before, after)
+	default:
+		replace(key, target, after)
+	}
+}
+
+func patchMapping(target, before, after *yaml.Node) {
+	old, wanted := byKey(before), byKey(after)
+	pairs := target.Content
+	kept := pairs[:0:0]
+	for i := 0; i < len(pairs); i += 2 {
+		name := pairs[i].Value
+		if value := wanted[name]; value != nil {
+			patch(pairs[i], pairs[i+1], old[name], value)
+			delete(wanted, name)
+		} else if old[name] != nil {
+			continue
+		}
+		kept = append(kept, pairs[i], pairs[i+1])
+	}
+	target.Content = kept
+	for key, value := range Pairs(after) {
+		if previous := old[key.Value]; wanted[key.Value] != nil && (previous == nil || !Equal(previous, value)) {
+			Append(target, key, value)
+		}
+	}
+}
+
+// patchList keeps the nodes, and so the comments, of the items that stay.
+func patchList(target, before, after *yaml.Node) {
+	unchanged := map[string][]*yaml.Node{}
+	for i, item := range Items(before) {
+		content := string(AppendJSON(nil, item))
+		unchanged[content] = append(unchanged[content], target.Content[i])
+	}
+	items := slices.Clone(after.Content)
+	for i, item := range items {
+		content := string(AppendJSON(nil, item))
+		if nodes := unchanged[content]; len(nodes) > 0 {
+			items[i], unchanged[content] = nodes[0], nodes[1:]
+		}
+	}
+	if len(target.Content) == 0 {
+		Append(target, items...)
+	}
+	target.Content = items
+}

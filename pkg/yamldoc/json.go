@@ -1,0 +1,98 @@
+package yamldoc
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"gopkg.in/yaml.v3"
+)
+
+// From makes a tree of a Go value, using its JSON field names.
+// It goes by way of JSON because yaml.v3's own conversion garbles some multi-line strings.
+func From(value any) (*yaml.Node, error) {
+	data, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsonv1.OmitEmptyWithLegacySemantics(true))
+	if err != nil {
+		return nil, err
+	}
+	return readNode(jsontext.NewDecoder(bytes.NewReader(data)))
+}
+
+func readNode(decoder *jsontext.Decoder) (*yaml.Node, error) {
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: token.String()}
+	switch token.Kind() {
+	case '"':
+		return String(node.Value), nil
+	case 'n':
+		return Null(), nil
+	case 't', 'f':
+		node.Tag = "!!bool"
+		return node, nil
+	case '0':
+		node.Tag = "!!int"
+		if _, err := strconv.ParseInt(node.Value, 10, 64); err != nil {
+			node.Tag = "!!float"
+		}
+		if !strings.Contains(node.Value, ".") {
+			node.Value = strings.Replace(node.Value, "e", ".0e", 1) // YAML 1.1 reads 1e-07 as a string
+		}
+		return node, nil
+	case '[':
+		node = List()
+	default:
+		node = New().Root
+	}
+	for decoder.PeekKind() != ']' && decoder.PeekKind() != '}' {
+		child, err := readNode(decoder)
+		if err != nil {
+			return nil, err
+		}
+		node.Content = append(node.Content, child)
+	}
+	_, err = decoder.ReadToken()
+	return node, err
+}
+
+// AppendJSON appends the tree as JSON. Dates and keys become strings, and .nan and .inf null.
+func AppendJSON(out []byte, node *yaml.Node) []byte {
+	switch {
+	case IsNull(node):
+		return append(out, "null"...)
+	case IsMapping(node):
+		out = append(out, '{')
+		for key, value := range Pairs(node) {
+			out = append(AppendJSON(append(appendString(out, key.Value), ':'), value), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+	case IsList(node):
+		out = append(out, '[')
+		for _, item := range node.Content {
+			out = append(AppendJSON(out, item), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	case node.Tag == "!!bool" || node.Tag == "!!int" || node.Tag == "!!float":
+		var value any
+		if node.Decode(&value) == nil {
+			if number, ok := value.(float64); ok && (math.IsNaN(number) || math.IsInf(number, 0)) {
+				value = nil
+			}
+			if data, err := json.Marshal(value); err == nil {
+				return append(out, data...)
+			}
+		}
+	}
+	return appendString(out, node.Value)
+}
+
+func appendString(out []byte, text string) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // its only error says that invalid UTF-8 was replaced
+	return out
+}

@@ -1,0 +1,152 @@
+package yamldoc
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Every reader here accepts nil, or a node of another kind, and answers as for an absent value.
+
+// Get follows keys down through mappings.
+func Get(node *yaml.Node, keys ...string) *yaml.Node {
+	for _, key := range keys {
+		at := index(node, key)
+		if at < 0 {
+			return nil
+		}
+		node = node.Content[at+1]
+	}
+	return node
+}
+
+// Key returns the node of the key itself, for its position.
+func Key(mapping *yaml.Node, key string) *yaml.Node {
+	if at := index(mapping, key); at >= 0 {
+		return mapping.Content[at]
+	}
+	return nil
+}
+
+func index(mapping *yaml.Node, key string) int {
+	if !IsMapping(mapping) {
+		return -1
+	}
+	for i := 0; i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func byKey(mapping *yaml.Node) map[string]*yaml.Node {
+	values := map[string]*yaml.Node{}
+	for key, value := range Pairs(mapping) {
+		values[key.Value] = value
+	}
+	return values
+}
+
+// Pairs yields a mapping's keys and values in order.
+func Pairs(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		for i := 0; IsMapping(mapping) && i < len(mapping.Content); i += 2 {
+			if !yield(mapping.Content[i], mapping.Content[i+1]) {
+				return
+			}
+		}
+	}
+}
+
+// Items returns a list's items.
+func Items(list *yaml.Node) []*yaml.Node {
+	if !IsList(list) {
+		return nil
+	}
+	return list.Content
+}
+
+// Walk yields node and everything below it.
+func Walk(node *yaml.Node) iter.Seq[*yaml.Node] {
+	return func(yield func(*yaml.Node) bool) { walk(node, yield) }
+}
+
+func walk(node *yaml.Node, yield func(*yaml.Node) bool) bool {
+	return yield(node) && !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !walk(child, yield) })
+}
+
+// IsMapping reports whether node is a mapping.
+func IsMapping(node *yaml.Node) bool { return node != nil && node.Kind == yaml.MappingNode }
+
+// IsList reports whether node is a list.
+func IsList(node *yaml.Node) bool { return node != nil && node.Kind == yaml.SequenceNode }
+
+// IsNull reports whether node is absent or null.
+func IsNull(node *yaml.Node) bool { return node == nil || node.Tag == "!!null" }
+
+// IsString reports whether node is a string. A bare timestamp counts as the text it was written with.
+func IsString(node *yaml.Node) bool {
+	return node != nil && node.Kind == yaml.ScalarNode && (node.Tag == "!!str" || node.Tag == "!!timestamp")
+}
+
+// IsText reports whether node is a string that is not blank.
+func IsText(node *yaml.Node) bool { return IsString(node) && strings.TrimSpace(node.Value) != "" }
+
+// Scalar returns a scalar as it was written, and "" for anything else.
+func Scalar(node *yaml.Node) string {
+	if IsNull(node) || node.Kind != yaml.ScalarNode {
+		return ""
+	}
+	return node.Value
+}
+
+// Describe names a value briefly, for a message.
+func Describe(node *yaml.Node) string {
+	switch {
+	case IsNull(node):
+		return "nothing"
+	case IsMapping(node):
+		return "a mapping"
+	case IsList(node):
+		return "a list"
+	case IsString(node):
+		return fmt.Sprintf("%.80q", node.Value)
+	}
+	return fmt.Sprintf("%.80s", node.Value)
+}
+
+// Clone copies a tree.
+func Clone(node *yaml.Node) *yaml.Node {
+	clone := *node
+	clone.Content = make([]*yaml.Node, len(node.Content))
+	for i, child := range node.Content {
+		clone.Content[i] = Clone(child)
+	}
+	return &clone
+}
+
+// Equal reports whether two trees hold the same values in the same order, however they are laid out.
+func Equal(a, b *yaml.Node) bool {
+	if IsNull(a) || IsNull(b) {
+		return IsNull(a) == IsNull(b)
+	}
+	return a.Kind == b.Kind && a.Value == b.Value && IsString(a) == IsString(b) && slices.EqualFunc(a.Content, b.Content, Equal)
+}
+
+// Decode fills target from node, leaving empty each field whose value has the wrong type.
+// Reporting those is the validator's job, and a bundle that has one must still open.
+func Decode(node *yaml.Node, target any) error {
+	if node == nil {
+		return nil
+	}
+	err := node.Decode(target)
+	if _, wrongType := errors.AsType[*yaml.TypeError](err); wrongType {
+		return nil
+	}
+	return err
+}

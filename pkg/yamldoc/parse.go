@@ -1,0 +1,135 @@
+// Package yamldoc reads and rewrites YAML as a tree that keeps positions, comments and spelling.
+// A parsed tree holds no aliases, merge keys or repeated keys, so code that walks it needs no care for them.
+package yamldoc
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/finding"
+)
+
+// Limits, all far above real use. The lock of a 1,200-site bundle is about 3 MB.
+const (
+	MaxBytes        = 32 << 20
+	MaxDepth        = 100
+	MaxAliasedNodes = 100_000
+	MaxAliasedBytes = MaxBytes
+)
+
+// Rule is the name that findings about unreadable YAML carry.
+const Rule = "yaml"
+
+// ErrNotMapping is wrapped by the error for a readable document whose top level is not a mapping.
+var ErrNotMapping = errors.New("the top level must be a mapping of keys to values")
+
+// Doc is one YAML file whose top level is a mapping.
+type Doc struct {
+	// Root is never nil: a file with no content reads as a mapping with no keys.
+	Root     *yaml.Node
+	document *yaml.Node
+	crlf     bool
+}
+
+// New returns a document with no keys.
+func New() *Doc { return Wrap(&yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}) }
+
+// Wrap returns a document whose top level is root.
+func Wrap(root *yaml.Node) *Doc {
+	return &Doc{Root: root, document: &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}}
+}
+
+// ReadFile parses the file at path.
+func ReadFile(path string) (*Doc, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// ReadAll reads a file, but no more of it than Parse needs to refuse it as too large.
+func ReadAll(file fs.File) ([]byte, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxBytes)+bytes.MinRead))
+	_, err = buffer.ReadFrom(io.LimitReader(file, MaxBytes+1))
+	return buffer.Bytes(), err
+}
+
+// Parse reads one document. Its error holds a finding.Finding in the file called name.
+func Parse(name string, data []byte) (*Doc, error) {
+	if len(data) > MaxBytes {
+		return nil, finding.At(name, nil, Rule, "the file is larger than the limit of %d MB", MaxBytes>>20)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	var document, second yaml.Node
+	switch err := decoder.Decode(&document); {
+	case errors.Is(err, io.EOF):
+		return New(), nil
+	case err != nil:
+		return nil, syntaxError(name, data, err)
+	}
+	switch err := decoder.Decode(&second); {
+	case err == nil && !IsNull(second.Content[0]):
+		return nil, finding.At(name, &second, Rule, "a second document starts here; a file holds one")
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, syntaxError(name, data, err)
+	}
+	root := document.Content[0]
+	if IsNull(root) {
+		return New(), nil
+	}
+	if err := (&flattener{file: name}).flatten(root, 0); err != nil {
+		return nil, err
+	}
+	if root.Kind != yaml.MappingNode {
+		return nil, notMapping{finding.At(name, root, Rule, "%v, not %s", ErrNotMapping, Describe(root))}
+	}
+	return &Doc{Root: root, document: &document, crlf: bytes.Contains(data, []byte("\r\n"))}, nil
+}
+
+type notMapping struct{ finding.Finding }
+
+func (e notMapping) Unwrap() []error { return []error{e.Finding, ErrNotMapping} }
+
+// syntaxError turns yaml.v3's "yaml: line 3: problem" into a finding.
+func syntaxError(name string, data []byte, err error) error {
+	if at := bytes.Index(append([]byte("\n"), data...), []byte("\n<<<<<<< ")); at >= 0 {
+		line := bytes.Count(data[:at], []byte("\n")) + 1
+		return finding.Finding{File: name, Line: line, Rule: Rule, Message: "the file holds the markers of an unfinished git merge"}
+	}
+	problem := finding.Finding{File: name, Rule: Rule, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
+	if place, rest, ok := strings.Cut(problem.Message, ": "); ok {
+		if line, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
+			problem.Line, problem.Message = line, rest
+		}
+	}
+	if strings.Contains(problem.Message, "UTF-8") {
+		problem.Message += "; save the file as UTF-8"
+	}
+	problem.Message = "not valid YAML: " + problem.Message
+	return problem
+}
+
+// AsFinding returns the finding inside err, or makes one for the whole file.
+func AsFinding(file string, err error) finding.Finding {
+	if found, ok := errors.AsType[finding.Finding](err); ok {
+		return found
+	}
+	return finding.At(file, nil, Rule, "cannot be read: %v", err)
+}
