@@ -1,0 +1,93 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// LatestRun names the newest stored run where a baseline is asked for.
+const LatestRun = "last"
+
+// Baseline is a run reduced to verdicts. It holds no text of any row, not even its id, so it can be committed.
+type Baseline struct {
+	Version int    `json:"version"`
+	RunID   string `json:"run_id"`
+	// Rows maps each series of rows to their keys, KeyBytes each. A key is a digest of the row's id.
+	Rows    map[string][]byte            `json:"rows"`
+	Graders map[string]*BaselineVerdicts `json:"graders"`
+}
+
+// KeyBytes is the length of one row's key in a Baseline.
+const KeyBytes = 8
+
+// BaselineVerdicts is what one grader made of one series of rows.
+type BaselineVerdicts struct {
+	Series string `json:"series"`
+	// Verdicts has one letter for each row of the series. See Letter.
+	Verdicts string   `json:"verdicts"`
+	Mean     *float64 `json:"mean,omitempty"`
+}
+
+// Letter stands for the verdict in a baseline.
+func (v Verdict) Letter() byte {
+	if v == NotRun {
+		return '-'
+	}
+	return v[0]
+}
+
+// LoadBaseline reads the baseline that name stands for: a file, a run's folder, a run's id, or LatestRun.
+func LoadBaseline(dir, name string) (*Baseline, error) {
+	baseline, err := findBaseline(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	if baseline.Graders == nil {
+		return nil, fmt.Errorf("%s is not a baseline; write one with --save-baseline", name)
+	}
+	for id, grader := range baseline.Graders {
+		if grader == nil || len(grader.Verdicts)*KeyBytes != len(baseline.Rows[grader.Series]) {
+			return nil, fmt.Errorf("%s is damaged: the verdicts of %s do not line up with its rows", name, id)
+		}
+	}
+	return baseline, nil
+}
+
+func findBaseline(dir, name string) (*Baseline, error) {
+	ids, err := runIDs(dir)
+	switch {
+	case err != nil:
+		return nil, err
+	case name == LatestRun && len(ids) == 0:
+		return nil, fmt.Errorf("%s has no stored run to compare with", dir)
+	case name == LatestRun:
+		return loadPart[Baseline](dir, ids[len(ids)-1], baselineFile)
+	case slices.Contains(ids, name):
+		return loadPart[Baseline](dir, name, baselineFile)
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		name = filepath.Join(name, baselineFile)
+	}
+	data, err := os.ReadFile(name)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("no baseline at %s: give a file from --save-baseline, the id of a stored run, or %q", name, LatestRun)
+	} else if err != nil {
+		return nil, err
+	}
+	// What --json printed stands for the run that it sums up.
+	if summary, err := decode[Run](name, data); err == nil && summary.ID != "" {
+		if !slices.Contains(ids, summary.ID) {
+			return nil, fmt.Errorf("%s is the summary of a run that is not stored in %s; write a baseline with --save-baseline", name, dir)
+		}
+		return loadPart[Baseline](dir, summary.ID, baselineFile)
+	}
+	return decode[Baseline](name, data)
+}
+
+// Encode gives the baseline as a file to commit.
+func (b *Baseline) Encode() ([]byte, error) { return encode(b, jsontext.WithIndent("  ")) }
