@@ -1,0 +1,9 @@
+// Command viewer is "evals viewer" on its own.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/viewer"
+)
+
+func main() { cli.Main(viewer.Command()) }

@@ -1,0 +1,5 @@
+package root
+
+import "evals/pkg/cmd/viewer"
+
+func init() { commands = append(commands, viewer.Command()) }
