@@ -55,6 +55,11 @@ func (b *Bundle) Grader(id string) *Grader { return b.graders[id] }
 // FailureModesOf returns the failure modes of a site or chain.
 func (b *Bundle) FailureModesOf(owner string) []*FailureMode { return b.failureModesByOwner[owner] }
 
+// FailureModesFrom returns the failure modes that a pack contributed to.
+func (b *Bundle) FailureModesFrom(packID string) []*FailureMode {
+	return slices.DeleteFunc(slices.Clone(b.FailureModes), func(f *FailureMode) bool { return !slices.Contains(f.PackIDs, packID) })
+}
+
 // DimensionsOf returns the quality dimensions of a site.
 func (b *Bundle) DimensionsOf(site string) []*Dimension { return b.dimensionsBySite[site] }
 

@@ -94,6 +94,18 @@ func encode(record Record) (*yaml.Node, error) {
 	return node, nil
 }
 
+// Tree returns a copy of the record as Put would store it.
+func Tree(record Record) (*yaml.Node, error) {
+	origin := record.origin()
+	stored := origin.Node
+	defer func() { origin.Node = stored }()
+	if stored != nil {
+		origin.Node = yamldoc.Clone(stored)
+	}
+	_, err := syncNode(record)
+	return origin.Node, err
+}
+
 // syncNode makes the record's tree say what its typed fields say, and reports whether that changed the tree.
 func syncNode(record Record) (changed bool, err error) {
 	after, err := encode(record)

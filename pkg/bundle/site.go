@@ -1,6 +1,9 @@
 package bundle
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Site is one combination of intent, prompt and output schema that makes a model run.
 type Site struct {
@@ -36,6 +39,9 @@ type Site struct {
 
 // Analysed reports whether the site's failure modes have been looked for.
 func (s *Site) Analysed() bool { return s.Shape != "" }
+
+// Excused reports whether the site gives a reason for falling short of the coverage minimums.
+func (s *Site) Excused() bool { return strings.TrimSpace(s.CoverageNote) != "" }
 
 // NeedsDimension reports whether the site's output is a matter of judgment, and so must be scored.
 func (s *Site) NeedsDimension() bool { return slices.Contains(JudgmentShapes, s.Shape) }
@@ -75,3 +81,6 @@ type Chain struct {
 	EnsembleSpanIDs []string `yaml:"ensemble_span_ids" json:"ensemble_span_ids,omitempty"`
 	CoverageNote    string   `yaml:"coverage_note" json:"coverage_note,omitempty"`
 }
+
+// Excused reports whether the chain gives a reason for falling short of the coverage minimum.
+func (c *Chain) Excused() bool { return strings.TrimSpace(c.CoverageNote) != "" }

@@ -36,6 +36,19 @@ const (
 	Low    = "low"
 )
 
+// Layers of a site's failure modes.
+const (
+	LayerMechanical  = "A"
+	LayerJudgment    = "B"
+	LayerAdversarial = "C"
+)
+
+// Ways in which a chain was detected, where the way has consequences.
+const (
+	DetectedEnsemble   = "ensemble"
+	DetectedSequential = "sequential_composition"
+)
+
 // Other fixed words of the format.
 const (
 	AllCallSites    = "all_call_sites"
@@ -43,6 +56,7 @@ const (
 	SpanObserved    = "observed"
 	SpanInferred    = "inferred"
 	ShapeEmbedding  = "embedding"
+	BasisObserved   = "observed"
 )
 
 // Levels lists severities and confidences, the highest first.
@@ -52,3 +66,9 @@ var Levels = []string{High, Medium, Low}
 var JudgmentShapes = []string{
 	"agent_step", "route", "rag_answer", "classify", "draft", "rerank", "summarize", "conversational_turn",
 }
+
+// MechanicalShapes are the other shapes.
+var MechanicalShapes = []string{"extract", "tool_call", ShapeEmbedding, "guardrail", "moderation", "ensemble_vote", "other"}
+
+// Layers lists the layers, the one that wins a merge first.
+var Layers = []string{LayerAdversarial, LayerJudgment, LayerMechanical}
