@@ -4,6 +4,8 @@ go 1.26.0
 
 toolchain go1.26.8
 
+ignore node_modules
+
 require (
 	github.com/chromedp/chromedp v0.24.0
 	github.com/expr-lang/expr v1.18.1

@@ -1,0 +1,51 @@
+export CGO_ENABLED := 0
+
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+MAX_BYTES := 14000000
+TOOLCHAIN := $(shell sed -n 's/^toolchain //p' go.mod)
+EVALS := build/evals$(shell go env GOEXE)
+E2E_MODULES := $(patsubst %/package.json,%/node_modules,$(wildcard test/*/package.json))
+
+# Sets all that reaches the bytes of a binary, so the caller's environment does not.
+RELEASE_BUILD := GOTOOLCHAIN=$(TOOLCHAIN) GOFLAGS=-mod=readonly GOAMD64=v1 GOARM64=v8.0 GOEXPERIMENT= GOFIPS140=off GOWORK=off \
+	go build -trimpath -buildvcs=false -ldflags='-s -w'
+
+.PHONY: build test e2e lint release-binaries dist verify-dist
+
+build:
+	go build -trimpath -o $(EVALS) ./cmd/evals
+
+test:
+	go test -trimpath ./...
+
+# Needs Node.js, Python 3, Chromium and actionlint.
+e2e: build $(E2E_MODULES)
+	go test -trimpath -tags e2e -count=1 ./test/...
+
+# Needs golangci-lint, shellcheck and Node.js.
+lint: viewer_template/node_modules
+	golangci-lint run ./...
+	shellcheck .ci/run $(filter-out %.cmd,$(wildcard bin/*))
+	cd viewer_template && npm run lint
+
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
+	@touch $@
+
+release-binaries:
+	@rm -rf build/libexec
+	@set -e; for platform in $(PLATFORMS); do \
+		folder=build/libexec/$$platform; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(RELEASE_BUILD) -o $$folder/ ./cmd/evals; \
+		bytes=$$(cat $$folder/* | wc -c); \
+		echo "$$platform:" $$bytes bytes; \
+		[ $$bytes -le $(MAX_BYTES) ] || { echo "that is over the limit of $(MAX_BYTES)" >&2; exit 1; }; \
+	done
+
+dist: release-binaries
+	rm -rf libexec
+	cp -R build/libexec libexec
+
+verify-dist: release-binaries
+	@diff -r build/libexec libexec || { echo "libexec/ is not what this source builds; run 'make dist'" >&2; exit 1; }
+	@echo "libexec/ matches the source byte for byte"

@@ -1,0 +1,1 @@
+@"%~dp0evals.cmd" finalize %*
