@@ -1,10 +1,54 @@
 package bundle
 
+// LedgersDir holds, for each traced site, the record of which calls have been counted.
+const LedgersDir = "telemetry"
+
 // Telemetry is the part of a site that comes from traces.
 type Telemetry struct {
 	SourceSpans []SourceSpan `yaml:"source_spans" json:"source_spans,omitempty"`
 	DatasetPath string       `yaml:"dataset_path" json:"dataset_path,omitempty"`
 	Observed    *Observed    `yaml:"observed" json:"observed,omitempty"`
+	// ObservedPrompt is the template learned from traces. It outlasts a rewrite of system_prompt.
+	ObservedPrompt string `yaml:"observed_prompt" json:"observed_prompt,omitempty"`
+	// ObservedNames are the names that the application gave the calls or the spans around them, the commonest first.
+	ObservedNames []string `yaml:"observed_names" json:"observed_names,omitempty"`
+	// ObservedCode are the places in the source that spans named, the commonest first.
+	ObservedCode []CodeLocation `yaml:"observed_code" json:"observed_code,omitempty"`
+	// Feeds lists the sites that ran after this one within a trace.
+	Feeds []Feed `yaml:"feeds" json:"feeds,omitempty"`
+	// EnsembleSpanIDs is one set of sibling calls that were given the same input.
+	EnsembleSpanIDs []string `yaml:"ensemble_span_ids" json:"ensemble_span_ids,omitempty"`
+	// Ledgers are files under LedgersDir. Their names mean nothing, so they stay put when the site is renamed.
+	Ledgers []string `yaml:"ledgers" json:"ledgers,omitempty"`
+}
+
+// CodeLocation is a place in the source, as the traced process saw it: File may be absolute.
+type CodeLocation struct {
+	File     string `yaml:"file" json:"file,omitempty"`
+	Line     int    `yaml:"line" json:"line,omitempty"`
+	Function string `yaml:"function" json:"function,omitempty"`
+}
+
+// Feed is evidence for a chain from the site that holds it to CallSiteID.
+type Feed struct {
+	CallSiteID string `yaml:"call_site_id" json:"call_site_id"`
+	// Traces counts the traces in which the other site was called after this one.
+	Traces int `yaml:"traces" json:"traces"`
+	// Of Checked such traces, Carried had this site's output inside the other's input.
+	Checked int `yaml:"checked" json:"checked"`
+	Carried int `yaml:"carried" json:"carried"`
+	// ExampleTrace is a carried one if there is any.
+	ExampleTrace string `yaml:"example_trace" json:"example_trace"`
+}
+
+// RenameFed makes Feeds follow another site's change of id, and reports whether any named it.
+func (t *Telemetry) RenameFed(from, to string) (changed bool) {
+	for i := range t.Feeds {
+		if t.Feeds[i].CallSiteID == from {
+			t.Feeds[i].CallSiteID, changed = to, true
+		}
+	}
+	return changed
 }
 
 // SourceSpan names a span that was sampled into the site's dataset.

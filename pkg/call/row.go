@@ -29,6 +29,8 @@ type Message struct {
 	Content    string     `yaml:"content" json:"content"`
 	ToolCalls  []ToolCall `yaml:"tool_calls" json:"tool_calls,omitempty"`
 	ToolCallID string     `yaml:"tool_call_id" json:"tool_call_id,omitempty"`
+	// IsError marks the result of a tool that failed.
+	IsError bool `yaml:"is_error" json:"is_error,omitempty"`
 }
 
 // ToolCall is a tool that the model asked for. Arguments is decoded JSON, or the raw text when it is not JSON.

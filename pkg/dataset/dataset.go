@@ -1,0 +1,84 @@
+// Package dataset reads and writes the rows that a bundle keeps of each site's real calls.
+package dataset
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"evals/pkg/bundle"
+	"evals/pkg/call"
+)
+
+// Path is the file that holds a site's rows, or would.
+func Path(r *bundle.Reader, site *bundle.Site) (string, error) {
+	if site.DatasetPath == "" {
+		if verbatim := bundle.DatasetsDir + "/" + site.ID + ".jsonl"; bundle.CheckID(site.ID) == nil && r.Exists(verbatim) {
+			return verbatim, nil
+		}
+		return bundle.DatasetPath(site.ID), nil
+	}
+	file := path.Clean(strings.ReplaceAll(site.DatasetPath, `\`, "/"))
+	if !fs.ValidPath(file) || path.Ext(file) != ".jsonl" {
+		return "", fmt.Errorf("the dataset_path of %s is %q; it must name a .jsonl file inside the bundle", site.ID, site.DatasetPath)
+	}
+	return file, nil
+}
+
+// Read returns a site's rows as calls; a site without a dataset has none. An agent's session becomes
+// one call, whose output is the last thing that the agent said.
+func Read(r *bundle.Reader, site *bundle.Site) ([]call.Call, error) {
+	file, err := Path(r, site)
+	if err != nil {
+		return nil, err
+	}
+	data, err := r.Read(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var calls []call.Call
+	number := 0
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		var stored row
+		if err := json.Unmarshal(line, &stored); err != nil {
+			return nil, fmt.Errorf("%s:%d: not a dataset row: %w", r.Path(file), number, err)
+		}
+		if stored.Version > version {
+			return nil, fmt.Errorf("%s:%d: the row has format %d, from a newer release of evals", r.Path(file), number, stored.Version)
+		}
+		read := stored.call()
+		read.CallSiteID, read.ID = site.ID, cmp.Or(read.ID, "line-"+strconv.Itoa(number))
+		calls = append(calls, read)
+	}
+	return calls, nil
+}
+
+// Write replaces a site's rows with calls that have been redacted, and sets its DatasetPath.
+func Write(tx *bundle.Tx, site *bundle.Site, calls []call.Call) error {
+	file, err := Path(tx.Reader, site)
+	if err != nil {
+		return err
+	}
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	for i := range calls {
+		if err := encoder.Encode(rowOf(site.ID, &calls[i])); err != nil {
+			return err
+		}
+	}
+	tx.Write(file, data.Bytes())
+	site.DatasetPath = file
+	return nil
+}

@@ -1,0 +1,222 @@
+package loose
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// MaxDepth is the deepest nesting that is read.
+const MaxDepth = 200
+
+// Errors of Parse, besides those of syntax.
+var (
+	ErrCut     = errors.New("the JSON is cut off")
+	ErrTooDeep = fmt.Errorf("the JSON is nested more than %d deep", MaxDepth)
+)
+
+// Parse reads text that holds one value. With ErrCut it also returns all that came before the cut.
+func Parse(text string) (*Value, error) {
+	var stack [16]Value
+	parser := Parser{stack: stack[:0]}
+	value, rest, err := parser.Next(text)
+	if err == nil && rest != "" {
+		return nil, errors.New("text follows the JSON")
+	}
+	return value, err
+}
+
+// Parser reads one value after another, and can use its memory again.
+type Parser struct {
+	text  string
+	at    int
+	err   error
+	stack []Value // the items of the lists and objects that are still open
+	arena []Value
+}
+
+// Reset gives up every tree that the parser has returned.
+func (p *Parser) Reset() { p.arena = p.arena[:0] }
+
+// Next reads the value that text starts with, and returns what follows it.
+func (p *Parser) Next(text string) (value *Value, rest string, err error) {
+	p.text, p.at, p.err, p.stack = text, 0, nil, p.stack[:0]
+	p.value("", 0)
+	if len(p.stack) == 0 || p.err != nil && !errors.Is(p.err, ErrCut) {
+		return nil, "", p.err
+	}
+	p.peek()
+	return &p.keep(0)[0], text[p.at:], p.err
+}
+
+// keep moves the top of the stack into the arena.
+func (p *Parser) keep(from int) []Value {
+	items := p.stack[from:]
+	if len(items) > cap(p.arena)-len(p.arena) {
+		p.arena = make([]Value, 0, max(2*cap(p.arena), len(items), 16))
+	}
+	start := len(p.arena)
+	p.arena, p.stack = append(p.arena, items...), p.stack[:from]
+	return p.arena[start:len(p.arena):len(p.arena)]
+}
+
+// peek skips white space and returns the next byte, or 0 at the end.
+func (p *Parser) peek() byte {
+	for ; p.at < len(p.text); p.at++ {
+		if c := p.text[p.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return c
+		}
+	}
+	return 0
+}
+
+func (p *Parser) fail() {
+	switch {
+	case p.err != nil:
+	case p.at >= len(p.text):
+		p.err = ErrCut
+	default:
+		p.err = fmt.Errorf("the JSON is not valid at byte %d", p.at+1)
+	}
+}
+
+// value pushes the next value on the stack, unless nothing of it can be read.
+func (p *Parser) value(key string, depth int) {
+	switch c := p.peek(); c {
+	case '"':
+		text := p.quoted()
+		p.stack = append(p.stack, Value{Key: key, kind: String, text: text, escaped: true, cut: p.err != nil})
+	case '\'', '`':
+		p.stack = append(p.stack, Value{Key: key, kind: String, text: p.joined(), cut: p.err != nil})
+	case '{':
+		p.container(key, Object, '}', depth)
+	case '[':
+		p.container(key, List, ']', depth)
+	default:
+		p.literal(key)
+	}
+}
+
+func (p *Parser) container(key string, kind Kind, closer byte, depth int) {
+	if depth >= MaxDepth {
+		p.err = ErrTooDeep
+		return
+	}
+	from := len(p.stack)
+	p.at++
+	for p.err == nil {
+		if p.peek() == closer {
+			p.at++
+			break
+		}
+		name := ""
+		if kind == Object {
+			if name = p.name(); p.err != nil {
+				break
+			}
+		}
+		p.value(name, depth+1)
+		if c := p.peek(); c == ',' {
+			p.at++
+		} else if c != closer {
+			p.fail()
+		}
+	}
+	items := p.keep(from)
+	p.stack = append(p.stack, Value{Key: key, kind: kind, items: items, cut: p.err != nil})
+}
+
+// name reads a member's key and the colon after it.
+func (p *Parser) name() (name string) {
+	if c := p.peek(); c == '"' || c == '\'' {
+		name = unescape(p.quoted())
+	} else if name = p.word(); name == "" {
+		p.fail()
+	}
+	if p.peek() != ':' {
+		p.fail()
+		return ""
+	}
+	p.at++
+	return name
+}
+
+// quoted returns what stands between the quote at hand and its partner.
+func (p *Parser) quoted() string {
+	start := p.at + 1
+	length := QuotedLength(p.text[start:], p.text[p.at])
+	if length < 0 {
+		p.at, p.err = len(p.text), ErrCut
+		return p.text[start:]
+	}
+	p.at = start + length + 1
+	return p.text[start : start+length]
+}
+
+// QuotedLength returns the position of the first quote in text that is not escaped, or -1.
+func QuotedLength(text string, quote byte) int {
+	for at := 0; ; at++ {
+		next := strings.IndexByte(text[at:], quote)
+		if next < 0 {
+			return -1
+		}
+		at += next
+		slashes := 0
+		for slashes < at && text[at-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return at
+		}
+	}
+}
+
+// joined reads a string as Node prints it: in pieces joined by +, and perhaps shortened.
+func (p *Parser) joined() string {
+	var text strings.Builder
+	for {
+		text.WriteString(unescape(p.quoted()))
+		if p.peek() != '+' {
+			break
+		}
+		p.at++
+		if c := p.peek(); c != '\'' && c != '"' && c != '`' {
+			p.fail()
+			break
+		}
+	}
+	if strings.HasPrefix(p.text[p.at:], "... ") { // "... 12 more characters"
+		p.at += max(0, strings.IndexAny(p.text[p.at:], ",\n"))
+	}
+	return text.String()
+}
+
+func (p *Parser) word() string {
+	start := p.at
+	for ; p.at < len(p.text); p.at++ {
+		c := p.text[p.at]
+		if (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') && c != '.' && c != '-' && c != '+' && c != '_' {
+			break
+		}
+	}
+	return p.text[start:p.at]
+}
+
+func (p *Parser) literal(key string) {
+	value := Value{Key: key}
+	switch word := p.word(); word {
+	case "true", "True":
+		value.kind, value.text = Bool, "true"
+	case "false", "False":
+		value.kind, value.text = Bool, "false"
+	case "null", "None", "undefined", "NaN", "nan", "Infinity", "-Infinity", "Object", "Array":
+	default:
+		if digits := strings.TrimPrefix(word, "-"); digits == "" || digits[0] < '0' || digits[0] > '9' ||
+			strings.Trim(digits, "0123456789.eE+-") != "" {
+			p.fail()
+			return
+		}
+		value.kind, value.text = Number, word
+	}
+	p.stack = append(p.stack, value)
+}

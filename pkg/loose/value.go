@@ -1,0 +1,215 @@
+// Package loose reads JSON as telemetry really holds it: cut off by a length limit, encoded twice,
+// or printed as a Python or JavaScript literal.
+//
+// A tree's strings are slices of the input and are unescaped only when asked for, so text that
+// nobody reads costs one search for its closing quote. Numbers keep their digits, because ids and
+// nanosecond times do not fit a float. Every method accepts a nil Value, which reads as null.
+package loose
+
+import (
+	"encoding/json"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Kind is the type of a Value.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	List
+	Object
+)
+
+// Value is a node of a tree.
+type Value struct {
+	// Key is the value's name in the object that holds it.
+	Key     string
+	text    string
+	items   []Value
+	kind    Kind
+	escaped bool // text may still hold escapes
+	cut     bool
+}
+
+// Scalar makes a Bool, Number or String from its text.
+func Scalar(kind Kind, text string) Value { return Value{kind: kind, text: text} }
+
+// Of makes a List or an Object.
+func Of(kind Kind, items []Value) Value { return Value{kind: kind, items: items} }
+
+// As returns a copy of the value under another key.
+func (v *Value) As(key string) Value {
+	if v == nil {
+		return Value{Key: key}
+	}
+	renamed := *v
+	renamed.Key = key
+	return renamed
+}
+
+// Kind returns the value's type.
+func (v *Value) Kind() Kind {
+	if v == nil {
+		return Null
+	}
+	return v.kind
+}
+
+// Cut reports whether the input ended inside the value.
+func (v *Value) Cut() bool { return v != nil && v.cut }
+
+// Len is the number of items or members.
+func (v *Value) Len() int {
+	if v == nil {
+		return 0
+	}
+	return len(v.items)
+}
+
+// At returns an item or member by position, or nil.
+func (v *Value) At(i int) *Value {
+	if i < 0 || i >= v.Len() {
+		return nil
+	}
+	return &v.items[i]
+}
+
+// All yields the items of a list or the members of an object.
+func (v *Value) All() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for i := range v.Len() {
+			if !yield(&v.items[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Get returns the member under the first of the keys that holds something other than null or "".
+func (v *Value) Get(keys ...string) *Value {
+	if v.Kind() != Object {
+		return nil
+	}
+	for _, key := range keys {
+		for i := range v.items {
+			if member := &v.items[i]; member.Key == key && member.kind != Null && (member.kind != String || member.text != "") {
+				return member
+			}
+		}
+	}
+	return nil
+}
+
+// Str returns a scalar as text, and "" for anything else.
+func (v *Value) Str() string {
+	switch {
+	case v == nil:
+		return ""
+	case v.escaped:
+		return unescape(v.text)
+	}
+	return v.text
+}
+
+// Text is Str, but gives a list or an object as JSON.
+func (v *Value) Text() string {
+	if v.Kind() < List {
+		return v.Str()
+	}
+	return string(v.appendJSON(nil))
+}
+
+// True reports whether the value is true, or a string that says so.
+func (v *Value) True() bool { return strings.EqualFold(v.Str(), "true") }
+
+// Float reads a finite number, also from a string.
+func (v *Value) Float() (float64, bool) {
+	if v == nil || v.text == "" {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(v.text, 64)
+	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
+}
+
+// Int reads 12, 12.0 and "12" alike.
+func (v *Value) Int() (int64, bool) {
+	if v == nil || v.text == "" {
+		return 0, false
+	}
+	if number, err := strconv.ParseInt(v.text, 10, 64); err == nil {
+		return number, true
+	}
+	number, ok := v.Float()
+	return int64(number), ok && math.Abs(number) < math.MaxInt64
+}
+
+// Decoded returns what a string holds if that is a list or an object, even one that is cut off
+// or encoded more than once. Any other value is returned as it is.
+func (v *Value) Decoded() *Value {
+	const mostEncodings = 3
+	inner := v
+	for range mostEncodings {
+		if inner.Kind() != String {
+			break
+		}
+		if start := strings.TrimLeft(inner.text, " \n"); start == "" || !strings.ContainsRune(`{["\`, rune(start[0])) {
+			break
+		}
+		parsed, err := Parse(inner.Str())
+		if err != nil && (!parsed.Cut() || parsed.Len() == 0) {
+			break
+		}
+		inner = parsed
+	}
+	if inner.Kind() < List {
+		return v
+	}
+	return inner
+}
+
+// Any converts the tree to the types that encoding/json decodes into.
+func (v *Value) Any() any {
+	var plain any
+	if json.Unmarshal(v.appendJSON(nil), &plain) != nil {
+		return v.Text()
+	}
+	return plain
+}
+
+func (v *Value) appendJSON(out []byte) []byte {
+	switch v.Kind() {
+	case Null:
+		return append(out, "null"...)
+	case String:
+		return AppendQuoted(out, v.Str())
+	case List, Object:
+		brackets := [...]string{List: "[]", Object: "{}"}[v.kind]
+		out = append(out, brackets[0])
+		for i := range v.items {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			if v.kind == Object {
+				out = append(AppendQuoted(out, v.items[i].Key), ':')
+			}
+			out = v.items[i].appendJSON(out)
+		}
+		return append(out, brackets[1])
+	}
+	return append(out, v.text...)
+}
+
+// AppendQuoted appends text as a JSON string.
+func AppendQuoted(out []byte, text string) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // its one error is invalid UTF-8, which it has replaced
+	return out
+}
