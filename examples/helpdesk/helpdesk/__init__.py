@@ -1,0 +1,1 @@
+"""Customer support for Example Outfitters, an online shop for camping gear."""
