@@ -1,7 +1,43 @@
 package bundle
 
+// FingerprintVersion names the method by which the scanner digests a site. Raise it with any
+// change that gives unchanged source another digest: older fingerprints are then not compared.
+const FingerprintVersion = 1
+
 // Scanned is the part of a site that comes from the scanner.
 type Scanned struct {
 	// Provisional marks an id made by code, which discovery may still rename or split.
 	Provisional bool `yaml:"provisional" json:"provisional,omitempty"`
+	// UserPrompt is the text that the code sends beside the system prompt. Slots read {name}.
+	UserPrompt string `yaml:"user_prompt" json:"user_prompt,omitempty"`
+	// PromptSources says where the prompt is written, as "path:line".
+	PromptSources []string `yaml:"prompt_sources" json:"prompt_sources,omitempty"`
+	// Function encloses the call.
+	Function string `yaml:"function" json:"function,omitempty"`
+	// Via lists the wrappers between the site and the model, the outermost first.
+	Via []string `yaml:"via" json:"via,omitempty"`
+	// Dispatch lists signs that the location picks among prompts, and so may be several sites.
+	Dispatch    []string     `yaml:"dispatch_hints" json:"dispatch_hints,omitempty"`
+	Fingerprint *Fingerprint `yaml:"fingerprint" json:"fingerprint,omitempty"`
+}
+
+// Watched reports whether drift can tell if the site's source has changed.
+func (s *Scanned) Watched() bool {
+	return s.Fingerprint != nil && s.Fingerprint.Version == FingerprintVersion
+}
+
+// Fingerprint is what the source said of a site when it was last accepted.
+type Fingerprint struct {
+	Version int `yaml:"version" json:"version"`
+	// File and Function help to find the site again. A change in them is not drift.
+	File     string `yaml:"file" json:"file"`
+	Function string `yaml:"function" json:"function,omitempty"`
+	// Prompt and Schema are digests, empty when the source shows none.
+	Prompt string `yaml:"prompt" json:"prompt,omitempty"`
+	Schema string `yaml:"schema" json:"schema,omitempty"`
+	// Model and Settings are readable, so that a report can show the old value.
+	Model    string `yaml:"model" json:"model,omitempty"`
+	Settings string `yaml:"settings" json:"settings,omitempty"`
+	// Parts has a short digest of each of the prompt's strings, to point at the one that changed.
+	Parts string `yaml:"parts" json:"parts,omitempty"`
 }

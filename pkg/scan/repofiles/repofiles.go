@@ -1,0 +1,78 @@
+// Package repofiles lists the files of a repository.
+package repofiles
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// List returns the paths below dir, sorted, relative to it and with forward slashes. In a git work
+// tree these are the files that git does not ignore, with those of checked-out submodules. A path
+// may be a link, or a tracked file that has been deleted.
+func List(dir string) ([]string, error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, err
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a directory", dir)
+	}
+	files := fromGit(dir)
+	if len(files) == 0 { // no git, no repository, or a folder that the repository around it ignores
+		var err error
+		if files, err = walk(dir); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil // git lists a file in conflict once for each side
+}
+
+func fromGit(dir string) []string {
+	files := lsFiles(dir, "--cached", "--others", "--exclude-standard")
+	if slices.Contains(files, ".gitmodules") {
+		files = append(files, lsFiles(dir, "--cached", "--recurse-submodules")...)
+	}
+	// Git names a repository inside this one by its folder alone.
+	var all []string
+	for _, file := range files {
+		if !strings.HasSuffix(file, "/") {
+			all = append(all, file)
+			continue
+		}
+		for _, inner := range lsFiles(dir+"/"+file, "--cached", "--others", "--exclude-standard") {
+			all = append(all, file+inner)
+		}
+	}
+	return all
+}
+
+func lsFiles(dir string, flags ...string) []string {
+	// core.fsmonitor names a program to run, and the repository's configuration may be a stranger's.
+	out, err := exec.Command("git", append([]string{"-C", dir, "-c", "core.fsmonitor=", "ls-files", "-z"}, flags...)...).Output()
+	if err != nil || len(out) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
+
+// unwalked are the folders that nearly every .gitignore names, and that can be very large.
+var unwalked = []string{".git", ".hg", ".svn", "node_modules", ".venv", "venv", "__pycache__", ".next", ".tox"}
+
+func walk(dir string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil && path == ".":
+			return err
+		case err != nil, entry.IsDir() && slices.Contains(unwalked, entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir():
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files, err
+}
