@@ -27,8 +27,8 @@ func digest(record Authored) string {
 			content = yamldoc.AppendJSON(append(content, key.Value...), value)
 		}
 	}
-	for node := range yamldoc.Walk(record.origin().Node) {
-		content = append(content, node.HeadComment+node.LineComment+node.FootComment...)
+	for _, comment := range slices.Sorted(slices.Values(yamldoc.Comments(record.origin().Node))) {
+		content = append(content, comment...)
 	}
 	return Hash(content)[:16]
 }
@@ -45,20 +45,67 @@ func (r *Reader) Edited(lock *Lock, record Authored) bool {
 	return lock.Recorded(file) != r.HashOf(file)
 }
 
+// Diverged reports whether the lock has a hash for the record's file that the file no longer matches.
+func (r *Reader) Diverged(lock *Lock, record Authored) bool {
+	recorded := lock.Recorded(record.origin().File)
+	return recorded != "" && recorded != r.HashOf(record.origin().File)
+}
+
+// UndeclaredEdit reports whether a grader has changed since it was locked, and does not say so.
+// Where the lock has digests, a change of layout alone is none.
+func (r *Reader) UndeclaredEdit(lock *Lock, grader *Grader) bool {
+	return r.Diverged(lock, grader) && !grader.DeclaresEdit() && r.Edited(lock, grader)
+}
+
+// TrackingLock is Lock for a bundle whose lock has digests. For any other it is nil, and the lock is left alone.
+func (tx *Tx) TrackingLock() (*Lock, error) {
+	if tx.lock == nil {
+		stored, err := tx.Reader.Lock()
+		if err != nil || stored.Authored == nil {
+			return nil, err
+		}
+		tx.lock = stored
+	}
+	if tx.lock.Authored == nil {
+		return nil, nil
+	}
+	return tx.lock, nil
+}
+
+// adoptedLock is Lock with digests. The files on disk are still as the transaction found them, so it is never too late for those.
+func (tx *Tx) adoptedLock() (*Lock, error) {
+	lock, err := tx.Lock()
+	if err != nil || lock.Authored != nil {
+		return lock, err
+	}
+	disk := newReader(tx.Dir, tx.root)
+	stored, err := disk.Lock()
+	if err != nil {
+		return nil, err
+	}
+	b, _ := disk.Load() // a record that cannot be read gets no digest, and so counts as edited
+	lock.Authored = disk.digests(stored, b)
+	return lock, nil
+}
+
+func (r *Reader) digests(lock *Lock, b *Bundle) map[string]string {
+	digests := map[string]string{}
+	for _, record := range b.AuthoredRecords() {
+		if !r.Edited(lock, record) {
+			digests[record.authoredID()] = digest(record)
+		}
+	}
+	return digests
+}
+
 // Adopt gives digests to a bundle that another tool wrote, for the records whose files still match
-// its lock. It must come before any change to those files, and before PutAuthored or Revise.
+// its lock. It must come before any change to those files. PutAuthored and Revise do it if need be.
 func (tx *Tx) Adopt(b *Bundle) error {
 	lock, err := tx.Lock()
 	if err != nil || lock.Authored != nil {
 		return err
 	}
-	digests := map[string]string{}
-	for _, record := range b.AuthoredRecords() {
-		if !tx.Edited(lock, record) {
-			digests[record.authoredID()] = digest(record)
-		}
-	}
-	lock.Authored = digests
+	lock.Authored = tx.digests(lock, b)
 	return nil
 }
 
@@ -79,7 +126,7 @@ func (b *Bundle) AuthoredRecords() []Authored {
 
 // PutAuthored stores a record as synthesis's own work, which a later run may replace.
 func (tx *Tx) PutAuthored(record Authored) error {
-	lock, err := tx.Lock()
+	lock, err := tx.adoptedLock()
 	if err != nil {
 		return err
 	}
@@ -108,7 +155,7 @@ func (tx *Tx) DeleteAuthored(record Authored) error {
 
 // Revise lets code change a record, even its id, without altering whether it counts as edited.
 func (tx *Tx) Revise(record Authored, change func()) error {
-	lock, err := tx.Lock()
+	lock, err := tx.adoptedLock()
 	if err != nil {
 		return err
 	}

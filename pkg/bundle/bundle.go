@@ -7,6 +7,8 @@ package bundle
 
 import (
 	"slices"
+
+	"evals/pkg/finding"
 )
 
 // Bundle is a suite as it was read. Lists are in the order of their files.
@@ -24,7 +26,10 @@ type Bundle struct {
 	Dimensions   []*Dimension
 	Taxonomy     []*TaxonomyNode
 	Graders      []*Grader
+	// Unreadable has, by file or folder, why some of the pipeline could not be loaded.
+	Unreadable map[string]finding.Finding
 
+	failureShards       []string
 	sites               map[string]*Site
 	chains              map[string]*Chain
 	failureModes        map[string]*FailureMode
@@ -74,9 +79,15 @@ func (b *Bundle) Engaged(packID string) bool {
 // SiteComplete reports whether a site is analysed and has every grader that is not deferred.
 func (b *Bundle) SiteComplete(site *Site) bool {
 	failures := b.FailureModesOf(site.ID)
-	return site.Analysed() && (len(failures) > 0 || site.CoverageNote != "") &&
+	return site.Analysed() && (len(failures) > 0 || site.Excused() || b.hasFailureShard(site)) &&
 		!slices.ContainsFunc(failures, func(f *FailureMode) bool { return !f.GraderDeferred && b.Grader(f.GraderID) == nil }) &&
 		!slices.ContainsFunc(b.DimensionsOf(site.ID), func(d *Dimension) bool { return b.Grader(d.GraderID) == nil })
+}
+
+func (b *Bundle) hasFailureShard(site *Site) bool {
+	file, _ := ShardPath(FailuresDir, site.ID) // an unsafe id has none
+	_, found := slices.BinarySearchFunc(b.failureShards, file, comparePaths)
+	return found
 }
 
 // Progress counts how far synthesis has come.

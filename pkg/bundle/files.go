@@ -57,7 +57,11 @@ func open(dir string) (*Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no bundle at %s: %w", dir, errors.Unwrap(err))
 	}
-	return &Reader{Dir: dir, root: root, parsed: map[string]*parsedFile{}, staged: map[string][]byte{}}, nil
+	return newReader(dir, root), nil
+}
+
+func newReader(dir string, root *os.Root) *Reader {
+	return &Reader{Dir: dir, root: root, parsed: map[string]*parsedFile{}, staged: map[string][]byte{}}
 }
 
 // Close releases the bundle's directory.

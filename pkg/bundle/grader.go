@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"evals/pkg/call"
+	"evals/pkg/yamldoc"
 )
 
 // Grader decides one failure mode, or scores one dimension.
@@ -103,9 +104,14 @@ func (g *Grader) Frozen() bool {
 	return g.BodySource == BodyMaterialized || g.BodySource == BodyHuman || g.Disabled != ""
 }
 
-// DeclaresEdit reports whether _meta explains a difference from the lock.
+// DeclaresEdit reports whether the grader itself explains a difference from the lock.
 func (g *Grader) DeclaresEdit() bool {
-	return g.Meta != nil && (g.Meta.HumanEdited || len(g.Meta.LockedFields) > 0)
+	return g.Disabled != "" || g.Meta != nil && (g.Meta.HumanEdited || len(g.Meta.LockedFields) > 0)
+}
+
+// Waived reports whether the grader was kept although it failed validation.
+func (g *Grader) Waived() bool {
+	return yamldoc.IsText(yamldoc.Get(g.Node, "_validation_error")) || g.Node == nil && g.ValidationError != ""
 }
 
 // BodyDigest is the platform's digest of the judge's body, which ignores outer white space.

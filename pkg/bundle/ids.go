@@ -36,6 +36,9 @@ const (
 	maxSegmentBytes = 200
 )
 
+// IDRule is the name that findings about an id which fails CheckID carry.
+const IDRule = "safe-id"
+
 // ChildID is the id of a site's or chain's failure mode or dimension.
 func ChildID(owner, name string) string { return owner + separator + name }
 

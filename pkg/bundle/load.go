@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"maps"
 	"slices"
 
 	"gopkg.in/yaml.v3"
@@ -25,16 +26,21 @@ func (r *Reader) Load() (*Bundle, error) {
 	l := &loader{Reader: r}
 	b := l.pipeline()
 	b.Graders = inParallel(l.list(GradersDir), r.Grader)
-	b.Index()
-	return b, l.result()
+	return l.result(b)
 }
 
 // LoadPipeline is Load without the graders.
 func (r *Reader) LoadPipeline() (*Bundle, error) {
 	l := &loader{Reader: r}
 	b := l.pipeline()
-	b.Index()
-	return b, l.result()
+	return l.result(b)
+}
+
+// LoadFailureModes is Load for the failure modes alone.
+func (r *Reader) LoadFailureModes() (*Bundle, error) {
+	l := &loader{Reader: r}
+	b := &Bundle{Dir: r.Dir, FailureModes: load[FailureMode](l, l.list(FailuresDir)...)}
+	return l.result(b)
 }
 
 // Grader reads the grader in one file.
@@ -53,25 +59,26 @@ func (r *Reader) Grader(file string) *Grader {
 
 type loader struct {
 	*Reader
-	problems finding.List
+	problems map[string]finding.Finding
 }
 
 func (l *loader) pipeline() *Bundle {
-	b := &Bundle{
-		Dir:          l.Dir,
-		Meta:         firstOr(load[Meta](l, MetaFile), &Meta{}),
-		Priorities:   firstOr(load[Priorities](l, PrioritiesFile), &Priorities{}),
-		Profile:      firstOr(load[Profile](l, ProfileFile), nil),
-		Invariants:   load[Invariant](l, InvariantsFile),
-		Coverage:     load[Coverage](l, InvariantsFile),
-		Packs:        load[Pack](l, PacksFile),
-		Sites:        load[Site](l, l.list(SitesDir)...),
-		Chains:       load[Chain](l, ChainsFile),
-		FailureModes: load[FailureMode](l, l.list(FailuresDir)...),
-		Dimensions:   load[Dimension](l, l.list(DimensionsDir)...),
-		Taxonomy:     load[TaxonomyNode](l, TaxonomyFile),
+	failureShards := l.list(FailuresDir)
+	return &Bundle{
+		failureShards: failureShards,
+		Dir:           l.Dir,
+		Meta:          firstOr(load[Meta](l, MetaFile), &Meta{}),
+		Priorities:    firstOr(load[Priorities](l, PrioritiesFile), &Priorities{}),
+		Profile:       firstOr(load[Profile](l, ProfileFile), nil),
+		Invariants:    load[Invariant](l, InvariantsFile),
+		Coverage:      load[Coverage](l, InvariantsFile),
+		Packs:         load[Pack](l, PacksFile),
+		Sites:         load[Site](l, l.list(SitesDir)...),
+		Chains:        load[Chain](l, ChainsFile),
+		FailureModes:  load[FailureMode](l, failureShards...),
+		Dimensions:    load[Dimension](l, l.list(DimensionsDir)...),
+		Taxonomy:      load[TaxonomyNode](l, TaxonomyFile),
 	}
-	return b
 }
 
 func (l *loader) list(dir string) []string {
@@ -85,12 +92,18 @@ func (l *loader) list(dir string) []string {
 func (l *loader) report(file string, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.problems = append(l.problems, yamldoc.AsFinding(l.Path(file), err))
+	if l.problems == nil {
+		l.problems = map[string]finding.Finding{}
+	}
+	l.problems[file] = yamldoc.AsFinding(l.Path(file), err)
 }
 
-func (l *loader) result() error {
-	l.problems.Sort()
-	return slices.Compact(l.problems).Err()
+func (l *loader) result(b *Bundle) (*Bundle, error) {
+	b.Index()
+	b.Unreadable = l.problems
+	problems := finding.List(slices.Collect(maps.Values(l.problems)))
+	problems.Sort()
+	return b, problems.Err()
 }
 
 func firstOr[T any](records []*T, fallback *T) *T {

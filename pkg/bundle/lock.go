@@ -25,7 +25,7 @@ type Lock struct {
 	Steps         map[string]Step   `json:"completed_steps"`
 	// Authored has, by id, the digest of each record as synthesis wrote it. Unlike the
 	// hashes above, nothing but synthesis refreshes it. It is nil in bundles from other tools.
-	Authored map[string]string `json:"authored,omitempty"`
+	Authored map[string]string `json:"authored,omitzero"`
 }
 
 // Step is a finished unit of work and the files it produced.
@@ -156,6 +156,6 @@ func (l *Lock) same(other *Lock) bool {
 	sameDigest := l.InputsDigest == other.InputsDigest ||
 		l.InputsDigest != nil && other.InputsDigest != nil && *l.InputsDigest == *other.InputsDigest
 	return sameDigest && maps.Equal(l.Shards, other.Shards) && maps.Equal(l.Graders, other.Graders) &&
-		maps.Equal(l.Authored, other.Authored) &&
+		maps.Equal(l.Authored, other.Authored) && (l.Authored == nil) == (other.Authored == nil) &&
 		maps.EqualFunc(l.Steps, other.Steps, func(a, b Step) bool { return a.At == b.At && slices.Equal(a.Outputs, b.Outputs) })
 }

@@ -15,6 +15,15 @@ func Set(mapping *yaml.Node, key string, value *yaml.Node) {
 	Append(mapping, String(key), value)
 }
 
+// Update is Set for a value that may be much like the old one: the parts that stay keep their comments.
+func Update(mapping *yaml.Node, key string, value *yaml.Node) {
+	if old := Get(mapping, key); old != nil {
+		patch(Key(mapping, key), old, Clone(old), value)
+	} else {
+		Set(mapping, key, value)
+	}
+}
+
 // Append adds items to a list, or keys and values to a mapping.
 func Append(collection *yaml.Node, nodes ...*yaml.Node) {
 	if len(collection.Content) == 0 {
