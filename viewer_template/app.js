@@ -1,2 +1,9 @@
-const data = JSON.parse(document.getElementById('data').textContent);
-document.body.append(`${data.pipeline.call_sites.length} call sites, ${data.graders.length} graders`);
+import { start } from './lib/shell.js';
+import { resultsPage } from './results/page.js';
+import { suitePage } from './suite/page.js';
+
+/** @param {string} id */
+const embedded = (id) => JSON.parse(document.getElementById(id)?.textContent ?? '');
+
+const data = embedded('data');
+start((data.run ? resultsPage : suitePage)(data, embedded('config')));

@@ -5,5 +5,5 @@ import "embed"
 
 // Files is the template: template.html, styles.css, app.js and what those two import.
 //
-//go:embed template.html styles.css app.js
+//go:embed template.html styles.css app.js styles lib suite results
 var Files embed.FS

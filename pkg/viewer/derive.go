@@ -1,11 +1,11 @@
 package viewer
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
 	"evals/pkg/bundle"
+	"evals/pkg/dataset"
 	"evals/pkg/judge/prompt"
 	"evals/pkg/results"
 )
@@ -15,6 +15,7 @@ type derived struct {
 	Priorities   []string              `json:"priorities"`
 	Complete     []string              `json:"complete"`
 	WithRows     []string              `json:"with_rows"`
+	Watched      []string              `json:"watched"`
 	Edited       []string              `json:"edited"`
 	Calibrations []results.Calibration `json:"calibrations"`
 	Prompts      promptTable           `json:"prompts"`
@@ -28,7 +29,10 @@ func derive(r *bundle.Reader, b *bundle.Bundle) *derived {
 		if b.SiteComplete(site) {
 			facts.Complete = append(facts.Complete, site.ID)
 		}
-		if r.Exists(cmp.Or(site.DatasetPath, bundle.DatasetPath(site.ID))) {
+		if site.Watched() {
+			facts.Watched = append(facts.Watched, site.ID)
+		}
+		if file, err := dataset.Path(r, site); err == nil && r.Exists(file) {
 			facts.WithRows = append(facts.WithRows, site.ID)
 		}
 	}

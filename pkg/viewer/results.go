@@ -1,13 +1,20 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/bundle"
+	"evals/pkg/label"
 	"evals/pkg/results"
+	"evals/pkg/stats"
 )
 
-// ResultsFile is the results page, relative to the bundle.
+// ResultsFile is the results page, relative to the bundle. Git ignores it, as it holds rows.
 const ResultsFile = bundle.RunsDir + "/" + bundle.PageFile
 
 // trendRuns is how many runs the plots go back.
@@ -20,31 +27,110 @@ type resultsData struct {
 	Product string           `json:"product"`
 	Run     *results.Run     `json:"run"`
 	Samples *results.Samples `json:"samples"`
+	History []pastRun        `json:"history"`
+	// Titles has the names of sites and chains, and Definitions what each grader looks for.
+	Titles       map[string]string     `json:"titles"`
+	Definitions  map[string]definition `json:"definitions"`
+	Calibrations []results.Calibration `json:"calibrations"`
+	Labels       []jsontext.Value      `json:"labels"`
+	LabelsFile   string                `json:"labels_file"`
+	EvalsDir     string                `json:"evals_dir"`
+	// Store keeps this bundle's labels apart from another's in the browser.
+	Store string `json:"store"`
+}
+
+type definition struct {
+	Description string `json:"description"`
+	Rule        string `json:"rule,omitempty"`
+	AppliesWhen string `json:"applies_when,omitempty"`
+}
+
+// pastRun is what the plots need of a run.
+type pastRun struct {
+	ID        string    `json:"id"`
+	StartedAt time.Time `json:"started_at"`
+	Gate      string    `json:"gate"`
+	Rows      int       `json:"rows"`
+	Failing   int       `json:"failing"`
+	// Figures has each grader's pass rate, or its mean score.
+	Figures map[string]stats.Estimate `json:"figures"`
 }
 
 // WriteResults writes the results page from the runs stored in the bundle in dir.
 func WriteResults(dir string, b *bundle.Bundle) error {
-	runs, err := results.List(dir, trendRuns)
-	if err != nil {
+	return bundle.Update(dir, func(tx *bundle.Tx) error {
+		page, err := RenderResults(tx.Reader, b, "")
+		tx.Write(ResultsFile, page)
 		return err
+	})
+}
+
+// RenderResults gives the results page of the latest run. It sends labels to saveURL, if there is one.
+func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, error) {
+	runs, err := results.List(r.Dir, trendRuns)
+	if err != nil {
+		return nil, err
 	}
 	if len(runs) == 0 {
-		return ErrNoRuns
+		return nil, ErrNoRuns
 	}
-	data := resultsData{Product: b.Meta.ProductHint, Run: runs[len(runs)-1]}
-	if data.Samples, err = results.LoadSamples(dir, data.Run.ID); err != nil {
-		return err
+	absolute, err := filepath.Abs(r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	data := resultsData{
+		Product: b.Meta.ProductHint, Run: runs[len(runs)-1],
+		LabelsFile: r.Path(label.File), EvalsDir: r.Dir, Store: bundle.Hash([]byte(absolute))[:16],
+	}
+	data.Titles, data.Definitions = wording(b, data.Run)
+	for _, run := range runs {
+		data.History = append(data.History, summarise(run))
+	}
+	if data.Samples, err = results.LoadSamples(r.Dir, data.Run.ID); err != nil {
+		return nil, err
+	}
+	if data.Calibrations, err = calibrationsOf(r.Dir, b); err != nil {
+		return nil, err
+	}
+	if data.Labels, err = label.Stored(r); err != nil {
+		return nil, err
 	}
 	encoded, err := marshal(data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	page, err := fill(Options{}, encoded, "")
-	if err != nil {
-		return err
+	return fill(Options{}, encoded, saveURL)
+}
+
+func wording(b *bundle.Bundle, run *results.Run) (titles map[string]string, definitions map[string]definition) {
+	titles, definitions = map[string]string{}, map[string]definition{}
+	for _, site := range b.Sites {
+		titles[site.ID] = site.UseCase
 	}
-	return bundle.Update(dir, func(tx *bundle.Tx) error {
-		tx.Write(ResultsFile, page)
-		return nil
-	})
+	for _, chain := range b.Chains {
+		titles[chain.ID] = chain.Name
+	}
+	for _, result := range run.Graders {
+		if g := b.Grader(result.ID); g != nil {
+			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
+			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
+			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.DeterministicCheck, g.AppliesWhen}
+		}
+	}
+	return titles, definitions
+}
+
+func summarise(run *results.Run) pastRun {
+	past := pastRun{ID: run.ID, StartedAt: run.StartedAt, Gate: run.Gate.Status, Rows: run.Rows.Matched, Figures: map[string]stats.Estimate{}}
+	for _, grader := range run.Graders {
+		if grader.Status == results.StatusFailed {
+			past.Failing++
+		}
+		if grader.PassRate != nil {
+			past.Figures[grader.ID] = *grader.PassRate
+		} else if scores := grader.Scores; scores != nil {
+			past.Figures[grader.ID] = stats.Estimate{Value: scores.Mean, Low: scores.Mean, High: scores.Mean}
+		}
+	}
+	return past
 }

@@ -1,5 +1,8 @@
 package root
 
-import "evals/pkg/cmd/viewer"
+import (
+	"evals/pkg/cmd/view"
+	"evals/pkg/cmd/viewer"
+)
 
-func init() { commands = append(commands, viewer.Command()) }
+func init() { commands = append(commands, view.Command(), viewer.Command()) }

@@ -1,0 +1,48 @@
+import { h } from './dom.js';
+import { count, dotted, list, mapping, number, text, words } from './format.js';
+import { aside, block, fold, mono, structured } from './widgets.js';
+
+/** Turns before these last ones start out folded. */
+const openTurns = 4;
+
+/** @param {string} speaker @param {unknown} content @param {unknown} toolCalls @param {string} style */
+function turn(speaker, content, toolCalls, style) {
+  const calls = list(toolCalls).map(mapping).map((call) => h('div.tool-call', 'Calls ', mono(call.name), block(call.arguments)));
+  const said = text(content);
+  return h(`div.turn.${style}`, h('p.speaker', speaker), said ? h('p.prose', said) : calls.length === 0 && aside('Empty'), calls);
+}
+
+/** A JSON output, with its strings unescaped. The raw text stays on show, as that is what is graded. @param {unknown} output */
+function asFields(output) {
+  try {
+    const value = JSON.parse(text(output));
+    return typeof value === 'object' && fold('Read the output as fields', structured(value));
+  } catch {
+    return null;
+  }
+}
+
+/** One call, or the calls of a chain, as people read a conversation. @param {Data} row @returns {HTMLElement} */
+export function conversation(row) {
+  const steps = list(row.steps).map(mapping);
+  if (steps.length > 0) {
+    return h('div.steps', steps.map((step, i) => h('div', h('p.kicker', dotted(`Step ${i + 1}`, step.call_site_id)), conversation(step))));
+  }
+  const turns = list(row.messages).map(mapping).map((message) =>
+    turn(words(message.role), message.content, message.tool_calls, message.role === 'assistant' ? 'model' : 'given'));
+  if (turns.length === 0 && row.input) turns.push(turn('Input', row.input, null, 'given'));
+  const earlier = turns.splice(0, Math.max(turns.length - openTurns, 0));
+  return h('div.conversation',
+    fold('System prompt', block(row.system)),
+    fold(count(earlier.length, 'earlier turn'), earlier),
+    turns,
+    turn('Output', row.output, row.tool_calls, 'output'),
+    asFields(row.output),
+    aside(dotted(
+      row.model,
+      row.finish_reason && `finished: ${text(row.finish_reason)}`,
+      row.tokens_in != null && `${number(row.tokens_in)} tokens in`,
+      row.tokens_out != null && `${number(row.tokens_out)} tokens out`,
+      row.latency_ms != null && `${number(Math.round(row.latency_ms))} ms`,
+    )));
+}

@@ -1,0 +1,55 @@
+/** @import { Result, Results } from './model.js' */
+import { count, list, number, percent } from '../lib/format.js';
+import { table } from '../lib/lists.js';
+import { aside, command, commas, empty, facts, heading, itemHref, link, mono } from '../lib/widgets.js';
+import { graderColumn, statusBadge } from './parts.js';
+
+const order = ['regressed', 'lost', 'new', 'unchanged'];
+
+/** @param {Data} counts @param {number | undefined} mean */
+function level({ pass, fail }, mean) {
+  if (mean != null) return `mean ${mean.toFixed(2)}`;
+  return pass + fail > 0 ? [percent(pass / (pass + fail)), aside(`${number(pass)} of ${number(pass + fail)}`)] : '–';
+}
+
+/** @param {Data} comparison */
+function grounds({ test, p_value: p }) {
+  if (test === 'first_failure') return 'It never failed before';
+  return p != null && (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
+}
+
+/** One grader against the baseline. @param {Result} result */
+export function comparison({ raw, samples }) {
+  const { baseline } = raw;
+  const rows = new Map(samples.map(({ row }) => [row.raw.id, row.index]));
+  /** @param {unknown} ids @param {number} total */
+  const named = (ids, total) => [
+    commas(list(ids).map((id) => (rows.has(id) ? link(itemHref('row', rows.get(id)), mono(id)) : mono(id)))),
+    total > list(ids).length && aside(`and ${count(total - list(ids).length, 'more row')}`),
+  ];
+  return baseline && facts([
+    ['Change', [statusBadge(baseline.change), aside(grounds(baseline))]],
+    ['Baseline', level(baseline, baseline.mean)],
+    ['Rows in both runs', number(baseline.paired)],
+    ['Newly failing', named(baseline.newly_failing, baseline.newly_failing_count)],
+    ['Newly passing', named(baseline.newly_fixed, baseline.newly_fixed_count)],
+  ]);
+}
+
+/** @param {Results} results */
+export function baselineView({ run, graders }) {
+  const compared = graders.filter((result) => result.raw.baseline)
+    .toSorted((a, b) => order.indexOf(a.raw.baseline.change) - order.indexOf(b.raw.baseline.change));
+  if (!run.baseline) return [heading('Baseline'), empty('This run was not compared with another.', command('evals run --baseline last'))];
+  return [
+    heading('Baseline', ['This run against ', mono(run.baseline), '. Rows that both runs graded are compared one by one.']),
+    table(compared, [
+      graderColumn,
+      { title: 'Change', cell: ({ raw }) => [statusBadge(raw.baseline.change), aside(grounds(raw.baseline))] },
+      { title: 'Before', style: 'figure', cell: ({ raw }) => level(raw.baseline, raw.baseline.mean) },
+      { title: 'Now', style: 'figure', cell: ({ raw }) => level(raw, raw.scores?.mean) },
+      { title: 'Newly failing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_failing_count) },
+      { title: 'Newly passing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_fixed_count) },
+    ]) || empty('No grader has verdicts in either run.'),
+  ];
+}

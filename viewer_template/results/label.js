@@ -1,0 +1,146 @@
+// Labelling. The grader's verdict on a row is not in the document until the row has a label.
+/** @import { Result, Results, Sample } from './model.js' */
+/** @import { Store } from './store.js' */
+import { meter } from '../lib/charts.js';
+import { conversation } from '../lib/conversation.js';
+import { attrs, fill, h } from '../lib/dom.js';
+import { dotted, number } from '../lib/format.js';
+import { choice } from '../lib/lists.js';
+import { aside, button, empty, fold, heading, prose } from '../lib/widgets.js';
+import { statusBadge } from './parts.js';
+import { queueOf } from './queue.js';
+import { afterLabelling, savingStatus } from './saving.js';
+
+/** @type {[string, string][]} */
+export const labelShortcuts = [
+  ['P, F, U', 'Label the row pass, fail or unsure'],
+  ['N', 'Write a note; Enter ends it'],
+  ['Z', 'Undo the last label'],
+  ['← and →', 'Previous and next row, without a label'],
+];
+
+/** A sample's label as it stands, or a blank one. @param {Store} store @param {Sample} sample @returns {Data} */
+function labelOf(store, { result, row: { raw }, verdict }) {
+  const blank = {
+    grader_id: result.id, row_id: raw.id, verdict: '', sample_output: raw.output, input: raw.input,
+    row: raw, sampled_verdict: verdict, sampled_from: result.raw[verdict],
+  };
+  return { ...blank, ...store.get(blank) };
+}
+
+/** @param {Result} result */
+function question({ title, definition }) {
+  return h('div.question',
+    h('p.kicker', 'Does the output have this failure?'),
+    h('h2', title),
+    prose(definition.description),
+    definition.rule && aside(`The rule: ${definition.rule}`),
+    definition.applies_when && aside(`It applies only when: ${definition.applies_when}`));
+}
+
+/** @param {string} key @param {string} label @param {string} hint */
+const keyed = (key, label, hint) => [h('span', h('kbd', key), label), hint && h('small', hint)];
+
+/** The desk at which one grader's rows are labelled. @param {Store} store @param {Result} result @param {Place} place */
+function desk(store, result, place) {
+  const queue = queueOf(result);
+  /** @param {number} from */
+  const nextOpen = (from) => {
+    const open = queue.flatMap((sample, i) => (labelOf(store, sample).verdict ? [] : [i]));
+    return open.find((i) => i >= from) ?? open[0] ?? queue.length;
+  };
+  let position = nextOpen(0);
+  /** @type {{position: number, verdict: string}[]} */
+  const undone = [];
+  const [stage, progress] = [h('div.card.stage'), h('div')];
+  const note = /** @type {HTMLTextAreaElement} */ (h('textarea', attrs({ rows: 2 })));
+
+  /** @param {Data} change */
+  const amend = (change) => store.put({ ...labelOf(store, queue[position]), ...change });
+  /** @param {number} to */
+  const go = (to) => {
+    position = Math.min(Math.max(to, 0), queue.length);
+    draw();
+    if (stage.getBoundingClientRect().top < 0) stage.scrollIntoView();
+  };
+  /** @param {string} verdict */
+  const mark = (verdict) => {
+    if (position === queue.length) return;
+    undone.push({ position, verdict: labelOf(store, queue[position]).verdict });
+    amend({ verdict });
+    go(nextOpen(position + 1));
+  };
+  const undo = () => {
+    const last = undone.pop();
+    if (!last) return;
+    position = last.position;
+    amend({ verdict: last.verdict });
+    go(position);
+  };
+
+  const verdicts = [['pass', 'P', 'Pass', 'It does not'], ['fail', 'F', 'Fail', 'It does'], ['unsure', 'U', 'Unsure', 'Leave it out']];
+  const marks = verdicts.map(([verdict, key, label, hint]) => {
+    place.keys.set(key.toLowerCase(), () => mark(verdict));
+    return button(keyed(key, label, hint), () => mark(verdict), `mark.${verdict}`);
+  });
+  const undoButton = button(keyed('Z', 'Undo', ''), undo);
+  place.keys.set('z', undo).set('n', () => note.focus()).set('arrowleft', () => go(position - 1)).set('arrowright', () => go(position + 1));
+  note.addEventListener('input', () => amend({ note: note.value }));
+  note.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    note.blur();
+  });
+
+  function draw() {
+    const given = queue.map((sample) => labelOf(store, sample).verdict);
+    /** @param {string} verdict */
+    const tally = (verdict) => given.filter((each) => each === verdict).length;
+    fill(progress, meter([['pass', tally('pass'), 'good'], ['fail', tally('fail'), 'bad'], ['unsure', tally('unsure'), 'warn'], ['to go', tally(''), 'absent']]));
+    const sample = queue.at(position);
+    const label = sample && labelOf(store, sample);
+    note.value = label?.note ?? '';
+    note.disabled = !sample;
+    undoButton.toggleAttribute('disabled', undone.length === 0);
+    marks.forEach((each, i) => {
+      each.toggleAttribute('disabled', !sample);
+      each.ariaPressed = String(label?.verdict === verdicts[i][0]);
+    });
+    if (!sample) {
+      fill(stage, empty(tally('') === 0 ? 'Every row of this grader has a label.' : 'That was the last row.', aside('Choose another grader, or measure this one with the command below.')));
+      return;
+    }
+    fill(stage,
+      h('div.entry-head', h('p.kicker', attrs({ role: 'status' }), `Row ${number(position + 1)} of ${number(queue.length)}`),
+        label?.verdict && h('p', 'Your label: ', statusBadge(label.verdict))),
+      conversation(sample.row.raw),
+      label?.verdict && fold('What the grader said', h('div.judgment', h('p', statusBadge(sample.verdict)), prose(sample.reason))));
+  }
+
+  draw();
+  return h('div.desk', question(result), stage, h('div.controls',
+    h('div.marks', marks),
+    h('label.field', h('span', h('kbd', 'N'), 'Note'), note),
+    h('div.buttons', undoButton, button(keyed('←', 'Back', ''), () => go(position - 1)), button(keyed('→', 'Skip', ''), () => go(position + 1))),
+    progress));
+}
+
+/** @param {Results} results @param {Store} store @param {Data} data @param {Place} place */
+export function labelView(results, store, data, place) {
+  const title = heading('Label', 'Give your own verdict. The grader’s stays hidden until you have.');
+  const open = results.graders.filter((result) => result.samples.some((sample) => sample.verdict === 'pass' || sample.verdict === 'fail'))
+    .toSorted((a, b) => Number(Boolean(b.raw.calibration)) - Number(Boolean(a.raw.calibration)));
+  if (open.length === 0) return [title, empty('No row in this run has a pass or a fail to compare with.')];
+  const area = h('div');
+  /** @param {string | null} id */
+  const show = (id) => {
+    const result = open.find((each) => each.id === id) ?? open[0];
+    fill(area, desk(store, result, place));
+    return result.id;
+  };
+  /** @type {[string, string][]} */
+  const options = open.map((result) => [result.id, dotted(result.title, result.owner, result.raw.calibration ? 'judge' : 'check')]);
+  const picker = choice('Grader', options, show(place.query.get('grader')), (id) => place.remember('grader', show(id)));
+  picker.classList.add('grow');
+  return [title, h('div.filters', picker, savingStatus(store, data)), area, afterLabelling(store, data)];
+}

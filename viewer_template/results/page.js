@@ -1,0 +1,51 @@
+import { attrs, h } from '../lib/dom.js';
+import { count, dotted, moment } from '../lib/format.js';
+import { baselineView } from './baseline.js';
+import { resultDetail } from './detail.js';
+import { judgesView } from './judges.js';
+import { labelShortcuts, labelView } from './label.js';
+import { buildResults } from './model.js';
+import { rowBody, rowTitle, rowsView } from './rows.js';
+import { createStore } from './store.js';
+import { summaryView } from './summary.js';
+import { trendsView } from './trends.js';
+
+/** @param {Data} data @param {Data} config @returns {Page} */
+export function resultsPage(data, config) {
+  const results = buildResults(data);
+  const store = createStore(data, config.save_url);
+  const { run } = results;
+  return {
+    name: 'Results',
+    product: data.product,
+    status: dotted(moment(run.started_at), count(run.rows.matched, 'row')),
+    footer: `Run ${run.id}`,
+    link: h('a.button', attrs({ href: '../index.html' }), 'Suite page'),
+    searchView: 'rows',
+    shortcuts: labelShortcuts,
+    items: {
+      grader: {
+        home: 'summary',
+        render(id) {
+          const result = results.graders.find((each) => each.id === id);
+          return result && resultDetail(results, result);
+        },
+      },
+      row: {
+        home: 'rows',
+        render(index) {
+          const row = results.rows.find((each) => String(each.index) === index);
+          return row && { kind: 'Row', title: rowTitle(row), body: rowBody(row, row.samples) };
+        },
+      },
+    },
+    views: [
+      { id: 'summary', title: 'Summary', render: (place) => summaryView(results, place) },
+      { id: 'rows', title: 'Rows', render: (place) => rowsView(results, place) },
+      { id: 'baseline', title: 'Baseline', render: () => baselineView(results) },
+      { id: 'trends', title: 'Trends', render: (place) => trendsView(results, place) },
+      { id: 'judges', title: 'Judges', render: () => judgesView(results) },
+      { id: 'label', title: 'Label', render: (place) => labelView(results, store, data, place) },
+    ],
+  };
+}

@@ -1,0 +1,53 @@
+/** @import { Result } from './model.js' */
+import { rate } from '../lib/charts.js';
+import { h } from '../lib/dom.js';
+import { dotted, number, words } from '../lib/format.js';
+import { kindName } from '../lib/graders.js';
+import { aside, badge, itemHref, lead } from '../lib/widgets.js';
+
+const looks = new Map([
+  ['failed', ['Failed', 'bad']],
+  ['fail', ['Fail', 'bad']],
+  ['error', ['Error', 'warn']],
+  ['invalid', ['Invalid', 'warn']],
+  ['not_run', ['Not run', 'hatched']],
+  ['no_rows', ['No rows', 'absent']],
+  ['not_applicable', ['Not applicable', 'plain']],
+  ['disabled', ['Disabled', 'struck']],
+  ['scored', ['Scored', 'accent']],
+  ['passed', ['Passed', 'good']],
+  ['pass', ['Pass', 'good']],
+  ['incomplete', ['Incomplete', 'warn']],
+  ['regressed', ['Regressed', 'bad']],
+  ['unchanged', ['No regression', 'plain']],
+  ['new', ['New', 'accent']],
+  ['lost', ['No longer graded', 'warn']],
+]);
+
+/** The wording of a verdict, a status or a change. @param {string} status */
+export const statusName = (status) => looks.get(status)?.[0] ?? words(status);
+
+/** @param {string} status */
+export const statusTone = (status) => looks.get(status)?.[1] ?? 'plain';
+
+/** @param {string} status */
+export const statusBadge = (status) => badge(statusName(status), statusTone(status));
+
+/** @type {Column<Result>} */
+export const graderColumn = {
+  title: 'Grader',
+  style: 'wide',
+  cell: (result) => [lead(itemHref('grader', result.id), result.title), aside(dotted(result.owner, kindName(result.raw.kind)))],
+};
+
+/** @param {Result} result */
+export function figure({ raw }) {
+  if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
+  return raw.pass_rate ? rate(raw.pass_rate) : aside(raw.note);
+}
+
+/** @param {Data} raw */
+export function counts(raw) {
+  return ['fail', 'pass', 'scored', 'error', 'not_run', 'not_applicable'].filter((verdict) => raw[verdict] > 0)
+    .map((verdict) => h('div.count', `${number(raw[verdict])} ${statusName(verdict).toLowerCase()}`));
+}

@@ -1,0 +1,48 @@
+/** @import { Results, Row, Sample } from './model.js' */
+import { conversation } from '../lib/conversation.js';
+import { h } from '../lib/dom.js';
+import { count, dotted, groupBy, number } from '../lib/format.js';
+import { filterOn, filtered, paged } from '../lib/lists.js';
+import { aside, badge, empty, heading, itemHref, lead, link, notice, prose } from '../lib/widgets.js';
+import { statusBadge, statusName } from './parts.js';
+
+/** @param {Sample} sample */
+function judgment({ result, verdict, score, reason }) {
+  return h('div.judgment',
+    h('p', score == null ? statusBadge(verdict) : badge(`Score ${score}`, 'accent'), ' ', link(itemHref('grader', result.id), result.title)),
+    prose(reason));
+}
+
+/** @param {Row} row */
+export const rowTitle = (row) => row.raw.id || `Row ${row.index + 1}`;
+
+/** @param {Row} row @param {Sample[]} samples */
+export const rowBody = (row, samples) => h('div.row-body', conversation(row.raw), h('div.judgments', samples.map(judgment)));
+
+/** Says so when the page holds only some rows. @param {Results} results */
+function sampling({ run, graders, rows }) {
+  const failures = graders.reduce((sum, result) => sum + result.raw.fail, 0);
+  const kept = graders.reduce((sum, result) => sum + result.samples.filter((sample) => sample.verdict === 'fail').length, 0);
+  return (rows.length < run.rows.matched || kept < failures) && notice('plain',
+    `This page holds a sample: ${count(rows.length, 'row')} out of ${number(run.rows.matched)}, with ${number(kept)} of ${count(failures, 'failing verdict')}. `,
+    'Rates and counts cover every row.');
+}
+
+/** @param {Results} results @param {Place} place */
+export function rowsView(results, place) {
+  const { rows, graders } = results;
+  const title = heading('Rows', 'What the model was given, what it answered, and why a grader objected. Personal data and secrets are replaced.');
+  if (rows.length === 0) return [title, empty('No row was graded.')];
+  const names = new Map(graders.map((result) => [result.id, dotted(result.title, result.owner)]));
+  const failing = rows.some((row) => row.samples.some((sample) => sample.verdict === 'fail'));
+  const samples = graders.flatMap((result) => result.samples);
+  const filters = [
+    { ...filterOn('verdict', 'Verdict', samples, (sample) => [sample.verdict], statusName), initial: failing && !place.query.has('q') ? 'fail' : '' },
+    filterOn('grader', 'Grader', samples, (sample) => [sample.result.id], (id) => names.get(id) ?? id),
+  ];
+  /** @param {[Row, Sample[]]} entry */
+  const rowCard = ([row, verdicts]) => h('article.card',
+    h('div.entry-head', lead(itemHref('row', row.index), rowTitle(row)), aside(verdicts[0].result.owner)), rowBody(row, verdicts));
+  return [title, sampling(results), filtered(place, samples, 'verdict', filters, (kept) =>
+    paged([...groupBy(kept, (sample) => [sample.row])], rowCard, 'spaced', 10))];
+}

@@ -1,0 +1,77 @@
+/** @import { Result, Results } from './model.js' */
+import { histogram, meter } from '../lib/charts.js';
+import { h } from '../lib/dom.js';
+import { count, dotted, groupBy, list, moment, number } from '../lib/format.js';
+import { trustBadge } from '../lib/graders.js';
+import { filterOn, filtered, paged, table } from '../lib/lists.js';
+import { aside, badges, bullets, card, command, fold, itemHref, lead, link, mono, notice, section } from '../lib/widgets.js';
+import { counts, figure, graderColumn, statusBadge, statusName, statusTone } from './parts.js';
+
+const headlines = new Map([['passed', 'The gate passed'], ['failed', 'The gate failed'], ['incomplete', 'The run is incomplete']]);
+const shownReasons = 4;
+
+/** @param {Data} run */
+function verdict(run) {
+  const reasons = list(run.gate.reasons);
+  return h(`header.verdict.${statusTone(run.gate.status)}`,
+    h('h1', headlines.get(run.gate.status) ?? run.gate.status),
+    bullets([run.stopped, ...reasons.slice(0, shownReasons)]),
+    fold(count(reasons.length - shownReasons, 'more reason'), bullets(reasons.slice(shownReasons))),
+    aside(dotted(moment(run.started_at), `${(run.duration_ms / 1000).toFixed(1)} s`, run.judge && `judged by ${run.judge}`, run.selection)));
+}
+
+/** @param {Results} results */
+function totals({ run, graders }) {
+  const { rows, usage } = run;
+  const byStatus = groupBy(graders, (result) => [result.raw.status]);
+  const groups = [...list(rows.unmatched_groups), ...list(rows.skipped_groups)];
+  return h('div.answers',
+    card(count(graders.length, 'grader'),
+      meter([...byStatus].map(([status, all]) => [statusName(status).toLowerCase(), all.length, statusTone(status)])),
+      usage && aside(dotted(count(usage.calls, 'judge call'), `${number(usage.cached)} from the cache`, usage.cost_usd != null && `$${usage.cost_usd.toFixed(2)}`)),
+      fold(`${number(list(run.left_out).length)} left out by filters`, paged(list(run.left_out), (each) => h('p', mono(each.id), each.blocking && ' (blocking)'), 'ids'))),
+    card(`${count(rows.read, 'row')} read`,
+      meter([['at a call site', rows.matched - (rows.sampled_out ?? 0), 'accent'], ['not drawn', rows.sampled_out, 'absent'],
+        ['at no known site', rows.unmatched, 'warn'], ['with nothing to grade', rows.skipped, 'hatched']]),
+      fold('Where they came from', bullets(list(run.sources).map(mono))),
+      fold('Rows that were not graded', bullets(groups.map((group) => `${count(group.rows, 'row')}: ${group.what}`)))));
+}
+
+/** @param {Results} results */
+function nextStep({ run, graders }) {
+  const waiting = graders.filter((result) => result.raw.not_run > 0 && result.raw.decided_by === 'judge').length;
+  if (waiting > 0 && !run.judge) {
+    return notice('hatched', h('p', `${count(waiting, 'grader')} ${waiting === 1 ? 'needs' : 'need'} a model, and did not run. Name one with --judge; this lists the choices:`), command('evals run --help'));
+  }
+  const unmeasured = graders.filter((result) => result.raw.pass_rate && result.raw.calibration && result.raw.calibration.status !== 'calibrated').length;
+  return unmeasured > 0 && notice('plain', `Nobody knows yet how far ${count(unmeasured, 'judge')} can be believed. `, link('#label', 'Label some rows'), ' to find out.');
+}
+
+/** @param {Result} result */
+function scoreCard(result) {
+  const { scores, scored } = result.raw;
+  return h('div.card', h('div', lead(itemHref('grader', result.id), result.title),
+    aside(dotted(result.owner, `mean ${scores.mean.toFixed(2)}`, count(scored, 'row')))), histogram(scores));
+}
+
+/** @param {Results} results @param {Place} place */
+export function summaryView(results, place) {
+  const { graders } = results;
+  const filters = [
+    filterOn('status', 'Status', graders, (result) => [result.raw.status], statusName),
+    filterOn('site', 'Call site', graders, (result) => [result.owner], String),
+  ];
+  return [
+    verdict(results.run),
+    totals(results),
+    nextStep(results),
+    section('Graders, the worst first', filtered(place, graders, 'grader', filters, (kept) => table(kept, [
+      graderColumn,
+      { title: 'Status', cell: ({ raw }) => badges(statusBadge(raw.status), raw.baseline?.change === 'regressed' && statusBadge('regressed'),
+        raw.pass_rate && raw.calibration && trustBadge(raw.calibration.status)) },
+      { title: 'Pass rate, with 95% interval', style: 'plot', cell: figure },
+      { title: 'Rows', style: 'tight', cell: ({ raw }) => counts(raw) },
+    ]))),
+    section('Scores', paged(graders.filter((result) => result.raw.scores), scoreCard, 'cards', 12)),
+  ];
+}

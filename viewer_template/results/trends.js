@@ -1,0 +1,49 @@
+/** @import { Result, Results } from './model.js' */
+import { trend } from '../lib/charts.js';
+import { h } from '../lib/dom.js';
+import { dotted, moment, number, percent } from '../lib/format.js';
+import { filtered, paged, table } from '../lib/lists.js';
+import { aside, command, empty, heading, itemHref, lead, mono, section } from '../lib/widgets.js';
+import { statusBadge } from './parts.js';
+
+/** @param {Results} results @param {Result} result */
+const series = ({ history }, result) => history.map((run) => (Object.hasOwn(run.figures, result.id) ? run.figures[result.id] : undefined));
+
+/** A grader's pass rate or mean score over the runs; nothing if fewer than two have one. @param {Results} results @param {Result} result */
+export function trendOf(results, result) {
+  const points = series(results, result);
+  const { scores, kind } = result.raw;
+  const range = kind === 'score'
+    ? { min: scores?.min ?? 1, max: scores ? scores.min + scores.counts.length - 1 : 5, format: (/** @type {number} */ mean) => mean.toFixed(1) }
+    : { min: floor(points), max: 1, format: percent };
+  return points.filter(Boolean).length > 1 && trend(points, { ...range, names: results.history.map((run) => moment(run.started_at)) });
+}
+
+/** Where the axis of a rate starts, so that a fall from 99% to 95% can be seen. @param {(Data | undefined)[]} points */
+function floor(points) {
+  const lowest = Math.min(...points.map((point) => point?.low ?? 1));
+  return [0.9, 0.8, 0.5].find((start) => lowest >= start) ?? 0;
+}
+
+/** @param {Results} results @param {Place} place */
+export function trendsView(results, place) {
+  const plotted = results.graders.filter((result) => series(results, result).filter(Boolean).length > 1);
+  /** @param {Result} result */
+  const plot = (result) => {
+    const latest = series(results, result).at(-1)?.value;
+    const now = latest != null && (result.raw.kind === 'score' ? `mean ${latest.toFixed(2)} now` : `${percent(latest)} now`);
+    return h('div.card', h('div', lead(itemHref('grader', result.id), result.title), aside(dotted(result.owner, now))), trendOf(results, result));
+  };
+  return [
+    heading('Trends', 'Pass rates with their 95% intervals, and mean scores, from run to run. Runs may have graded different rows.'),
+    plotted.length > 0
+      ? filtered(place, plotted, 'grader', [], (kept) => paged(kept, plot, 'cards', 12))
+      : empty('A trend needs two runs.', command('evals run')),
+    section('Runs', table(results.history.toReversed(), [
+      { title: 'Run', style: 'wide', cell: (run) => [moment(run.started_at), aside(mono(run.id))] },
+      { title: 'Gate', cell: (run) => statusBadge(run.gate) },
+      { title: 'Rows', style: 'figure', cell: (run) => number(run.rows) },
+      { title: 'Failing graders', style: 'figure', cell: (run) => number(run.failing) },
+    ])),
+  ];
+}

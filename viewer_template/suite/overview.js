@@ -1,0 +1,111 @@
+/** @import { Failure, Suite } from './model.js' */
+import { meter } from '../lib/charts.js';
+import { h } from '../lib/dom.js';
+import { count, dotted, groupBy, list, mapping, number, text, words } from '../lib/format.js';
+import { aside, bullets, card, facts, heading, itemHref, lead, link, notice, prose, stack, tile, viewHref } from '../lib/widgets.js';
+import { nextSteps } from './next.js';
+import { examined, failureList, stateBadge } from './parts.js';
+
+const shownSites = 5;
+const shownFailures = 4;
+
+/** @param {string} href @param {string} label */
+const more = (href, label) => h('p.more', link(href, label));
+
+/** @param {Suite} suite */
+function calls(suite) {
+  if (suite.sites.length === 0) return prose('No call site has been found yet.');
+  const models = [...new Set(suite.sites.map((site) => text(site.raw.model)))].filter(Boolean);
+  return [
+    bullets(suite.sites.slice(0, shownSites).map((site) => [lead(itemHref('site', site.id), site.title), stateBadge(site.state)]), 'rows'),
+    more('#llmcalls', dotted(`Map of ${count(suite.sites.length, 'call site')}`, suite.chains.length > 0 && count(suite.chains.length, 'chain'),
+      models.length > 0 && count(models.length, 'model'))),
+  ];
+}
+
+/** @param {Suite} suite */
+function covered(suite) {
+  /** @param {{state: string}[]} items */
+  const counter = (items) => {
+    const groups = groupBy(items, (each) => [each.state]);
+    return (/** @type {string} */ state) => groups.get(state)?.length ?? 0;
+  };
+  const [sites, failures] = [counter(suite.sites), counter(suite.failures)];
+  const withRows = suite.sites.filter((site) => site.hasRows).length;
+  if (suite.sites.length === 0) return prose('Nothing yet.');
+  return h('div.meters',
+    h('h3', 'Call sites'),
+    h('div', meter([['analysed', sites('analysed'), 'good'], ['in progress', sites('underway'), 'warn'],
+      ['not analysed', sites('unanalysed'), 'hatched'], ['skipped', sites('skipped'), 'struck']])),
+    suite.failures.length > 0 && [
+      h('h3', 'Failure modes'),
+      h('div', meter([['with a grader', failures('graded'), 'good'], ['deferred', failures('deferred'), 'deferred'],
+        ['with no grader yet', failures('pending'), 'warn'], ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck']])),
+    ],
+    h('h3', 'Rows to grade'),
+    h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])));
+}
+
+/** The worst failure modes, from different sites where their severity and basis allow. @param {Failure[]} failures */
+function worst(failures) {
+  const [sites, names] = [new Set(), new Set()];
+  const top = failures.filter((failure) => failure.severity === failures[0].severity && failure.state !== 'disabled');
+  const varied = top.filter((failure) => {
+    const fresh = !names.has(failure.title) && (failure.raw.basis === 'observed' || failure.raw.ready_made || !sites.has(failure.ownerId));
+    if (fresh) {
+      sites.add(failure.ownerId);
+      names.add(failure.title);
+    }
+    return fresh;
+  });
+  return [...new Set([...varied.slice(0, shownFailures), ...failures.slice(0, 2 * shownFailures)])].slice(0, shownFailures);
+}
+
+/** @param {Suite} suite */
+function risks(suite) {
+  const caveat = !suite.sites.some(examined) && notice('hatched', 'No call site has been analysed yet. ',
+    suite.failures.length > 0 ? 'These are ready-made checks, not findings about this product.' : 'What can go wrong is unknown.');
+  return [
+    caveat || (suite.failures.length === 0 && prose('The analysis found no failure mode.')),
+    failureList(worst(suite.failures), suite),
+    suite.failures.length > shownFailures && more('#failures', `All ${count(suite.failures.length, 'failure mode')}`),
+  ];
+}
+
+/** @param {Suite} suite */
+function profile({ profile: product }) {
+  /** @param {unknown} items @param {string} key @param {string[]} details */
+  const entries = (items, key, ...details) => stack(list(items).map((each) =>
+    [text(mapping(each)[key] ?? each), aside(dotted(...details.map((detail) => mapping(each)[detail])))]));
+  return facts([
+    ['Domain', text(product.domain)],
+    ['Business model', text(product.business_model)],
+    ['Users', entries(product.user_types, 'role', 'surface', 'constraints')],
+    ['Regulation', entries(product.regulatory_context, 'regime', 'evidence')],
+    ['Sensitive data', entries(product.data_sensitivity, 'kind', 'evidence')],
+    ['Voice', entries(product.brand_voice_signals, 'signal', 'evidence')],
+    ['Depends on', bullets(list(product.notable_dependencies).map(text))],
+  ]);
+}
+
+/** @param {Suite} suite */
+export function overview(suite) {
+  const high = suite.failures.filter((failure) => failure.severity === 'high').length;
+  const [hint, domain] = [text(suite.pipeline.product_hint), words(suite.profile.domain)];
+  return [
+    h('div.masthead',
+      heading(hint || 'Eval suite', domain || (suite.sites.length > 0 && 'The calls that this product makes to language models, and how they are checked.')),
+      h('div.tiles',
+        tile('#llmcalls', number(suite.sites.length), 'Call sites'),
+        high > 0 && tile(viewHref('failures', { severity: 'high' }), number(high), 'High risks'),
+        tile('#graders', number(suite.graders.length), 'Graders'),
+        suite.bugs.length > 0 && tile('#bugs', number(suite.bugs.length), 'Product bugs'))),
+    list(suite.derived.unreadable).map((problem) => notice('warn', 'This page was made without a file that could not be read: ', problem)),
+    h('div.answers',
+      card('What it does with models', calls(suite)),
+      card('What is covered', covered(suite), suite.failures.length > 0 && more('#coverage', 'Coverage by kind of failure')),
+      card('Most likely to go wrong', risks(suite)),
+      card('What to do next', nextSteps(suite))),
+    card('About the product', profile(suite)),
+  ];
+}

@@ -1,0 +1,109 @@
+// The small pieces that several views of the suite show.
+/** @import { Failure, Grader, Owner, Suite } from './model.js' */
+import { h } from '../lib/dom.js';
+import { dotted, list, shellWord, text, words } from '../lib/format.js';
+import { kindName } from '../lib/graders.js';
+import { filterOn, paged } from '../lib/lists.js';
+import { aside, badge, badges, commas, itemHref, lead, link, mono, prose, severityBadge } from '../lib/widgets.js';
+
+export const synthesize = '/evals:synthesize-graders';
+
+/** @param {string} id */
+export const completeCommand = (id) => `${synthesize} --complete ${shellWord(id)}`;
+
+const states = new Map([
+  ['analysed', ['Analysed', 'good']],
+  ['underway', ['In progress', 'warn']],
+  ['unanalysed', ['Not analysed', 'hatched']],
+  ['skipped', ['Skipped', 'hatched']],
+  ['graded', ['Has a grader', 'good']],
+  ['deferred', ['Deferred', 'deferred']],
+  ['pending', ['No grader yet', 'warn']],
+  ['invalid', ['Invalid grader', 'bad']],
+  ['disabled', ['Disabled', 'struck']],
+]);
+
+/** @param {string} state */
+export const stateName = (state) => states.get(state)?.[0] ?? state;
+
+/** @param {string} state */
+export const stateBadge = (state) => badge(stateName(state), states.get(state)?.[1]);
+
+/** Whether anyone has looked for the failure modes of a site or chain. @param {Owner} owner */
+export const examined = (owner) => owner.state === 'analysed' || owner.state === 'underway';
+
+/** @param {Suite} suite @param {string} id */
+export function ownerLink(suite, id) {
+  const owner = suite.ownerById.get(id);
+  return owner ? link(itemHref(owner.type, id), owner.title) : mono(id);
+}
+
+/** @param {Suite} suite @param {string[]} ids */
+export const ownerLinks = (suite, ids) => commas(ids.map((id) => ownerLink(suite, id)));
+
+/** @template {{ownerId: string}} T @param {Suite} suite @param {T[]} items */
+export function ownerFilter(suite, items) {
+  return filterOn('site', 'Call site', items, (each) => [each.ownerId], (id) => suite.ownerById.get(id)?.title ?? id);
+}
+
+/** @param {Suite} suite @param {string} id */
+export function categoryLink(suite, id) {
+  const category = suite.categories.get(id);
+  return category ? link(itemHref('category', id), category.title) : mono(id);
+}
+
+/** @param {Owner} site */
+export const location = ({ raw }) => (raw.file_hint ? [raw.file_hint, raw.line_hint].filter(Boolean).map(text).join(':') : '');
+
+/** @param {Owner} site */
+export const modelOf = ({ raw }) => dotted(raw.provider !== 'other' && !text(raw.model).startsWith(`${text(raw.provider)}/`) && raw.provider, raw.model);
+
+const invocations = new Map([['cli_agent', 'CLI agent'], ['http', 'Raw HTTP'], ['sandbox_agent', 'Sandboxed agent']]);
+
+/** How a site differs from a plain SDK call. @param {Owner} site */
+export function siteTraits({ raw }) {
+  return [
+    Boolean(raw.invocation) && raw.invocation !== 'sdk' && badge(invocations.get(raw.invocation) ?? words(raw.invocation)),
+    raw.default_grade_mode === 'per_conversation' && badge('Per conversation'),
+    raw.provisional === true && badge('Provisional'),
+  ];
+}
+
+/** @param {Owner} site */
+export const siteStatus = (site) => [stateBadge(site.state), !site.hasRows && badge('No rows', 'absent')];
+
+/** @param {Failure} failure */
+export function basisOf({ raw }) {
+  return raw.basis === 'observed' ? 'observed' : raw.ready_made === true ? 'ready-made' : text(raw.basis);
+}
+
+/** @param {Failure} failure */
+export function basisBadge(failure) {
+  const basis = basisOf(failure);
+  return basis && badge(words(basis), basis === 'observed' ? 'accent' : 'plain');
+}
+
+/** A failure mode's grader, or why it has none. @param {Failure} failure */
+export function graderBadge({ grader, state }) {
+  if (!grader) return stateBadge(state);
+  return link(itemHref('grader', grader.id), state === 'graded' ? badge(`Has ${kindName(grader.kind).toLowerCase()}`, 'good') : stateBadge(state));
+}
+
+/** @param {Grader} grader */
+export function graderMarks(grader) {
+  return [
+    grader.state !== 'graded' && stateBadge(grader.state),
+    grader.edited && badge('Edited', 'accent'),
+    list(grader.raw._meta?.locked_fields).length > 0 && badge('Locked', 'accent'),
+    grader.kind === 'deterministic' && grader.judged && badge('Prose only', 'absent'),
+  ];
+}
+
+/** @param {Failure[]} failures @param {Suite} [suite] Given, each entry names its site. */
+export function failureList(failures, suite) {
+  return paged(failures, (failure) => h('div.entry',
+    h('div.entry-head', lead(itemHref('failure', failure.id), failure.title),
+      badges(severityBadge(failure.severity), basisOf(failure) === 'observed' && basisBadge(failure), graderBadge(failure))),
+    prose(failure.raw.description),
+    suite && aside(ownerLink(suite, failure.ownerId))), 'entries');
+}
