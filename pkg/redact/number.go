@@ -1,0 +1,239 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// digitRun is groups of digits with the separators that people write between them.
+type digitRun struct {
+	digits string
+	// shape has the length of each group, as '0'+length, and the separators: "(3) 3-4".
+	shape string
+	label string
+}
+
+const (
+	maxGroups = 8
+	maxDigits = 19
+	minDigits = 7
+)
+
+// number finds a card, phone or id number that starts at start, taking as many groups as make one.
+func (s *scanner) number(start int) int {
+	if before := s.at(start - 1); isAlnum(before) || strings.IndexByte("-._", before) >= 0 && isAlnum(s.at(start-2)) && !s.afterLabel(start) ||
+		before == '$' || before == '#' && s.label(start) == "" {
+		return 0
+	}
+	type cut struct{ end, digits, shape int }
+	var (
+		cutStore   [maxGroups]cut
+		digitStore [maxDigits]byte
+		shapeStore [4 * maxGroups]byte
+	)
+	cuts, digits, shape := cutStore[:0], digitStore[:0], shapeStore[:0]
+	for i, groups := start, 0; groups < maxGroups; groups++ {
+		from := s.separator(i, groups == 0)
+		end := s.skip(from, isDigit)
+		if end == from || len(digits)+end-from > maxDigits {
+			break
+		}
+		digits, shape = append(digits, s.text[from:end]...), append(append(shape, s.text[i:from]...), byte('0'+end-from))
+		if i = end; len(digits) >= minDigits && s.endsNumber(end) {
+			cuts = append(cuts, cut{end, len(digits), len(shape)})
+		}
+	}
+	if len(cuts) == 0 {
+		return 0
+	}
+	label := s.label(start)
+	for _, c := range slices.Backward(cuts) {
+		run := digitRun{string(digits[:c.digits]), string(shape[:c.shape]), label}
+		if run.shape[0] == '(' && !strings.Contains(run.shape, ")") {
+			continue // the bracket belongs to the sentence
+		}
+		if kind := run.kind(); kind != "" {
+			return s.add(kind, start, c.end)
+		}
+	}
+	return 0
+}
+
+// afterLabel tells "tel.555…" and "SSN-078…" from "ORD-415…" and "v1.2…".
+func (s *scanner) afterLabel(start int) bool {
+	label := s.label(start)
+	return isLetter(s.at(start-2)) && (listed(phoneLabels, label) || listed(idLabels, label))
+}
+
+// separator returns the end of the punctuation that may stand at i, before a group.
+func (s *scanner) separator(i int, first bool) int {
+	optional := []string{")", " -./", "("}
+	if first {
+		optional = []string{"(", "+"}
+	}
+	for _, allowed := range optional {
+		if strings.IndexByte(allowed, s.at(i)) >= 0 {
+			i++
+		}
+	}
+	return i
+}
+
+func (s *scanner) endsNumber(end int) bool {
+	next, after := s.at(end), s.at(end+1)
+	if next == 'x' && isDigit(after) {
+		return true // a phone's extension
+	}
+	return !isAlnum(next) && next != '%' && (next != '_' && next != '-' || !isAlnum(after)) && (next != '.' && next != ':' || !isDigit(after))
+}
+
+const (
+	fillers     = " is was are my the his her your their our me us him them at on to no nr num number numbers s new work home "
+	phoneLabels = " phone phones telephone tel mobile cell cellphone fax whatsapp sms msisdn telefon telefono teléfono téléphone tél telefone celular portable handy "
+	weakLabels  = " call text reach contact dial ring "
+	cardLabels  = " card cc pan visa mastercard amex maestro creditcard karte carte tarjeta "
+	idLabels    = " ssn sin security insurance tin itin taxpayer cpf bsn pesel aadhaar aadhar nhs passport nino dni nie personnummer "
+	otherLabels = " id ids order invoice ticket tracking ref reference sku serial isbn part version build transaction case po model item imei hash seed "
+	maxLookBack = 48
+)
+
+// label is the word that introduces the value at start, in lower case: "phone" in `"phoneNumber": "`.
+func (s *scanner) label(start int) string {
+	before := s.text[max(0, start-maxLookBack):start]
+	for _, word := range []string{"电话", "手机", "電話", "전화"} {
+		if at := strings.LastIndex(before, word); at >= 0 && len(before)-at < 20 {
+			return "phone"
+		}
+	}
+	for end := len(before); end > 0; {
+		if c := before[end-1]; isDigit(c) || c == ',' || c == '}' {
+			return ""
+		} else if !isLetter(c) && c < 0x80 {
+			end--
+			continue
+		}
+		from := end - 1
+		for from > 0 && (isLetter(before[from-1]) || before[from-1] >= 0x80) && (!isUpper(before[from]) || isUpper(before[from-1])) {
+			from--
+		}
+		word := strings.ToLower(before[from:end])
+		if word == "id" && containsAny(strings.ToLower(before[max(0, from-9):from]), "national", "tax", "personal", "citizen") {
+			return "ssn"
+		}
+		if !listed(fillers, word) {
+			return word
+		}
+		end = from
+	}
+	return ""
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func (r digitRun) kind() Kind {
+	switch {
+	case r.isCard():
+		return Card
+	case r.isNationalID():
+		return NationalID
+	case r.isPhone():
+		return Phone
+	}
+	return ""
+}
+
+func (r digitRun) bare() bool { return len(r.shape) == 1 }
+
+func (r digitRun) isCard() bool {
+	size := len(r.digits)
+	if size < 13 || !luhn(r.digits) {
+		return false
+	}
+	grouped := listed(" 4-4-4-4 4-6-5 4-6-4 4-4-4-3 4-4-4-4-3 ", strings.Map(dash, r.shape))
+	if listed(cardLabels, r.label) {
+		return grouped || r.bare()
+	}
+	if !grouped && (!r.bare() || listed(otherLabels, r.label)) {
+		return false
+	}
+	issuer := r.digits[:4]
+	switch size {
+	case 14:
+		return grouped && issuer[0] == '3'
+	case 15:
+		return issuer[:2] == "34" || issuer[:2] == "37"
+	case 16:
+		return issuer[0] == '4' || "5100" <= issuer && issuer < "5600" || "2221" <= issuer && issuer <= "2720" ||
+			issuer == "6011" || issuer[:2] == "62" || "6440" <= issuer && issuer < "6600" || issuer[:2] == "35"
+	}
+	return grouped && "4" <= issuer && issuer < "7"
+}
+
+func dash(r rune) rune {
+	if r == ' ' || r == '.' {
+		return '-'
+	}
+	return r
+}
+
+func (r digitRun) isNationalID() bool {
+	d := r.digits
+	switch {
+	case listed(idLabels, r.label) && !strings.ContainsAny(r.shape, "+(") && !r.isDate():
+		return 8 <= len(d) && len(d) <= 15
+	case r.shape == "3-2-4": // United States
+		return !listed(otherLabels, r.label) && d[:3] != "000" && d[3:5] != "00" && d[5:] != "0000"
+	case r.shape == "3.3.3-2": // Brazil
+		return true
+	}
+	return r.bare() && chineseID(d)
+}
+
+func (r digitRun) isDate() bool {
+	shape := strings.ReplaceAll(strings.Map(dash, r.shape), "/", "-")
+	year := func(at int) bool { return r.digits[at:at+2] == "19" || r.digits[at:at+2] == "20" }
+	return strings.HasPrefix(shape, "4-2-2") && year(0) || strings.HasPrefix(shape, "2-2-4") && year(4) || shape == "4-4" && year(0) && year(4)
+}
+
+func (r digitRun) isPhone() bool {
+	d, size := r.digits, len(r.digits)
+	decimal := strings.Count(r.shape, ".") == 1 && !strings.ContainsAny(r.shape, " -)")
+	last := r.shape[len(r.shape)-1] - '0'
+	if size > 15 || last < 2 || decimal && (r.shape[0] != '+' || size < 11 || last != 10) || r.isDate() {
+		return false
+	}
+	round := strings.HasSuffix(d, "000000")
+	switch {
+	case listed(phoneLabels, r.label):
+		return true
+	case strings.Contains(r.shape[:min(2, len(r.shape))], "+"):
+		return d[0] != '0' && !round && (d[0] == '1' && size == 11 || d[0] != '1' && size >= 9)
+	case listed(otherLabels, r.label) || round:
+		return false
+	case listed(weakLabels, r.label) && (r.shape == "3-4" || 10 <= size && size <= 11 && d[0] != '1'):
+		return true
+	case d[0] == '0': // a trunk prefix, as in most of Europe and Asia
+		first := strings.TrimPrefix(r.shape, "(")[0] - '0'
+		return !r.bare() && 2 <= first && first <= 5 && (10 <= size && size <= 12 && d[1] != '0' || first == 4 && size >= 12 && d[1] == '0' && d[2] != '0')
+	}
+	shape := r.shape
+	if size == 11 && d[0] == '1' && shape[0] == '1' {
+		d, shape = d[1:], strings.TrimLeft(shape[1:], " -.")
+	}
+	return d[0] >= '2' && (slices.Contains([]string{"(3) 3-4", "(3)3-4", "(3) 3 4", "(3)-3-4", "(3) 7", "3-3-4", "3.3.4", "3 3-4", "(2) 5-4", "(2) 4-4"}, shape) ||
+		shape == "3 3 4" && !strings.HasSuffix(d, "00"))
+}
+
+func luhn(digits string) bool {
+	sum := 0
+	for i := range len(digits) {
+		digit := int(digits[len(digits)-1-i] - '0')
+		if i%2 == 1 {
+			digit = digit*2%10 + digit/5
+		}
+		sum += digit
+	}
+	return sum%10 == 0
+}

@@ -1,0 +1,158 @@
+package redact
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"evals/pkg/call"
+)
+
+// Credentials are made up, and put together here so that secret scanners do not stop at this file.
+const noise = "q7Zk2LmP9xWv4RtB8nYc3HdF6sJa1GeU"
+
+// In each text, «…» marks what must become the placeholder of that kind.
+var sensitive = map[Kind][]string{
+	Email: {
+		"Write to «Ana.Ruiz+news@mail.example.co.uk».", "<«bo@example.org»>", "'«o'neil@example.com»'", "«josé@exämple.de»", "邮箱是«li@example.cn»谢谢",
+		`line\n«nora@example.com»\n`, `\\\"«a1\\u0040example.com»\\\"`, "/reset?user=«kim%40example.com»&x=1", "mailto:«a@example.com»", "«12345@163.com»", "«a@example.com»--thanks",
+	},
+	Phone: {
+		"«+1 (415) 555-2671» 3 times", "«(415) 555-2671»", "(«415-555-2671»)", "«555.123.4567»", "«1-800-555-0199»", "«+44 20 7946 0958»", "«+4915112345678»",
+		"«020 7946 0958»", "«06 12 34 56 78»", "«07700 900123»", "phone: «5551234567»", `"mobileNumber": "«98765 43210»"`, "call me at «4155552671».", "«+49 (0)30 1234567»",
+		`«\u002B14155552671»`, "on 2024-01-05 «415-555-2671»", "«415\u00a0555\u20112671»", "手机号码：«13812345678»", "«415-555-2671»x12", "«(+34) 612 345 678»", "«0044 20 7946 0958»",
+	},
+	Card: {
+		"«4111 1111 1111 1111» 12/27", "«5500-0000-0000-0004»", "«378282246310005»", "«3782 822463 10005»", "paid with «4242424242424242».", "card «4222222222222»",
+		"order 12, «6011111111111117»", "a,«4111111111111111»,b",
+	},
+	IBAN:       {"«DE89 3704 0044 0532 0130 00» please", "«GB82WEST12345698765432»", "«nl91abna0417164300»", "IBAN: «DE00 3704 0044 0532 0130 00»"},
+	NationalID: {"«078-05-1120»", "SSN «078051120»", "social security number is «078 05 1120»", "«AB123456C»", "«AB 12 34 56 C»", "«12345678Z»", "«X1234567L»", "«111.444.777-35»", "«11010519491231002X»", "passport no. «C01X00T47»", `"national_id": "«8001015009087»"`},
+	Secret: {
+		"«sk-ant-api03-" + noise + "»", "key «sk-proj-" + noise + "».", "«ghp_" + noise + "»", "«AKIA" + "Q7ZK2LMP9XWV4RTB»", "«AIza" + noise + "»", "«xoxb-" + "1234567890-" + noise + "»",
+		"«eyJhbGciOiJIUzI1NiJ9." + "eyJzdWIiOiIxIn0." + noise + "».", "Authorization: Bearer «" + noise + "»", "Authorization: Basic «dXNlcjpwYXNz»", "postgres://app:«s3cr@t»@db.example.com/x",
+		"DB_PASSWORD=«swordfish»", `{"password": "«swordfish»"}`, `{\"api_key\":\"«` + noise + `»\"}`, "my password is «hunter2!».", "apiKey = '«" + noise + "»'", "?key=«" + noise + "»&q=1", "cvv: «123»",
+		"-----BEGIN RSA PRIVATE" + " KEY-----\n«" + noise + "\n" + noise + "==»\n-----END RSA PRIVATE KEY-----", "-----BEGIN PRIVATE" + ` KEY-----\n«` + noise + "»", "**Password:** «Tr0ub4dor»",
+		"x-api-key: «550e8400-e29b-41d4-a716-446655440000»", "«123456789:AA" + noise + "»",
+	},
+}
+
+var harmless = []string{
+	"ORD-415-555-2671", "order 112-1234567-1234567", "Order #415-555-2671", "invoice 4111111111111111", "4111 1111 1111 1112", "TCK-004211", "1Z999AA10123456784",
+	"2024-01-05", "05/01/2024 10:30", "01-02-2024 10", "2024-01-05T10:30:00.123456+05:30", "1704450600", "1704450600123", "1704450600123456789", "20240105103000", "call on 2024-01-05",
+	"550e8400-e29b-41d4-a716-446655440000", "00000000-0000-4000-8000-000000000000", "v1.22.333", "10.0.19045.3803", "192.168.100.200", "react@18.2.0", "pkg@1.0.0-beta.rc", "icon@2x.png", "git@example.com:a/b.git", "@types/node",
+	"$1,234,567.89", "1 234 567 890 €", "0.4111111111111111", "+40.7127753, -74.0059728", "+1000000000", "250 500 1000", "ISBN 0-306-40615-2", "978-3-16-148410-0", "02134-1234",
+	"da39a3ee5e6b4b0d3255bfef95601890afd80709", "sha256:" + noise, `"span_id": "4111111111111111"`, "call_" + noise, "toolu_01" + noise, "task-" + noise,
+	"sk-learn-is-a-popular-library", "sk-xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download_with_retries", "npm_config_registry_override", "max_tokens: 4096", "api_key=os.environ['OPENAI_API_KEY']",
+	"apiKey: process.env.OPENAI_API_KEY", "password = getpass()", "password: string", `"password": "Password must be longer"`, "password=password", "Your password is incorrect.", "password: ${DB_PASSWORD}",
+	"Bearer YOUR_ACCESS_TOKEN_HERE", "Bearer authentication", "Basic internationalization", "token = tokenizer.eos_token_id", "postgres://user:password@localhost/db", "http://localhost:8080/a@b", "[EMAIL_1] [SECRET_2]",
+	"-----BEGIN PUBLIC KEY-----\n" + noise, "PWD=/home/app", "",
+}
+
+func TestSensitiveValuesAreReplacedExactly(t *testing.T) {
+	for kind, texts := range sensitive {
+		for _, marked := range texts {
+			before, rest, _ := strings.Cut(marked, "«")
+			value, after, _ := strings.Cut(rest, "»")
+			want := before + "[" + strings.ToUpper(string(kind)) + "_1]" + after
+			if got := Text(before + value + after); got != want {
+				t.Errorf("%s: got %s", marked, got)
+			}
+		}
+	}
+}
+
+func TestHarmlessValuesAreLeftAlone(t *testing.T) {
+	for _, text := range harmless {
+		if got := Text(text); got != text {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+func TestJSONStaysJSON(t *testing.T) {
+	text := `{ "card": 4111111111111111, "n": 1.50, "a@example.com": "caf\u00e9", "phones": ["5551234567"], "in": "{\"pan\":[4111111111111111]}" }`
+	want := `{ "card": "[CARD_1]", "n": 1.50, "[EMAIL_1]": "caf\u00e9", "phones": ["[PHONE_1]"], "in": "{\"pan\":[\"[CARD_1]\"]}" }`
+	if diff := cmp.Diff(want, JSON(text)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestRowUsesOneNumberingAndLeavesItsArgumentAlone(t *testing.T) {
+	build := func(first, again, second, password string, card any) call.Row {
+		return call.Row{
+			ID: "415-555-2671", System: "Never say " + password + ".",
+			Messages:  []call.Message{{Role: "user", Content: "I am " + first}},
+			ToolCalls: []call.ToolCall{{Name: "login", Arguments: map[string]any{"password": password, "card": card, "tries": 2}}},
+			Steps:     []call.Row{{Output: second}},
+			Output:    again + " is not [EMAIL_1]",
+		}
+	}
+	raw := func() call.Row {
+		return build("a@example.com", "A@Example.com", "b@example.com", "hunter22", 4111111111111111.0)
+	}
+	row := raw()
+	got, changed := Row(row)
+	if diff := cmp.Diff(build("[EMAIL_2]", "[EMAIL_2]", "[EMAIL_3]", "[SECRET_1]", "[CARD_1]"), got) + cmp.Diff(raw(), row); diff != "" || !changed {
+		t.Error(changed, diff)
+	}
+	if _, changed := Row(got); changed {
+		t.Error("a redacted row changed again")
+	}
+}
+
+func checkInvariants(t interface{ Fatalf(string, ...any) }, text string) {
+	once := Text(text)
+	if twice := Text(once); twice != once {
+		t.Fatalf("not idempotent: %q, then %q", once, twice)
+	}
+	inner, _ := json.Marshal(map[string]string{"text": text})
+	outer, _ := json.Marshal([]string{string(inner)})
+	var list []string
+	var object map[string]string
+	if got := JSON(string(outer)); json.Unmarshal([]byte(got), &list) != nil || json.Unmarshal([]byte(list[0]), &object) != nil {
+		t.Fatalf("no longer JSON: %s", got)
+	}
+	if got := JSON(text); json.Valid([]byte(text)) && !json.Valid([]byte(got)) {
+		t.Fatalf("no longer JSON: %s", got)
+	}
+}
+
+func TestIdempotentAndValidOnMixtures(t *testing.T) {
+	parts := append([]string{" ", "\n", `\`, `"`, "-", "@", "7"}, harmless...)
+	for _, kind := range Kinds {
+		for _, marked := range sensitive[kind] {
+			parts = append(parts, strings.NewReplacer("«", "", "»", "").Replace(marked))
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		checkInvariants(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 6).Draw(t, "parts"), ""))
+	})
+}
+
+func FuzzRedact(f *testing.F) {
+	for _, texts := range sensitive {
+		for _, marked := range texts {
+			f.Add(strings.NewReplacer("«", "", "»", "").Replace(marked))
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) { checkInvariants(t, text) })
+}
+
+func BenchmarkFind(b *testing.B) {
+	for name, unit := range map[string]string{
+		"prose": "Thanks for waiting. Your order ORD-1042 left our warehouse on 2024-01-05 and should arrive within three days. ",
+		"json":  `{"role":"user","content":"Where is my parcel?\nIt was due on Monday.","tokens":412,"trace_id":"4bf92f3577b34da6a3ce929d0e0e4736"},`,
+	} {
+		text := strings.Repeat(unit, 100)
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Find(text)
+			}
+		})
+	}
+}
