@@ -26,6 +26,8 @@ type Bundle struct {
 	Dimensions   []*Dimension
 	Taxonomy     []*TaxonomyNode
 	Graders      []*Grader
+	// Lists names the shards that were read for a list of records.
+	Lists []ListShard
 	// Unreadable has, by file or folder, why some of the pipeline could not be loaded.
 	Unreadable map[string]finding.Finding
 
@@ -39,6 +41,9 @@ type Bundle struct {
 	dimensionsBySite    map[string][]*Dimension
 	gradersByOwner      map[string][]*Grader
 }
+
+// ListShard is a file, and the key under which it should hold its records.
+type ListShard struct{ File, Key string }
 
 // The lookups return nil for an unknown id, and the first record when an id is repeated.
 

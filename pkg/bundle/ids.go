@@ -2,7 +2,9 @@ package bundle
 
 import (
 	"fmt"
+	"io/fs"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 )
@@ -92,6 +94,18 @@ func ShardPath(dir, id string) (string, error) {
 // GraderPath is the file of the grader with that id.
 func GraderPath(id string) (string, error) {
 	return ShardPath(GradersDir, strings.TrimSuffix(id, graderSuffix))
+}
+
+// FlatGraderPath is where bundles before 0.14.0 kept that grader.
+func FlatGraderPath(id string) string {
+	return GradersDir + "/" + strings.ReplaceAll(id, separator, "__") + ".yaml"
+}
+
+// Inside reports whether a path that is relative to the bundle stays inside it, on every platform.
+func Inside(file string) bool {
+	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
+	drive := len(file) >= 2 && file[1] == ':'
+	return fs.ValidPath(file) && file != "." && !drive
 }
 
 // GraderIDAt is the id that a grader in that file should have.

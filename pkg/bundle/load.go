@@ -60,6 +60,7 @@ func (r *Reader) Grader(file string) *Grader {
 type loader struct {
 	*Reader
 	problems map[string]finding.Finding
+	lists    []ListShard
 }
 
 func (l *loader) pipeline() *Bundle {
@@ -100,7 +101,7 @@ func (l *loader) report(file string, err error) {
 
 func (l *loader) result(b *Bundle) (*Bundle, error) {
 	b.Index()
-	b.Unreadable = l.problems
+	b.Unreadable, b.Lists = l.problems, l.lists
 	problems := finding.List(slices.Collect(maps.Values(l.problems)))
 	problems.Sort()
 	return b, problems.Err()
@@ -118,8 +119,14 @@ func load[T any, P interface {
 	*T
 	Record
 }](l *loader, files ...string) []*T {
+	where := P(new(T)).layout()
+	for _, file := range files {
+		if where.list {
+			l.lists = append(l.lists, ListShard{file, where.key})
+		}
+	}
 	return slices.Concat(inParallel(files, func(file string) []*T {
-		nodes, err := l.recordNodes(file, P(new(T)).layout())
+		nodes, err := l.recordNodes(file, where)
 		if err != nil {
 			l.report(file, err)
 		}

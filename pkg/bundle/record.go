@@ -25,6 +25,9 @@ type layout struct {
 
 func (o *Origin) origin() *Origin { return o }
 
+// OriginOf says where any record was read.
+func OriginOf(record Record) Origin { return *record.origin() }
+
 func (*Meta) layout() layout         { return layout{} }
 func (*Priorities) layout() layout   { return layout{} }
 func (*Site) layout() layout         { return layout{} }

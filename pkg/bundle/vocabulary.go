@@ -1,5 +1,7 @@
 package bundle
 
+import "slices"
+
 // The versions of the format that this package writes.
 const (
 	SchemaVersion         = "0.14.0"
@@ -67,8 +69,10 @@ var JudgmentShapes = []string{
 	"agent_step", "route", "rag_answer", "classify", "draft", "rerank", "summarize", "conversational_turn",
 }
 
-// MechanicalShapes are the other shapes.
-var MechanicalShapes = []string{"extract", "tool_call", ShapeEmbedding, "guardrail", "moderation", "ensemble_vote", "other"}
+// Shapes returns every shape of output.
+func Shapes() []string {
+	return slices.Concat(JudgmentShapes, []string{"extract", "tool_call", ShapeEmbedding, "guardrail", "moderation", "ensemble_vote", "other"})
+}
 
 // Layers lists the layers, the one that wins a merge first.
 var Layers = []string{LayerAdversarial, LayerJudgment, LayerMechanical}

@@ -1,0 +1,121 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/bundle"
+)
+
+// graph is directed. Each edge remembers the record that drew it.
+type graph struct {
+	order []string
+	edges map[string][]edge
+}
+
+type edge struct {
+	to     string
+	origin bundle.Origin
+}
+
+func (g *graph) add(from, to string, origin bundle.Origin) {
+	if g.edges == nil {
+		g.edges = map[string][]edge{}
+	}
+	g.order = append(g.order, from)
+	g.edges[from] = append(g.edges[from], edge{to, origin})
+}
+
+// loop describes the first loop, and returns the record that closes it. The text is empty if there is none.
+func (g *graph) loop() (description string, closedBy bundle.Origin) {
+	var path []string
+	onPath, seen := map[string]bool{}, map[string]bool{}
+	var visit func(node string) bool
+	visit = func(node string) bool {
+		if seen[node] {
+			return false
+		}
+		path, onPath[node], seen[node] = append(path, node), true, true
+		for _, next := range g.edges[node] {
+			if onPath[next.to] {
+				description, closedBy = strings.Join(append(path[slices.Index(path, next.to):], next.to), " -> "), next.origin
+				return true
+			}
+			if visit(next.to) {
+				return true
+			}
+		}
+		path, onPath[node] = path[:len(path)-1], false
+		return false
+	}
+	if !slices.ContainsFunc(g.order, visit) {
+		return "", bundle.Origin{}
+	}
+	return description, closedBy
+}
+
+func (c *checker) chainOrder() {
+	var flow graph
+	for _, chain := range c.Chains {
+		previous, seen := "", map[string]bool{}
+		for _, id := range named(chain.Node, "call_site_ids") {
+			if seen[id.Value] {
+				if chain.DetectionMethod != bundle.DetectedEnsemble {
+					c.in(chain.Origin).errorf(id, "%q lists %q twice, which only detection_method: ensemble may do", chain.ID, id.Value)
+				}
+				continue
+			}
+			if previous != "" {
+				flow.add(previous, id.Value, chain.Origin)
+			}
+			previous, seen[id.Value] = id.Value, true
+		}
+	}
+	if loop, origin := flow.loop(); loop != "" {
+		c.in(origin).errorf(at(origin.Node, "call_site_ids"), "the chains form a loop: %q", loop)
+	}
+}
+
+func (c *checker) taxonomyNodes() {
+	known, used := map[string]bool{"": true}, map[string]bool{"": true}
+	var ancestry graph
+	for _, node := range c.Taxonomy {
+		known[node.ID], used[node.ParentID] = true, true
+		if node.ParentID != "" {
+			ancestry.add(node.ID, node.ParentID, node.Origin)
+		}
+	}
+	resolve := func(origin bundle.Origin, key string) {
+		if id := textAt(origin.Node, key); !known[id] {
+			c.in(origin).errorf(at(origin.Node, key), "there is no taxonomy node %q in %s", id, bundle.TaxonomyFile)
+		}
+	}
+	for _, failure := range c.FailureModes {
+		used[failure.TaxonomyNodeID] = true
+		resolve(failure.Origin, "taxonomy_node_id")
+	}
+	for _, grader := range c.Graders {
+		if !grader.Waived() {
+			resolve(grader.Origin, "taxonomy_node_id")
+		}
+	}
+	for _, node := range c.Taxonomy {
+		if resolve(node.Origin, "parent_id"); !used[node.ID] {
+			c.in(node.Origin).errorf(at(node.Node, "id"), "the taxonomy node %q has no failure mode and no child; remove it", node.ID)
+		}
+	}
+	if loop, origin := ancestry.loop(); loop != "" {
+		c.in(origin).errorf(at(origin.Node, "parent_id"), "the parents of taxonomy nodes form a loop: %q", loop)
+	}
+}
+
+func (c *checker) hasTaxonomy() {
+	for _, grader := range c.Graders {
+		if c.partial || grader.LoadError != nil || grader.Waived() || grader.Kind == bundle.KindScore || textAt(grader.Node, "taxonomy_node_id") != "" {
+			continue
+		}
+		if failure := c.FailureMode(grader.FailureModeID); failure != nil && textAt(failure.Node, "taxonomy_node_id") == "" {
+			c.in(grader.Origin).errorf(at(grader.Node, "taxonomy_node_id"), "neither the grader %q nor its failure mode has a taxonomy_node_id", grader.ID)
+		}
+	}
+}

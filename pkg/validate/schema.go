@@ -1,0 +1,30 @@
+package validate
+
+import (
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/contract"
+	"evals/pkg/finding"
+	"evals/pkg/jsonschema"
+	"evals/pkg/yamldoc"
+)
+
+const schemaFile = "grader.schema.json"
+
+var graderSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+	source, err := contract.FS.ReadFile(schemaFile)
+	if err != nil {
+		return nil, err
+	}
+	return jsonschema.Compile(source)
+})
+
+func checkSchema(grader *yaml.Node, file string) finding.List {
+	schema, err := graderSchema()
+	if err != nil {
+		return finding.List{yamldoc.AsFinding(schemaFile, err)}
+	}
+	return schema.CheckNode(file, grader)
+}
