@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,12 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"evals/pkg/yamldoc"
 )
@@ -32,6 +28,7 @@ type Reader struct {
 }
 
 type parsedFile struct {
+	once  sync.Once
 	doc   *yamldoc.Doc
 	err   error
 	hash  string
@@ -114,7 +111,10 @@ func (r *Reader) flush(file string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Path(file), err)
 	}
-	r.staged[file], parsed.hash, parsed.dirty = data, Hash(data), false
+	parsed.hash, parsed.dirty = Hash(data), false
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.staged[file] = data
 	return nil
 }
 
@@ -142,11 +142,20 @@ func (r *Reader) HashOf(file string) string {
 func (r *Reader) parse(file string) *parsedFile {
 	r.mutex.Lock()
 	parsed := r.parsed[file]
-	r.mutex.Unlock()
-	if parsed != nil {
-		return parsed
+	if parsed == nil {
+		parsed = &parsedFile{}
+		r.parsed[file] = parsed
 	}
-	parsed = &parsedFile{}
+	r.mutex.Unlock()
+	parsed.once.Do(func() {
+		if parsed.doc == nil {
+			r.fill(parsed, file)
+		}
+	})
+	return parsed
+}
+
+func (r *Reader) fill(parsed *parsedFile, file string) {
 	data, err := r.read(file, func() ([]byte, error) {
 		opened, err := r.root.Open(file)
 		if err != nil {
@@ -164,10 +173,6 @@ func (r *Reader) parse(file string) *parsedFile {
 		parsed.hash = Hash(data)
 		parsed.doc, parsed.err = yamldoc.Parse(r.Path(file), data)
 	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.parsed[file] = parsed
-	return parsed
 }
 
 // List returns the files below dir whose names end in suffix, sorted folder by folder.
@@ -214,29 +219,9 @@ func comparePaths(a, b string) int {
 	return len(a) - len(b)
 }
 
-// Hash is the SHA-256 of a text file. Line ends do not count, so a Windows checkout is not an edit.
+// Hash is the SHA-256 of a text file. Line ends and encoding do not count, so a Windows checkout is not an edit.
 func Hash(data []byte) string {
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
+	data = yamldoc.Clean(data)
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
-}
-
-// inParallel maps items on all cores, keeping their order.
-func inParallel[In, Out any](items []In, work func(In) Out) []Out {
-	results := make([]Out, len(items))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	const batch = 16 // a goroutine's stack grows to fit the parser, which is worth doing once for several files
-	for start := 0; start < len(items); start += batch {
-		group.Go(func() error {
-			for i := start; i < min(start+batch, len(items)); i++ {
-				results[i] = work(items[i])
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // no task returns an error
-	return results
 }

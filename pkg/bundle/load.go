@@ -2,7 +2,10 @@ package bundle
 
 import (
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"gopkg.in/yaml.v3"
 
@@ -22,124 +25,158 @@ func Load(dir string) (*Bundle, error) {
 
 // Load reads the pipeline and the graders. When shards are unreadable the error is a finding.List,
 // and the bundle holds the rest. An unreadable grader is no error: it carries a LoadError.
-func (r *Reader) Load() (*Bundle, error) {
-	l := &loader{Reader: r}
-	b := l.pipeline()
-	b.Graders = inParallel(l.list(GradersDir), r.Grader)
-	return l.result(b)
+func (r *Reader) Load() (*Bundle, error) { return r.newLoader().pipeline().graders().run() }
+
+// LoadWithLock is Load for a caller that will also read the lock, which is large enough to be worth parsing alongside.
+func (r *Reader) LoadWithLock() (*Bundle, error) {
+	l := r.newLoader()
+	l.tasks = append(l.tasks, func() { r.parse(LockFile) })
+	return l.pipeline().graders().run()
 }
 
 // LoadPipeline is Load without the graders.
-func (r *Reader) LoadPipeline() (*Bundle, error) {
-	l := &loader{Reader: r}
-	b := l.pipeline()
-	return l.result(b)
-}
+func (r *Reader) LoadPipeline() (*Bundle, error) { return r.newLoader().pipeline().run() }
 
 // LoadFailureModes is Load for the failure modes alone.
-func (r *Reader) LoadFailureModes() (*Bundle, error) {
-	l := &loader{Reader: r}
-	b := &Bundle{Dir: r.Dir, FailureModes: load[FailureMode](l, l.list(FailuresDir)...)}
-	return l.result(b)
+func (r *Reader) LoadFailureModes() (*Bundle, error) { return r.newLoader().failureModes().run() }
+
+// NewGrader reads a grader from the outcome of parsing its file.
+func NewGrader(doc *yamldoc.Doc, err error) *Grader {
+	grader := &Grader{LoadError: err}
+	if err == nil {
+		grader.Node = doc.Root
+		grader.LoadError = yamldoc.Decode(grader.Node, grader)
+	}
+	return grader
 }
 
 // Grader reads the grader in one file.
 func (r *Reader) Grader(file string) *Grader {
 	parsed := r.parse(file)
-	grader := &Grader{Origin: Origin{File: file}, Hash: parsed.hash, LoadError: parsed.err}
-	if parsed.err == nil {
-		grader.Node = parsed.doc.Root
-		grader.LoadError = yamldoc.Decode(grader.Node, grader)
-	}
+	grader := NewGrader(parsed.doc, parsed.err)
+	grader.File, grader.Hash = file, parsed.hash
 	if grader.LoadError != nil {
 		grader.ID = GraderIDAt(file)
 	}
 	return grader
 }
 
+// loader plans one task for each file, so that all cores stay busy until the last file is read.
 type loader struct {
 	*Reader
-	problems map[string]finding.Finding
-	lists    []ListShard
+	bundle       *Bundle
+	tasks, after []func()
 }
 
-func (l *loader) pipeline() *Bundle {
-	failureShards := l.list(FailuresDir)
-	return &Bundle{
-		failureShards: failureShards,
-		Dir:           l.Dir,
-		Meta:          firstOr(load[Meta](l, MetaFile), &Meta{}),
-		Priorities:    firstOr(load[Priorities](l, PrioritiesFile), &Priorities{}),
-		Profile:       firstOr(load[Profile](l, ProfileFile), nil),
-		Invariants:    load[Invariant](l, InvariantsFile),
-		Coverage:      load[Coverage](l, InvariantsFile),
-		Packs:         load[Pack](l, PacksFile),
-		Sites:         load[Site](l, l.list(SitesDir)...),
-		Chains:        load[Chain](l, ChainsFile),
-		FailureModes:  load[FailureMode](l, failureShards...),
-		Dimensions:    load[Dimension](l, l.list(DimensionsDir)...),
-		Taxonomy:      load[TaxonomyNode](l, TaxonomyFile),
+func (r *Reader) newLoader() *loader {
+	return &loader{Reader: r, bundle: &Bundle{Dir: r.Dir, Meta: &Meta{}, Priorities: &Priorities{}}}
+}
+
+func (l *loader) failureModes() *loader {
+	l.bundle.failureShards = l.list(FailuresDir)
+	loadAll(l, &l.bundle.FailureModes, l.bundle.failureShards...)
+	return l
+}
+
+func (l *loader) pipeline() *loader {
+	b := l.failureModes().bundle
+	loadOne(l, &b.Meta, MetaFile)
+	loadOne(l, &b.Priorities, PrioritiesFile)
+	loadOne(l, &b.Profile, ProfileFile)
+	loadAll(l, &b.Invariants, InvariantsFile)
+	loadAll(l, &b.Coverage, InvariantsFile)
+	loadAll(l, &b.Packs, PacksFile)
+	loadAll(l, &b.Chains, ChainsFile)
+	loadAll(l, &b.Taxonomy, TaxonomyFile)
+	loadAll(l, &b.Sites, l.list(SitesDir)...)
+	loadAll(l, &b.Dimensions, l.list(DimensionsDir)...)
+	return l
+}
+
+func (l *loader) graders() *loader {
+	files := l.list(GradersDir)
+	l.bundle.Graders = make([]*Grader, len(files))
+	for i, file := range files {
+		l.tasks = append(l.tasks, func() { l.bundle.Graders[i] = l.Grader(file) })
 	}
+	return l
+}
+
+func (l *loader) run() (*Bundle, error) {
+	InParallel(len(l.tasks), func(i int) { l.tasks[i]() })
+	for _, collect := range l.after {
+		collect()
+	}
+	l.bundle.Index()
+	problems := finding.List(slices.Collect(maps.Values(l.bundle.Unreadable)))
+	problems.Sort()
+	return l.bundle, problems.Err()
+}
+
+// InParallel calls work for each number below count, on all cores.
+func InParallel(count int, work func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
 }
 
 func (l *loader) list(dir string) []string {
 	files, err := l.List(dir, ".yaml")
-	if err != nil {
-		l.report(dir, err)
-	}
+	l.report(dir, err)
 	return files
 }
 
 func (l *loader) report(file string, err error) {
+	if err == nil {
+		return
+	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.problems == nil {
-		l.problems = map[string]finding.Finding{}
+	if l.bundle.Unreadable == nil {
+		l.bundle.Unreadable = map[string]finding.Finding{}
 	}
-	l.problems[file] = yamldoc.AsFinding(l.Path(file), err)
+	l.bundle.Unreadable[file] = yamldoc.AsFinding(l.Path(file), err)
 }
 
-func (l *loader) result(b *Bundle) (*Bundle, error) {
-	b.Index()
-	b.Unreadable, b.Lists = l.problems, l.lists
-	problems := finding.List(slices.Collect(maps.Values(l.problems)))
-	problems.Sort()
-	return b, problems.Err()
-}
-
-func firstOr[T any](records []*T, fallback *T) *T {
-	if len(records) == 0 {
-		return fallback
-	}
-	return records[0]
-}
-
-// load decodes the records of one type that the files hold.
-func load[T any, P interface {
+type recordPointer[T any] interface {
 	*T
 	Record
-}](l *loader, files ...string) []*T {
+}
+
+// loadAll plans to read the records of one type that the files hold.
+func loadAll[T any, P recordPointer[T]](l *loader, into *[]*T, files ...string) {
 	where := P(new(T)).layout()
-	for _, file := range files {
+	perFile := make([][]*T, len(files))
+	for i, file := range files {
 		if where.list {
-			l.lists = append(l.lists, ListShard{file, where.key})
+			l.bundle.Lists = append(l.bundle.Lists, ListShard{file, where.key})
 		}
-	}
-	return slices.Concat(inParallel(files, func(file string) []*T {
-		nodes, err := l.recordNodes(file, where)
-		if err != nil {
+		l.tasks = append(l.tasks, func() {
+			nodes, err := l.recordNodes(file, where)
 			l.report(file, err)
-		}
-		records := make([]*T, len(nodes))
-		for i, node := range nodes {
-			records[i] = new(T)
-			if err := yamldoc.Decode(node, records[i]); err != nil {
-				l.report(file, err)
+			for _, node := range nodes {
+				record := new(T)
+				l.report(file, yamldoc.Decode(node, record))
+				*P(record).origin() = Origin{File: file, Node: node}
+				perFile[i] = append(perFile[i], record)
 			}
-			*P(records[i]).origin() = Origin{File: file, Node: node}
-		}
-		return records
-	})...)
+		})
+	}
+	l.after = append(l.after, func() { *into = slices.Concat(perFile...) })
+}
+
+// loadOne plans to read the one record in a file. Where there is none, into keeps its value.
+func loadOne[T any, P recordPointer[T]](l *loader, into **T, file string) {
+	var records []*T
+	loadAll[T, P](l, &records, file)
+	l.after = append(l.after, func() { *into = append(records, *into)[0] })
 }
 
 // recordNodes finds the mappings in a file that are records.

@@ -1,6 +1,8 @@
 package bundle
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -34,18 +36,41 @@ type Step struct {
 	Outputs []string `yaml:"outputs" json:"outputs"`
 }
 
+const lockVersion = 1
+
+var (
+	lockSections = []string{"shards", "graders", "completed_steps", "authored"}
+	lockKeys     = []string{"version", "synthesized_at", "inputs_digest", "shards", "graders", "completed_steps", "authored"}
+	errNewerLock = errors.New("update the plugin")
+)
+
 // Lock reads the lock. A missing one is empty; a malformed one is an error, never a fresh start.
 func (r *Reader) Lock() (*Lock, error) {
+	var lock *Lock
 	doc, err := r.Doc(LockFile)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		lock, err = ParseLock(r.Path(LockFile), doc.Root)
 	}
-	return ParseLock(r.Path(LockFile), doc.Root)
+	if err != nil {
+		problem := yamldoc.AsFinding(r.Path(LockFile), err)
+		problem.Message += fmt.Sprintf("; to rebuild the lock, run: evals pipeline_io repair-lock --evals-dir %q", r.Dir)
+		return nil, problem
+	}
+	if lock.Version > lockVersion {
+		problem := finding.At(r.Path(LockFile), yamldoc.Get(doc.Root, "version"), LockRule, "the lock has version %d, and this release knows only %d", lock.Version, lockVersion)
+		return nil, fmt.Errorf("%w: %w", problem, errNewerLock)
+	}
+	return lock, nil
 }
 
-// ParseLock reads the lock in a tree. It avoids yaml.v3's decoding of mappings, which is quadratic in their size.
+// AsLocked reports whether a file exists and has the hash that the lock records for it.
+func (r *Reader) AsLocked(lock *Lock, file string) bool {
+	return lock.Recorded(file) != "" && lock.Recorded(file) == r.HashOf(file)
+}
+
+// ParseLock reads the lock in a tree.
 func ParseLock(name string, root *yaml.Node) (*Lock, error) {
-	for _, section := range []string{"shards", "graders", "completed_steps", "authored"} {
+	for _, section := range lockSections {
 		if node := yamldoc.Get(root, section); !yamldoc.IsNull(node) && !yamldoc.IsMapping(node) {
 			return nil, finding.At(name, node, LockRule, "%s must be a mapping, not %s", section, yamldoc.Describe(node))
 		}
@@ -74,7 +99,7 @@ func ParseLock(name string, root *yaml.Node) (*Lock, error) {
 }
 
 func scalars(mapping *yaml.Node) map[string]string {
-	values := map[string]string{}
+	values := make(map[string]string, yamldoc.Len(mapping))
 	for key, value := range yamldoc.Pairs(mapping) {
 		values[key.Value] = yamldoc.Scalar(value)
 	}
@@ -82,7 +107,7 @@ func scalars(mapping *yaml.Node) map[string]string {
 }
 
 func (l *Lock) section(file string) (hashes map[string]string, key string) {
-	if strings.HasPrefix(file, GradersDir+"/") {
+	if strings.HasPrefix(file, GradersDir+"/") && strings.HasSuffix(file, ".yaml") {
 		return l.Graders, GraderKey(file)
 	}
 	return l.Shards, file
@@ -127,29 +152,62 @@ func (tx *Tx) CompleteStep(label string, files ...string) error {
 	return nil
 }
 
-func (tx *Tx) saveLock() error {
-	if tx.lock == nil {
+// SaveLock stages the lock as the transaction has changed it so far. The transaction's end does so too.
+func (tx *Tx) SaveLock() error {
+	lock := tx.lock
+	if lock == nil {
 		return nil
 	}
 	stored, err := tx.Reader.Lock()
-	if err != nil || tx.Exists(LockFile) && tx.lock.same(stored) {
+	if err != nil || stored.Version > 0 && lock.same(stored) {
 		return err
 	}
-	tx.lock.Version, tx.lock.SynthesizedAt = max(tx.lock.Version, 1), tx.Stamp()
-	before, err := yamldoc.From(stored)
-	if err != nil {
+	lock.Version, lock.SynthesizedAt = lockVersion, tx.Stamp()
+	// The sections of hashes are long, so they are edited in place and not by way of a second tree.
+	small := func(l Lock) (*yaml.Node, error) {
+		l.Shards, l.Graders, l.Authored = nil, nil, nil
+		return yamldoc.From(&l)
+	}
+	before, errBefore := small(*stored)
+	after, errAfter := small(*lock)
+	if err := errors.Join(errBefore, errAfter); err != nil {
 		return err
 	}
-	after, err := yamldoc.From(tx.lock)
-	if err != nil {
-		return err
+	root := stored.Node
+	for key, value := range yamldoc.Pairs(before) {
+		if yamldoc.IsNull(yamldoc.Get(root, key.Value)) {
+			yamldoc.Set(root, key.Value, yamldoc.Clone(value))
+		}
 	}
-	if len(stored.Node.Content) == 0 {
-		before = yamldoc.New().Root // so that a new lock gets every key
+	yamldoc.Patch(root, before, after)
+	setHashes(root, "shards", lock.Shards)
+	setHashes(root, "graders", lock.Graders)
+	if lock.Authored != nil {
+		setHashes(root, "authored", lock.Authored)
 	}
-	yamldoc.Patch(stored.Node, before, after)
 	tx.Changed(LockFile)
 	return nil
+}
+
+// setHashes keeps the keys sorted, so that two branches seldom add entries at the same line.
+func setHashes(root *yaml.Node, section string, hashes map[string]string) {
+	if !yamldoc.IsMapping(yamldoc.Get(root, section)) {
+		yamldoc.Set(root, section, yamldoc.New().Root)
+	}
+	mapping := yamldoc.Get(root, section)
+	old := make(map[string][]*yaml.Node, yamldoc.Len(mapping))
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		old[pair[0].Value] = pair
+	}
+	mapping.Content = make([]*yaml.Node, 0, 2*len(hashes))
+	for _, key := range slices.Sorted(maps.Keys(hashes)) {
+		pair := old[key]
+		if pair == nil {
+			pair = []*yaml.Node{yamldoc.String(key), yamldoc.String(hashes[key])}
+		}
+		yamldoc.Set(&yaml.Node{Kind: yaml.MappingNode, Content: pair}, key, yamldoc.String(hashes[key]))
+		yamldoc.Append(mapping, pair...)
+	}
 }
 
 func (l *Lock) same(other *Lock) bool {

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -142,6 +143,9 @@ func (tx *Tx) Put(record Record) error {
 	}
 	origin := record.origin()
 	if origin.File != "" {
+		if nodes, _ := tx.recordNodes(origin.File, record.layout()); !slices.Contains(nodes, origin.Node) && len(origin.Node.Content) > 0 {
+			return fmt.Errorf("%s: a record must be read and stored in the same transaction", tx.Path(origin.File))
+		}
 		if changed {
 			tx.Changed(origin.File)
 		}
@@ -179,6 +183,9 @@ func (tx *Tx) Delete(record Record) error {
 	origin := record.origin()
 	file := origin.File
 	origin.File = ""
+	if file == "" {
+		return nil
+	}
 	if !record.layout().list {
 		tx.Remove(file)
 		return nil

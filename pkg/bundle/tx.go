@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+	"gopkg.in/yaml.v3"
 
 	"evals/pkg/yamldoc"
 )
@@ -30,6 +33,31 @@ type Tx struct {
 // Update calls change while no other process can write to the bundle in dir, and then stores
 // all that it did. If change or a write fails, no file is touched.
 func Update(dir string, change func(tx *Tx) error) error {
+	return transact(dir, func(tx *Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		return errors.Join(tx.SaveLock(), tx.ignoreLocalFolders())
+	})
+}
+
+// EditFile changes one YAML file in dir as safely as Update would, and adds nothing beside it: dir need not be a bundle.
+func EditFile(dir, file string, edit func(root *yaml.Node, stamp string) error) error {
+	cache := filepath.Join(dir, CacheDir)
+	if _, err := os.Lstat(filepath.Join(dir, PipelineDir)); err != nil {
+		defer func() { _ = os.Remove(cache) }() // succeeds only when it is empty
+	}
+	return transact(dir, func(tx *Tx) error {
+		doc, err := tx.Doc(file)
+		if err != nil {
+			return err
+		}
+		tx.Changed(file)
+		return edit(doc.Root, tx.Stamp())
+	})
+}
+
+func transact(dir string, change func(tx *Tx) error) error {
 	reader, err := open(dir)
 	if err != nil {
 		return err
@@ -47,12 +75,6 @@ func Update(dir string, change func(tx *Tx) error) error {
 	if err := change(tx); err != nil {
 		return err
 	}
-	if err := tx.saveLock(); err != nil {
-		return err
-	}
-	if err := tx.ignoreLocalFolders(); err != nil {
-		return err
-	}
 	return tx.commit()
 }
 
@@ -64,19 +86,28 @@ func Create(dir string, change func(tx *Tx) error) error {
 	return Update(dir, change)
 }
 
-func (r *Reader) lockForWriting() (release func(), err error) {
+// writeLock is the bundle's directory itself, which leaves no trace and cannot be deleted while it is held.
+// Windows locks only files.
+func (r *Reader) writeLock() (*flock.Flock, error) {
+	if runtime.GOOS != "windows" {
+		return flock.New(r.Dir, flock.SetFlag(os.O_RDONLY)), nil
+	}
 	// Made through the root first, which refuses a link that leaves the bundle; flock takes a plain path.
 	if err := r.root.MkdirAll(CacheDir, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
+		return nil, err
 	}
 	file, err := r.root.OpenFile(writeLockFile, os.O_CREATE|os.O_RDONLY, 0o666)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
-	}
-	if err := file.Close(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(r.Path(writeLockFile))
+	return flock.New(r.Path(writeLockFile)), file.Close()
+}
+
+func (r *Reader) lockForWriting() (release func(), err error) {
+	lock, err := r.writeLock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
@@ -149,11 +180,23 @@ func (tx *Tx) Load() (*Bundle, error) {
 	return tx.Reader.Load()
 }
 
+// LoadWithLock is Reader.LoadWithLock, likewise.
+func (tx *Tx) LoadWithLock() (*Bundle, error) {
+	if err := tx.flushAll(); err != nil {
+		return nil, err
+	}
+	return tx.Reader.LoadWithLock()
+}
+
+// flushAll turns every changed document into staged bytes.
 func (tx *Tx) flushAll() error {
-	for file := range tx.parsed {
-		if err := tx.flush(file); err != nil {
-			return err
+	var files []string
+	for file, parsed := range tx.parsed {
+		if parsed.dirty {
+			files = append(files, file)
 		}
 	}
-	return nil
+	errs := make([]error, len(files))
+	InParallel(len(files), func(i int) { errs[i] = tx.flush(files[i]) })
+	return errors.Join(errs...)
 }

@@ -25,7 +25,7 @@ type Options struct {
 
 // Write updates the derived files, and returns the bundle as it then is. A file that is up to date is not written.
 func Write(tx *bundle.Tx, options Options) (*bundle.Bundle, error) {
-	b, err := tx.Load()
+	b, err := tx.LoadWithLock()
 	if err != nil {
 		return nil, err
 	}

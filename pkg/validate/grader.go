@@ -206,8 +206,16 @@ var lockable = []string{
 }
 
 func checkLockedFields(r reporter, g subject) {
-	for _, name := range yamldoc.Items(yamldoc.Get(g.node, "_meta", "locked_fields")) {
-		if yamldoc.IsText(name) && !slices.Contains(lockable, name.Value) && yamldoc.Key(g.node, name.Value) == nil {
+	names := named(yamldoc.Get(g.node, "_meta"), "locked_fields")
+	if len(names) == 0 {
+		return
+	}
+	keys := map[string]bool{}
+	for key := range yamldoc.Pairs(g.node) {
+		keys[key.Value] = true
+	}
+	for _, name := range names {
+		if !slices.Contains(lockable, name.Value) && !keys[name.Value] {
 			r.errorf(name, "locked_fields names %q, which protects nothing; use a key that the grader has, or %s", name.Value, either(lockable))
 		}
 	}

@@ -26,5 +26,11 @@ func checkSchema(grader *yaml.Node, file string) finding.List {
 	if err != nil {
 		return finding.List{yamldoc.AsFinding(schemaFile, err)}
 	}
+	grader = yamldoc.Clone(grader)
+	for _, flag := range []*yaml.Node{yamldoc.Get(grader, "block_on_fail"), yamldoc.Get(grader, "_meta", "human_edited")} {
+		if yamldoc.IsBool(flag) {
+			flag.Tag, flag.Value = "!!bool", "true" // as JSON, a bare "yes" would be a string
+		}
+	}
 	return schema.CheckNode(file, grader)
 }

@@ -65,8 +65,7 @@ func absent() shape {
 }
 
 func boolean() shape {
-	accepts := func(node *yaml.Node) bool { return node.Tag == "!!bool" }
-	return shape{wants: "true or false", accepts: accepts, schema: object{"type": "boolean"}}
+	return shape{wants: "true or false", accepts: yamldoc.IsBool, schema: object{"type": "boolean"}}
 }
 
 func integer() shape {

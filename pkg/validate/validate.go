@@ -5,11 +5,9 @@ package validate
 import (
 	"cmp"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/bundle"
@@ -127,21 +125,13 @@ func (c *checker) in(origin bundle.Origin) reporter {
 func (c *checker) checkGraders() {
 	budget := newBudget(len(c.Graders))
 	found := make([]finding.List, len(c.Graders))
-	var group errgroup.Group
-	workers := runtime.GOMAXPROCS(0)
-	for first := range workers {
-		group.Go(func() error {
-			for i := first; i < len(c.Graders); i += workers {
-				g := c.Graders[i]
-				if file := c.reader.Path(g.File); g.LoadError != nil {
-					found[i] = finding.List{yamldoc.AsFinding(file, g.LoadError)}
-				} else if !g.Waived() {
-					found[i] = append(checkGrader(g.Node, file, budget), References(g, file, c.Bundle)...)
-				}
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // no task returns an error
+	bundle.InParallel(len(c.Graders), func(i int) {
+		g := c.Graders[i]
+		if file := c.reader.Path(g.File); g.LoadError != nil {
+			found[i] = finding.List{yamldoc.AsFinding(file, g.LoadError)}
+		} else if !g.Waived() {
+			found[i] = append(checkGrader(g.Node, file, budget), References(g, file, c.Bundle)...)
+		}
+	})
 	c.found = append(c.found, slices.Concat(found...)...)
 }

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -28,8 +29,11 @@ func commentLines(text string) []string {
 }
 
 // KeepComments puts above target the comments of a tree that is about to be dropped, unless target has them.
-func KeepComments(target, dropped *yaml.Node) {
-	target.HeadComment = joinLines(target.HeadComment, missingComments(Comments(dropped), target)...)
+func KeepComments(target, dropped *yaml.Node) { keepLines(target, target, Comments(dropped)) }
+
+// keepLines puts above holder those of the comments that are not in tree.
+func keepLines(holder, tree *yaml.Node, comments []string) {
+	holder.HeadComment = joinLines(holder.HeadComment, missingComments(comments, tree)...)
 }
 
 func missingComments(wanted []string, tree *yaml.Node) []string {
@@ -58,11 +62,5 @@ func missingComments(wanted []string, tree *yaml.Node) []string {
 }
 
 func joinLines(text string, lines ...string) string {
-	for _, line := range lines {
-		if text != "" && line != "" {
-			text += "\n"
-		}
-		text += line
-	}
-	return text
+	return strings.Join(slices.DeleteFunc(append([]string{text}, lines...), func(line string) bool { return line == "" }), "\n")
 }

@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"slices"
+	"strconv"
 
 	"gopkg.in/yaml.v3"
 )
@@ -18,7 +19,9 @@ func Set(mapping *yaml.Node, key string, value *yaml.Node) {
 // Update is Set for a value that may be much like the old one: the parts that stay keep their comments.
 func Update(mapping *yaml.Node, key string, value *yaml.Node) {
 	if old := Get(mapping, key); old != nil {
+		comments := Comments(old)
 		patch(Key(mapping, key), old, Clone(old), value)
+		keepLines(Key(mapping, key), mapping, comments)
 	} else {
 		Set(mapping, key, value)
 	}
@@ -54,8 +57,12 @@ func replace(key, old, value *yaml.Node) {
 }
 
 // Patch makes in target the changes that lead from before to after, and no others. Before is
-// a reading of target that may know less than it: what it leaves out survives.
-func Patch(target, before, after *yaml.Node) { patch(nil, target, before, after) }
+// a reading of target that may know less than it: what it leaves out survives, and so do all comments.
+func Patch(target, before, after *yaml.Node) {
+	comments := Comments(target)
+	patch(nil, target, before, after)
+	keepLines(target, target, comments)
+}
 
 func patch(key, target, before, after *yaml.Node) {
 	switch {
@@ -91,18 +98,37 @@ func patchMapping(target, before, after *yaml.Node) {
 	}
 }
 
-// patchList keeps the nodes, and so the comments, of the items that stay.
+// patchList keeps the nodes, and so the comments and unknown keys, of the items that stay or only change.
 func patchList(target, before, after *yaml.Node) {
-	unchanged := map[string][]*yaml.Node{}
-	for i, item := range Items(before) {
-		content := string(AppendJSON(nil, item))
-		unchanged[content] = append(unchanged[content], target.Content[i])
-	}
+	old := Items(before)
 	items := slices.Clone(after.Content)
-	for i, item := range items {
-		content := string(AppendJSON(nil, item))
-		if nodes := unchanged[content]; len(nodes) > 0 {
-			items[i], unchanged[content] = nodes[0], nodes[1:]
+	placed, taken := make([]bool, len(items)), make([]bool, len(old))
+	content := func(_ int, item *yaml.Node) string { return string(AppendJSON(nil, item)) }
+	id := func(_ int, item *yaml.Node) string { return Scalar(Get(item, "id")) }
+	position := func(i int, item *yaml.Node) string {
+		if len(old) != len(items) || Get(item, "id") != nil {
+			return ""
+		}
+		return strconv.Itoa(i)
+	}
+	for _, identity := range []func(int, *yaml.Node) string{content, id, position} {
+		free := map[string][]int{}
+		for i, item := range old {
+			if !taken[i] {
+				name := identity(i, item)
+				free[name] = append(free[name], i)
+			}
+		}
+		delete(free, "")
+		for i, item := range after.Content {
+			if placed[i] {
+				continue
+			}
+			if name := identity(i, item); len(free[name]) > 0 {
+				match := free[name][0]
+				patch(nil, target.Content[match], old[match], item)
+				items[i], free[name], placed[i], taken[match] = target.Content[match], free[name][1:], true, true
+			}
 		}
 	}
 	if len(target.Content) == 0 {

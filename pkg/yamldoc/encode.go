@@ -9,19 +9,26 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Bytes writes the document, with the line ends that it was read with.
+// Bytes writes the document, with the line ends that it was read with. yaml.v3 garbles some styles and
+// drops some comments, so the result is read back, and written in plainer ways until nothing differs.
 func (d *Doc) Bytes() ([]byte, error) {
-	data, faithful := d.emit()
-	if !faithful {
-		// yaml.v3 garbles some block scalars, such as those that start with white space. Quotes are always safe.
-		for node := range Walk(d.Root) {
-			if IsString(node) && strings.ContainsAny(node.Value, "\n\u0085\u2028\u2029") {
-				node.Style = yaml.DoubleQuotedStyle
-			}
+	tree := d.Root
+	data, again := emit(tree)
+	for _, simplify := range []func(*yaml.Node){unfold, quoteLineBreaks, stripLayout} {
+		if again != nil && Equal(again, d.Root) {
+			break
 		}
-		if data, faithful = d.emit(); !faithful {
-			return nil, errors.New("the YAML would not read back as it was meant")
+		tree = Clone(tree)
+		for node := range Walk(tree) {
+			simplify(node)
 		}
+		data, again = emit(tree)
+	}
+	if again == nil || !Equal(again, d.Root) {
+		return nil, errors.New("the YAML would not read back as it was meant")
+	}
+	if lost := missingComments(Comments(d.Root), again); len(lost) > 0 {
+		data = slices.Concat([]byte(joinLines("", lost...)+"\n\n"), data)
 	}
 	if d.crlf {
 		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
@@ -29,15 +36,38 @@ func (d *Doc) Bytes() ([]byte, error) {
 	return data, nil
 }
 
-func (d *Doc) emit() (data []byte, faithful bool) {
+func unfold(node *yaml.Node) {
+	if node.Style&yaml.FoldedStyle != 0 && strings.Contains(node.Value, "\n") {
+		node.Style ^= yaml.FoldedStyle | yaml.LiteralStyle
+	}
+}
+
+func quoteLineBreaks(node *yaml.Node) {
+	if IsString(node) && strings.ContainsAny(node.Value, "\n\u0085\u2028\u2029") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+}
+
+func stripLayout(node *yaml.Node) {
+	node.HeadComment, node.LineComment, node.FootComment = "", "", ""
+	if node.Style &^= yaml.FlowStyle; node.Kind == yaml.ScalarNode && node.Style&^yaml.TaggedStyle != 0 {
+		node.Style = node.Style&yaml.TaggedStyle | yaml.DoubleQuotedStyle
+	}
+}
+
+// emit returns the text of a tree and what that reads back as, which is nil if it does not.
+func emit(tree *yaml.Node) (data []byte, again *yaml.Node) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if errors.Join(encoder.Encode(d.document), encoder.Close()) != nil {
-		return nil, false
+	if errors.Join(encoder.Encode(tree), encoder.Close()) != nil {
+		return nil, nil
 	}
-	again, err := Parse("", out.Bytes())
-	return out.Bytes(), err == nil && Equal(again.Root, d.Root)
+	again, err := parse("", out.Bytes())
+	if err != nil {
+		return nil, nil
+	}
+	return out.Bytes(), again
 }
 
 // Format writes any value as YAML, using its JSON field names.

@@ -10,8 +10,8 @@ import (
 
 // flattener replaces aliases and merge keys by what they stand for, within the limits.
 type flattener struct {
-	file                       string
-	aliasedNodes, aliasedBytes int
+	file                              string
+	limit, aliasedNodes, aliasedBytes int
 }
 
 func (f *flattener) flatten(node *yaml.Node, depth int) error {
@@ -45,8 +45,8 @@ func (f *flattener) expand(alias *yaml.Node) error {
 		f.aliasedNodes++
 		f.aliasedBytes += len(node.Value)
 	}
-	if f.aliasedNodes > MaxAliasedNodes || f.aliasedBytes > MaxAliasedBytes {
-		return finding.At(f.file, alias, Rule, "aliases expand beyond the limit of %d values or %d MB", MaxAliasedNodes, MaxAliasedBytes>>20)
+	if f.aliasedNodes > f.limit || f.aliasedBytes > f.limit*AliasedBytesPerNode {
+		return finding.At(f.file, alias, Rule, "aliases expand beyond the limit for a file of this size: %d values or %d KB", f.limit, f.limit*AliasedBytesPerNode>>10)
 	}
 	expanded.Line, expanded.Column = alias.Line, alias.Column
 	expanded.HeadComment, expanded.LineComment, expanded.FootComment = alias.HeadComment, alias.LineComment, alias.FootComment
@@ -71,7 +71,7 @@ func (f *flattener) checkKeys(mapping *yaml.Node) error {
 			seen[key.Value] = key
 		}
 		if first != nil && first != key {
-			return finding.At(f.file, key, Rule, "the key %s is written twice; it is also on line %d", key.Value, first.Line)
+			return finding.At(f.file, key, Rule, "the key %q is written twice; it is also on line %d", key.Value, first.Line)
 		}
 	}
 	return nil
@@ -100,5 +100,7 @@ func mergeKeys(mapping *yaml.Node) {
 			}
 		}
 	}
+	merge := List(mapping.Content[at], mapping.Content[at+1])
 	mapping.Content = slices.Replace(mapping.Content, at, at+2, inherited...)
+	KeepComments(mapping, merge)
 }

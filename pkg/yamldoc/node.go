@@ -1,7 +1,6 @@
 package yamldoc
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -97,6 +96,11 @@ func IsString(node *yaml.Node) bool {
 // IsText reports whether node is a string that is not blank.
 func IsText(node *yaml.Node) bool { return IsString(node) && strings.TrimSpace(node.Value) != "" }
 
+// IsBool reports whether node is true or false. Where a flag belongs, the bare yes, no, on and off of YAML 1.1 count.
+func IsBool(node *yaml.Node) bool {
+	return node != nil && (node.Tag == "!!bool" || node.Style == 0 && node.Kind == yaml.ScalarNode && len(node.Value) > 1 && node.Decode(new(bool)) == nil && !IsNull(node))
+}
+
 // Scalar returns a scalar as it was written, and "" for anything else.
 func Scalar(node *yaml.Node) string {
 	if IsNull(node) || node.Kind != yaml.ScalarNode {
@@ -138,15 +142,10 @@ func Equal(a, b *yaml.Node) bool {
 	return a.Kind == b.Kind && a.Value == b.Value && IsString(a) == IsString(b) && slices.EqualFunc(a.Content, b.Content, Equal)
 }
 
-// Decode fills target from node, leaving empty each field whose value has the wrong type.
-// Reporting those is the validator's job, and a bundle that has one must still open.
-func Decode(node *yaml.Node, target any) error {
-	if node == nil {
-		return nil
+// Len returns the number of keys in a mapping.
+func Len(mapping *yaml.Node) int {
+	if !IsMapping(mapping) {
+		return 0
 	}
-	err := node.Decode(target)
-	if _, wrongType := errors.AsType[*yaml.TypeError](err); wrongType {
-		return nil
-	}
-	return err
+	return len(mapping.Content) / 2
 }

@@ -10,7 +10,11 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/finding"
@@ -18,10 +22,13 @@ import (
 
 // Limits, all far above real use. The lock of a 1,200-site bundle is about 3 MB.
 const (
-	MaxBytes        = 32 << 20
-	MaxDepth        = 100
+	MaxBytes = 16 << 20
+	MaxDepth = 100
+	// Aliases may add one value for each byte of the file and MinAliasedNodes besides, but never more than MaxAliasedNodes.
+	MinAliasedNodes = 1_000
 	MaxAliasedNodes = 100_000
-	MaxAliasedBytes = MaxBytes
+	// AliasedBytesPerNode, times the limit on values, is the limit on the text that aliases add.
+	AliasedBytesPerNode = 160
 )
 
 // Rule is the name that findings about unreadable YAML carry.
@@ -33,18 +40,15 @@ var ErrNotMapping = errors.New("the top level must be a mapping of keys to value
 // Doc is one YAML file whose top level is a mapping.
 type Doc struct {
 	// Root is never nil: a file with no content reads as a mapping with no keys.
-	Root     *yaml.Node
-	document *yaml.Node
-	crlf     bool
+	Root *yaml.Node
+	crlf bool
 }
 
 // New returns a document with no keys.
 func New() *Doc { return Wrap(&yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}) }
 
 // Wrap returns a document whose top level is root.
-func Wrap(root *yaml.Node) *Doc {
-	return &Doc{Root: root, document: &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{root}}}
-}
+func Wrap(root *yaml.Node) *Doc { return &Doc{Root: root} }
 
 // ReadFile parses the file at path.
 func ReadFile(path string) (*Doc, error) {
@@ -71,36 +75,77 @@ func ReadAll(file fs.File) ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
+// Clean undoes what editors and Windows checkouts do to a text file: a byte-order mark, UTF-16, and other line ends.
+func Clean(data []byte) []byte {
+	if len(data) > 0 && data[0] >= 0xef { // each byte-order mark starts so; other files are spared the copy
+		if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+			data = decoded
+		}
+	}
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	return data
+}
+
 // Parse reads one document. Its error holds a finding.Finding in the file called name.
 func Parse(name string, data []byte) (*Doc, error) {
+	root, err := parse(name, data)
+	switch {
+	case err != nil:
+		return nil, err
+	case IsNull(root):
+		root = New().Root
+		root.HeadComment = joinLines("", commentLines(string(Clean(data)))...)
+	case root.Kind != yaml.MappingNode:
+		return nil, notMapping{finding.At(name, root, Rule, "%v, not %s", ErrNotMapping, Describe(root))}
+	}
+	return &Doc{Root: root, crlf: bytes.Contains(data, []byte("\r\n"))}, nil
+}
+
+// ParseValue reads a value of any kind from YAML or JSON. One from JSON is laid out as From would.
+func ParseValue(name string, data []byte) (*yaml.Node, error) {
+	if clean := Clean(data); len(data) <= MaxBytes && jsontext.Value(clean).IsValid() {
+		root, err := readNode(jsontext.NewDecoder(bytes.NewReader(clean)))
+		if err != nil {
+			return nil, err
+		}
+		return root, (&flattener{file: name}).flatten(root, 0)
+	}
+	return parse(name, data)
+}
+
+func parse(name string, data []byte) (*yaml.Node, error) {
 	if len(data) > MaxBytes {
 		return nil, finding.At(name, nil, Rule, "the file is larger than the limit of %d MB", MaxBytes>>20)
 	}
+	data = Clean(data)
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var document, second yaml.Node
 	switch err := decoder.Decode(&document); {
 	case errors.Is(err, io.EOF):
-		return New(), nil
+		return Null(), nil
 	case err != nil:
 		return nil, syntaxError(name, data, err)
 	}
-	switch err := decoder.Decode(&second); {
-	case err == nil && !IsNull(second.Content[0]):
-		return nil, finding.At(name, &second, Rule, "a second document starts here; a file holds one")
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, syntaxError(name, data, err)
+	for {
+		if err := decoder.Decode(&second); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, syntaxError(name, data, err)
+		}
+		if !IsNull(second.Content[0]) {
+			return nil, finding.At(name, &second, Rule, "a second document starts here; a file holds one")
+		}
 	}
 	root := document.Content[0]
-	if IsNull(root) {
-		return New(), nil
+	// On the root, the comments at either end of the file go wherever its record goes.
+	if document.HeadComment != "" {
+		root.HeadComment = document.HeadComment + "\n\n" + root.HeadComment
 	}
-	if err := (&flattener{file: name}).flatten(root, 0); err != nil {
-		return nil, err
-	}
-	if root.Kind != yaml.MappingNode {
-		return nil, notMapping{finding.At(name, root, Rule, "%v, not %s", ErrNotMapping, Describe(root))}
-	}
-	return &Doc{Root: root, document: &document, crlf: bytes.Contains(data, []byte("\r\n"))}, nil
+	root.FootComment = joinLines(root.FootComment, document.FootComment)
+	limit := min(MinAliasedNodes+len(data), MaxAliasedNodes)
+	return root, (&flattener{file: name, limit: limit}).flatten(root, 0)
 }
 
 type notMapping struct{ finding.Finding }
@@ -119,8 +164,10 @@ func syntaxError(name string, data []byte, err error) error {
 			problem.Line, problem.Message = line, rest
 		}
 	}
-	if strings.Contains(problem.Message, "UTF-8") {
-		problem.Message += "; save the file as UTF-8"
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		readable := bytes.IndexFunc(data, func(r rune) bool { return r == utf8.RuneError || r == 0 })
+		problem.Line, problem.Message = bytes.Count(data[:readable], []byte("\n"))+1, "the text is not UTF-8; save the file as UTF-8"
+		return problem
 	}
 	problem.Message = "not valid YAML: " + problem.Message
 	return problem

@@ -1,0 +1,9 @@
+// Command audit is "evals audit" on its own.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/audit"
+)
+
+func main() { cli.Main(audit.Command()) }

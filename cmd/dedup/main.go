@@ -1,0 +1,9 @@
+// Command dedup is "evals dedup" on its own.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/dedup"
+)
+
+func main() { cli.Main(dedup.Command()) }

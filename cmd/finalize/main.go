@@ -1,0 +1,9 @@
+// Command finalize is "evals finalize" on its own.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/finalize"
+)
+
+func main() { cli.Main(finalize.Command()) }

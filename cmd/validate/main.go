@@ -1,0 +1,9 @@
+// Command validate is "evals validate" on its own.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/validate"
+)
+
+func main() { cli.Main(validate.Command()) }
