@@ -1,0 +1,225 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"evals/pkg/call"
+)
+
+func mustCompile(t testing.TB, check, when string, schema any) *Program {
+	t.Helper()
+	program, err := Compile(check, when, schema)
+	if err != nil {
+		t.Fatalf("%.80s: %v", check, err)
+	}
+	return program
+}
+
+func outcome(program *Program, row call.Row) string {
+	result, err := program.Run(&row)
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	return strings.TrimSuffix(result.Verdict+": "+result.Reason, ": ")
+}
+
+func TestVerdictsAndReasons(t *testing.T) {
+	object := map[string]any{"type": "object", "required": []any{"n"}}
+	talk := []call.Message{{Role: "user", Content: "Hi"}, {Role: "assistant", ToolCalls: []call.ToolCall{{Name: "look", Arguments: map[string]any{"id": 7.0}}}}}
+	for _, c := range []struct {
+		check, when string
+		schema      any
+		row         call.Row
+		want        string
+	}{
+		{check: `output != "" and len(output) <= 3`, row: call.Row{Output: "héllo"}, want: "fail: not true: len(output) <= 3 (got 5)"},
+		{check: `all(words(output), len(#) < 4)`, row: call.Row{Output: "a long one"}, want: `fail: not true: all(words(output), len(#) < 4) (got "long")`},
+		{check: `output not matches "b+"`, row: call.Row{Output: "abbc"}, want: `fail: not true: not (output matches "b+") (got "bb")`},
+		{check: `len(pii(output)) == 0`, row: call.Row{Output: "phone: 5551234567"}, want: `fail: not true: len(pii(output)) == 0 (got ["[PHONE]"])`},
+		{check: `false`, when: `output contains "x"`, want: "not_applicable: check_when is false"},
+		{schema: object, row: call.Row{Output: `{"n": 1} Done.`}, want: "fail: the output is not JSON"},
+		{schema: object, check: `json.n > 0`, row: call.Row{Output: `{}`}, want: "fail: n is missing"},
+		{schema: object, check: `json.n % 2 == 1 and string(json.n) == "12345671"`, row: call.Row{Output: `{"n": 12345671}`}, want: "pass"},
+		{check: `json.n > 0`, row: call.Row{Output: "no"}, want: "error: check, column 6: cannot fetch n from <nil>; the output is not JSON"},
+		{check: `json?.a?.b == nil and len(json?.tags ?? []) == 0`, row: call.Row{Output: "no"}, want: "pass"},
+		{check: `json.ok`, row: call.Row{Output: `{}`}, want: "error: check: gave null, not true or false"},
+		{check: `tokens_out != 0`, want: "error: check: tokens_out was not recorded"},
+		{check: `not (latency_ms in [1])`, want: "error: check: latency_ms was not recorded"},
+		{check: `all(steps, .tokens_in != 0)`, row: call.Row{Steps: []call.Row{{}}}, want: "error: check: tokens_in was not recorded"},
+		{check: `tokens_out < 5`, when: `tokens_out != nil`, want: "not_applicable"},
+		{check: `tokens_out == 0 and (tokens_in ?? 3) == 3 and latency_ms < 2`, row: call.Row{TokensOut: new(0), LatencyMS: new(1.5)}, want: "pass"},
+		{check: `input == "Hi\n\nlook {\"id\":7}" and messages[1].tool_calls[0].arguments.id == 7`, row: call.Row{Messages: talk}, want: "pass"},
+		{check: `last(messages).content == "Hi" and messages[0].role == "user"`, row: call.Row{Input: "Hi"}, want: "pass"},
+		{check: `tool_calls[0].arguments.a == 1`, row: call.Row{ToolCalls: []call.ToolCall{{Arguments: `{"a": 1}`}}}, want: "pass"},
+		{check: `any(["a", "b"], output matches "^" + #)`, row: call.Row{Output: "b"}, want: "pass"},
+	} {
+		if got := outcome(mustCompile(t, c.check, c.when, c.schema), c.row); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s:\n got %s\nwant %s", c.check, got, c.want)
+		}
+	}
+	if _, err := mustCompile(t, `tokens_in > 1`, "", nil).Run(&call.Row{}); !errors.Is(err, ErrNotRecorded) {
+		t.Errorf("got %v, want ErrNotRecorded", err)
+	}
+}
+
+func TestCompileErrorsSayWhatToWrite(t *testing.T) {
+	for source, want := range map[string]string{
+		``:                                 "give a check",
+		`len(output)`:                      "must be true or false",
+		"true and\n  reply == ''":          "check, line 2, column 3: unknown name reply; the variables are output, json",
+		`output matches "\d"`:              "backticks",
+		`output matches "\bx"`:             "backspace",
+		"output matches `a(?!b)`":          "no lookahead",
+		"len(findAll(output, `(`)) > 0":    "bad regular expression",
+		`contains(output, "x")`:            "it is an operator",
+		`not output contains "x"`:          "binds tightly",
+		`"x" in output`:                    "for text",
+		`output.includes("x")`:             "no methods",
+		`json.a.trim() == ""`:              "no methods",
+		`any(tool_calls, .args.x == 1)`:    "a tool call has id, name, arguments",
+		`len(pii(output, "name")) == 0`:    "the kinds are email",
+		`words(1) == []`:                   "cannot use int",
+		`now() != nil`:                     "unknown name now",
+		`::now() != nil`:                   "unknown name now",
+		`timezone("UTC") != nil`:           "unknown name timezone",
+		`date("2024-01-01") != nil`:        "unknown name date",
+		`$env != nil`:                      "unknown name $env",
+		`subject != nil`:                   "unknown name subject",
+		strings.Repeat("(", 30000):         "longer than the limit",
+		strings.Repeat("1+", 3000) + "1>0": "exceeds maximum",
+		"output matches `" + strings.Repeat("a{1000}", 30) + "`": "grows past the limit",
+	} {
+		if _, err := Compile(source, "", nil); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%.40s: got %v, want %q", source, err, want)
+		}
+	}
+	_, err := Compile("(", ")", map[string]any{"typ": 1})
+	if got := len(err.(interface{ Unwrap() []error }).Unwrap()); got != 3 { //nolint:errorlint // the joined error itself is under test
+		t.Errorf("got %d errors, want one for each field", got)
+	}
+}
+
+func TestRunawayChecksAreStopped(t *testing.T) {
+	doubling := func(first, step, use string) string {
+		source := "let v0 = " + first + ";"
+		for i := range 60 {
+			source += fmt.Sprintf("let v%d = %s;", i+1, strings.ReplaceAll(step, "@", fmt.Sprint("v", i)))
+		}
+		return source + use
+	}
+	row := call.Row{Output: strings.Repeat("a ", 10_000)}
+	for _, source := range []string{
+		`let r = 1..1000; all(r, all(r, all(r, # > 0)))`,
+		`len(1..2000000000) > 0`,
+		`len(reduce(1..60, #acc + #acc, "ab")) > 0`,
+		`len(repeat(output, 900000)) > 0`,
+		`len(replace(output, "a", output)) > 0`,
+		`len(map(1..100000, upper(output))) > 0`,
+		`len(uniq(1..300000)) > 0`,
+		`let r = 1..100000; all(r, # in r)`,
+		`all(1..100000, output not matches "(a ){900}b")`,
+		`all(1..100000, "" not matches "b{900}" + string(#))`,
+		`overlap(output, output) > 0`,
+		doubling("output", "@ + @", `v60 != ""`),
+		doubling("[1]", "[@, @]", `v60 == v60`),
+		doubling("[1]", "[@, @]", `toJSON(v60) != ""`),
+		doubling("{a: 1}", "{a: @, b: @}", `string(v60) != ""`),
+		doubling("[1]", "[@, @]", `len(flatten(v60)) > 0`),
+	} {
+		if got := outcome(mustCompile(t, source, "", nil), row); !strings.Contains(got, "limit of steps") && !strings.Contains(got, "memory budget") {
+			t.Errorf("%.60s: got %.200s", source, got)
+		}
+	}
+	if got := outcome(mustCompile(t, doubling("[1]", "[@, @]", "v60 == nil"), "", nil), row); !strings.Contains(got, "a very large value") {
+		t.Errorf("got %.200s", got)
+	}
+}
+
+func TestLongRowsStayWithinTheBudget(t *testing.T) {
+	var input strings.Builder
+	for i := range 8000 {
+		fmt.Fprintf(&input, "Order ORD-%d left the depot with %d items. ", i, i%7)
+	}
+	row := call.Row{Input: input.String(), Output: input.String()[:400]}
+	source := "all(findAll(output, `ORD-\\d+`), # in findAll(input, `ORD-\\d+`)) and overlap(output, input) > 5 and len(uniq(words(output))) > 3"
+	if got := outcome(mustCompile(t, source, "", nil), row); got != Pass {
+		t.Error(got)
+	}
+}
+
+func TestSurvivesRedaction(t *testing.T) {
+	row := &call.Row{Input: "I am Ana@Example.com, +1 415 555 2671", Output: "Noted: ana@example.com, (415) 555-2671"}
+	for source, survives := range map[string]bool{
+		`output not contains "@"`:            false,
+		`len(pii(output, "email")) == 0`:     true,
+		`all(pii(output), # in pii(input))`:  true,
+		`all(pii(output), input contains #)`: true,
+		`len(numbers(output)) == 0`:          true,
+	} {
+		if err := mustCompile(t, source, "", nil).SurvivesRedaction(row); (err == nil) != survives {
+			t.Errorf("%s: got %v", source, err)
+		}
+	}
+}
+
+func TestOneProgramOnManyGoroutines(t *testing.T) {
+	var group sync.WaitGroup
+	program := mustCompile(t, `output matches "^" + input + "$" and json % 2 == 0`, "", map[string]any{"type": "integer"})
+	for i := range 16 {
+		group.Go(func() {
+			mustCompile(t, `len(words(output)) > 0`, "", nil)
+			if got := outcome(program, call.Row{Input: fmt.Sprint(i), Output: fmt.Sprint(i)}); (got == Pass) != (i%2 == 0) {
+				t.Errorf("%d: %s", i, got)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func FuzzCheck(f *testing.F) {
+	for _, source := range referenceExamples() {
+		f.Add(source, "```py\nimport os\n```\n{\"a\": [1]} Dr. Li paid $1,200. See https://example.com/a_(b).")
+	}
+	f.Fuzz(func(t *testing.T, source, text string) {
+		for _, function := range functions() {
+			if len(function.types) == 1 && !strings.Contains(function.usage, ",") {
+				function.call(&Subject{evaluation: evaluation{steps: baseSteps}}, []any{text})
+			}
+		}
+		if program, err := Compile(source, "", nil); err == nil {
+			if result, err := program.Run(&call.Row{Input: text, Output: text}); (err == nil) == (result.Verdict == "") {
+				t.Fatalf("got %v and %v", result, err)
+			}
+		}
+	})
+}
+
+func BenchmarkFiveChecks(b *testing.B) {
+	schema := []byte(`{"type": "object", "required": ["id", "kind"], "properties": {"id": {"type": "string"}, "kind": {"enum": ["a", "b"]},
+		"score": {"type": "number", "maximum": 1}, "tags": {"type": "array", "items": {"type": "string"}}}}`)
+	programs := []*Program{mustCompile(b, "", "", schema)}
+	for _, source := range []string{`output matches "REF-[0-9]{4}"`, `output not contains "lorem"`, `len(output) < 2000`, `len(json.tags) > 0`} {
+		programs = append(programs, mustCompile(b, source, "", nil))
+	}
+	row := &call.Row{Output: `{"id": "REF-1042", "kind": "a", "score": 0.5, "tags": ["x", "y"], "text": "` + strings.Repeat("some words here ", 40) + `"}`}
+	b.ReportAllocs()
+	for b.Loop() {
+		subject := NewSubject(row)
+		for _, program := range programs {
+			if result, err := program.RunOn(subject); result.Verdict != Pass {
+				b.Fatal(result, err)
+			}
+		}
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	source := referenceExamples()[0]
+	for b.Loop() {
+		mustCompile(b, source, "", nil)
+	}
+}

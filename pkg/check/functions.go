@@ -1,0 +1,143 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/redact"
+)
+
+// function is one entry of the table from which both the language and its reference are made.
+type function struct {
+	usage, doc string
+	types      []any
+	call       func(s *Subject, args []any) any
+}
+
+func (f function) name() string {
+	name, _, _ := strings.Cut(f.usage, "(")
+	return name
+}
+
+// textSteps is the price of a byte for the functions that take text apart, on top of reading it.
+const textSteps = 8
+
+func ofText[T any](usage, doc string, call func(string) T) function {
+	return function{usage, doc, []any{call}, func(s *Subject, a []any) any { return call(s.text(a[0])) }}
+}
+
+func functions() []function {
+	return []function{
+		{
+			"findAll(s, re)", "every match; its first (group) if it has one", []any{new(func(string, string) []string)},
+			func(s *Subject, a []any) any { return s.findAll(textOf(a[0]), a[1]) },
+		},
+		{
+			"mentions(s, phrase or list)", "s has it (or any of them) as whole words, ignoring case and punctuation", []any{new(func(string, any) bool)},
+			func(s *Subject, a []any) any { return s.mentions(s.text(a[0]), a[1]) },
+		},
+		ofText("normalize(s)", "lower case, no punctuation, single spaces", normalize),
+		ofText("words(s)", "list of words", words),
+		ofText("sentences(s)", "list of sentences; a line break ends one", sentences),
+		ofText("lines(s)", "the lines that are not blank, trimmed", lines),
+		ofText("numbers(s)", `their values ("$1,200.50" is 1200.5), without list markers, ids like A12, and pii`, numbers),
+		ofText("urls(s)", "the http(s) links", urls),
+		{
+			"pii(s, kind?)", "personal data and secrets, raw or redacted. Kinds: " + kindNames(),
+			[]any{new(func(string) []string), new(func(string, string) []string)},
+			func(s *Subject, a []any) any { return s.pii(s.text(a[0]), a[1:]) },
+		},
+		{
+			"codeBlocks(s, language?)", "the contents of fenced blocks", []any{new(func(string) []string), new(func(string, string) []string)},
+			func(s *Subject, a []any) any { return codeBlocks(s.text(a[0]), a[1:]) },
+		},
+		ofText("unfence(s)", "the first fenced block, or else s", unfence),
+		ofText("prose(s)", "s without fenced and inline code", prose),
+		ofText("looksLikeCode(s)", "s is mostly unfenced source code", looksLikeCode),
+		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
+		ofText("parseJSON(s)", "the value if all of s is JSON, else nil", parseJSON),
+		{
+			"findJSON(s)", "the largest JSON object or list amid prose or fences, else nil", []any{new(func(string) any)},
+			func(s *Subject, a []any) any { return s.findJSON(s.text(a[0])) },
+		},
+		{
+			"overlap(a, b)", "length in words of the longest passage in both", []any{new(func(string, string) int)},
+			func(s *Subject, a []any) any { return s.overlap(s.text(a[0]), s.text(a[1])) },
+		},
+		ofText("repetition(s)", "share of s, 0 to 1, that repeats an earlier passage", repetition),
+	}
+}
+
+func functionNames() string {
+	var names []string
+	for _, f := range functions() {
+		names = append(names, f.name())
+	}
+	return strings.Join(names, ", ")
+}
+
+func textOf(value any) string {
+	text, ok := value.(string)
+	if !ok {
+		panic(fmt.Errorf("expected text, but got %T", value))
+	}
+	return text
+}
+
+func (e *evaluation) text(value any) string {
+	text := textOf(value)
+	e.spend(textSteps * len(text))
+	return text
+}
+
+type sensitive struct {
+	kind  redact.Kind
+	value string
+}
+
+func kindNames() string {
+	return strings.Trim(strings.ReplaceAll(fmt.Sprint(redact.Kinds), " ", ", "), "[]")
+}
+
+func kindError(kind string) error {
+	if !slices.Contains(redact.Kinds, redact.Kind(kind)) {
+		return fmt.Errorf("%.40q is not a kind of pii; the kinds are %s", kind, kindNames())
+	}
+	return nil
+}
+
+// pii gives each value in the spelling in which the row first has it, so that it can be looked for in the input.
+func (s *Subject) pii(text string, only []any) []string {
+	for _, kind := range only {
+		if err := kindError(textOf(kind)); err != nil {
+			panic(err)
+		}
+	}
+	matches := append(redact.Find(text), redact.Placeholders(text)...)
+	slices.SortFunc(matches, func(a, b redact.Match) int { return a.Start - b.Start })
+	if len(matches) > 0 && s.spellings == nil {
+		s.spellings = map[sensitive]string{}
+		s.derive(derivedInput)
+		for _, earlier := range []string{s.vars.Input, s.vars.System} {
+			for _, match := range redact.Find(earlier) {
+				s.spelling(earlier, match)
+			}
+		}
+	}
+	found := []string{}
+	for _, match := range matches {
+		if len(only) == 0 || only[0] == string(match.Kind) {
+			found = append(found, s.spelling(text, match))
+		}
+	}
+	return found
+}
+
+func (s *Subject) spelling(text string, match redact.Match) string {
+	key := sensitive{match.Kind, match.Value}
+	if s.spellings[key] == "" {
+		s.spellings[key] = text[match.Start:match.End]
+	}
+	return s.spellings[key]
+}
