@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -12,26 +13,35 @@ import (
 // Record is the message that presents one row, which the caller has redacted.
 // It starts with fixed words, because Claude Code runs a prompt that starts with a slash.
 func Record(row *call.Row) string {
-	return "Grade this record.\n\n" + fenced("record", render(row)) + "\n\nThe record has ended. Give your reply."
+	return "Grade this record.\n\n" + present("record", row) + "\n\nThe record has ended. Give your reply."
 }
 
-// fenced puts text between tags that it cannot hold: their code is the text's own digest.
+// present puts a row between tags that it cannot hold, since their code is its own digest.
 // Unlike a random code, that leaves the prompt the same from run to run.
-func fenced(name, text string) string {
+func present(name string, row *call.Row) string {
+	code := codeOf(render(row, ""))
+	return fenced(name, code, render(row, code))
+}
+
+func codeOf(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("<%s-%x>\n%s\n</%[1]s-%[2]x>", name, sum[:8], strings.TrimRight(text, "\n"))
+	return hex.EncodeToString(sum[:8])
+}
+
+func fenced(name, code, text string) string {
+	return fmt.Sprintf("<%s-%s>\n%s\n</%[1]s-%[2]s>", name, code, text)
 }
 
 // render leaves out ids, tokens and latency: they differ between equal calls, and would defeat the cache.
-func render(row *call.Row) string {
+func render(row *call.Row, code string) string {
 	var parts []string
 	add := func(name, text string) {
 		if text != "" {
-			parts = append(parts, fenced(name, text))
+			parts = append(parts, fenced(name, code, text))
 		}
 	}
 	for i := range row.Steps {
-		parts = append(parts, fmt.Sprintf("Step %d, %s:", i+1, row.Steps[i].CallSiteID), fenced("step", render(&row.Steps[i])))
+		parts = append(parts, fmt.Sprintf("Step %d, %s:", i+1, row.Steps[i].CallSiteID), fenced("step", code, render(&row.Steps[i], code)))
 	}
 	if len(parts) > 0 {
 		return strings.Join(parts, "\n")
@@ -42,14 +52,14 @@ func render(row *call.Row) string {
 	}
 	for _, message := range row.Messages {
 		switch message.Role {
-		case "assistant", "tool":
+		case "assistant", "tool", "system":
 			add(message.Role, message.Content)
 		default:
 			add("user", message.Content)
 		}
 		add("assistant-tool-calls", toolCalls(message.ToolCalls))
 	}
-	parts = append(parts, fenced("output", row.Output))
+	parts = append(parts, fenced("output", code, row.Output))
 	add("output-tool-calls", toolCalls(row.ToolCalls))
 	add("finish-reason", row.FinishReason)
 	return strings.Join(parts, "\n")
@@ -65,5 +75,5 @@ func toolCalls(calls []call.ToolCall) string {
 			fmt.Fprintln(&text, tool.Arguments)
 		}
 	}
-	return text.String()
+	return strings.TrimSpace(text.String())
 }
