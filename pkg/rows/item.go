@@ -1,0 +1,58 @@
+// Package rows turns datasets, plain rows and traces into what graders see:
+// single calls, the last turns of conversations, and the steps of chains.
+package rows
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"iter"
+	"strings"
+	"time"
+
+	"evals/pkg/call"
+)
+
+// Item is one call on its way to being graded. It is unmatched if its CallSiteID is not in the bundle.
+type Item struct {
+	call.Row
+	// Anonymous says that the ID is only a place in a file, so that the input has to identify the row.
+	Anonymous bool
+	// ChainID is set on a row that brings its own Steps.
+	ChainID             string
+	Trace, Conversation string
+	Start               time.Time
+	// Recorded calls come from telemetry, where one may continue another without saying so.
+	Recorded bool
+	// Hint describes an unmatched call.
+	Hint string
+	// Skip says why there is nothing to grade.
+	Skip string
+	// Err makes the row an error for every grader of its site.
+	Err error
+}
+
+// Source yields items, each for the reader to keep. An error ends it, and the run.
+type Source = iter.Seq2[*Item, error]
+
+// Key identifies the row from one run to the next without revealing it.
+func (item *Item) Key() uint64 {
+	var sum [sha256.Size]byte
+	if item.Anonymous {
+		sum = history(item.Messages, item.Input)
+	} else {
+		sum = sha256.Sum256([]byte(item.ID))
+	}
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+func history(messages []call.Message, last string) [sha256.Size]byte {
+	var sum [sha256.Size]byte
+	for _, message := range messages {
+		sum = extend(sum, message.Content)
+	}
+	return extend(sum, last)
+}
+
+func extend(sum [sha256.Size]byte, text string) [sha256.Size]byte {
+	return sha256.Sum256(append(sum[:], strings.TrimSpace(text)...))
+}

@@ -1,0 +1,118 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"evals/pkg/bundle"
+	"evals/pkg/judge/prompt"
+	"evals/pkg/results"
+)
+
+// Filter chooses graders. An empty list chooses all; Sites and Graders may hold * and ?.
+type Filter struct {
+	Sites, Graders, Severities, Kinds []string
+}
+
+var kinds = []string{bundle.KindDeterministic, bundle.KindJudge, bundle.KindScore, bundle.KindExecution, bundle.KindAgentic}
+
+// Check refuses a value that can choose nothing, because a misspelt one would quietly shrink the gate.
+func (f Filter) Check(b *bundle.Bundle) error {
+	for _, kind := range f.Kinds {
+		if !slices.Contains(kinds, kind) {
+			return fmt.Errorf("--kind takes %s, not %q", strings.Join(kinds, ", "), kind)
+		}
+	}
+	for _, severity := range f.Severities {
+		if !slices.Contains(bundle.Levels, severity) {
+			return fmt.Errorf("--severity takes %s, not %q", strings.Join(bundle.Levels, ", "), severity)
+		}
+	}
+	for _, pattern := range f.Sites {
+		if !slices.ContainsFunc(b.Sites, func(s *bundle.Site) bool { return matches([]string{pattern}, s.ID) }) &&
+			!slices.ContainsFunc(b.Chains, func(c *bundle.Chain) bool { return matches([]string{pattern}, c.ID) }) {
+			return fmt.Errorf("--site %q matches no call site or chain in %s", pattern, b.Dir)
+		}
+	}
+	for _, pattern := range f.Graders {
+		if !slices.ContainsFunc(b.Graders, func(g *bundle.Grader) bool { return matches([]string{pattern}, namesOf(g)...) }) {
+			return fmt.Errorf("--grader %q matches no grader's id or name in %s", pattern, b.Dir)
+		}
+	}
+	return nil
+}
+
+// String is the filter as flags.
+func (f Filter) String() string {
+	var flags []string
+	for i, values := range [][]string{f.Sites, f.Graders, f.Severities, f.Kinds} {
+		if len(values) > 0 {
+			flags = append(flags, []string{"--site", "--grader", "--severity", "--kind"}[i], strings.Join(values, ","))
+		}
+	}
+	return strings.Join(flags, " ")
+}
+
+func (f Filter) admits(g *bundle.Grader, summary *results.Grader) bool {
+	kind := g.Kind
+	if kind == bundle.KindDeterministic && prompt.Judged(g) {
+		kind = bundle.KindJudge
+	}
+	// What cannot be told of a broken grader does not excuse it.
+	return matches(f.Graders, namesOf(g)...) && (summary.Owner == "" || matches(f.Sites, summary.Owner)) &&
+		(matches(f.Severities, summary.Severity) || summary.Severity == "" && kind != bundle.KindScore) &&
+		(matches(f.Kinds, kind) || !slices.Contains(kinds, kind))
+}
+
+func namesOf(g *bundle.Grader) []string {
+	subject := strings.TrimSuffix(g.ID, bundle.GraderID(""))
+	return []string{g.ID, subject, strings.TrimPrefix(subject, bundle.ChildID(g.Owner(), "")), g.Name}
+}
+
+func matches(patterns []string, names ...string) bool {
+	for _, pattern := range patterns {
+		for _, name := range names {
+			if matched, _ := path.Match(pattern, name); matched || pattern == name {
+				return true
+			}
+		}
+	}
+	return len(patterns) == 0
+}
+
+var defaultPolicy = map[string]string{bundle.High: results.Block, bundle.Medium: results.Warn, bundle.Low: results.Report}
+
+func checkPolicy(policy map[string]string) error {
+	for severity, action := range policy {
+		if defaultPolicy[severity] == "" || !slices.Contains([]string{results.Block, results.Warn, results.Report, ""}, action) {
+			return fmt.Errorf("%s: severity_policy maps high, medium and low to block, warn or report, not %s to %q", bundle.MetaFile, severity, action)
+		}
+	}
+	return nil
+}
+
+// describe starts a grader's summary.
+func describe(b *bundle.Bundle, g *bundle.Grader) *results.Grader {
+	summary := &results.Grader{ID: g.ID, Name: g.Name, Owner: g.Owner(), Scope: g.Scope, Kind: g.Kind}
+	if failure := b.FailureMode(cmp.Or(g.FailureModeID, strings.TrimSuffix(g.ID, bundle.GraderID("")))); failure != nil {
+		summary.Owner, summary.Scope = cmp.Or(summary.Owner, failure.Owner()), cmp.Or(summary.Scope, failure.Scope)
+		if severity := strings.ToLower(failure.Severity); defaultPolicy[severity] != "" {
+			summary.Severity = severity
+		}
+	}
+	// An unknown severity is taken for the worst.
+	severity := cmp.Or(summary.Severity, bundle.High)
+	summary.Policy = cmp.Or(b.Meta.Runtime.SeverityPolicy[severity], defaultPolicy[severity])
+	switch {
+	case g.Kind == bundle.KindScore || g.Disabled != "":
+		summary.Policy = results.Report
+	case g.BlockOnFail != nil && *g.BlockOnFail:
+		summary.Policy = results.Block
+	case summary.Policy == results.Block && (g.BlockOnFail != nil || g.Kind == bundle.KindAgentic):
+		summary.Policy = results.Warn
+	}
+	return summary
+}

@@ -1,0 +1,75 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+
+	"evals/pkg/results"
+)
+
+// The gate's statuses.
+const (
+	Passed     = "passed"
+	Failed     = "failed"
+	Incomplete = "incomplete"
+)
+
+// Objection says what a grader does to the gate, Failed or Incomplete, and why. It is empty if nothing.
+func Objection(g *results.Grader) (status, reason string) {
+	change := results.New
+	if g.Comparison != nil {
+		change = g.Comparison.Change
+	}
+	switch blocking := g.Policy == results.Block; {
+	case blocking && change == results.Regressed:
+		return Failed, fmt.Sprintf("regressed: %d of %d rows fail, against %d of %d in the baseline",
+			g.Fail, g.Pass+g.Fail, g.Comparison.Fail, g.Comparison.Pass+g.Comparison.Fail)
+	case blocking && change == results.New && g.Fail > 0:
+		return Failed, fmt.Sprintf("failed %d of %d rows", g.Fail, g.Pass+g.Fail)
+	case blocking && g.Undecided() > 0:
+		return Incomplete, fmt.Sprintf("gave no verdict on %d of %d rows: %s", g.Undecided(), g.Undecided()+g.Decided(), cmp.Or(g.Note, "errors"))
+	case blocking && g.Status == results.StatusInvalid && g.Owner == "":
+		return Incomplete, "cannot be tied to any rows: " + g.Note
+	case change == results.Lost:
+		return Incomplete, "has no rows, but had in the baseline"
+	}
+	return "", ""
+}
+
+func gate(run *results.Run) results.Gate {
+	reasons := map[string][]string{}
+	if run.Stopped != "" {
+		reasons[Incomplete] = []string{"stopped early: " + run.Stopped}
+	}
+	decided := 0
+	for _, g := range run.Graders {
+		decided += g.Decided()
+		if status, reason := Objection(g); status != "" {
+			reasons[status] = append(reasons[status], g.ID+" "+reason)
+		}
+	}
+	if decided == 0 {
+		reasons[Incomplete] = append(reasons[Incomplete], "nothing was graded: "+whyNothing(run))
+	}
+	switch all := append(reasons[Failed], reasons[Incomplete]...); {
+	case len(reasons[Failed]) > 0:
+		return results.Gate{Status: Failed, ExitCode: 1, Reasons: all}
+	case len(all) > 0:
+		return results.Gate{Status: Incomplete, ExitCode: 3, Reasons: all}
+	}
+	return results.Gate{Status: Passed}
+}
+
+func whyNothing(run *results.Run) string {
+	switch {
+	case len(run.Graders) == 0 && len(run.LeftOut) > 0:
+		return "the filters leave no grader"
+	case len(run.Graders) == 0:
+		return "the bundle has no graders"
+	case run.Rows.Read == 0:
+		return "there are no rows. Name a file of rows or traces, or fill the datasets with evals ingest"
+	case run.Rows.Matched == 0:
+		return "no row that can be graded belongs to a call site of the bundle"
+	}
+	return "no grader gave a verdict"
+}
