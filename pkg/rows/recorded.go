@@ -1,0 +1,59 @@
+package rows
+
+import (
+	"cmp"
+	"slices"
+
+	"evals/pkg/bundle"
+	"evals/pkg/call"
+	"evals/pkg/dataset"
+)
+
+// Datasets yields the rows that the bundle keeps for those sites, or for all. A chain stands for its sites.
+func Datasets(b *bundle.Bundle, ids ...string) Source {
+	for _, chain := range b.Chains {
+		if slices.Contains(ids, chain.ID) {
+			ids = slices.Concat(ids, chain.CallSiteIDs)
+		}
+	}
+	return func(yield func(*Item, error) bool) {
+		reader, err := bundle.Open(b.Dir)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer reader.Close()
+		for _, site := range b.Sites {
+			if len(ids) > 0 && !slices.Contains(ids, site.ID) {
+				continue
+			}
+			calls, err := dataset.Read(reader, site)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range calls {
+				if !yield(recorded(&calls[i]), nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func recorded(c *call.Call) *Item {
+	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
+	item.ID = cmp.Or(c.ID, c.SpanID)
+	item.Anonymous = item.ID == ""
+	silent := c.Output == "" && len(c.ToolCalls) == 0
+	switch {
+	case c.RedactionState == call.Redacted:
+		item.Skip = "the content was redacted"
+	case silent && c.Failed:
+		item.Skip = "the call failed"
+	// An empty reply to a recorded question is the product's doing, and is graded.
+	case silent && c.Input == "" && len(c.Messages) == 0:
+		item.Skip = "the content was not recorded"
+	}
+	return item
+}

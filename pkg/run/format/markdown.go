@@ -1,0 +1,71 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"evals/pkg/results"
+)
+
+// commentBytes leaves room below GitHub's limit of 65,536 characters for a comment.
+const commentBytes = 60000
+
+// Markdown is the summary for a pull request.
+func Markdown(run *results.Run) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## Evals: %s\n\n", run.Gate.Status)
+	for _, line := range append(reasons(run.Gate), scope(run)...) {
+		fmt.Fprintf(&out, "- %s\n", prose(line))
+	}
+	graders, more := shown(run)
+	var parts []string
+	for i, g := range graders {
+		if i == 0 {
+			parts = append(parts, "\n| Status | Policy | Grader | Result |\n|---|---|---|---|\n")
+		}
+		parts = append(parts, fmt.Sprintf("| %s | %s | %s | %s |\n", status(g), g.Policy, cell(code(name(g))), cell(prose(outcome(g)))))
+	}
+	if more != "" {
+		parts = append(parts, "\n"+more+"\n")
+	}
+	for _, g := range graders {
+		if lines := details(g); len(lines) > 0 {
+			section := "\n### " + code(name(g)) + "\n\n"
+			for _, d := range lines {
+				section += fmt.Sprintf("- %s: %s\n", d.label, code(d.text))
+			}
+			parts = append(parts, section)
+		}
+	}
+	for _, part := range parts {
+		if out.Len()+len(part) > commentBytes {
+			out.WriteString("\nThe rest does not fit in a comment. See --json or the results page.\n")
+			break
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
+
+// code is the one place where GitHub makes nothing of links, images, markup and @mentions.
+func code(text string) string {
+	text = Line(text)
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + text + " " + fence
+}
+
+// prose leaves plain words as they are, and sets any other as code.
+func prose(text string) string {
+	words := strings.Split(Line(text), " ")
+	for i, word := range words {
+		if strings.ContainsAny(word, "\\`*_~[]<>@#&|") || strings.Contains(word, "://") || strings.Contains(word, "::") || strings.Contains(strings.ToLower(word), "www.") {
+			words[i] = code(word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func cell(text string) string { return strings.ReplaceAll(text, "|", "¦") }
