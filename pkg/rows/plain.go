@@ -104,7 +104,7 @@ func (item *Item) readFigures(r *record.Record) error {
 // readInput takes a conversation from messages, or from an input that is one.
 func (item *Item) readInput(r *record.Record) error {
 	messages, err := list(r, "messages")
-	if input := r.Get("input"); messages == nil && input.Kind() == loose.List && input.At(0).Get("role", "type") != nil {
+	if input := r.Get("input"); messages == nil && input.Kind() == loose.List && input.At(0).Get("role") != nil {
 		messages = input
 	} else {
 		item.Input = input.Text()
