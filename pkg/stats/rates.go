@@ -4,7 +4,7 @@ package stats
 import "math"
 
 // z is the normal quantile of every interval here: 95%, two-sided.
-const z = 1.96
+const z = 1.959964
 
 // Estimate is a share between 0 and 1 with its 95% interval.
 type Estimate struct {

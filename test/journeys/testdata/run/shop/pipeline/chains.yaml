@@ -1,0 +1,2 @@
+chains:
+- {id: "chain::ticket", name: Ticket to reply, call_site_ids: [triage, reply]}
