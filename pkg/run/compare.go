@@ -8,8 +8,8 @@ import (
 	"evals/pkg/stats"
 )
 
-// falseAlarms is the most often that an unchanged product may fail the gate.
-const falseAlarms = 0.05
+// falseAlarms is the most often that an unchanged product may fail the gate: one tail of the 95% used everywhere else.
+const falseAlarms = 0.025
 
 var (
 	passLetter = results.Pass.Letter()

@@ -39,7 +39,7 @@ type Subject struct {
 }
 
 // NewSubject prepares a row for grading.
-func NewSubject(row *call.Row) *Subject { return &Subject{Row: row, checks: check.NewSubject(*row)} }
+func NewSubject(row *call.Row) *Subject { return &Subject{Row: row, checks: check.NewSubject(row)} }
 
 func (s *Subject) forJudge() string {
 	s.once.Do(func() {
