@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"evals/pkg/yamldoc"
 )
@@ -70,12 +71,25 @@ func (r *Reader) FS() fs.FS { return r.root.FS() }
 // Path is how the user would name one of the bundle's files.
 func (r *Reader) Path(file string) string { return filepath.Join(r.Dir, filepath.FromSlash(file)) }
 
+func (r *Reader) cached(file string) *parsedFile {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.parsed[file]
+}
+
+func (r *Reader) stagedContent(file string) (data []byte, staged bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	data, staged = r.staged[file]
+	return data, staged
+}
+
 // Exists reports whether there is such a file or folder.
 func (r *Reader) Exists(file string) bool {
-	if data, staged := r.staged[file]; staged {
+	if data, staged := r.stagedContent(file); staged {
 		return data != nil
 	}
-	if parsed := r.parsed[file]; parsed != nil && parsed.dirty {
+	if parsed := r.cached(file); parsed != nil && parsed.dirty {
 		return true
 	}
 	_, err := r.root.Stat(file)
@@ -91,7 +105,7 @@ func (r *Reader) Read(file string) ([]byte, error) {
 }
 
 func (r *Reader) read(file string, fromDisk func() ([]byte, error)) ([]byte, error) {
-	data, staged := r.staged[file]
+	data, staged := r.stagedContent(file)
 	switch {
 	case !staged:
 		return fromDisk()
@@ -103,7 +117,7 @@ func (r *Reader) read(file string, fromDisk func() ([]byte, error)) ([]byte, err
 
 // flush turns a changed document into staged bytes.
 func (r *Reader) flush(file string) error {
-	parsed := r.parsed[file]
+	parsed := r.cached(file)
 	if parsed == nil || !parsed.dirty {
 		return nil
 	}
@@ -129,8 +143,8 @@ func (r *Reader) HashOf(file string) string {
 	if r.flush(file) != nil {
 		return ""
 	}
-	if parsed := r.parsed[file]; parsed != nil {
-		return parsed.hash
+	if r.cached(file) != nil {
+		return r.parse(file).hash
 	}
 	data, err := r.Read(file)
 	if err != nil {
@@ -157,7 +171,7 @@ func (r *Reader) parse(file string) *parsedFile {
 
 func (r *Reader) fill(parsed *parsedFile, file string) {
 	data, err := r.read(file, func() ([]byte, error) {
-		opened, err := r.root.Open(file)
+		opened, err := r.root.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0) // spares four system calls, and a pipe cannot hang it
 		if err != nil {
 			return nil, err
 		}
@@ -187,6 +201,8 @@ func (r *Reader) List(dir, suffix string) ([]string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, yamldoc.AsFinding(r.Path(dir), err)
 	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	for file := range r.staged {
 		files = append(files, file)
 	}
@@ -196,8 +212,9 @@ func (r *Reader) List(dir, suffix string) ([]string, error) {
 		}
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		_, staged := r.staged[file]
-		return !strings.HasPrefix(file, dir+"/") || !strings.HasSuffix(file, suffix) || staged && !r.Exists(file)
+		data, staged := r.staged[file]
+		// macOS leaves "._name" beside each file on a disk or in an archive that cannot hold its attributes.
+		return !strings.HasPrefix(file, dir+"/") || !strings.HasSuffix(file, suffix) || strings.Contains(file, "/._") || staged && data == nil
 	})
 	slices.SortFunc(files, comparePaths)
 	return slices.Compact(files), nil

@@ -70,7 +70,7 @@ func EscapeName(text string) string {
 	var name strings.Builder
 	for i := range len(text) {
 		c := text[i]
-		if c < ' ' || strings.IndexByte(`<>:"|?*/\%`, c) >= 0 || i == 0 && device || i == len(text)-1 && (c == '.' || c == ' ') {
+		if c < ' ' || strings.IndexByte(`<>:"|?*/\%`, c) >= 0 || i == 0 && (device || strings.HasPrefix(text, "._")) || i == len(text)-1 && (c == '.' || c == ' ') {
 			fmt.Fprintf(&name, "%%%02X", c)
 		} else {
 			name.WriteByte(c)

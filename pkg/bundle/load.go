@@ -25,13 +25,13 @@ func Load(dir string) (*Bundle, error) {
 
 // Load reads the pipeline and the graders. When shards are unreadable the error is a finding.List,
 // and the bundle holds the rest. An unreadable grader is no error: it carries a LoadError.
-func (r *Reader) Load() (*Bundle, error) { return r.newLoader().pipeline().graders().run() }
+func (r *Reader) Load() (*Bundle, error) { return r.newLoader().graders().pipeline().run() }
 
 // LoadWithLock is Load for a caller that will also read the lock, which is large enough to be worth parsing alongside.
 func (r *Reader) LoadWithLock() (*Bundle, error) {
 	l := r.newLoader()
 	l.tasks = append(l.tasks, func() { r.parse(LockFile) })
-	return l.pipeline().graders().run()
+	return l.graders().pipeline().run()
 }
 
 // LoadPipeline is Load without the graders.
@@ -93,12 +93,14 @@ func (l *loader) pipeline() *loader {
 	return l
 }
 
+// graders are listed while the pipeline is parsed, since their many folders take a while to walk.
 func (l *loader) graders() *loader {
-	files := l.list(GradersDir)
-	l.bundle.Graders = make([]*Grader, len(files))
-	for i, file := range files {
-		l.tasks = append(l.tasks, func() { l.bundle.Graders[i] = l.Grader(file) })
-	}
+	var files []string
+	l.tasks = append(l.tasks, func() { files = l.list(GradersDir) })
+	l.after = append(l.after, func() {
+		l.bundle.Graders = make([]*Grader, len(files))
+		InParallel(len(files), func(i int) { l.bundle.Graders[i] = l.Grader(files[i]) })
+	})
 	return l
 }
 

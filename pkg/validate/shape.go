@@ -163,24 +163,25 @@ func (c clause) check(r reporter, record *yaml.Node) {
 }
 
 func (c clause) checkFields(r reporter, parent *yaml.Node, prefix string, fields []field) {
-	for _, field := range fields {
+	for i := range fields {
+		field := &fields[i]
 		switch value := yamldoc.Get(parent, field.key); {
 		case value == nil && field.required:
 			r.errorf(parent, "%s%s is missing; it must be %s%s", prefix, field.key, field.shape.wants, c.conditions())
 		case field.required || !yamldoc.IsNull(value):
-			c.checkValue(r, value, prefix+field.key, field.shape)
+			c.checkValue(r, value, prefix+field.key, &field.shape)
 		}
 	}
 }
 
-func (c clause) checkValue(r reporter, value *yaml.Node, path string, want shape) {
+func (c clause) checkValue(r reporter, value *yaml.Node, path string, want *shape) {
 	if !want.accepts(value) {
 		r.errorf(value, "%s must be %s%s, not %s", path, want.wants, c.conditions(), yamldoc.Describe(value))
 		return
 	}
 	if want.items != nil {
 		for i, item := range value.Content {
-			c.checkValue(r, item, path+"["+strconv.Itoa(i)+"]", *want.items)
+			c.checkValue(r, item, path+"["+strconv.Itoa(i)+"]", want.items)
 		}
 	}
 	if want.fields != nil {

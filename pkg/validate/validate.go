@@ -81,23 +81,28 @@ func References(g *bundle.Grader, file string, b *bundle.Bundle) finding.List {
 // Bundle checks a loaded bundle against every rule, and also lists the files that could not be loaded.
 // With partial, it accepts what synthesis has yet to do.
 func Bundle(r *bundle.Reader, b *bundle.Bundle, partial bool) finding.List {
-	c := &checker{Bundle: b, reader: r, partial: partial, found: slices.Collect(maps.Values(b.Unreadable))}
-	c.checkGraders()
-	for _, rule := range recordRules() {
-		c.rule = rule.name
-		for _, origin := range rule.records(b) {
-			for _, clause := range rule.clauses {
-				clause.check(c.in(origin), origin.Node)
-			}
-		}
-	}
+	var tasks []func(*checker)
 	for _, rule := range bundleRules() {
-		if c.rule = rule.name; readable(b, rule.reads...) {
-			rule.check(c)
+		if readable(b, rule.reads...) {
+			tasks = append(tasks, func(c *checker) { c.rule = rule.name; rule.check(c) })
 		}
 	}
-	c.found.Sort()
-	return c.found
+	for _, rule := range recordRules() {
+		tasks = append(tasks, func(c *checker) { c.checkRecords(rule) })
+	}
+	budget := newBudget(len(b.Graders))
+	for _, grader := range b.Graders {
+		tasks = append(tasks, func(c *checker) { c.checkGrader(grader, budget) })
+	}
+	perTask := make([]finding.List, len(tasks))
+	bundle.InParallel(len(tasks), func(i int) {
+		c := checker{Bundle: b, reader: r, partial: partial}
+		tasks[i](&c)
+		perTask[i] = c.found
+	})
+	found := slices.AppendSeq(slices.Concat(perTask...), maps.Values(b.Unreadable))
+	found.Sort()
+	return found
 }
 
 // readable reports whether those files and folders loaded. A rule that reads one that did not would only report the same fault many times.
@@ -122,16 +127,20 @@ func (c *checker) in(origin bundle.Origin) reporter {
 	return reporter{c.reader.Path(origin.File), c.rule, &c.found}
 }
 
-func (c *checker) checkGraders() {
-	budget := newBudget(len(c.Graders))
-	found := make([]finding.List, len(c.Graders))
-	bundle.InParallel(len(c.Graders), func(i int) {
-		g := c.Graders[i]
-		if file := c.reader.Path(g.File); g.LoadError != nil {
-			found[i] = finding.List{yamldoc.AsFinding(file, g.LoadError)}
-		} else if !g.Waived() {
-			found[i] = append(checkGrader(g.Node, file, budget), References(g, file, c.Bundle)...)
+func (c *checker) checkRecords(rule recordRule) {
+	c.rule = rule.name
+	for _, origin := range rule.records(c.Bundle) {
+		r := c.in(origin)
+		for _, clause := range rule.clauses {
+			clause.check(r, origin.Node)
 		}
-	})
-	c.found = append(c.found, slices.Concat(found...)...)
+	}
+}
+
+func (c *checker) checkGrader(g *bundle.Grader, budget *budget) {
+	if file := c.reader.Path(g.File); g.LoadError != nil {
+		c.found = finding.List{yamldoc.AsFinding(file, g.LoadError)}
+	} else if !g.Waived() {
+		c.found = append(checkGrader(g.Node, file, budget), References(g, file, c.Bundle)...)
+	}
 }

@@ -39,6 +39,7 @@ func run(env *cli.Env, args []string, partial, asJSON bool) error {
 	if err != nil {
 		return err
 	}
+	bundledir.DelayCollection()
 	reader, err := bundle.Open(dir)
 	if err != nil {
 		return err

@@ -32,6 +32,7 @@ func run(env *cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
+	bundledir.DelayCollection()
 	var result *dedup.Result
 	err = bundle.Update(dir, func(tx *bundle.Tx) error {
 		b, err := tx.LoadFailureModes()

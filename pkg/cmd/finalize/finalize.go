@@ -58,6 +58,7 @@ func run(env *cli.Env, args []string, o *options) error {
 		}
 		o.Runtime = doc.Root
 	}
+	bundledir.DelayCollection()
 	var b *bundle.Bundle
 	var findings finding.List
 	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {

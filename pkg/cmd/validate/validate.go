@@ -132,6 +132,7 @@ func runBundle(env *cli.Env, o *options) error {
 		return err
 	}
 	defer reader.Close()
+	bundledir.DelayCollection()
 	b, _ := reader.LoadWithLock() // the files that it could not read are among the findings
 	var reports string
 	if o.labels != "" {
