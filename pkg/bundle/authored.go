@@ -1,6 +1,8 @@
 package bundle
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 
 	"evals/pkg/yamldoc"
@@ -9,19 +11,19 @@ import (
 // Authored is a record whose edits by people are protected: a grader, a failure mode or a dimension.
 type Authored interface {
 	Record
-	authoredID() string
+	AuthoredID() string
 }
 
-func (g *Grader) authoredID() string      { return g.ID }
-func (f *FailureMode) authoredID() string { return f.ID }
-func (d *Dimension) authoredID() string   { return d.ID }
+func (g *Grader) AuthoredID() string      { return g.ID }
+func (f *FailureMode) AuthoredID() string { return f.ID }
+func (d *Dimension) AuthoredID() string   { return d.ID }
 
 // bookkeeping lists the keys that code keeps up to date, and which therefore are nobody's edit.
 var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred"}
 
 // digest covers a record's values and comments, but not its layout: a formatter makes no edit.
 func digest(record Authored) string {
-	var content []byte
+	content := make([]byte, 0, 1024) // enough for most records
 	for key, value := range yamldoc.Pairs(record.origin().Node) {
 		if !slices.Contains(bookkeeping, key.Value) {
 			content = yamldoc.AppendJSON(append(content, key.Value...), value)
@@ -30,7 +32,8 @@ func digest(record Authored) string {
 	for _, comment := range slices.Sorted(slices.Values(yamldoc.Comments(record.origin().Node))) {
 		content = append(content, comment...)
 	}
-	return Hash(content)[:16]
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:8])
 }
 
 // Edited reports whether a person has written or changed the record, whether or not they said so.
@@ -39,7 +42,8 @@ func (r *Reader) Edited(lock *Lock, record Authored) bool {
 		return true
 	}
 	if lock.Authored != nil {
-		return lock.Authored[record.authoredID()] != digest(record)
+		recorded := lock.Authored[record.AuthoredID()]
+		return recorded == "" || recorded != digest(record)
 	}
 	file := record.origin().File
 	return lock.Recorded(file) != r.HashOf(file)
@@ -92,7 +96,7 @@ func (r *Reader) digests(lock *Lock, b *Bundle) map[string]string {
 	digests := map[string]string{}
 	for _, record := range b.AuthoredRecords() {
 		if !r.Edited(lock, record) {
-			digests[record.authoredID()] = digest(record)
+			digests[record.AuthoredID()] = digest(record)
 		}
 	}
 	return digests
@@ -133,7 +137,7 @@ func (tx *Tx) PutAuthored(record Authored) error {
 	if err := tx.Put(record); err != nil {
 		return err
 	}
-	lock.Authored[record.authoredID()] = digest(record)
+	lock.Authored[record.AuthoredID()] = digest(record)
 	if grader, ok := record.(*Grader); ok {
 		lock.Record(grader.File, tx.HashOf(grader.File))
 	}
@@ -146,7 +150,7 @@ func (tx *Tx) DeleteAuthored(record Authored) error {
 	if err != nil {
 		return err
 	}
-	delete(lock.Authored, record.authoredID())
+	delete(lock.Authored, record.AuthoredID())
 	if grader, ok := record.(*Grader); ok {
 		lock.Record(grader.File, "")
 	}
@@ -159,9 +163,9 @@ func (tx *Tx) Revise(record Authored, change func()) error {
 	if err != nil {
 		return err
 	}
-	edited, id := tx.Edited(lock, record), record.authoredID()
+	edited, id := tx.Edited(lock, record), record.AuthoredID()
 	change()
-	if record.authoredID() != id {
+	if record.AuthoredID() != id {
 		delete(lock.Authored, id)
 		if err := tx.DeleteAuthored(record); err != nil {
 			return err

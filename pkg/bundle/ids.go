@@ -47,6 +47,9 @@ func ChildID(owner, name string) string { return owner + separator + name }
 // GraderID is the id of the grader of a failure mode or dimension.
 func GraderID(subjectID string) string { return subjectID + graderSuffix }
 
+// SubjectID is the id of the failure mode or dimension that a grader with that id grades.
+func SubjectID(graderID string) string { return strings.TrimSuffix(graderID, graderSuffix) }
+
 // CheckID refuses an id that could not safely become a path.
 func CheckID(id string) error {
 	for segment := range strings.SplitSeq(id, separator) {
@@ -93,7 +96,7 @@ func ShardPath(dir, id string) (string, error) {
 
 // GraderPath is the file of the grader with that id.
 func GraderPath(id string) (string, error) {
-	return ShardPath(GradersDir, strings.TrimSuffix(id, graderSuffix))
+	return ShardPath(GradersDir, SubjectID(id))
 }
 
 // FlatGraderPath is where bundles before 0.14.0 kept that grader.

@@ -47,7 +47,7 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 	digests := map[string]string{}
 	for _, record := range b.AuthoredRecords() {
 		if record.origin().Node != nil {
-			digests[record.authoredID()] = digest(record)
+			digests[record.AuthoredID()] = digest(record)
 		}
 	}
 	for _, side := range conflictSides(string(yamldoc.Clean(damaged))) {

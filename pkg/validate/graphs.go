@@ -26,8 +26,8 @@ func (g *graph) add(from, to string, origin bundle.Origin) {
 	g.edges[from] = append(g.edges[from], edge{to, origin})
 }
 
-// loop describes the first loop, and returns the record that closes it. The text is empty if there is none.
-func (g *graph) loop() (description string, closedBy bundle.Origin) {
+// loop returns the first loop, which ends where it starts, and the record that closes it.
+func (g *graph) loop() (nodes []string, closedBy bundle.Origin) {
 	var path []string
 	onPath, seen := map[string]bool{}, map[string]bool{}
 	var visit func(node string) bool
@@ -38,7 +38,7 @@ func (g *graph) loop() (description string, closedBy bundle.Origin) {
 		path, onPath[node], seen[node] = append(path, node), true, true
 		for _, next := range g.edges[node] {
 			if onPath[next.to] {
-				description, closedBy = strings.Join(append(path[slices.Index(path, next.to):], next.to), " -> "), next.origin
+				nodes, closedBy = append(path[slices.Index(path, next.to):], next.to), next.origin
 				return true
 			}
 			if visit(next.to) {
@@ -49,30 +49,47 @@ func (g *graph) loop() (description string, closedBy bundle.Origin) {
 		return false
 	}
 	if !slices.ContainsFunc(g.order, visit) {
-		return "", bundle.Origin{}
+		return nil, bundle.Origin{}
 	}
-	return description, closedBy
+	return nodes, closedBy
 }
 
-func (c *checker) chainOrder() {
+// Cycle returns the sites of the first loop that the chains form, with the first again at the end, or nil.
+func Cycle(chains []*bundle.Chain) []string {
+	sites, _ := flowOf(chains).loop()
+	return sites
+}
+
+// flowOf leaves out a chain's second mention of a site, so that an ensemble is no loop.
+func flowOf(chains []*bundle.Chain) *graph {
 	var flow graph
-	for _, chain := range c.Chains {
+	for _, chain := range chains {
 		previous, seen := "", map[string]bool{}
-		for _, id := range named(chain.Node, "call_site_ids") {
-			if seen[id.Value] {
-				if chain.DetectionMethod != bundle.DetectedEnsemble {
-					c.in(chain.Origin).errorf(id, "%q lists %q twice, which only detection_method: ensemble may do", chain.ID, id.Value)
-				}
+		for _, id := range chain.CallSiteIDs {
+			if seen[id] {
 				continue
 			}
 			if previous != "" {
-				flow.add(previous, id.Value, chain.Origin)
+				flow.add(previous, id, chain.Origin)
 			}
-			previous, seen[id.Value] = id.Value, true
+			previous, seen[id] = id, true
 		}
 	}
-	if loop, origin := flow.loop(); loop != "" {
-		c.in(origin).errorf(at(origin.Node, "call_site_ids"), "the chains form a loop: %q", loop)
+	return &flow
+}
+
+func (c *checker) chainOrder() {
+	for _, chain := range c.Chains {
+		seen := map[string]bool{}
+		for _, id := range named(chain.Node, "call_site_ids") {
+			if seen[id.Value] && chain.DetectionMethod != bundle.DetectedEnsemble {
+				c.in(chain.Origin).errorf(id, "%q lists %q twice, which only detection_method: ensemble may do", chain.ID, id.Value)
+			}
+			seen[id.Value] = true
+		}
+	}
+	if loop, origin := flowOf(c.Chains).loop(); loop != nil {
+		c.in(origin).errorf(at(origin.Node, "call_site_ids"), "the chains form a loop: %q", strings.Join(loop, " -> "))
 	}
 }
 
@@ -104,8 +121,8 @@ func (c *checker) taxonomyNodes() {
 			c.in(node.Origin).errorf(at(node.Node, "id"), "the taxonomy node %q has no failure mode and no child; remove it", node.ID)
 		}
 	}
-	if loop, origin := ancestry.loop(); loop != "" {
-		c.in(origin).errorf(at(origin.Node, "parent_id"), "the parents of taxonomy nodes form a loop: %q", loop)
+	if loop, origin := ancestry.loop(); loop != nil {
+		c.in(origin).errorf(at(origin.Node, "parent_id"), "the parents of taxonomy nodes form a loop: %q", strings.Join(loop, " -> "))
 	}
 }
 

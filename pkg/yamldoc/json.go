@@ -67,29 +67,37 @@ func AppendJSON(out []byte, node *yaml.Node) []byte {
 	case IsNull(node):
 		return append(out, "null"...)
 	case IsMapping(node):
-		out = append(out, '{')
-		for key, value := range Pairs(node) {
-			out = append(AppendJSON(append(appendString(out, key.Value), ':'), value), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+		return append(appendContent(append(out, '{'), node, ",:"), '}')
 	case IsList(node):
-		out = append(out, '[')
-		for _, item := range node.Content {
-			out = append(AppendJSON(out, item), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), ']')
-	case node.Tag == "!!bool" || node.Tag == "!!int" || node.Tag == "!!float":
-		var value any
-		if node.Decode(&value) == nil {
-			if number, ok := value.(float64); ok && (math.IsNaN(number) || math.IsInf(number, 0)) {
-				value = nil
-			}
-			if data, err := json.Marshal(value); err == nil {
-				return append(out, data...)
-			}
-		}
+		return append(appendContent(append(out, '['), node, ",,"), ']')
+	case IsString(node):
+		return appendString(out, node.Value)
+	case node.Tag == "!!bool" && (node.Value == "true" || node.Value == "false"):
+		return append(out, node.Value...)
+	}
+	value := plain(node)
+	if number, ok := value.(float64); ok && (math.IsNaN(number) || math.IsInf(number, 0)) {
+		value = nil
+	}
+	if data, err := json.Marshal(value); err == nil {
+		return append(out, data...)
 	}
 	return appendString(out, node.Value)
+}
+
+// appendContent puts the two separators, by turns, between the children.
+func appendContent(out []byte, node *yaml.Node, separators string) []byte {
+	for i, child := range node.Content {
+		if i > 0 {
+			out = append(out, separators[i%2])
+		}
+		if i%2 == 0 && IsMapping(node) {
+			out = appendString(out, child.Value)
+		} else {
+			out = AppendJSON(out, child)
+		}
+	}
+	return out
 }
 
 func appendString(out []byte, text string) []byte {
