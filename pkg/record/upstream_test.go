@@ -1,0 +1,80 @@
+package record
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// These tests only work out addresses; none is contacted.
+
+func environment(pairs ...string) func(string) string {
+	return func(name string) string {
+		for _, pair := range pairs {
+			if value, ok := strings.CutPrefix(pair, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+func TestUpstreams(t *testing.T) {
+	const vendorURL, gateway = "https://api.openai.com/v1", "https://gateway.example/v1"
+	for name, c := range map[string]struct {
+		env, file, content string
+		want               map[string]string
+	}{
+		"nothing set":      {want: map[string]string{"OPENAI_BASE_URL": vendorURL, "OPENAI_API_BASE": vendorURL, azureEndpoint: "", ollamaHost: "http://127.0.0.1:11434"}},
+		"a stand-in":       {env: "OPENAI_API_BASE=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": gateway}},
+		"Azure":            {env: azureEndpoint + "=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", azureEndpoint: gateway}},
+		"a dotenv file":    {file: "apps/web/.env.local", content: "A=1\r\nexport OPENAI_BASE_URL = \"x\"\r\n", want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": ""}},
+		"exported as well": {env: "OPENAI_BASE_URL=" + gateway, file: ".env", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": gateway}},
+		"a template":       {file: ".env.example", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"left empty":       {file: ".env", content: "OPENAI_BASE_URL=\"\"\n# OPENAI_API_BASE=x\nOPENAI_API_BASE=\nB=1", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"a bare host":      {env: ollamaHost + "=box.example", want: map[string]string{ollamaHost: "http://box.example:11434"}},
+		"a bare port":      {env: ollamaHost + "=:9000", want: map[string]string{ollamaHost: "http://127.0.0.1:9000"}},
+	} {
+		files := fstest.MapFS{}
+		if c.file != "" {
+			files[c.file] = &fstest.MapFile{Data: []byte(c.content)}
+		}
+		upstreams, _, err := Upstreams(environment(c.env), files)
+		must(t, err)
+		got := map[string]string{}
+		for _, upstream := range upstreams {
+			got[upstream.Variable] = upstream.URL.String()
+		}
+		for variable, want := range c.want {
+			if got[variable] != want {
+				t.Errorf("%s: %s goes to %q, want %q", name, variable, got[variable], want)
+			}
+		}
+	}
+}
+
+func TestAnthropicsOwnAddressGetsTheVersionThatTheAISDKOmits(t *testing.T) {
+	for _, c := range [][3]string{
+		{anthropicURL, "/messages", anthropicURL + "/v1/messages"},
+		{anthropicURL, "/v1/messages", anthropicURL + "/v1/messages"},
+		{"https://gateway.example", "/messages", "https://gateway.example/messages"},
+	} {
+		base, _ := url.Parse(c[0])
+		if got, err := (Upstream{URL: base}).target(c[1], ""); err != nil || got.String() != c[2] {
+			t.Errorf("%s at %s goes to %v (%v)", c[1], c[0], got, err)
+		}
+	}
+}
+
+func TestAWebProxyIsBypassed(t *testing.T) {
+	got := bypassWebProxy(environment("HTTP_PROXY=http://proxy.example", "NO_PROXY=.example"))
+	if diff := cmp.Diff([]string{"no_proxy=.example,127.0.0.1", "NO_PROXY=.example,127.0.0.1"}, got); diff != "" {
+		t.Error(diff)
+	}
+	if got := bypassWebProxy(environment()); got != nil {
+		t.Errorf("with no web proxy: %q", got)
+	}
+}
