@@ -10,6 +10,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -99,12 +100,10 @@ func (t *Tap) Env(getenv func(string) string) []string {
 
 // bypassWebProxy keeps the command's calls, which are now plain HTTP, away from a web proxy.
 func bypassWebProxy(getenv func(string) string) (env []string) {
-	configured := ""
-	for _, name := range []string{"http_proxy", "https_proxy", "all_proxy"} {
-		configured += getenv(name) + getenv(strings.ToUpper(name))
-	}
+	configured := slices.ContainsFunc([]string{"http_proxy", "https_proxy", "all_proxy"},
+		func(name string) bool { return getenv(name) != "" || getenv(strings.ToUpper(name)) != "" })
 	exempt := cmp.Or(getenv("no_proxy"), getenv("NO_PROXY"))
-	if configured == "" || exempt == "*" {
+	if !configured || exempt == "*" {
 		return nil
 	}
 	for _, name := range []string{"no_proxy", "NO_PROXY"} {
