@@ -69,6 +69,7 @@ func TestVerdictsAndReasons(t *testing.T) {
 func TestCompileErrorsSayWhatToWrite(t *testing.T) {
 	for source, want := range map[string]string{
 		``:                                 "give a check",
+		`all(words(output),`:               "YAML took the rest for a comment",
 		`len(output)`:                      "must be true or false",
 		"true and\n  reply == ''":          "check, line 2, column 3: unknown name reply; the variables are output, json",
 		`output matches "\d"`:              "backticks",

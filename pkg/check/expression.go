@@ -106,6 +106,8 @@ func hint(problem string) string {
 	switch {
 	case has("invalid char escape"):
 		return "; write a regular expression between backticks: `\\d+`"
+	case has("unexpected token EOF"):
+		return `; if it was cut off at a " #", YAML took the rest for a comment: put the check in a | block`
 	case has(`Operator("contains")`) || has(`Operator("matches")`) || has(`Operator("startsWith")`) || has(`Operator("endsWith")`):
 		return `; it is an operator: output contains "x"`
 	case has("invalid operation: not") || has("invalid operation: !"):

@@ -65,7 +65,7 @@ func functions() []function {
 			"overlap(a, b)", "length in words of the longest passage in both", []any{new(func(string, string) int)},
 			func(s *Subject, a []any) any { return s.overlap(s.text(a[0]), s.text(a[1])) },
 		},
-		ofText("repetition(s)", "share of s, 0 to 1, that repeats an earlier passage", repetition),
+		ofText("repetition(s)", "share of s, 0 to 1, in its longest stretch of repeated text", repetition),
 	}
 }
 

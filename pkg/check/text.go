@@ -194,20 +194,21 @@ func repetition(text string) float64 {
 	width := bits.Len(uint(len(text))) + 1
 	seen := make([]uint64, 1<<width)
 	var hash uint64
-	repeated, coveredTo := 0, 0
+	longest, start, last := 0, 0, -passageBytes
 	for i := range len(text) {
 		if hash = hash*base + uint64(text[i]); i >= passageBytes {
 			hash -= leaving * uint64(text[i-passageBytes])
 		} else if i < passageBytes-1 {
 			continue
 		}
-		// A collision evicts the older passage, which can only make the share a little too low.
 		if slot := &seen[hash*base>>(64-width)]; *slot == hash {
-			repeated += min(passageBytes, i+1-coveredTo)
-			coveredTo = i + 1
+			if i-last > passageBytes/4 { // a shorter gap is a collision in the table, not new text
+				start = i - passageBytes
+			}
+			longest, last = max(longest, i-start), i
 		} else {
 			*slot = hash
 		}
 	}
-	return float64(repeated) / float64(len(text))
+	return float64(longest) / float64(len(text))
 }
