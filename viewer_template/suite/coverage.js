@@ -16,8 +16,8 @@ function axis(suite) {
   const byCategory = suite.roots.length > 0;
   /** @type {(failure: Failure) => string} */
   const keyOf = byCategory ? (failure) => categoryIds(suite, failure).at(-1) ?? unsorted : layerOf;
-  /** @type {[string, Child][]} */
-  const columns = byCategory ? suite.roots.map((root) => [root.id, categoryLink(suite, root.id)]) : [...layers];
+  /** @type {[string, string][]} */
+  const columns = byCategory ? suite.roots.map((root) => [root.id, root.title]) : [...layers];
   if (suite.failures.some((failure) => keyOf(failure) === unsorted)) columns.push([unsorted, byCategory ? 'Not classified' : 'Other']);
   return { filter: byCategory ? 'category' : 'layer', keyOf, columns };
 }
@@ -30,18 +30,19 @@ function grid(owners, { filter, keyOf, columns }) {
     const title = h('th', attrs({ scope: 'row' }), lead(itemHref(owner.type, owner.id), owner.title),
       aside(owner.type === 'chain' ? 'Chain' : !examined(owner) && groups.size > 0 && stateName(owner.state)));
     if (!examined(owner) && groups.size === 0) return h('tr', title, h('td', attrs({ colspan: columns.length }), h('span.cell.hatched.whole', stateName(owner.state))));
-    return h('tr', title, columns.map(([key]) => {
+    return h('tr', title, columns.map(([key, name]) => {
       const failures = groups.get(key) ?? [];
-      if (failures.length === 0) return h('td', examined(owner) ? h('span.cell', '–') : h('span.cell.hatched', '?'));
+      if (failures.length === 0) return h('td.blank', examined(owner) ? h('span.cell', '–') : h('span.cell.hatched', '?'));
       const done = graded(failures);
       const tone = done === failures.length ? 'good' : done > 0 ? 'partly' : 'deferred';
       const href = viewHref('failures', { site: owner.id, [filter]: key });
-      return h('td', h(`a.cell.${tone}`, attrs({ href, title: `${done} of ${count(failures.length, 'failure mode')} with a grader` }), `${done}/${failures.length}`));
+      return h('td', attrs({ 'data-title': name }), h(`a.cell.${tone}`, attrs({ href, title: `${done} of ${count(failures.length, 'failure mode')} with a grader` }), `${done}/${failures.length}`));
     }));
   };
   const body = h('tbody');
-  const head = h('tr', ['Call site', ...columns.map(([, title]) => title)].map((title) => h('th', attrs({ scope: 'col' }), title)));
-  return [h('div.sheet.scrolls', h('table.grid', h('thead', head), body)), pager(owners, row, body, 25)];
+  const head = h('tr', [['', 'Call site'], ...columns].map(([key, name]) =>
+    h('th', attrs({ scope: 'col' }), filter === 'category' && key && key !== unsorted ? link(itemHref('category', key), name) : name)));
+  return [h('div.sheet', h('table.grid', h('thead', head), body)), pager(owners, row, body, 25)];
 }
 
 /** @param {Category[]} categories @returns {Child} */
