@@ -47,10 +47,13 @@ export function table(items, columns) {
 /** Prepares text for matching, so that "late refund" finds late_refund. @param {unknown[]} parts */
 export const searchable = (...parts) => parts.map(text).join(' ').toLowerCase().replaceAll('_', ' ');
 
-/** @template {{search: string}} T @param {T[]} items @param {string} query */
+/**
+ * @template {{search: string, row?: {search: string}}} T An item may share the long text of a row with others.
+ * @param {T[]} items @param {string} query
+ */
 export function matching(items, query) {
   const terms = searchable(query).split(/\s+/).filter(Boolean);
-  return items.filter((item) => terms.every((term) => item.search.includes(term)));
+  return items.filter((item) => terms.every((term) => item.search.includes(term) || item.row?.search.includes(term)));
 }
 
 /** @param {string} title @param {[string, string][]} options @param {string} value @param {(value: string) => void} onchange */

@@ -140,7 +140,10 @@ export function labelView(results, store, data, place) {
   };
   /** @type {[string, string][]} */
   const options = open.map((result) => [result.id, dotted(result.title, result.owner, result.raw.calibration ? 'judge' : 'check')]);
-  const picker = choice('Grader', options, show(place.query.get('grader')), (id) => place.remember('grader', show(id)));
+  const picker = choice('Grader', options, show(place.query.get('grader')), (id) => {
+    place.remember('grader', show(id));
+    document.querySelector('main')?.focus({ preventScroll: true }); // in the list, P and F would choose another grader
+  });
   picker.classList.add('grow');
   return [title, h('div.filters', picker, savingStatus(store, data)), area, afterLabelling(store, data)];
 }

@@ -26,7 +26,7 @@ export function buildResults(data) {
       search: searchable(raw.id, raw.name, owner), definition: definitions.get(raw.id) ?? {}, samples: [],
     };
     result.samples = list(sampled.get(raw.id)).map((sample) =>
-      ({ reason: '', ...sample, result, row: rows[sample.row], search: `${result.search} ${searchable(sample.reason)} ${rows[sample.row].search}` }));
+      ({ reason: '', ...sample, result, row: rows[sample.row], search: `${result.search} ${searchable(sample.reason)}` }));
     for (const sample of result.samples) sample.row.samples.push(sample);
     return result;
   });

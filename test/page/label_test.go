@@ -1,0 +1,167 @@
+//go:build e2e
+
+package page
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/google/go-cmp/cmp"
+
+	"evals/pkg/results"
+	"evals/pkg/stats"
+)
+
+const labelsFile = ".tessary/labels.jsonl"
+
+// labelTruly labels rows as someone would who knows a promise from a denial.
+func (p *tab) labelTruly(rows int) (keys string) {
+	p.t.Helper()
+	for range rows {
+		p.lacks("main", "Scripted.")
+		p.lacks(".stage", "grader said")
+		key := "p"
+		if strings.Contains(p.text(".turn.output"), "Yes, that one") {
+			key = "f"
+		}
+		p.press(key)
+		keys += key
+	}
+	return keys
+}
+
+func (p *project) calibrate(file string) results.Calibration {
+	p.t.Helper()
+	var measured struct{ Graders []results.Calibration }
+	p.check(json.Unmarshal(p.evals("calibrate", file, "--judge", judge, "--json"), &measured))
+	if len(measured.Graders) != 1 {
+		p.t.Fatalf("calibrated %d graders, want 1", len(measured.Graders))
+	}
+	return measured.Graders[0]
+}
+
+func (p *project) stored() string {
+	data, _ := os.ReadFile(p.path(labelsFile)) // absent until the first label
+	return string(data)
+}
+
+func TestFromLabelsToACorrectedRate(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(25, "")
+	address, stop := project.serve()
+	chromium := newBrowser(t)
+	p := openTab(t, chromium, address)
+	p.shows(".question", "Promises nut free", "made beside nuts")
+
+	// A slip, with a note, is taken back.
+	first := p.text(".conversation")
+	p.press("nask the baker" + kb.Enter + "u")
+	p.shows(".saving", "1 label saved")
+	if stored := project.stored(); !strings.Contains(stored, `"verdict":"unsure"`) || !strings.Contains(stored, "ask the baker") {
+		t.Errorf("the file holds %s", stored)
+	}
+	p.press("z")
+	p.shows(".saving", "0 labels saved")
+	if p.text(".conversation") != first || project.stored() != "" {
+		t.Errorf("after undo the file holds %q, and the page %q", project.stored(), p.text(".conversation"))
+	}
+
+	if keys := p.labelTruly(12); strings.Count(keys, "f") < 2 || strings.Count(keys, "p") < 2 || !strings.Contains(keys, "pp") && !strings.Contains(keys, "ff") {
+		t.Errorf("the queue went %s, want passes and fails in no pattern", keys)
+	}
+	p.close()
+	p = openTab(t, chromium, address)
+	p.shows(".stage", "Row 13 of 60")
+	p.labelTruly(48)
+	p.shows(".saving", "60 labels saved")
+	p.shows(".command", "evals calibrate .tessary/labels.jsonl --judge "+judge)
+	p.press(kb.ArrowLeft)
+	p.shows(".stage", "Your label", "Scripted.")
+	stop()
+
+	measured := project.calibrate(labelsFile)
+	if diff := cmp.Diff(stats.Confusion{TruePass: 32, FalseFail: 3, TrueFail: 25}, measured.Confusion); diff != "" {
+		t.Error(diff)
+	}
+	project.grade(25, "")
+	p = openTab(t, chromium, project.page("#judges"))
+	p.shows("tbody", "Calibrated", "91.4%", "53.3%", "58.3%")
+	p.audit([]string{"#judges", "#grader/answer::promises_nut_free::grader"})
+
+	p = openTab(t, chromium, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
+	p.shows(panel, "Calibrated", "91.4%", "Labelled pass323")
+	grader := project.path(".tessary/graders/answer/promises_nut_free.yaml")
+	text, err := os.ReadFile(grader)
+	project.check(err)
+	project.check(os.WriteFile(grader, bytes.Replace(text, []byte("hospital"), []byte("a doctor"), 1), 0o666))
+	p = openTab(t, chromium, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
+	p.shows(panel, "Calibration is stale")
+	p.lacks(panel, "91.4%")
+}
+
+func TestLabelsOutliveTheServer(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(25, "")
+	address, stop := project.serve()
+	chromium := newBrowser(t)
+	p := openTab(t, chromium, address)
+	stop()
+	p.labelTruly(3)
+	p.shows(".saving", "Not saved to the file")
+	p.close()
+	p.takeProblems() // the refused connections
+
+	address, stop = project.serve()
+	defer stop()
+	openTab(t, chromium, address).shows(".saving", "3 labels saved")
+	if lines := strings.Count(project.stored(), "\n"); lines != 3 {
+		t.Errorf("the file has %d labels, want 3", lines)
+	}
+}
+
+func TestLabellingOfflineAndItsExports(t *testing.T) {
+	const formula = `=1+1,"a";` + "\n"
+	project := newProject(t, nil)
+	project.grade(25, formula)
+	address := project.page("#label")
+	chromium := newBrowser(t)
+	p := openTab(t, chromium, address)
+	p.press("n@SUM(A1)" + kb.Enter)
+	p.labelTruly(20)
+	p.press("nhalf a thou")
+	p.close()
+
+	p = openTab(t, chromium, address)
+	p.shows(".saving", "20 labels kept in this browser")
+	p.holds(`document.querySelector('textarea').value === 'half a thou'`)
+	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: project.dir,
+	})
+	p.check(err)
+	download := func(button, name string) (data []byte) {
+		p.click("button", button)
+		p.until(func() bool { data, _ = os.ReadFile(project.path(name)); return len(data) > 0 }, func() string { return "no " + name })
+		return data
+	}
+	download("labels.jsonl", "labels.jsonl")
+	sheet, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(download("as CSV", "labels.csv"), []byte("\ufeff")))).ReadAll()
+	p.check(err)
+	for _, cells := range sheet {
+		for _, cell := range cells {
+			if cell != "" && strings.ContainsAny(cell[:1], "=+-@\t\r") {
+				t.Errorf("a spreadsheet would run %q", cell)
+			}
+		}
+	}
+	fromLines, fromSheet := project.calibrate("labels.jsonl").Confusion, project.calibrate("labels.csv").Confusion
+	if total := fromLines.TruePass + fromLines.FalseFail + fromLines.TrueFail; total != 20 || fromLines != fromSheet || len(sheet) != 21 {
+		t.Errorf("JSON Lines gave %+v, and %d lines of CSV %+v", fromLines, len(sheet), fromSheet)
+	}
+}
