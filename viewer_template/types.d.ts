@@ -39,7 +39,7 @@ interface Page {
   name: string;
   product: string;
   status: string;
-  footer: string;
+  footer?: string;
   link: Child;
   views: View[];
   items: Record<string, ItemKind>;

@@ -33,7 +33,7 @@ func linkStyles(files fs.FS, entry string) (string, error) {
 // `import { a, b } from './x.js';` on one line, and `export` before a function or a const.
 func linkScript(files fs.FS, entry string) (string, error) {
 	l := &linker{files: files, variables: map[string]string{entry: ""}}
-	body, _, err := l.rewrite(entry)
+	body, _, err := l.rewrite(entry, false)
 	return l.out.String() + body, err
 }
 
@@ -44,7 +44,7 @@ type linker struct {
 	variables map[string]string
 }
 
-func (l *linker) rewrite(file string) (body string, exports []string, err error) {
+func (l *linker) rewrite(file string, imported bool) (body string, exports []string, err error) {
 	text, err := readPart(l.files, file)
 	if err != nil {
 		return "", nil, err
@@ -60,7 +60,7 @@ func (l *linker) rewrite(file string) (body string, exports []string, err error)
 				return "", nil, err
 			}
 			line = "const {" + strings.ReplaceAll(names, " as ", ": ") + "} = " + variable + ";\n"
-		} else if name := exportedName(line); name != "" {
+		} else if name := exportedName(line); imported && name != "" {
 			line, exports = strings.TrimPrefix(line, "export "), append(exports, name)
 		}
 		out.WriteString(line)
@@ -77,9 +77,9 @@ func (l *linker) require(file string) (string, error) {
 	}
 	variable := fmt.Sprintf("$module%d", len(l.variables))
 	l.variables[file] = ""
-	body, exports, err := l.rewrite(file)
+	body, exports, err := l.rewrite(file, true)
 	l.variables[file] = variable
-	fmt.Fprintf(&l.out, "const %s = (() => {\n%sreturn { %s };\n})();\n", variable, body, strings.Join(exports, ", "))
+	fmt.Fprintf(&l.out, "const %s = (() => {\n%s\nreturn { %s };\n})();\n", variable, body, strings.Join(exports, ", "))
 	return variable, err
 }
 

@@ -17,10 +17,12 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // tab is one tab of a browser. Whatever it logs or fetches fails the test, unless it is expected.
@@ -83,7 +85,7 @@ func (p *tab) observe(event any) {
 			p.problems = append(p.problems, fmt.Sprintf("console: %s %s", argument.Value, argument.Description))
 		}
 	case *runtime.EventExceptionThrown:
-		p.problems = append(p.problems, "exception: "+event.ExceptionDetails.Error())
+		p.problems = append(p.problems, "exception: "+event.ExceptionDetails.Exception.Description)
 	case *log.EventEntryAdded:
 		p.problems = append(p.problems, "log: "+event.Entry.Text)
 	case *network.EventRequestWillBeSent:
@@ -141,14 +143,22 @@ func (p *tab) visit(hash string) {
 	p.t.Helper()
 	eval[bool](p, `new Promise((done) => {
 		if (location.hash === %[1]s) return done(true);
-		addEventListener('hashchange', () => requestAnimationFrame(() => done(true)), { once: true });
+		addEventListener('hashchange', () => done(true), { once: true });
 		location.hash = %[1]s;
 	})`, hash)
 }
 
+// press types the keys. As on a real keyboard, a key whose press the page has taken types nothing.
 func (p *tab) press(keys string) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
+	for _, r := range keys {
+		key := kb.Keys[r]
+		for _, event := range []input.DispatchKeyEventParams{{Type: input.DispatchKeyEventTypeKeyDown, Text: key.Text}, {Type: input.DispatchKeyEventTypeKeyUp}} {
+			event.Key, event.Code, event.WindowsVirtualKeyCode = key.Key, key.Code, key.Windows
+			_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event)
+			p.check(err)
+		}
+	}
 }
 
 func (p *tab) text(selector string) string {

@@ -64,6 +64,7 @@ func (p *tab) audit(addresses []string) {
 		p.appear(width, scheme)
 		for _, hash := range addresses {
 			p.visit(hash)
+			eval[bool](p, `new Promise((done) => requestAnimationFrame(() => setTimeout(done, 0, true)))`) // arrows follow the layout
 			p.fits(hash)
 			violations := eval[[]string](p, `axe.run({ resultTypes: ['violations'], preload: false }).then(({ violations }) => violations
 				.filter(({ impact }) => impact === 'serious' || impact === 'critical')

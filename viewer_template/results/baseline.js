@@ -13,9 +13,12 @@ function level({ pass, fail }, mean) {
 }
 
 /** @param {Data} comparison */
-function grounds({ test, p_value: p }) {
-  if (test === 'first_failure') return 'It never failed before';
-  return p != null && (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
+function change({ change: outcome, test, mean, p_value: p }) {
+  if (outcome === 'unchanged' && mean != null) return aside('Scores are not gated');
+  const grounds = test === 'first_failure'
+    ? outcome === 'regressed' && 'It never failed before'
+    : p != null && (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
+  return [statusBadge(outcome), aside(grounds)];
 }
 
 /** One grader against the baseline. @param {Result} result */
@@ -28,7 +31,7 @@ export function comparison({ raw, samples }) {
     total > list(ids).length && aside(`and ${count(total - list(ids).length, 'more row')}`),
   ];
   return baseline && facts([
-    ['Change', [statusBadge(baseline.change), aside(grounds(baseline))]],
+    ['Change', change(baseline)],
     ['Baseline', level(baseline, baseline.mean)],
     ['Rows in both runs', number(baseline.paired)],
     ['Newly failing', named(baseline.newly_failing, baseline.newly_failing_count)],
@@ -38,14 +41,14 @@ export function comparison({ raw, samples }) {
 
 /** @param {Results} results */
 export function baselineView({ run, graders }) {
-  const compared = graders.filter((result) => result.raw.baseline)
+  const compared = graders.filter(({ raw }) => raw.baseline && (raw.baseline.change !== 'new' || raw.pass_rate || raw.scores))
     .toSorted((a, b) => order.indexOf(a.raw.baseline.change) - order.indexOf(b.raw.baseline.change));
   if (!run.baseline) return [heading('Baseline'), empty('This run was not compared with another.', command('evals run --baseline last'))];
   return [
     heading('Baseline', ['This run against ', mono(run.baseline), '. Rows that both runs graded are compared one by one.']),
     table(compared, [
       graderColumn,
-      { title: 'Change', cell: ({ raw }) => [statusBadge(raw.baseline.change), aside(grounds(raw.baseline))] },
+      { title: 'Change', cell: ({ raw }) => change(raw.baseline) },
       { title: 'Before', style: 'figure', cell: ({ raw }) => level(raw.baseline, raw.baseline.mean) },
       { title: 'Now', style: 'figure', cell: ({ raw }) => level(raw, raw.scores?.mean) },
       { title: 'Newly failing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_failing_count) },

@@ -23,7 +23,7 @@ export function resultDetail(results, result) {
       ['Pass rate', raw.pass_rate && rate(raw.pass_rate)],
       ['Corrected rate', raw.calibration?.corrected_rate && rate(raw.calibration.corrected_rate)],
       ['Mean score', raw.scores?.mean.toFixed(2)],
-      ['Rows', counts(raw)],
+      ['Rows', counts(result)],
       ['Call site', result.owner],
       ['On a failure', policies.get(raw.policy)],
       ['Id', mono(id)],

@@ -1,5 +1,6 @@
 /** @import { Result, Results } from './model.js' */
 import { rate } from '../lib/charts.js';
+import { h } from '../lib/dom.js';
 import { trustBadge } from '../lib/graders.js';
 import { table } from '../lib/lists.js';
 import { aside, empty, heading, link, viewHref } from '../lib/widgets.js';
@@ -28,7 +29,7 @@ export function judgesView(results) {
     table(judges, [
       { ...graderColumn, style: '' },
       { title: 'Calibration', style: 'tight', cell: (result) =>
-        [trustBadge(measurementOf(results, result)?.status), aside(link(viewHref('label', { grader: result.id }), 'Label rows'))] },
+        [trustBadge(measurementOf(results, result)?.status), h('div.count', link(viewHref('label', { grader: result.id }), 'Label rows'))] },
       { title: 'Passes accepted (TPR)', cell: (result) => measuredRate(result, 'tpr_interval') },
       { title: 'Failures caught (TNR)', cell: (result) => measuredRate(result, 'tnr_interval') },
       { title: 'Pass rate as judged', cell: ({ raw }) => rate(raw.pass_rate) },

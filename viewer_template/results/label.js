@@ -118,11 +118,11 @@ function desk(store, result, place) {
   }
 
   draw();
-  return h('div.desk', question(result), stage, h('div.controls',
+  return h('div.desk', stage, h('div.side', question(result), h('div.controls',
     h('div.marks', marks),
     h('label.field', h('span', h('kbd', 'N'), 'Note'), note),
     h('div.buttons', undoButton, button(keyed('←', 'Back', ''), () => go(position - 1)), button(keyed('→', 'Skip', ''), () => go(position + 1))),
-    progress));
+    progress)));
 }
 
 /** @param {Results} results @param {Store} store @param {Data} data @param {Place} place */

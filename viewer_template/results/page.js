@@ -19,7 +19,6 @@ export function resultsPage(data, config) {
     name: 'Results',
     product: data.product,
     status: dotted(moment(run.started_at), count(run.rows.matched, 'row')),
-    footer: `Run ${run.id}`,
     link: h('a.button', attrs({ href: '../index.html' }), 'Suite page'),
     searchView: 'rows',
     shortcuts: labelShortcuts,

@@ -1,9 +1,9 @@
 /** @import { Result } from './model.js' */
 import { rate } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { dotted, number, words } from '../lib/format.js';
+import { dotted, interval, number, percent, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
-import { aside, badge, itemHref, lead } from '../lib/widgets.js';
+import { aside, badge, itemHref, lead, link, viewHref } from '../lib/widgets.js';
 
 const looks = new Map([
   ['failed', ['Failed', 'bad']],
@@ -42,12 +42,15 @@ export const graderColumn = {
 
 /** @param {Result} result */
 export function figure({ raw }) {
-  if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
-  return raw.pass_rate ? rate(raw.pass_rate) : aside(raw.note);
+  if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean score, of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
+  const corrected = raw.calibration?.corrected_rate;
+  return [raw.pass_rate && rate(raw.pass_rate), corrected && aside(`Corrected: ${percent(corrected.value)} (${interval(corrected)})`), aside(raw.note)];
 }
 
-/** @param {Data} raw */
-export function counts(raw) {
-  return ['fail', 'pass', 'scored', 'error', 'not_run', 'not_applicable'].filter((verdict) => raw[verdict] > 0)
-    .map((verdict) => h('div.count', `${number(raw[verdict])} ${statusName(verdict).toLowerCase()}`));
+/** The rows of each verdict. Failures and errors lead to those rows. @param {Result} result */
+export function counts({ id, raw }) {
+  return ['fail', 'pass', 'scored', 'error', 'not_run', 'not_applicable'].filter((verdict) => raw[verdict] > 0).map((verdict) => {
+    const label = `${number(raw[verdict])} ${statusName(verdict).toLowerCase()}`;
+    return h('div.count', verdict === 'fail' || verdict === 'error' ? link(viewHref('rows', { grader: id, verdict }), label) : label);
+  });
 }

@@ -14,7 +14,7 @@ export function digest(text) {
 
 /**
  * The order in which a grader's rows are labelled; the same on every visit. While both kinds last, a
- * toss picks a pass or a fail, so the rarer kind comes up early and a row's place gives nothing away.
+ * toss that leans to the kind seen less picks the next, so they come in like numbers but in no pattern.
  * @param {Result} result
  */
 export function queueOf(result) {
@@ -24,6 +24,11 @@ export function queueOf(result) {
     .sort((a, b) => draw(`row ${a.row.index}`) - draw(`row ${b.row.index}`)));
   /** @type {Sample[]} */
   const queue = [];
-  while (piles.every((pile) => pile.length > 0)) queue.push(...piles[draw(`toss ${queue.length}`) % 2].splice(0, 1));
+  let surplus = 0; // of passes over fails
+  while (piles.every((pile) => pile.length > 0)) {
+    const fail = draw(`toss ${queue.length}`) % 8 < 4 + surplus;
+    queue.push(...piles[Number(fail)].splice(0, 1));
+    surplus += fail ? -1 : 1;
+  }
   return [...queue, ...piles.flat()];
 }

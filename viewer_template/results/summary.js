@@ -1,7 +1,7 @@
 /** @import { Result, Results } from './model.js' */
 import { histogram, meter } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { count, dotted, groupBy, list, moment, number } from '../lib/format.js';
+import { count, dotted, groupBy, list, number } from '../lib/format.js';
 import { trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
 import { aside, badges, bullets, card, command, fold, itemHref, lead, link, mono, notice, section } from '../lib/widgets.js';
@@ -9,15 +9,23 @@ import { counts, figure, graderColumn, statusBadge, statusName, statusTone } fro
 
 const headlines = new Map([['passed', 'The gate passed'], ['failed', 'The gate failed'], ['incomplete', 'The run is incomplete']]);
 const shownReasons = 4;
+const foldedReasons = 200;
 
-/** @param {Data} run */
-function verdict(run) {
-  const reasons = list(run.gate.reasons);
+/** A reason of the gate, with the id that it starts with as a link. @param {Result[]} graders @param {string} reason */
+function linked(graders, reason) {
+  const result = graders.find((each) => reason.startsWith(`${each.id} `));
+  return result ? [link(itemHref('grader', result.id), result.title), ` (${result.owner})`, reason.slice(result.id.length)] : reason;
+}
+
+/** @param {Results} results */
+function verdict({ run, graders }) {
+  const reasons = list(run.gate.reasons).slice(0, foldedReasons).map((reason) => linked(graders, reason));
   return h(`header.verdict.${statusTone(run.gate.status)}`,
     h('h1', headlines.get(run.gate.status) ?? run.gate.status),
     bullets([run.stopped, ...reasons.slice(0, shownReasons)]),
-    fold(count(reasons.length - shownReasons, 'more reason'), bullets(reasons.slice(shownReasons))),
-    aside(dotted(moment(run.started_at), `${(run.duration_ms / 1000).toFixed(1)} s`, run.judge && `judged by ${run.judge}`, run.selection)));
+    fold('More reasons', bullets(reasons.slice(shownReasons))),
+    aside(dotted(`Run ${run.id}`, run.duration_ms < 1000 ? `${run.duration_ms} ms` : `${(run.duration_ms / 1000).toFixed(1)} s`,
+      run.judge && `judged by ${run.judge}`, run.selection)));
 }
 
 /** @param {Results} results */
@@ -27,14 +35,15 @@ function totals({ run, graders }) {
   const groups = [...list(rows.unmatched_groups), ...list(rows.skipped_groups)];
   return h('div.answers',
     card(count(graders.length, 'grader'),
-      meter([...byStatus].map(([status, all]) => [statusName(status).toLowerCase(), all.length, statusTone(status)])),
+      meter([...byStatus].map(([status, all]) => [status === 'no_rows' ? 'with no rows' : statusName(status).toLowerCase(), all.length, statusTone(status)])),
       usage && aside(dotted(count(usage.calls, 'judge call'), `${number(usage.cached)} from the cache`, usage.cost_usd != null && `$${usage.cost_usd.toFixed(2)}`)),
       fold(`${number(list(run.left_out).length)} left out by filters`, paged(list(run.left_out), (each) => h('p', mono(each.id), each.blocking && ' (blocking)'), 'ids'))),
     card(`${count(rows.read, 'row')} read`,
       meter([['at a call site', rows.matched - (rows.sampled_out ?? 0), 'accent'], ['not drawn', rows.sampled_out, 'absent'],
         ['at no known site', rows.unmatched, 'warn'], ['with nothing to grade', rows.skipped, 'hatched']]),
-      fold('Where they came from', bullets(list(run.sources).map(mono))),
-      fold('Rows that were not graded', bullets(groups.map((group) => `${count(group.rows, 'row')}: ${group.what}`)))));
+      h('div.folds',
+        fold('Where they came from', bullets(list(run.sources).map(mono))),
+        fold('Rows that were not graded', bullets(groups.map((group) => `${count(group.rows, 'row')}: ${group.what}`))))));
 }
 
 /** @param {Results} results */
@@ -62,15 +71,15 @@ export function summaryView(results, place) {
     filterOn('site', 'Call site', graders, (result) => [result.owner], String),
   ];
   return [
-    verdict(results.run),
+    verdict(results),
     totals(results),
     nextStep(results),
     section('Graders, the worst first', filtered(place, graders, 'grader', filters, (kept) => table(kept, [
       graderColumn,
       { title: 'Status', cell: ({ raw }) => badges(statusBadge(raw.status), raw.baseline?.change === 'regressed' && statusBadge('regressed'),
         raw.pass_rate && raw.calibration && trustBadge(raw.calibration.status)) },
-      { title: 'Pass rate, with 95% interval', style: 'plot', cell: figure },
-      { title: 'Rows', style: 'tight', cell: ({ raw }) => counts(raw) },
+      { title: 'Pass rate (95% interval)', style: 'plot', cell: figure },
+      { title: 'Rows', style: 'tight', cell: counts },
     ]))),
     section('Scores', paged(graders.filter((result) => result.raw.scores), scoreCard, 'cards', 12)),
   ];

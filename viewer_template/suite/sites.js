@@ -66,7 +66,7 @@ function traffic({ raw }) {
   const spans = list(raw.source_spans).map(mapping);
   return [
     facts([
-      ['Calls seen', raw.sample_count > 0 && number(raw.sample_count)],
+      ['Calls seen', typeof raw.sample_count === 'number' && raw.sample_count > 0 && number(raw.sample_count)],
       ['Period', [observed.first_seen, observed.last_seen].filter(Boolean).map(moment).join(' to ')],
       ['Errors', figure('error_rate', percent)],
       ['Refusals', figure('refusal_rate', percent)],
