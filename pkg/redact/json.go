@@ -35,7 +35,7 @@ func (r *Redactor) JSON(text string) string {
 		if container, read := decoder.StackIndex(decoder.StackDepth()); container == '{' && read%2 == 1 {
 			key, label = value, ""
 		}
-		if changed := r.field(label, value); changed != value {
+		if changed := r.Field(label, value); changed != value {
 			start = len(text) - len(strings.TrimLeft(text[start:], " \t\r\n,:"))
 			out, _ = jsontext.AppendQuote(append(out, text[copied:start]...), changed) // its only error says that invalid UTF-8 was replaced
 			copied = int(decoder.InputOffset())
@@ -43,8 +43,8 @@ func (r *Redactor) JSON(text string) string {
 	}
 }
 
-// field redacts a value that is stored under key, which may be all that shows it to be a secret or a phone number.
-func (r *Redactor) field(key, value string) string {
+// Field redacts a value that is stored under key, which may be all that shows it to be a secret or a phone number.
+func (r *Redactor) Field(key, value string) string {
 	if trimmed := strings.TrimSpace(value); strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") || strings.HasPrefix(trimmed, `"`) {
 		return r.JSON(value)
 	}

@@ -93,7 +93,7 @@ const (
 	weakLabels  = " call text reach contact dial ring "
 	cardLabels  = " card cc pan visa mastercard amex maestro creditcard karte carte tarjeta "
 	idLabels    = " ssn sin security insurance tin itin taxpayer cpf bsn pesel aadhaar aadhar nhs passport nino dni nie personnummer "
-	otherLabels = " id ids order invoice ticket tracking ref reference sku serial isbn part version build transaction case po model item imei hash seed "
+	otherLabels = " id ids order invoice ticket tracking ref reference sku serial isbn part version build transaction case po model item imei hash sha seed "
 	maxLookBack = 48
 )
 

@@ -1,0 +1,9 @@
+// Command publish is "evals publish" on its own.
+package main
+
+import (
+	"evals/pkg/cli"
+	"evals/pkg/cmd/publish"
+)
+
+func main() { cli.Main(publish.Command()) }

@@ -1,0 +1,126 @@
+package publish
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"net/textproto"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evals/pkg/bundle"
+)
+
+// Modes of an upload.
+const (
+	Upsert  = "upsert"
+	Replace = "replace"
+)
+
+// Receipt says what the platform accepted.
+type Receipt struct {
+	Project  string `json:"project"`
+	SetupURL string `json:"setup_url"`
+	// RunURL is set once the platform has accepted datasets, and Rows is how many rows it counted.
+	RunURL string `json:"run_url,omitempty"`
+	Rows   int    `json:"rows,omitempty"`
+}
+
+// Upload sends the bundle, then its datasets. If only the datasets fail, there is a receipt as well as an error.
+func (c *Client) Upload(payload *Payload, mode string) (*Receipt, error) {
+	link, err := c.link()
+	if err != nil || link == nil {
+		return nil, cmp.Or(err, fmt.Errorf("%w: run publish link first", ErrNotLinked))
+	}
+	if err := c.sameServer(link.BaseURL); err != nil {
+		return nil, err
+	}
+	isRecord := func(file string) bool { return inRecordDir(file) || strings.HasPrefix(file, bundle.PipelineDir) }
+	if at := slices.IndexFunc(payload.Links, isRecord); at >= 0 && mode == Replace {
+		return nil, fmt.Errorf("%s is a link and would not be sent, so --mode replace would delete what it holds from the platform", payload.Links[at])
+	}
+	dir, err := filepath.Abs(c.EvalsDir)
+	if err != nil {
+		return nil, err
+	}
+	got, err := c.sendFiles(link, "/import?mode="+mode, payload.Files, func(file string) string { return filepath.Base(dir) + "/" + file })
+	switch {
+	case err != nil:
+		return nil, err
+	case got.status == http.StatusUnauthorized:
+		return nil, fmt.Errorf("the platform no longer accepts the link to %s (HTTP 401); run publish link again", link.Name())
+	case !got.accepted():
+		return nil, fmt.Errorf("the upload failed: %v", got)
+	}
+	receipt := &Receipt{Project: link.Name(), SetupURL: link.BaseURL + link.path() + "/setup?step=connect-traces"}
+	if err := c.sendDatasets(link, payload, receipt); err != nil {
+		return receipt, fmt.Errorf("the graders were uploaded, but the datasets were not: %w", err)
+	}
+	return receipt, nil
+}
+
+func (c *Client) sendDatasets(link *Link, payload *Payload, receipt *Receipt) error {
+	datasets := slices.DeleteFunc(slices.Clone(payload.Files), func(f File) bool { return !isDataset(f.Path) })
+	if len(datasets) == 0 {
+		return nil
+	}
+	// The platform takes the site from the file's name, which on disk is spelled to suit Windows.
+	got, err := c.sendFiles(link, "/traces/upload", datasets, func(file string) string {
+		return cmp.Or(payload.siteOf[file], strings.TrimSuffix(path.Base(file), ".jsonl")) + ".jsonl"
+	})
+	switch {
+	case err != nil:
+		return err
+	case got.status == http.StatusNotFound || got.status == http.StatusMethodNotAllowed || got.status == http.StatusGone:
+		return fmt.Errorf("this platform no longer takes dataset uploads (HTTP %d); send it traces by OTLP, as its setup page explains, "+
+			"and upload with --no-datasets", got.status)
+	case !got.accepted():
+		return fmt.Errorf("%v", got)
+	}
+	var run struct {
+		ID   string `json:"runId"`
+		Rows int    `json:"totalEntries"`
+	}
+	got.decode(&run)
+	receipt.RunURL, receipt.Rows = link.BaseURL+link.path()+"/runs/"+url.PathEscape(run.ID), run.Rows
+	return nil
+}
+
+// DropDatasets leaves the datasets out of the upload.
+func (p *Payload) DropDatasets() {
+	p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return isDataset(f.Path) })
+}
+
+func (c *Client) sendFiles(link *Link, endpoint string, files []File, name func(file string) string) (reply, error) {
+	var body bytes.Buffer
+	var random [16]byte
+	rand.Read(random[:])
+	form := multipart.NewWriter(&body)
+	if err := form.SetBoundary("----evals" + hex.EncodeToString(random[:])); err != nil {
+		return reply{}, err
+	}
+	types := map[string]string{".html": "text/html", ".md": "text/markdown"}
+	for _, file := range files {
+		part, err := form.CreatePart(textproto.MIMEHeader{
+			"Content-Disposition": {multipart.FileContentDisposition("files", name(file.Path))},
+			"Content-Type":        {cmp.Or(types[path.Ext(file.Path)], "application/octet-stream")},
+		})
+		if err == nil {
+			_, err = part.Write(file.content)
+		}
+		if err != nil {
+			return reply{}, err
+		}
+	}
+	if err := form.Close(); err != nil {
+		return reply{}, err
+	}
+	return c.send(request{method: http.MethodPost, url: link.api(endpoint), token: link.Token, contentType: form.FormDataContentType(), body: body.Bytes()})
+}
