@@ -3,9 +3,11 @@ package rows
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"evals/pkg/bundle"
 	"evals/pkg/dataset"
@@ -24,6 +26,11 @@ type Files struct {
 
 // Items is the Source. Traces come last and all together, since one trace may be spread over several files.
 func (f Files) Items(yield func(*Item, error) bool) {
+	// A spreadsheet may have given an id a capital letter.
+	siteIDs := map[string]string{"": f.Site}
+	for _, site := range f.Bundle.Sites {
+		siteIDs[strings.ToLower(site.ID)] = site.ID
+	}
 	var tracePaths []string
 	for _, path := range f.Paths {
 		in := f.Stdin
@@ -45,8 +52,8 @@ func (f Files) Items(yield func(*Item, error) bool) {
 			continue
 		}
 		for item, err := range source {
-			if err == nil && item.CallSiteID == "" && item.ChainID == "" {
-				item.CallSiteID = f.Site
+			if err == nil && item.ChainID == "" && f.Bundle.Site(item.CallSiteID) == nil {
+				item.CallSiteID = cmp.Or(siteIDs[strings.ToLower(item.CallSiteID)], item.CallSiteID)
 			}
 			if !yield(item, err) || err != nil {
 				return

@@ -27,7 +27,11 @@ func Objection(g *results.Grader) (status, reason string) {
 	case blocking && change == results.New && g.Fail > 0:
 		return Failed, fmt.Sprintf("failed %d of %d rows", g.Fail, g.Pass+g.Fail)
 	case blocking && g.Undecided() > 0:
-		return Incomplete, fmt.Sprintf("gave no verdict on %d of %d rows: %s", g.Undecided(), g.Undecided()+g.Decided(), cmp.Or(g.Note, "errors"))
+		why := cmp.Or(g.Note, "errors")
+		if g.Example != nil && g.Example.Verdict == results.Error {
+			why = excerpt(g.Example.Reason, 80)
+		}
+		return Incomplete, fmt.Sprintf("gave no verdict on %d of %d rows: %s", g.Undecided(), g.Undecided()+g.Decided(), why)
 	case blocking && g.Status == results.StatusInvalid && g.Owner == "":
 		return Incomplete, "cannot be tied to any rows: " + g.Note
 	case change == results.Lost:

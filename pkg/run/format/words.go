@@ -16,12 +16,12 @@ import (
 // Line makes text one line that cannot steer a terminal, or a CI runner that reads commands in its log.
 func Line(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
-	return strings.ReplaceAll(strings.Map(func(r rune) rune {
+	return strings.NewReplacer("##[", "## [", "##vso[", "## vso[").Replace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text), "##", "# #")
+	}, text))
 }
 
 // Rate gives an estimate with its interval, such as "92.5% (88.0-95.4%)".
