@@ -22,7 +22,7 @@ func Check(b *bundle.Bundle, file string, labels []results.Label) (known []resul
 	}
 	for _, label := range labels {
 		id := strings.ToLower(label.GraderID)
-		message := ""
+		var message string
 		switch g := cmp.Or(b.Grader(label.GraderID), loosely[id], loosely[bundle.GraderID(id)]); {
 		case g == nil:
 			message = fmt.Sprintf("unknown grader id %.200q; the ids are in %s/%s", label.GraderID, b.Dir, bundle.GradersDir)

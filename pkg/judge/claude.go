@@ -50,7 +50,7 @@ func (c *claudeCode) ask(ctx context.Context, q *Question, record string) (reply
 	if err != nil {
 		return reply{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	if err := os.WriteFile(filepath.Join(dir, "instructions.txt"), []byte(q.instructions), 0o600); err != nil {
 		return reply{}, err
 	}

@@ -17,7 +17,7 @@ const LatestRun = "last"
 type Baseline struct {
 	Version int    `json:"version"`
 	RunID   string `json:"run_id"`
-	// Rows maps each series of rows to their keys, KeyBytes each. A key is a digest of the row's id.
+	// Rows maps each series of rows to their keys, KeyBytes each. A key is a digest of the row's id or input.
 	Rows    map[string][]byte            `json:"rows"`
 	Graders map[string]*BaselineVerdicts `json:"graders"`
 }

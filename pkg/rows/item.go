@@ -15,8 +15,8 @@ import (
 // Item is one call on its way to being graded. It is unmatched if its CallSiteID is not in the bundle.
 type Item struct {
 	call.Row
-	// Anonymous says that the ID is only a place in a file, so that the input has to identify the row.
-	Anonymous bool
+	// ByInput says that the ID will not come back in another run, so that the input has to identify the row.
+	ByInput bool
 	// ChainID is set on a row that brings its own Steps.
 	ChainID             string
 	Trace, Conversation string
@@ -37,7 +37,7 @@ type Source = iter.Seq2[*Item, error]
 // Key identifies the row from one run to the next without revealing it.
 func (item *Item) Key() uint64 {
 	var sum [sha256.Size]byte
-	if item.Anonymous {
+	if item.ByInput {
 		sum = history(item.Messages, item.Input)
 	} else {
 		sum = sha256.Sum256([]byte(item.ID))

@@ -42,7 +42,7 @@ func plain(name string, in io.Reader) Source {
 				return
 			}
 			if item.ID == "" {
-				item.ID, item.Anonymous = name+":"+strconv.Itoa(r.Line), true
+				item.ID, item.ByInput = name+":"+strconv.Itoa(r.Line), true
 			}
 			if !yield(item, nil) {
 				return

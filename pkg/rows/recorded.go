@@ -44,7 +44,8 @@ func Datasets(b *bundle.Bundle, ids ...string) Source {
 func recorded(c *call.Call) *Item {
 	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
 	item.ID = cmp.Or(c.ID, c.SpanID)
-	item.Anonymous = item.ID == ""
+	// Span ids are new in every recording, while the same inputs come back.
+	item.ByInput = c.Input != "" || len(c.Messages) > 0
 	silent := c.Output == "" && len(c.ToolCalls) == 0
 	switch {
 	case c.RedactionState == call.Redacted:
@@ -52,7 +53,7 @@ func recorded(c *call.Call) *Item {
 	case silent && c.Failed:
 		item.Skip = "the call failed"
 	// An empty reply to a recorded question is the product's doing, and is graded.
-	case silent && c.Input == "" && len(c.Messages) == 0:
+	case silent && !item.ByInput:
 		item.Skip = "the content was not recorded"
 	}
 	return item

@@ -34,11 +34,11 @@ func TestLastTurns(t *testing.T) {
 	} {
 		var got []string
 		for _, item := range rows.LastTurns(items) {
-			text := ""
+			var texts []string
 			for _, message := range item.Messages {
-				text += message.Content + " "
+				texts = append(texts, message.Content)
 			}
-			got = append(got, text+item.Output)
+			got = append(got, strings.Join(append(texts, item.Output), " "))
 		}
 		if strings.Join(got, "|") != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -105,11 +105,14 @@ func (t *tally) compare() *results.Comparison {
 			c.Change = results.Regressed
 		}
 	default:
-		c.Test, c.PValue = "mixed", new(shift.PWorse())
-		if c.Paired == 0 {
+		c.PValue = new(shift.PWorse())
+		switch c.Paired {
+		case 0:
 			c.Test = "unpaired"
-		} else if c.Paired == now.Pass+now.Fail || c.Paired == c.Pass+c.Fail {
+		case now.Pass + now.Fail, c.Pass + c.Fail:
 			c.Test = "paired"
+		default:
+			c.Test = "mixed"
 		}
 	}
 	return c

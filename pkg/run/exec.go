@@ -70,7 +70,7 @@ func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []st
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }() // what a command leaves undeletable is no verdict
 	arguments = anchored(arguments, filepath.Dir(bundleDir))
 	command := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = scratch, bytes.NewReader(input), output, output

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"evals/pkg/results"
 )
@@ -55,7 +56,7 @@ func gate(run *results.Run) results.Gate {
 	if decided == 0 {
 		reasons[Incomplete] = append(reasons[Incomplete], "nothing was graded: "+whyNothing(run))
 	}
-	switch all := append(reasons[Failed], reasons[Incomplete]...); {
+	switch all := slices.Concat(reasons[Failed], reasons[Incomplete]); {
 	case len(reasons[Failed]) > 0:
 		return results.Gate{Status: Failed, ExitCode: 1, Reasons: all}
 	case len(all) > 0:

@@ -88,14 +88,16 @@ func (p *pool) grade(ctx context.Context, u unit) {
 		case u.item.Err != nil && t.grader.Idle == nil:
 			t.record(u, Outcome{Verdict: results.Error, Reason: u.item.Err.Error()})
 		case t.grader.slow():
-			p.waits <- func() {
-				t.record(u, t.grader.Decide(ctx, subject))
-				if p.progress != nil {
-					p.progress()
-				}
-			}
+			p.waits <- func() { p.decide(ctx, t, u, subject) }
 		default:
-			t.record(u, t.grader.Decide(ctx, subject))
+			p.decide(ctx, t, u, subject)
 		}
+	}
+}
+
+func (p *pool) decide(ctx context.Context, t *tally, u unit, subject *Subject) {
+	t.record(u, t.grader.Decide(ctx, subject))
+	if p.progress != nil {
+		p.progress()
 	}
 }

@@ -23,6 +23,8 @@ type series struct {
 	assemble func([]*rows.Item) []*rows.Item
 	drawn    draw[*rows.Item]
 	offered  int
+	// repeats gives rows that share a key separate chances of being drawn.
+	repeats map[uint64]uint64
 }
 
 // router hands each row of the input to the series that it belongs to.
@@ -61,7 +63,7 @@ func (r *router) seriesOf(owner, scope string) *series {
 	if r.series[name] != nil {
 		return r.series[name]
 	}
-	s := &series{name: name}
+	s := &series{name: name, repeats: map[uint64]uint64{}}
 	r.series[name] = s
 	if scope == bundle.ScopeTrace {
 		s.assemble, r.holding[owner] = rows.LastTurns, append(r.holding[owner], s)
@@ -136,7 +138,8 @@ func (r *router) offer(s *series, item *rows.Item) {
 	if key := item.Key(); r.options.Sample == 0 {
 		r.send(s, item, key)
 	} else {
-		s.drawn.offer(r.options.Sample, scramble(key^scramble(r.options.Seed+1)), s.offered, item)
+		s.repeats[key]++
+		s.drawn.offer(r.options.Sample, scramble(scramble(key+s.repeats[key])+r.options.Seed), s.offered, item)
 	}
 }
 

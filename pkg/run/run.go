@@ -22,7 +22,7 @@ type Options struct {
 	// Baseline, if set, makes the gate one on regressions.
 	Baseline     *results.Baseline
 	Calibrations []results.Calibration
-	// Progress, if set, is called from many goroutines, once for each judgment or command.
+	// Progress, if set, is called from many goroutines, once for each row of each grader.
 	Progress func()
 }
 

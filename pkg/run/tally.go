@@ -81,7 +81,7 @@ func (t *tally) record(u unit, outcome Outcome) {
 	if t.samples[outcome.Verdict] == nil {
 		t.samples[outcome.Verdict] = &draw[graded]{}
 	}
-	t.samples[outcome.Verdict].offer(t.perVerdict, u.key, u.position, row)
+	t.samples[outcome.Verdict].offer(t.perVerdict, scramble(uint64(u.position)+1), u.position, row)
 }
 
 func (t *tally) sumUp() {

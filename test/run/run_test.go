@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -92,10 +93,10 @@ func essentials(t *testing.T, r judgetest.Request) map[string]any {
 	if err := json.Unmarshal([]byte(r.Body), &body); err != nil {
 		t.Fatal(err)
 	}
+	incidental := []string{"User-Agent", "Accept-Encoding", "Accept-Language", "Connection", "Content-Length", "Sec-Fetch-Mode"}
 	parts := map[string]any{"line": r.Method + " " + r.Path, "body": body}
 	for name, values := range r.Header {
-		if !strings.HasPrefix(name, "X-Stainless-") &&
-			!strings.Contains(" User-Agent Accept-Encoding Accept-Language Connection Content-Length Sec-Fetch-Mode ", " "+name+" ") {
+		if !strings.HasPrefix(name, "X-Stainless-") && !slices.Contains(incidental, name) {
 			parts[name] = values
 		}
 	}

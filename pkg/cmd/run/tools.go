@@ -82,11 +82,15 @@ func Work(env *cli.Env, tools run.Tools, grade func(ctx context.Context, progres
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process
 	var done, drawn atomic.Int64
+	started := env.Now()
 	grade(ctx, func() {
-		const redraw = 100 // milliseconds
-		count, last, now := done.Add(1), drawn.Load(), env.Now().UnixMilli()
-		if env.Terminal && now-last >= redraw && drawn.CompareAndSwap(last, now) {
-			fmt.Fprintf(env.Stderr, "\rGrading: %d done", count)
+		if !env.Terminal {
+			return
+		}
+		const redraw = 200 * time.Millisecond
+		count, last, now := done.Add(1), drawn.Load(), int64(env.Now().Sub(started)/redraw)
+		if now > last && drawn.CompareAndSwap(last, now) {
+			fmt.Fprintf(env.Stderr, "\rGrading: %d verdicts", count)
 		}
 	})
 	if drawn.Load() > 0 {

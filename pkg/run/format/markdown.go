@@ -30,11 +30,10 @@ func Markdown(run *results.Run) string {
 	}
 	for _, g := range graders {
 		if lines := details(g); len(lines) > 0 {
-			section := "\n### " + code(name(g)) + "\n\n"
+			parts = append(parts, "\n### "+code(name(g))+"\n\n")
 			for _, d := range lines {
-				section += fmt.Sprintf("- %s: %s\n", d.label, code(d.text))
+				parts = append(parts, fmt.Sprintf("- %s: %s\n", d.label, code(d.text)))
 			}
-			parts = append(parts, section)
 		}
 	}
 	for _, part := range parts {
