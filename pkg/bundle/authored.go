@@ -83,6 +83,7 @@ func (tx *Tx) adoptedLock() (*Lock, error) {
 		return lock, err
 	}
 	disk := newReader(tx.Dir, tx.root)
+	disk.exclusive = true
 	stored, err := disk.Lock()
 	if err != nil {
 		return nil, err

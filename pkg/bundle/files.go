@@ -21,6 +21,8 @@ import (
 type Reader struct {
 	Dir  string
 	root *os.Root
+	// exclusive says that no other process can be writing.
+	exclusive bool
 
 	mutex  sync.Mutex
 	parsed map[string]*parsedFile

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Files and folders of a bundle, relative to it.
@@ -54,7 +55,7 @@ func SubjectID(graderID string) string { return strings.TrimSuffix(graderID, gra
 func CheckID(id string) error {
 	for segment := range strings.SplitSeq(id, separator) {
 		switch {
-		case strings.Trim(segment, ". ") == "" || strings.ContainsAny(segment, "/\\\x00"):
+		case !utf8.ValidString(segment) || strings.Trim(segment, ". ") == "" || strings.ContainsAny(segment, "/\\\x00"):
 			return fmt.Errorf(`the id %q cannot be a file name: no part between "::" may be empty or only dots, or hold / or \`, id)
 		case len(EscapeName(segment)) > maxSegmentBytes:
 			return fmt.Errorf("the id %.40q… is too long for a file name: the limit is %d bytes between \"::\"", id, maxSegmentBytes)
@@ -68,12 +69,13 @@ var windowsDevices = []string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}
 // EscapeName makes text a file name that every platform accepts, by percent-encoding what Windows does not.
 func EscapeName(text string) string {
 	stem, _, _ := strings.Cut(strings.ToUpper(text), ".")
-	port := len(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && '0' <= stem[3] && stem[3] <= '9'
-	device := port || slices.Contains(windowsDevices, stem)
+	stem = strings.TrimRight(stem, " ")
+	port := utf8.RuneCountInString(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && strings.Contains("0123456789¹²³", stem[3:])
+	reserved := port || slices.Contains(windowsDevices, stem) || strings.HasPrefix(text, ".") // git and macOS have uses for such names
 	var name strings.Builder
 	for i := range len(text) {
 		c := text[i]
-		if c < ' ' || strings.IndexByte(`<>:"|?*/\%`, c) >= 0 || i == 0 && (device || strings.HasPrefix(text, "._")) || i == len(text)-1 && (c == '.' || c == ' ') {
+		if c < ' ' || strings.IndexByte(`<>:"|?*/\%`, c) >= 0 || i == 0 && reserved || i == len(text)-1 && (c == '.' || c == ' ') {
 			fmt.Fprintf(&name, "%%%02X", c)
 		} else {
 			name.WriteByte(c)

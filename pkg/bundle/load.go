@@ -66,10 +66,11 @@ type loader struct {
 	*Reader
 	bundle       *Bundle
 	tasks, after []func()
+	release      func()
 }
 
 func (r *Reader) newLoader() *loader {
-	return &loader{Reader: r, bundle: &Bundle{Dir: r.Dir, Meta: &Meta{}, Priorities: &Priorities{}}}
+	return &loader{Reader: r, release: r.lockForReading(), bundle: &Bundle{Dir: r.Dir, Meta: &Meta{}, Priorities: &Priorities{}}}
 }
 
 func (l *loader) failureModes() *loader {
@@ -105,6 +106,7 @@ func (l *loader) graders() *loader {
 }
 
 func (l *loader) run() (*Bundle, error) {
+	defer l.release()
 	InParallel(len(l.tasks), func(i int) { l.tasks[i]() })
 	for _, collect := range l.after {
 		collect()

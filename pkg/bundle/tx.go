@@ -1,26 +1,18 @@
 package bundle
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/yamldoc"
 )
 
-const (
-	writeLockFile = CacheDir + "/write.lock"
-	ignoreFile    = ".gitignore"
-	lockPatience  = 2 * time.Minute
-)
+const ignoreFile = ".gitignore"
 
 // Tx is a change to a bundle in the making. Its reads see its own writes. It is for one goroutine.
 type Tx struct {
@@ -68,6 +60,7 @@ func transact(dir string, change func(tx *Tx) error) error {
 		return err
 	}
 	defer release()
+	reader.exclusive = true
 	if err := reader.finishJournal(); err != nil {
 		return err
 	}
@@ -84,39 +77,6 @@ func Create(dir string, change func(tx *Tx) error) error {
 		return err
 	}
 	return Update(dir, change)
-}
-
-// writeLock is the bundle's directory itself, which leaves no trace and cannot be deleted while it is held.
-// Windows locks only files.
-func (r *Reader) writeLock() (*flock.Flock, error) {
-	if runtime.GOOS != "windows" {
-		return flock.New(r.Dir, flock.SetFlag(os.O_RDONLY)), nil
-	}
-	// Made through the root first, which refuses a link that leaves the bundle; flock takes a plain path.
-	if err := r.root.MkdirAll(CacheDir, 0o777); err != nil {
-		return nil, err
-	}
-	file, err := r.root.OpenFile(writeLockFile, os.O_CREATE|os.O_RDONLY, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	return flock.New(r.Path(writeLockFile)), file.Close()
-}
-
-func (r *Reader) lockForWriting() (release func(), err error) {
-	lock, err := r.writeLock()
-	if err != nil {
-		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		if errors.Is(err, context.DeadlineExceeded) {
-			err = fmt.Errorf("another command has been writing to it for %v", lockPatience)
-		}
-		return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, err)
-	}
-	return func() { _ = lock.Close() }, nil // the system also releases it when the process ends
 }
 
 // ignoreLocalFolders keeps drafts, caches, recordings and runs out of git.

@@ -29,7 +29,7 @@ type Result struct {
 // Run merges the duplicates in a bundle that tx has loaded, moves each entry to its owner's shard, sorts
 // the shards, and updates b to match. Its error is a finding.List when an entry's owner cannot be a file name.
 func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
-	result := &Result{Before: len(b.FailureModes), Packs: packIDs(b.FailureModes)}
+	result := &Result{Before: len(b.FailureModes)}
 	owners, unowned, err := byOwner(tx, b.FailureModes)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 	}
 	b.FailureModes = append(kept, unowned...)
 	b.Index()
-	result.After, result.Merges, result.Unowned = len(b.FailureModes), m.merges, unowned
+	result.After, result.Merges, result.Unowned, result.Packs = len(b.FailureModes), m.merges, unowned, packIDs(b.FailureModes)
 	return result, s.refreshHashes()
 }
 
@@ -93,7 +93,7 @@ type store struct {
 	lock    func() *bundle.Lock // nil if it is to be left alone
 	hashes  map[string]string   // of each shard that was touched, before that
 	err     error
-	graders func() map[string]bool
+	graders func() []string // their ids, sorted
 }
 
 func newStore(tx *bundle.Tx) *store {
@@ -104,13 +104,12 @@ func newStore(tx *bundle.Tx) *store {
 		s.err = errors.Join(s.err, err)
 		return lock
 	})
-	s.graders = sync.OnceValue(func() map[string]bool {
+	s.graders = sync.OnceValue(func() []string {
 		files, err := tx.List(bundle.GradersDir, ".yaml")
 		s.err = errors.Join(s.err, err)
-		ids := map[string]bool{}
-		for _, file := range files {
-			ids[cmp.Or(tx.Grader(file).ID, bundle.GraderIDAt(file))] = true
-		}
+		ids := make([]string, len(files))
+		bundle.InParallel(len(files), func(i int) { ids[i] = cmp.Or(tx.Grader(files[i]).ID, bundle.GraderIDAt(files[i])) })
+		slices.Sort(ids)
 		return ids
 	})
 	return s
@@ -118,7 +117,7 @@ func newStore(tx *bundle.Tx) *store {
 
 func (s *store) describe(failure *bundle.FailureMode) (graded, edited bool) {
 	s.touch(failure.File)
-	graded = s.graders()[cmp.Or(failure.GraderID, bundle.GraderID(failure.ID))]
+	_, graded = slices.BinarySearch(s.graders(), cmp.Or(failure.GraderID, bundle.GraderID(failure.ID)))
 	return graded, s.lock() != nil && s.tx.Edited(s.lock(), failure)
 }
 

@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -33,29 +34,29 @@ func KeepComments(target, dropped *yaml.Node) { keepLines(target, target, Commen
 
 // keepLines puts above holder those of the comments that are not in tree.
 func keepLines(holder, tree *yaml.Node, comments []string) {
-	holder.HeadComment = joinLines(holder.HeadComment, missingComments(comments, tree)...)
+	if len(comments) > 0 {
+		holder.HeadComment = joinLines(holder.HeadComment, missingComments(comments, Comments(tree))...)
+	}
 }
 
-func missingComments(wanted []string, tree *yaml.Node) []string {
-	if len(wanted) == 0 {
-		return nil
-	}
-	// yaml.v3 may join two comments on one line, so a line need not be equal to count.
-	lines := Comments(tree)
-	present := make(map[string]bool, len(lines))
+// missingComments returns those of the wanted comments with which none of the lines ends.
+func missingComments(wanted, lines []string) []string {
+	present := map[string]bool{}
 	for _, line := range lines {
-		present[line] = true
-		for _, part := range strings.Split(line, " #")[1:] {
-			present["#"+part] = true
+		const tries = 8 // a value may hold "#" too
+		for range tries {
+			at := strings.IndexByte(line, '#')
+			if at < 0 {
+				break
+			}
+			present[strings.TrimSpace(line[at:])], line = true, line[at+1:]
 		}
-		first, _, _ := strings.Cut(line, " #")
-		present[first] = true
 	}
 	var missing []string
-	for _, line := range wanted {
-		if !present[line] {
-			present[line] = true
-			missing = append(missing, line)
+	for _, comment := range wanted {
+		if !present[comment] {
+			present[comment] = true
+			missing = append(missing, comment)
 		}
 	}
 	return missing
@@ -63,4 +64,43 @@ func missingComments(wanted []string, tree *yaml.Node) []string {
 
 func joinLines(text string, lines ...string) string {
 	return strings.Join(slices.DeleteFunc(append([]string{text}, lines...), func(line string) bool { return line == "" }), "\n")
+}
+
+// unattachedComments finds the comments that yaml.v3 reads past without giving them to a node, such as one right
+// after "[". It numbers each "#" and parses again: a number that is in no value and no comment was in one of those.
+func unattachedComments(source []byte) []string {
+	const mark = "#\ue000" // a private-use character
+	pieces := strings.Split(string(Clean(source)), "#")
+	if len(pieces) == 1 {
+		return nil
+	}
+	var numbered strings.Builder
+	for i, piece := range pieces {
+		if i > 0 {
+			numbered.WriteString(mark + strconv.Itoa(i) + ".")
+		}
+		numbered.WriteString(piece)
+	}
+	root, err := parse("", []byte(numbered.String()))
+	if err != nil || IsNull(root) {
+		return nil
+	}
+	held := map[string]bool{}
+	for node := range Walk(root) {
+		for _, after := range strings.Split(node.Value+node.HeadComment+node.LineComment+node.FootComment, mark)[1:] {
+			number, _, _ := strings.Cut(after, ".")
+			held[number] = true
+		}
+	}
+	var comments []string
+	for i := 1; i < len(pieces); i++ {
+		if first := i; !held[strconv.Itoa(i)] {
+			for i < len(pieces)-1 && !strings.Contains(pieces[i], "\n") {
+				i++
+			}
+			line, _, _ := strings.Cut(strings.Join(pieces[first:i+1], "#"), "\n")
+			comments = append(comments, strings.TrimSpace("#"+line))
+		}
+	}
+	return comments
 }

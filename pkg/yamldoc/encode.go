@@ -27,10 +27,12 @@ func (d *Doc) Bytes() ([]byte, error) {
 	if again == nil || !Equal(again, d.Root) {
 		return nil, errors.New("the YAML would not read back as it was meant")
 	}
-	if lost := missingComments(Comments(d.Root), again); len(lost) > 0 {
-		data = slices.Concat([]byte(joinLines("", lost...)+"\n\n"), data)
+	if comments := append(Comments(d.Root), unattachedComments(d.source)...); len(comments) > 0 {
+		if lost := missingComments(comments, strings.Split(string(data), "\n")); len(lost) > 0 {
+			data = slices.Concat([]byte(joinLines("", lost...)+"\n\n"), data)
+		}
 	}
-	if d.crlf {
+	if bytes.Contains(d.source, []byte("\r\n")) {
 		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
 	}
 	return data, nil

@@ -61,7 +61,7 @@ func (f *flattener) checkKeys(mapping *yaml.Node) error {
 		seen = make(map[string]*yaml.Node, len(mapping.Content)/2)
 	}
 	for key := range Pairs(mapping) {
-		if key.Kind != yaml.ScalarNode {
+		if key.Kind != yaml.ScalarNode || key.Value == "" && IsNull(key) {
 			return finding.At(f.file, key, Rule, "a key must be a word, not %s; quote text that starts with { or [", Describe(key))
 		}
 		first := seen[key.Value]

@@ -40,8 +40,8 @@ var ErrNotMapping = errors.New("the top level must be a mapping of keys to value
 // Doc is one YAML file whose top level is a mapping.
 type Doc struct {
 	// Root is never nil: a file with no content reads as a mapping with no keys.
-	Root *yaml.Node
-	crlf bool
+	Root   *yaml.Node
+	source []byte
 }
 
 // New returns a document with no keys.
@@ -100,7 +100,7 @@ func Parse(name string, data []byte) (*Doc, error) {
 	case root.Kind != yaml.MappingNode:
 		return nil, notMapping{finding.At(name, root, Rule, "%v, not %s", ErrNotMapping, Describe(root))}
 	}
-	return &Doc{Root: root, crlf: bytes.Contains(data, []byte("\r\n"))}, nil
+	return &Doc{Root: root, source: data}, nil
 }
 
 // ParseValue reads a value of any kind from YAML or JSON. One from JSON is laid out as From would.

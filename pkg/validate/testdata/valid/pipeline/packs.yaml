@@ -1,0 +1,6 @@
+packs:
+  - id: quality
+    name: Quality
+  - id: security
+    name: Security
+    dependencies: [quality]

@@ -1,0 +1,1 @@
+call_site_ids: [reply, triage]
