@@ -28,7 +28,7 @@ type resultsData struct {
 	Run     *results.Run     `json:"run"`
 	Samples *results.Samples `json:"samples"`
 	History []pastRun        `json:"history"`
-	// Titles has the names of sites and chains, and Definitions what each grader looks for.
+	// Titles has the names of sites and chains, and Definitions what each grader with rows looks for.
 	Titles       map[string]string     `json:"titles"`
 	Definitions  map[string]definition `json:"definitions"`
 	Calibrations []results.Calibration `json:"calibrations"`
@@ -82,13 +82,13 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, 
 		Product: b.Meta.ProductHint, Run: runs[len(runs)-1],
 		LabelsFile: r.Path(label.File), EvalsDir: r.Dir, Store: bundle.Hash([]byte(absolute))[:16],
 	}
-	data.Titles, data.Definitions = wording(b, data.Run)
 	for _, run := range runs {
 		data.History = append(data.History, summarise(run))
 	}
 	if data.Samples, err = results.LoadSamples(r.Dir, data.Run.ID); err != nil {
 		return nil, err
 	}
+	data.Titles, data.Definitions = wording(b, data.Samples)
 	if data.Calibrations, err = calibrationsOf(r.Dir, b); err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, 
 	return fill(Options{}, encoded, saveURL)
 }
 
-func wording(b *bundle.Bundle, run *results.Run) (titles map[string]string, definitions map[string]definition) {
+func wording(b *bundle.Bundle, samples *results.Samples) (titles map[string]string, definitions map[string]definition) {
 	titles, definitions = map[string]string{}, map[string]definition{}
 	for _, site := range b.Sites {
 		titles[site.ID] = site.UseCase
@@ -110,8 +110,8 @@ func wording(b *bundle.Bundle, run *results.Run) (titles map[string]string, defi
 	for _, chain := range b.Chains {
 		titles[chain.ID] = chain.Name
 	}
-	for _, result := range run.Graders {
-		if g := b.Grader(result.ID); g != nil {
+	for id := range samples.Graders {
+		if g := b.Grader(id); g != nil {
 			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
 			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
 			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.DeterministicCheck, g.AppliesWhen}

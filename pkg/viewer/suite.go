@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"gopkg.in/yaml.v3"
 
 	"evals/pkg/bundle"
 	"evals/pkg/yamldoc"
@@ -47,30 +46,15 @@ func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error)
 
 // appendPipeline writes each record from its own tree, so that keys we do not know reach the page.
 func appendPipeline(out []byte, b *bundle.Bundle) []byte {
-	key := func(name string) []byte { return append(out, ",\n\""+name+`":`...) }
-	section := func(name string) []byte {
-		if node := yamldoc.Get(b.Meta.Node, name); yamldoc.IsMapping(node) {
-			return yamldoc.AppendJSON(key(name), node)
+	separator := byte('{')
+	for key, value := range yamldoc.Pairs(b.View()) {
+		out = append(appendText(append(out, separator, '\n'), key.Value), ':')
+		if separator = ','; yamldoc.IsList(value) {
+			out = appendList(out, value.Content, yamldoc.AppendJSON)
+		} else {
+			out = yamldoc.AppendJSON(out, value)
 		}
-		return append(key(name), "{}"...)
 	}
-	var profile *yaml.Node
-	if b.Profile != nil {
-		profile = b.Profile.Node
-	}
-	out = yamldoc.AppendJSON(append(out, `{"version":`...), yamldoc.Get(b.Meta.Node, "version"))
-	out = yamldoc.AppendJSON(key("product_hint"), yamldoc.Get(b.Meta.Node, "product_hint"))
-	out = appendNodes(key("packs"), b.Packs, func(r *bundle.Pack) *yaml.Node { return r.Node })
-	out = yamldoc.AppendJSON(key("product_profile"), profile)
-	out = appendNodes(key("implicit_invariants"), b.Invariants, func(r *bundle.Invariant) *yaml.Node { return r.Node })
-	out = appendNodes(key("invariant_coverage"), b.Coverage, func(r *bundle.Coverage) *yaml.Node { return r.Node })
-	out = section("runtime")
-	out = section("progress")
-	out = appendNodes(key("call_sites"), b.Sites, func(r *bundle.Site) *yaml.Node { return r.Node })
-	out = appendNodes(key("chains"), b.Chains, func(r *bundle.Chain) *yaml.Node { return r.Node })
-	out = appendNodes(key("failure_modes"), b.FailureModes, func(r *bundle.FailureMode) *yaml.Node { return r.Node })
-	out = appendNodes(key("quality_dimensions"), b.Dimensions, func(r *bundle.Dimension) *yaml.Node { return r.Node })
-	out = appendNodes(key("taxonomy"), b.Taxonomy, func(r *bundle.TaxonomyNode) *yaml.Node { return r.Node })
 	return append(out, '}')
 }
 
@@ -80,10 +64,6 @@ func appendGrader(out []byte, r *bundle.Reader, g *bundle.Grader) []byte {
 	}
 	out = appendText(append(out, `{"id":`...), g.ID)
 	return append(appendText(append(out, `,"_load_error":`...), describe(r, g.File, g.LoadError)), '}')
-}
-
-func appendNodes[T any](out []byte, records []T, node func(T) *yaml.Node) []byte {
-	return appendList(out, records, func(out []byte, record T) []byte { return yamldoc.AppendJSON(out, node(record)) })
 }
 
 // appendList gives each item a line, so that a change to one record is a small diff.

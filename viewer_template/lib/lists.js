@@ -4,6 +4,7 @@ import { count, number, text } from './format.js';
 import { button, empty } from './widgets.js';
 
 const printLimit = 1000;
+const longChoice = 200;
 
 /**
  * @template T
@@ -58,8 +59,16 @@ export function matching(items, query) {
 
 /** @param {string} title @param {[string, string][]} options @param {string} value @param {(value: string) => void} onchange */
 export function choice(title, options, value, onchange) {
-  const select = /** @type {HTMLSelectElement} */ (h('select', options.map(([each, label]) => h('option', attrs({ value: each }), label))));
-  select.value = value;
+  const select = /** @type {HTMLSelectElement} */ (h('select'));
+  /** @param {[string, string][]} offered */
+  const offer = (offered) => {
+    fill(select, offered.map(([each, label]) => h('option', attrs({ value: each }), label)));
+    select.value = value;
+  };
+  // Thousands of options are slow to lay out, so a long list waits until someone turns to it.
+  const long = options.length > longChoice;
+  offer(long ? options.filter(([each]) => each === value) : options);
+  if (long) select.addEventListener('focus', () => offer(options), { once: true });
   select.addEventListener('change', () => onchange(select.value));
   return h('label.field', h('span', title), select);
 }

@@ -26,7 +26,7 @@ export function buildResults(data) {
       search: searchable(raw.id, raw.name, owner), definition: definitions.get(raw.id) ?? {}, samples: [],
     };
     result.samples = list(sampled.get(raw.id)).map((sample) =>
-      ({ reason: '', ...sample, result, row: rows[sample.row], search: `${result.search} ${searchable(sample.reason)}` }));
+      ({ reason: '', ...sample, result, row: rows[sample.row], search: sample.reason ? `${result.search} ${searchable(sample.reason)}` : result.search }));
     for (const sample of result.samples) sample.row.samples.push(sample);
     return result;
   });
@@ -35,6 +35,8 @@ export function buildResults(data) {
     history: list(data.history),
     calibrations: list(data.calibrations),
     graders,
+    byId: new Map(graders.map((result) => [result.id, result])),
     rows,
+    samples: graders.flatMap((result) => result.samples),
   };
 }

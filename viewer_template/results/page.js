@@ -26,7 +26,7 @@ export function resultsPage(data, config) {
       grader: {
         home: 'summary',
         render(id) {
-          const result = results.graders.find((each) => each.id === id);
+          const result = results.byId.get(id);
           return result && resultDetail(results, result);
         },
       },

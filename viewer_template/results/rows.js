@@ -20,9 +20,9 @@ export const rowTitle = (row) => row.raw.id || `Row ${row.index + 1}`;
 export const rowBody = (row, samples) => h('div.row-body', conversation(row.raw), h('div.judgments', samples.map(judgment)));
 
 /** Says so when the page holds only some rows. @param {Results} results */
-function sampling({ run, graders, rows }) {
+function sampling({ run, graders, rows, samples }) {
   const failures = graders.reduce((sum, result) => sum + result.raw.fail, 0);
-  const kept = graders.reduce((sum, result) => sum + result.samples.filter((sample) => sample.verdict === 'fail').length, 0);
+  const kept = samples.filter((sample) => sample.verdict === 'fail').length;
   return (rows.length < run.rows.matched || kept < failures) && notice('plain',
     `This page holds a sample: ${count(rows.length, 'row')} out of ${number(run.rows.matched)}, with ${number(kept)} of ${count(failures, 'failing verdict')}. `,
     'Rates and counts cover every row.');
@@ -30,15 +30,13 @@ function sampling({ run, graders, rows }) {
 
 /** @param {Results} results @param {Place} place */
 export function rowsView(results, place) {
-  const { rows, graders } = results;
+  const { rows, samples, byId } = results;
   const title = heading('Rows', 'What the model was given, what it answered, and why a grader objected. Personal data and secrets are replaced.');
   if (rows.length === 0) return [title, empty('No row was graded.')];
-  const names = new Map(graders.map((result) => [result.id, dotted(result.title, result.owner)]));
-  const failing = rows.some((row) => row.samples.some((sample) => sample.verdict === 'fail'));
-  const samples = graders.flatMap((result) => result.samples);
+  const failing = samples.some((sample) => sample.verdict === 'fail');
   const filters = [
     { ...filterOn('verdict', 'Verdict', samples, (sample) => [sample.verdict], statusName), initial: failing && !place.query.has('q') ? 'fail' : '' },
-    filterOn('grader', 'Grader', samples, (sample) => [sample.result.id], (id) => names.get(id) ?? id),
+    filterOn('grader', 'Grader', samples, (sample) => [sample.result.id], (id) => dotted(byId.get(id)?.title, byId.get(id)?.owner)),
   ];
   /** @param {[Row, Sample[]]} entry */
   const rowCard = ([row, verdicts]) => h('article.card',

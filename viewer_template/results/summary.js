@@ -9,21 +9,20 @@ import { counts, figure, graderColumn, statusBadge, statusName, statusTone } fro
 
 const headlines = new Map([['passed', 'The gate passed'], ['failed', 'The gate failed'], ['incomplete', 'The run is incomplete']]);
 const shownReasons = 4;
-const foldedReasons = 200;
 
-/** A reason of the gate, with the id that it starts with as a link. @param {Result[]} graders @param {string} reason */
-function linked(graders, reason) {
-  const result = graders.find((each) => reason.startsWith(`${each.id} `));
+/** A reason of the gate, with the id that it starts with as a link. @param {Results['byId']} byId @param {string} reason */
+function linked(byId, reason) {
+  const result = byId.get(reason.split(' ')[0]);
   return result ? [link(itemHref('grader', result.id), result.title), ` (${result.owner})`, reason.slice(result.id.length)] : reason;
 }
 
 /** @param {Results} results */
-function verdict({ run, graders }) {
-  const reasons = list(run.gate.reasons).slice(0, foldedReasons).map((reason) => linked(graders, reason));
+function verdict({ run, byId }) {
+  const reasons = list(run.gate.reasons);
   return h(`header.verdict.${statusTone(run.gate.status)}`,
     h('h1', headlines.get(run.gate.status) ?? run.gate.status),
-    bullets([run.stopped, ...reasons.slice(0, shownReasons)]),
-    fold('More reasons', bullets(reasons.slice(shownReasons))),
+    bullets([run.stopped, ...reasons.slice(0, shownReasons).map((reason) => linked(byId, reason))]),
+    fold(count(reasons.length - shownReasons, 'more reason'), paged(reasons.slice(shownReasons), (reason) => h('p', linked(byId, reason)), 'stack')),
     aside(dotted(`Run ${run.id}`, run.duration_ms < 1000 ? `${run.duration_ms} ms` : `${(run.duration_ms / 1000).toFixed(1)} s`,
       run.judge && `judged by ${run.judge}`, run.selection)));
 }
@@ -37,7 +36,7 @@ function totals({ run, graders }) {
     card(count(graders.length, 'grader'),
       meter([...byStatus].map(([status, all]) => [status === 'no_rows' ? 'with no rows' : statusName(status).toLowerCase(), all.length, statusTone(status)])),
       usage && aside(dotted(count(usage.calls, 'judge call'), `${number(usage.cached)} from the cache`, usage.cost_usd != null && `$${usage.cost_usd.toFixed(2)}`)),
-      fold(`${number(list(run.left_out).length)} left out by filters`, paged(list(run.left_out), (each) => h('p', mono(each.id), each.blocking && ' (blocking)'), 'ids'))),
+      fold(`${number(list(run.left_out).length)} left out by filters`, paged(list(run.left_out), (each) => h('p', mono(each.id), each.blocking && ' (blocking)'), 'stack'))),
     card(`${count(rows.read, 'row')} read`,
       meter([['at a call site', rows.matched - (rows.sampled_out ?? 0), 'accent'], ['not drawn', rows.sampled_out, 'absent'],
         ['at no known site', rows.unmatched, 'warn'], ['with nothing to grade', rows.skipped, 'hatched']]),

@@ -17,18 +17,19 @@ export function nextSteps(suite) {
     && !suite.calibrations.get(grader.id)?.some((measured) => measured.status === 'calibrated')).length;
   const drifted = driftCount(suite) ?? 0;
 
-  /** @type {[boolean, string, string, string][]} */
+  /** @type {[boolean, string, string, ...string[]][]} */
   const steps = [
     [suite.sites.length === 0, 'Find the calls to models', 'In Claude Code, from the root of the repository.', synthesize],
     [invalid > 0, `Repair ${count(invalid, 'invalid grader')}`, 'This lists what is wrong with each.', 'evals validate --bundle .tessary --partial'],
     [drifted > 0, `Review ${count(drifted, 'change')} in the source`, 'The suite was written for code that has since changed.', 'evals drift'],
     [open > 0, `Analyse ${count(open, 'call site')}`, 'In Claude Code. It finds what can go wrong there, and writes graders.', synthesize],
-    [suite.sites.length > 0 && !hasRows, 'Get real calls to grade', 'Put the command that runs your product or its tests after the dashes.', 'evals record -- npm test'],
+    [suite.sites.length > 0 && !hasRows, 'Get real calls to grade', 'Record your product or its tests (put your own command after the dashes), then keep the calls.',
+      'evals record -- npm test', 'evals ingest .tessary/recordings/*.jsonl'],
     [suite.graders.length > 0 && hasRows, 'Run the suite', 'Checks run on this machine. Judges run only with --judge.', 'evals run'],
     [unmeasured > 0 && hasRows, `Measure ${count(unmeasured, 'judge')}`, 'After a run with --judge, label rows to learn how often a judge is right.', 'evals view --label'],
     [deferred > 0, `Cover ${count(deferred, 'deferred failure mode')}`, 'In Claude Code.', completeCommand('all')],
     [suite.sites.length > 0 && drifted === 0, 'Check for drift', 'It fails when a prompt, schema or model has changed.', 'evals drift'],
   ];
-  return h('ol.next', steps.filter(([due]) => due).slice(0, shownSteps).map(([, title, why, line]) =>
-    h('li', h('strong', title), aside(why), command(line))));
+  return h('ol.next', steps.filter(([due]) => due).slice(0, shownSteps).map(([, title, why, ...lines]) =>
+    h('li', h('strong', title), aside(why), lines.map(command))));
 }

@@ -11,6 +11,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/bundledir"
 	"evals/pkg/viewer"
 )
 
@@ -58,11 +59,8 @@ func run(env *cli.Env, o *options) error {
 	if err := save(o, page); err != nil {
 		return err
 	}
-	file, err := filepath.Abs(cmp.Or(o.output, filepath.Join(o.dir, bundle.PageFile)))
-	if err != nil {
-		return err
-	}
-	if resolved, err := filepath.EvalSymlinks(file); err == nil { // a pipe has no path to resolve
+	file := cmp.Or(o.output, filepath.Join(o.dir, bundle.PageFile))
+	if resolved, err := bundledir.Resolve(file); err == nil { // a pipe has no path to resolve
 		file = resolved
 	}
 	_, err = fmt.Fprintf(env.Stdout, "viewer.py: wrote %s (%d call sites, %d chains, %d failure modes, %d graders)\n",
@@ -71,12 +69,13 @@ func run(env *cli.Env, o *options) error {
 }
 
 func render(o *options) (*bundle.Bundle, []byte, error) {
+	bundledir.DelayCollection()
 	reader, err := bundle.Open(o.dir)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer reader.Close()
-	b, err := reader.Load()
+	b, err := reader.LoadWithLock()
 	if err != nil {
 		return nil, nil, err
 	}
