@@ -58,7 +58,7 @@ func newBrowser(t *testing.T) context.Context {
 	return ctx
 }
 
-func openTab(t *testing.T, browser context.Context, address string) *tab {
+func openTab(browser context.Context, t *testing.T, address string) *tab {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(browser)
 	p := &tab{t: t, ctx: ctx, close: cancel}

@@ -10,7 +10,7 @@ import (
 // crawl follows every link within the page, and calls inspect at each address.
 func (p *tab) crawl(inspect func(hash string)) []string {
 	p.t.Helper()
-	var queue []string
+	var queue, visited []string
 	seen := map[string]bool{}
 	collect := func() {
 		for _, hash := range eval[[]string](p, `[...document.querySelectorAll('a[href^="#"]')].map((a) => a.hash)`) {
@@ -21,12 +21,14 @@ func (p *tab) crawl(inspect func(hash string)) []string {
 		}
 	}
 	collect()
-	for i := 0; i < len(queue); i++ {
-		p.visit(queue[i])
-		inspect(queue[i])
+	for len(queue) > 0 {
+		hash := queue[0]
+		queue, visited = queue[1:], append(visited, hash)
+		p.visit(hash)
+		inspect(hash)
 		collect()
 	}
-	return queue
+	return visited
 }
 
 // oneOfEach keeps the first address of each view and of each kind of item.

@@ -57,7 +57,7 @@ func TestFromLabelsToACorrectedRate(t *testing.T) {
 	project.grade(25, "")
 	address, stop := project.serve()
 	chromium := newBrowser(t)
-	p := openTab(t, chromium, address)
+	p := openTab(chromium, t, address)
 	p.shows(".question", "Promises nut free", "made beside nuts")
 
 	// A slip, with a note, is taken back.
@@ -77,7 +77,7 @@ func TestFromLabelsToACorrectedRate(t *testing.T) {
 		t.Errorf("the queue went %s, want passes and fails in no pattern", keys)
 	}
 	p.close()
-	p = openTab(t, chromium, address)
+	p = openTab(chromium, t, address)
 	p.shows(".stage", "Row 13 of 60")
 	p.labelTruly(48)
 	p.shows(".saving", "60 labels saved")
@@ -91,17 +91,17 @@ func TestFromLabelsToACorrectedRate(t *testing.T) {
 		t.Error(diff)
 	}
 	project.grade(25, "")
-	p = openTab(t, chromium, project.page("#judges"))
+	p = openTab(chromium, t, project.page("#judges"))
 	p.shows("tbody", "Calibrated", "91.4%", "53.3%", "58.3%")
 	p.audit([]string{"#judges", "#grader/answer::promises_nut_free::grader"})
 
-	p = openTab(t, chromium, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
+	p = openTab(chromium, t, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
 	p.shows(panel, "Calibrated", "91.4%", "Labelled pass323")
 	grader := project.path(".tessary/graders/answer/promises_nut_free.yaml")
 	text, err := os.ReadFile(grader)
 	project.check(err)
 	project.check(os.WriteFile(grader, bytes.Replace(text, []byte("hospital"), []byte("a doctor"), 1), 0o666))
-	p = openTab(t, chromium, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
+	p = openTab(chromium, t, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
 	p.shows(panel, "Calibration is stale")
 	p.lacks(panel, "91.4%")
 }
@@ -111,7 +111,7 @@ func TestLabelsOutliveTheServer(t *testing.T) {
 	project.grade(25, "")
 	address, stop := project.serve()
 	chromium := newBrowser(t)
-	p := openTab(t, chromium, address)
+	p := openTab(chromium, t, address)
 	stop()
 	p.labelTruly(3)
 	p.shows(".saving", "Not saved to the file")
@@ -120,7 +120,7 @@ func TestLabelsOutliveTheServer(t *testing.T) {
 
 	address, stop = project.serve()
 	defer stop()
-	openTab(t, chromium, address).shows(".saving", "3 labels saved")
+	openTab(chromium, t, address).shows(".saving", "3 labels saved")
 	if lines := strings.Count(project.stored(), "\n"); lines != 3 {
 		t.Errorf("the file has %d labels, want 3", lines)
 	}
@@ -132,13 +132,13 @@ func TestLabellingOfflineAndItsExports(t *testing.T) {
 	project.grade(25, formula)
 	address := project.page("#label")
 	chromium := newBrowser(t)
-	p := openTab(t, chromium, address)
+	p := openTab(chromium, t, address)
 	p.press("n@SUM(A1)" + kb.Enter)
 	p.labelTruly(20)
 	p.press("nhalf a thou")
 	p.close()
 
-	p = openTab(t, chromium, address)
+	p = openTab(chromium, t, address)
 	p.shows(".saving", "20 labels kept in this browser")
 	p.holds(`document.querySelector('textarea').value === 'half a thou'`)
 	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{

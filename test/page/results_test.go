@@ -8,7 +8,7 @@ func TestResultsPage(t *testing.T) {
 	project := newProject(t, nil)
 	project.grade(0, "")
 	project.grade(22, "", "--baseline", "last")
-	p := openTab(t, newBrowser(t), project.page(""))
+	p := openTab(newBrowser(t), t, project.page(""))
 
 	p.shows("h1", "The gate failed")
 	p.shows("tbody tr:first-child", "Promises nut free", "58.3%", "45.7% to 69.9%", "25 fail", "Regressed", "Unmeasured")

@@ -13,7 +13,7 @@ import (
 const panel = "dialog.panel[open]"
 
 func TestEveryLinkOfTheSuitePageLeadsSomewhereAccessible(t *testing.T) {
-	p := openTab(t, newBrowser(t), newProject(t, nil).page(""))
+	p := openTab(newBrowser(t), t, newProject(t, nil).page(""))
 	addresses := p.crawl(func(string) { p.lacks(panel, "Not found") })
 	kinds := oneOfEach(addresses)
 	if len(kinds) != 17 {
@@ -25,7 +25,7 @@ func TestEveryLinkOfTheSuitePageLeadsSomewhereAccessible(t *testing.T) {
 func TestSuitePage(t *testing.T) {
 	project := newProject(t, nil)
 	project.check(os.WriteFile(project.path(".tessary/graders/answer/broken.yaml"), []byte("id: [\n"), 0o666))
-	p := openTab(t, newBrowser(t), project.page(""))
+	p := openTab(newBrowser(t), t, project.page(""))
 
 	// The first screen answers four questions.
 	p.shows("main", "Order assistant of a bakery", "Answer a customer", "Promises nut free", "2 deferred", "/evals:synthesize-graders")
@@ -62,7 +62,7 @@ func TestSuitePage(t *testing.T) {
 }
 
 func TestSuitePageByKeyboard(t *testing.T) {
-	p := openTab(t, newBrowser(t), newProject(t, nil).page(""))
+	p := openTab(newBrowser(t), t, newProject(t, nil).page(""))
 	p.press("3")
 	p.shows("h1", "Failure modes")
 	p.press(kb.Tab + "opening hours" + kb.Escape)
@@ -82,7 +82,7 @@ func TestSuitePageByKeyboard(t *testing.T) {
 }
 
 func TestThemeCopyAndPrint(t *testing.T) {
-	p := openTab(t, newBrowser(t), newProject(t, nil).page(""))
+	p := openTab(newBrowser(t), t, newProject(t, nil).page(""))
 	const background = `getComputedStyle(document.body).backgroundColor`
 	p.appear(1280, "light")
 	light := eval[string](p, background)
@@ -105,7 +105,7 @@ func TestThemeCopyAndPrint(t *testing.T) {
 func TestEmptySuiteSaysWhatToDo(t *testing.T) {
 	project := newProject(t, func([]byte) []byte { return nil })
 	project.check(os.RemoveAll(project.path(".tessary/graders")))
-	p := openTab(t, newBrowser(t), project.page(""))
+	p := openTab(newBrowser(t), t, project.page(""))
 	p.shows(".next", "Find the calls to models")
 	p.crawl(p.fits)
 }

@@ -54,7 +54,7 @@ func TestMarkupInEveryFieldOfTheSuiteStaysText(t *testing.T) {
 			value.Value, value.Style = value.Value+markup, yaml.DoubleQuotedStyle
 		}
 	}))
-	p := openTab(t, newBrowser(t), project.page(""))
+	p := openTab(newBrowser(t), t, project.page(""))
 	p.shows("h1", markup)
 	p.crawl(p.stayedText)
 }
@@ -68,7 +68,7 @@ func TestMarkupInRowsStaysText(t *testing.T) {
 	}))
 	project.grade(2, markup)
 	project.grade(20, markup, "--baseline", "last")
-	p := openTab(t, newBrowser(t), project.page("#rows"))
+	p := openTab(newBrowser(t), t, project.page("#rows"))
 	p.shows(".turn.output", markup)
 	p.crawl(p.stayedText)
 }
@@ -86,7 +86,7 @@ func TestValuesOfTheWrongTypeBreakNoView(t *testing.T) {
 				*value = *document.Content[0]
 			}
 		}))
-		p := openTab(t, browser, project.page(""))
+		p := openTab(browser, t, project.page(""))
 		p.crawl(func(string) { p.lacks("main, dialog", "could not be drawn") })
 		p.close()
 	}
