@@ -52,7 +52,7 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	dir := synthesized(t)
 	started := time.Now()
 	must(t, Update(dir, moveToOtherSite))
-	window := min(2*time.Since(started), 20*time.Millisecond)
+	window := min(2*time.Since(started), 12*time.Millisecond)
 	random := rand.New(rand.NewPCG(1, 2))
 	midCommit := 0
 	for kill := range 200 {

@@ -70,7 +70,7 @@ var windowsDevices = []string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}
 func EscapeName(text string) string {
 	stem, _, _ := strings.Cut(strings.ToUpper(text), ".")
 	stem = strings.TrimRight(stem, " ")
-	port := utf8.RuneCountInString(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && strings.Contains("0123456789¹²³", stem[3:])
+	port := utf8.RuneCountInString(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && strings.ContainsAny(stem[3:], "0123456789¹²³")
 	reserved := port || slices.Contains(windowsDevices, stem) || strings.HasPrefix(text, ".") // git and macOS have uses for such names
 	var name strings.Builder
 	for i := range len(text) {

@@ -136,13 +136,13 @@ func salvage(lines []string) []*yaml.Node {
 	}
 	var trees []*yaml.Node
 	heading := ""
-	for start, end := 0, 0; start < len(lines); start = end {
-		indent := indentOf(lines[start])
-		end = start + 1
+	for len(lines) > 0 {
+		indent, end := indentOf(lines[0]), 1
 		for indent > 0 && end < len(lines) && (indentOf(lines[end]) > indent || strings.HasPrefix(lines[end][indentOf(lines[end]):], ": ")) {
 			end++
 		}
-		text := strings.Join(lines[start:end], "")
+		text := strings.Join(lines[:end], "")
+		lines = lines[end:]
 		if indent > 0 {
 			text = heading + text
 		} else if strings.HasSuffix(strings.TrimSpace(text), ":") {

@@ -48,7 +48,7 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 	if err := s.arrange(kept); err != nil {
 		return nil, err
 	}
-	b.FailureModes = append(kept, unowned...)
+	b.FailureModes = slices.Concat(kept, unowned)
 	b.Index()
 	result.After, result.Merges, result.Unowned, result.Packs = len(b.FailureModes), m.merges, unowned, packIDs(b.FailureModes)
 	return result, s.refreshHashes()

@@ -121,7 +121,7 @@ func (r *Reader) Rows() iter.Seq2[Row, error] {
 			case err != nil:
 				yield(Row{}, err)
 				return
-			case !blank(row.Cells) && !r.repeatsHeader(row.Cells) && !yield(row, nil):
+			case !blank(row.Cells) && !closesFence(row.Cells) && !r.repeatsHeader(row.Cells) && !yield(row, nil):
 				return
 			}
 		}
@@ -154,6 +154,9 @@ func (r *Reader) read() (Row, error) {
 func blank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
+
+// closesFence spots the last line of a table that was copied from Markdown. Its first line passes for a title.
+func closesFence(cells []string) bool { return cells[0] == "```" && blank(cells[1:]) }
 
 // repeatsHeader spots the seam between two exports that were joined.
 func (r *Reader) repeatsHeader(cells []string) bool {

@@ -41,6 +41,7 @@ func TestFilesAsSavedReadLikeTheCleanOne(t *testing.T) {
 		"title":          "Labels, \"March,\n\n,\n" + clean,
 		"header as text": "Note, Output , Grader ID\nx, \"1,5 €;\nor so\", a\ny,, b\n",
 		"empty rows":     "grader_id,output,,\n\n,,,\na,\"1,5 €;\nor so\",,,,\n , \nb\n\n",
+		"fenced":         "```csv\n" + clean + "```\n",
 		"joined exports": "grader_id,output\na,\"1,5 €;\nor so\"\n\ufeffgrader_id,output\nb,\n",
 	} {
 		rows, _, err := readAll(strings.NewReader(text))

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"strings"
 
 	"evals/pkg/bundle"
 	"evals/pkg/coverage"
@@ -62,12 +63,12 @@ func bundleRules() []bundleRule {
 }
 
 func coverageDoc() string {
-	doc := "A site that is not an embedding has at least these numbers of failure modes:"
+	var minimums []string
 	for _, minimum := range coverage.LayerMinimums {
-		doc += fmt.Sprintf(" %d in layer %s,", minimum.Need, minimum.Layer)
+		minimums = append(minimums, fmt.Sprintf("%d in layer %s", minimum.Need, minimum.Layer))
 	}
-	return doc + fmt.Sprintf(" deferred ones included. A chain has at least %d. "+
-		"A shortfall is a warning with `--partial`, or where there is a `coverage_note`, which a `skipped` site must have.", coverage.ChainMinimum)
+	return fmt.Sprintf("A site that is not an embedding has at least these numbers of failure modes: %s, deferred ones included. A chain has at least %d. "+
+		"A shortfall is a warning with `--partial`, or where there is a `coverage_note`, which a `skipped` site must have.", strings.Join(minimums, ", "), coverage.ChainMinimum)
 }
 
 func (c *checker) coverage() {

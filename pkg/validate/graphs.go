@@ -38,7 +38,7 @@ func (g *graph) loop() (nodes []string, closedBy bundle.Origin) {
 		path, onPath[node], seen[node] = append(path, node), true, true
 		for _, next := range g.edges[node] {
 			if onPath[next.to] {
-				nodes, closedBy = append(path[slices.Index(path, next.to):], next.to), next.origin
+				nodes, closedBy = slices.Concat(path[slices.Index(path, next.to):], []string{next.to}), next.origin
 				return true
 			}
 			if visit(next.to) {

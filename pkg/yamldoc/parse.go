@@ -5,6 +5,7 @@ package yamldoc
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -169,8 +170,32 @@ func syntaxError(name string, data []byte, err error) error {
 		problem.Line, problem.Message = bytes.Count(data[:readable], []byte("\n"))+1, "the text is not UTF-8; save the file as UTF-8"
 		return problem
 	}
-	problem.Message = "not valid YAML: " + problem.Message
+	problem.Message = "not valid YAML: " + problem.Message + likelyCause(data, problem)
 	return problem
+}
+
+// likelyCause looks around the reported line, which can be one off, for the slips that yaml.v3's words do not suggest.
+func likelyCause(data []byte, problem finding.Finding) string {
+	number := 0
+	for line := range strings.Lines(string(data)) {
+		if number++; number < problem.Line-1 {
+			continue
+		} else if number > problem.Line+1 {
+			break
+		}
+		switch text := strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(text, "```"):
+			return fmt.Sprintf("; remove the Markdown fence on line %d", number)
+		case strings.HasPrefix(text, "\t"):
+			return fmt.Sprintf("; line %d is indented with a tab, and YAML needs spaces", number)
+		case strings.HasPrefix(text, "\u00a0") || strings.Contains(text, ":\u00a0"):
+			return fmt.Sprintf("; line %d has a no-break space where YAML needs a plain one", number)
+		}
+	}
+	if strings.HasPrefix(problem.Message, "mapping values are not allowed") {
+		return `; check the indentation, and put text that holds ": " in quotes`
+	}
+	return ""
 }
 
 // AsFinding returns the finding inside err, or makes one for the whole file.

@@ -70,9 +70,9 @@ func TestFilesAsSavedReadLikeTheCleanOne(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
+	bomb := []byte("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 10; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
+		bomb = fmt.Appendf(bomb, "a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for text, want := range map[string]string{
 		"a: 1\nb: 2\na: 3\n":              `f.yaml:3:1: the key "a" is written twice; it is also on line 1`,
@@ -83,10 +83,14 @@ func TestRefusals(t *testing.T) {
 		"a: 1\nb: caf\xe9\n":              "f.yaml:2:1: the text is not UTF-8",
 		"a\x00:\x00 \x001\x00":            "not UTF-8",
 		"a: 1\n<<<<<<< HEAD\nb: 1\n=====": "f.yaml:2:1: the file holds the markers of an unfinished git merge",
+		"```yaml\na: 1\n```\n":            "remove the Markdown fence on line 1",
+		"a:\n\tb: 1\n":                    "line 2 is indented with a tab",
+		"a:\u00a01\nb: 2\n":               "line 1 has a no-break space",
+		"a: Note: this\n":                 "in quotes",
 		"a: {{name}}\n":                   "quote text that starts with {",
 		"a: &a [*a]\n":                    "an alias contains itself",
 		"a: &a {<<: *a}\n":                "an alias contains itself",
-		bomb:                              "aliases expand beyond the limit",
+		string(bomb):                      "aliases expand beyond the limit",
 		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 99) + "]": "aliases expand beyond the limit",
 		"a: " + strings.Repeat("[", MaxDepth+1) + strings.Repeat("]", MaxDepth+1):          "nested deeper than the limit",
 		"a: " + strings.Repeat("[", 1<<20):                                                 "depth",
