@@ -1,0 +1,130 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/scan/flow"
+	"evals/pkg/scan/project"
+	"evals/pkg/scan/syntax"
+	"evals/pkg/scan/words"
+)
+
+// callersOf finds the calls of a function, in the order of their files.
+func (s *scanner) callersOf(fn *syntax.Func) []use {
+	hash := project.HashOf(fn.Name)
+	var sources []int
+	for i, source := range s.Sources {
+		if source.Language != nil && source.Language.Family == fn.File.Language.Family && source.MayHold(hash) &&
+			(source.Path == fn.File.Path || mayCall(source, fn)) {
+			sources = append(sources, i)
+		}
+	}
+	found := make([][]use, len(s.Sources))
+	lineage := s.Resolver().Lineage(fn)
+	project.Each(sources, func(_, i int) {
+		f := s.ParseWith(s.Sources[i], fn.Name)
+		if f == nil {
+			return
+		}
+		names := []string{fn.Name}
+		for local, imported := range f.Imports {
+			if imported.Name == fn.Name {
+				names = append(names, local)
+			}
+		}
+		for at := range f.Tokens {
+			if f.Kind(at) != syntax.Name || !f.Is(at, names...) || f == fn.File && fn.Body.Has(at) && f.Word(at-1) != "." {
+				continue
+			}
+			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) {
+				found[i] = append(found[i], u)
+			}
+		}
+		if found[i] == nil {
+			s.Release(s.Sources[i])
+		}
+	})
+	return slices.Concat(found...)
+}
+
+// mayCall spares the parsing of every file that has a word such as run or get.
+func mayCall(source *project.Source, fn *syntax.Func) bool {
+	return len(words.Split(fn.Name)) > 1 || source.Traits&(namesTopic|namesLibrary|namesModel) != 0 ||
+		source.MayHold(project.HashOf(fn.Class)) || source.MayHold(project.HashOf(project.Stem(fn.File.Path)))
+}
+
+// modelWords name an object through which a model is called.
+const modelWords words.List = "llm ai model provider chat gpt vendor completer"
+
+// calls reports whether the call can reach the function.
+func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
+	r := s.Resolver()
+	target := r.Lookup(u.f, u.links)
+	if target.Funcs != nil {
+		return slices.ContainsFunc(target.Funcs, func(callee *syntax.Func) bool {
+			return callee.File.Path == fn.File.Path && callee.At == fn.At && fits(u, callee, len(target.Funcs) > 1) ||
+				callee.Class != "" && callee.Class != fn.Class && slices.Contains(lineage, callee.Class) && len(callee.Params) == len(fn.Params)
+		})
+	}
+	distinct := len(words.Split(fn.Name)) > 1
+	if len(u.links) == 1 {
+		// A function that is handed in or taken from a hook keeps its name.
+		return distinct && target.Module == "" && (fn.Class == "" || u.f.Language.ImplicitSelf)
+	}
+	if target.Module != "" || !fits(u, fn, false) {
+		return false
+	}
+	if fn.Class == "" {
+		return distinct && (fn.File.Language.Family == "js" || strings.Contains(words.Fold(fn.File.Path), words.Fold(u.receiverName())))
+	}
+	origin := r.Origin(u.f, u.receiver())
+	if slices.ContainsFunc(origin.Classes, func(class *syntax.Class) bool { return slices.Contains(lineage, class.Name) }) {
+		return true
+	}
+	if u.f.IsSelf(u.links[0].At) && len(u.links) == 2 {
+		return distinct
+	}
+	if len(origin.Makers) > 0 && origin.Classes == nil && origin.Makers[0].Module != "" && origin.Makers[0].Module != "typing" {
+		return false
+	}
+	name := u.receiverName()
+	return distinct || modelWords.In(name) && origin.Classes == nil || isInterface(origin, fn.Name) || slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(words.Split(fn.Class), word) })
+}
+
+// isInterface reports whether the object's type is a Go interface with that method, which a type satisfies without saying so.
+func isInterface(origin *project.Origin, method string) bool {
+	return slices.ContainsFunc(origin.Classes, func(class *syntax.Class) bool {
+		return class.File.Word(class.At+1) == "interface" && slices.Contains(class.File.Names(class.Body), method)
+	})
+}
+
+// fits reports whether the function can take the call's arguments; exactly, to choose among overloads.
+func fits(u use, fn *syntax.Func, exactly bool) bool {
+	given := len(u.f.Split(u.last().Args))
+	if exactly && fn.File.Language.ImplicitSelf && !slices.ContainsFunc(fn.Params, func(p syntax.Param) bool { return !p.Default.Empty() }) {
+		return given == len(fn.Params)
+	}
+	return given <= len(fn.Params) || slices.ContainsFunc(fn.Params, func(p syntax.Param) bool { return p.Rest })
+}
+
+// walkCaller collects what a call gives for the parameters that the function passes on.
+func (s *scanner) walkCaller(u use, fn *syntax.Func, forwards []flow.Forward) flow.Facts {
+	w := s.walker(u)
+	forwards = slices.DeleteFunc(slices.Clone(forwards), func(forward flow.Forward) bool { return forward.Func != fn })
+	for _, forward := range forwards {
+		w.Follow(u.last().Args, forward)
+	}
+	// What goes through **kwargs, or through code that the walk cannot follow, is known by its name.
+	for i := range fn.Params {
+		if role := flow.RoleOf(fn.Params[i].Name); role != flow.Unknown && role != flow.Ignored && (role != flow.Prompt || flow.IsPromptParam(fn.Params[i].Name)) {
+			w.Follow(u.last().Args, flow.Forward{Param: &fn.Params[i], Role: role, Key: fn.Params[i].Name})
+		}
+	}
+	for _, item := range u.f.Split(u.last().Args) {
+		if key, value := u.f.Keyed(item); flow.RoleOf(key) != flow.Unknown && fn.Param(key) == nil {
+			w.Value(value, flow.RoleOf(key), key)
+		}
+	}
+	return w.Facts
+}

@@ -1,0 +1,257 @@
+package scan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"evals/pkg/bundle"
+	"evals/pkg/redact"
+	"evals/pkg/scan/catalog"
+	"evals/pkg/scan/flow"
+	"evals/pkg/scan/syntax"
+	"evals/pkg/scan/words"
+)
+
+// Limits on what a site shows. Its fingerprint covers everything.
+const (
+	maxPrompt                  = 16_000
+	maxModels = 4
+	maxExcerptLine             = 200
+	excerptAbove, excerptBelow = 10, 14
+)
+
+// describe turns a call into a site, or returns nil if the model makes no text.
+func describe(c *call) *Site {
+	path := c.path()
+	request := path[len(path)-1]
+	facts := c.combinedFacts(path)
+	if makesNoText(facts) {
+		return nil
+	}
+	site := &Site{
+		File: c.File, Line: c.Line, Function: c.function, Call: c.spelled, Invocation: request.invocation,
+		SpanNames: unique(append(c.spanNames(), facts.Labels...)), Dispatch: unique(facts.Dispatch),
+		Schema: redact.Text(clip(facts.Shape, maxExcerptLine)), Excerpt: c.excerpt(),
+	}
+	if len(sorted(facts.Models)) > maxModels {
+		facts.Models = nil // a list for the user to choose from
+	}
+	var makers string
+	if len(facts.Models) > 0 {
+		site.Model, makers = redact.Text(facts.Models[0]), catalog.ProviderOfModel(facts.Models[0])
+	}
+	site.Provider = cmp.Or(request.provider, makers, "other")
+	for _, below := range path[1:] {
+		site.Via = append(site.Via, fmt.Sprintf("%s (%s:%d)", below.function, below.File, below.Line))
+		site.Reaches = append(site.Reaches, below.Place)
+	}
+	for i, hint := range site.Dispatch {
+		site.Dispatch[i] = redact.Text(clip(hint, maxExcerptLine))
+	}
+	site.addPrompts(flow.Prose(facts.Texts))
+	schema := strings.Join(facts.Schema, " ")
+	site.WantsJSON = facts.Shape != "" && !words.List("text string").Has(strings.ToLower(strings.Trim(facts.Shape, `"'`))) &&
+		(strings.Contains(strings.ToLower(schema), "json") || len(facts.Schema) > 2)
+	site.Fingerprint.Version, site.Fingerprint.File, site.Fingerprint.Function = bundle.FingerprintVersion, c.File, c.function
+	site.Fingerprint.Schema = digest(schema, 12)
+	site.Fingerprint.Model = redact.Text(strings.Join(sorted(facts.Models), ", "))
+	site.Fingerprint.Settings = redact.Text(strings.Join(sorted(facts.Settings), ", "))
+	return site
+}
+
+// path is the call, and the shortest run of calls from it down to a request.
+func (c *call) path() []*call {
+	paths, seen := [][]*call{{c}}, map[*call]bool{c: true}
+	for i := 0; i < len(paths); i++ {
+		last := paths[i][len(paths[i])-1]
+		if last.request {
+			return paths[i]
+		}
+		for _, below := range last.below {
+			if !seen[below] {
+				seen[below], paths = true, append(paths, append(slices.Clone(paths[i]), below))
+			}
+		}
+	}
+	return paths[0]
+}
+
+// combinedFacts adds what the wrappers contribute. A model, schema or setting that a caller gives overrides theirs.
+func (c *call) combinedFacts(path []*call) (all flow.Facts) {
+	for lender := c.merged; lender != nil; lender = lender.merged {
+		path = append([]*call{lender}, path...)
+	}
+	for _, step := range path {
+		facts := step.facts
+		all.Texts, all.Labels = append(all.Texts, facts.Texts...), append(all.Labels, facts.Labels...)
+		if step == c || step == c.merged {
+			all.Dispatch = append(all.Dispatch, facts.Dispatch...)
+		}
+		if all.Models == nil {
+			all.Models = facts.Models
+		}
+		// A wrapper's schema is often behind a flag that this caller does not set.
+		if all.Shape == "" && (step == c || step == c.merged) {
+			all.Shape = facts.Shape
+		}
+		all.Schema = append(all.Schema, facts.Schema...)
+		given := slices.Clone(all.Settings)
+		for _, setting := range facts.Settings {
+			key, _, _ := strings.Cut(setting, "=")
+			if !slices.ContainsFunc(given, func(other string) bool { return strings.HasPrefix(other, key+"=") }) {
+				all.Settings = append(all.Settings, setting)
+			}
+		}
+	}
+	return all
+}
+
+func makesNoText(facts flow.Facts) bool {
+	return len(facts.Models) > 0 && !slices.ContainsFunc(facts.Models, func(model string) bool { return !catalog.OtherModels.In(model) }) ||
+		slices.ContainsFunc(facts.Settings, func(setting string) bool {
+			return strings.EqualFold(setting, "responsemodalities=image") || strings.EqualFold(setting, "responsemodalities=audio")
+		})
+}
+
+func (s *Site) addPrompts(texts []flow.Text) {
+	var system, other, anonymous, digests []string
+	for _, text := range texts {
+		shown := dedent(text.Shown())
+		if slices.Contains(system, shown) || slices.Contains(other, shown) {
+			continue
+		}
+		if text.Role == flow.System {
+			system = append(system, shown)
+		} else {
+			other = append(other, shown)
+		}
+		anonymous = append(anonymous, text.Anonymous())
+		for _, part := range text.Parts {
+			if short := digest(part.Text, 4); strings.ContainsFunc(part.Text, unicode.IsLetter) && !slices.Contains(digests, short) {
+				digests, s.Passages = append(digests, short), append(s.Passages, Passage{Place{part.File, part.Line}, short, part.Text})
+			}
+		}
+		for i, part := range text.Parts {
+			if i == 0 || part.File != text.Parts[i-1].File && strings.Contains(strings.TrimSpace(part.Text), " ") {
+				s.PromptSources = append(s.PromptSources, fmt.Sprintf("%s:%d", part.File, part.Line))
+			}
+		}
+	}
+	s.PromptSources = unique(s.PromptSources)
+	s.SystemPrompt = clip(redact.Text(strings.Join(system, "\n\n")), maxPrompt)
+	s.Prompt = clip(redact.Text(strings.Join(other, "\n\n")), maxPrompt)
+	s.Fingerprint.Prompt, s.Fingerprint.Parts = digest(strings.Join(anonymous, ""), 12), strings.Join(digests, " ")
+}
+
+// digest ignores white space, so that indenting a prompt or wrapping its lines changes nothing. It is "" for no text.
+func digest(text string, length int) string {
+	if text = strings.Join(strings.Fields(text), ""); text == "" {
+		return ""
+	}
+	return bundle.Hash([]byte(text))[:length]
+}
+
+// dedent removes the indentation that the source's layout gave to every line after the first.
+func dedent(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	common := -1
+	for _, line := range lines[1:] {
+		if indent := len(line) - len(strings.TrimLeft(line, " \t")); indent < len(line) && (common < 0 || indent < common) {
+			common = indent
+		}
+	}
+	for i := 1; i < len(lines); i++ {
+		lines[i] = strings.TrimRight(lines[i][min(max(common, 0), len(lines[i])):], " \t")
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+func unique(values []string) (kept []string) {
+	for _, value := range values {
+		if !slices.Contains(kept, value) {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}
+
+func sorted(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+func (c *call) excerpt() string {
+	line := c.Line
+	if c.file != nil {
+		line = int(c.file.Tokens[c.at].Line) // of the code, which in a notebook is not that of the file
+	}
+	var lines []string
+	number := 0
+	for text := range strings.Lines(c.source) {
+		if number++; number > line+excerptBelow {
+			break
+		}
+		if number >= line-excerptAbove {
+			lines = append(lines, strings.TrimRight(text, " \t\r\n"))
+		}
+	}
+	// Redaction comes before the cut, which could leave half of a secret unrecognisable.
+	lines = strings.Split(redact.Text(strings.Join(lines, "\n")), "\n")
+	for i := range lines {
+		lines[i] = clip(lines[i], maxExcerptLine)
+	}
+	return dedent("\n" + strings.Join(lines, "\n"))
+}
+
+// Calls and decorators that open a span: with a name of their own, or else that of the function.
+const (
+	spanOpeners words.List = `startspan startascurrentspan startactivespan spanbuilder startactivity inspan span startascurrentgeneration
+		startascurrentobservation startactiveobservation startobservation updatecurrentobservation generation trace`
+	spanDecorators words.List = "observe traceable op task workflow track withspan instrument traced trace startascurrentspan"
+)
+
+// spanNames reads the names that the function around the call gives to its spans.
+func (c *call) spanNames() (names []string) {
+	if c.file == nil || c.file.FuncAt(c.at) == nil {
+		return nil
+	}
+	f, fn := c.file, c.file.FuncAt(c.at)
+	decorators := fn.Decorators()
+	for at := decorators.From; at < c.at; at++ {
+		name := words.Fold(f.Word(at))
+		decorates := decorators.Has(at) && spanDecorators.Has(name)
+		if f.Kind(at) != syntax.Name || !decorates && !spanOpeners.Has(name) && !(name == "start" && words.List("tracer").In(f.Word(at-2))) {
+			continue
+		}
+		given := ""
+		if f.Word(at+1) == "(" && !words.List("log logger").In(f.Word(at-2)) {
+			given = nameArgument(f, f.Inside(at+1))
+		}
+		if given == "" && decorates {
+			given = fn.Name
+		}
+		if given != "" {
+			names = append(names, given)
+		}
+	}
+	return names
+}
+
+func nameArgument(f *syntax.File, args syntax.Span) string {
+	for _, item := range f.Split(args) {
+		if f.Word(item.From) == "{" {
+			return nameArgument(f, f.Inside(item.From))
+		}
+		if key, value := f.Keyed(item); (key == "" || key == "name") && f.Kind(value.From) == syntax.Text && value.To == value.From+1 {
+			return f.Value(value.From)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,97 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"evals/pkg/scan/catalog"
+	"evals/pkg/scan/flow"
+	"evals/pkg/scan/syntax"
+	"evals/pkg/scan/words"
+)
+
+const (
+	httpVerbs words.List = `fetch $fetch ofetch post request send do urlopen axios got ky stream postasjson postjson postforobject postforentity
+		exchange newcall curlexec wpremotepost wpsaferemotepost filegetcontents fetcheventsource requesturl ajax execute preparepost`
+	// requestBuilders make a request that another call sends.
+	requestBuilders words.List = "newrequest newrequestwithcontext httprequestmessage"
+)
+
+func buildsRequest(u use) bool {
+	name := u.last().Name
+	return requestBuilders.Has(u.name) || name == "Request" && u.f.Language.Family != "go" ||
+		u.name == "post" && slices.ContainsFunc(u.links, func(link syntax.Link) bool { return strings.HasSuffix(link.Name, "Builder") })
+}
+
+// httpCall recognises a POST to a model's endpoint, by its URL or by the shape of its body.
+func (s *scanner) httpCall(u use) *call {
+	name := u.last().Name
+	if !httpVerbs.Has(u.name) && !requestBuilders.Has(u.name) && !words.List("post fetch request").In(name) || u.last().Args.Empty() && len(u.links) < 3 && len(u.after) == 0 {
+		return nil
+	}
+	// app.post("/v1/chat/completions", handler) serves the path.
+	head := u.links[0]
+	if u.f.Word(head.At-1) == "@" || len(u.links) == 2 && words.List("app router server fastify route routes mux r e g group").Has(strings.ToLower(head.Name)) ||
+		strings.HasSuffix(name, "Mapping") || name == "MapPost" || !httpVerbs.Has(u.name) && !requestBuilders.Has(u.name) && name[0] < 'a' && u.f.Language.Family != "go" && u.f.Language.Family != "dotnet" {
+		return nil
+	}
+	helpers := s.Resolver().Lookup(u.f, u.links).Funcs
+	if !httpVerbs.Has(u.name) && !requestBuilders.Has(u.name) && notSending.Has(words.Split(name)[0]) || slices.ContainsFunc(helpers, takesNoURL) {
+		return nil
+	}
+	text, facts := s.verbatim(u, true)
+	provider, ok := modelEndpoint(text, &facts)
+	if !ok {
+		return nil
+	}
+	found := newCall(u, HTTP, provider, s.walk(u))
+	found.viaHelper = helpers != nil
+	return found
+}
+
+// notSending start the names of functions that do something else with a request.
+const notSending words.List = "build create new prepare to get parse validate convert log handle on is"
+
+// takesNoURL reports whether a helper such as makeRequest knows the endpoint itself. Its callers are then found as a wrapper's.
+func takesNoURL(fn *syntax.Func) bool {
+	return !slices.ContainsFunc(fn.Params, func(p syntax.Param) bool {
+		return words.List("url uri path endpoint").In(p.Name) || words.List("input req request").Has(p.Name)
+	})
+}
+
+// modelEndpoint decides from the strings and keys of a request whether it asks a model for text.
+func modelEndpoint(text string, facts *flow.Facts) (provider string, ok bool) {
+	var addresses []string
+	for field := range strings.FieldsSeq(text) {
+		if strings.ContainsAny(field, "/:") && !strings.HasPrefix(field, "application/") {
+			addresses = append(addresses, field)
+		}
+	}
+	address := strings.Join(addresses, " ")
+	host := catalog.ProviderOfHost(address)
+	has := func(keys ...string) bool {
+		return facts.HasKey(keys...) || slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, `"`+key+`"`) })
+	}
+	chat := has("model") && has("messages")
+	for _, endpoint := range catalog.Endpoints {
+		_, after, found := strings.Cut(address, endpoint.Path)
+		if !found || after != "" && strings.IndexByte(" ?\"'{", after[0]) < 0 {
+			continue
+		}
+		ownRoute := slices.ContainsFunc(addresses, func(a string) bool { return strings.HasPrefix(a, "/api/") && strings.Contains(a, endpoint.Path) })
+		if !endpoint.Shared && !ownRoute || host != "" || !ownRoute && has("model") && has("messages", "prompt", "input") && (endpoint.Provider != "ollama" || has("stream", "options")) {
+			return cmp.Or(host, endpoint.Provider), true
+		}
+		return "", false
+	}
+	if slices.ContainsFunc(catalog.OtherPaths.All(), func(path string) bool { return strings.Contains(address, path) }) {
+		return "", false
+	}
+	if has("contents") && has("generationconfig", "systeminstruction", "parts") {
+		return "google", true
+	}
+	// With no path in sight, the body decides. A visible path that is none of the above is the application's own.
+	ownPath := slices.ContainsFunc(addresses, func(a string) bool { return strings.Contains(a, "/api/") })
+	return host, chat && (host != "" || !ownPath && (facts.HasKey("role") || has("maxtokens", "temperature", "stream")))
+}

@@ -1,0 +1,239 @@
+package scan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/scan/catalog"
+	"evals/pkg/scan/flow"
+	"evals/pkg/scan/syntax"
+	"evals/pkg/scan/words"
+	"evals/pkg/yamldoc"
+)
+
+// script is shell or PowerShell text: a file, or a step of a workflow.
+type script struct {
+	path       string
+	source     string // of the whole file
+	text       string
+	above      int // lines of the file before the text
+	function   string
+	powerShell bool
+	variables  map[string]string
+}
+
+var (
+	variablePattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:)?(\w+|[@*])`) })
+	assignmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$?(\w+)(\+?)=`) })
+	bodyModelPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bmodel"? *[:=] *["']([^"'{$]+)["']|/models/([\w.-]+):`) })
+)
+
+// maxVariable bounds a variable's value, which could otherwise double with each assignment.
+const maxVariable = 64 << 10
+
+func (s *scanner) inScript(sc script) (calls []*call) {
+	if sc.variables == nil {
+		sc.variables = map[string]string{}
+	}
+	for _, command := range syntax.Commands(sc.text, sc.powerShell) {
+		line := sc.expandAll(command.Words)
+		if line = sc.assign(command.Words, line); len(line) == 0 {
+			continue
+		}
+		for source := command.Piped; source != nil && len(line) < 200; source = source.Piped {
+			line = append(line, `"`+strings.Join(sc.expandAll(source.Words[1:]), " ")+`"`)
+		}
+		if found := requestOfCommand(line); found != nil {
+			found.Place, found.source = Place{sc.path, sc.above + command.Line}, sc.source
+			found.function = strings.Trim(sc.function+"."+command.Function, ".")
+			s.addPrompts(found, line)
+			calls = append(calls, found)
+		}
+	}
+	return calls
+}
+
+func (sc script) expandAll(line []string) []string {
+	expanded := make([]string, len(line))
+	for i, word := range line {
+		budget := maxVariable
+		expanded[i] = variablePattern().ReplaceAllStringFunc(word, func(reference string) string {
+			groups := variablePattern().FindStringSubmatch(reference)
+			name := strings.TrimPrefix(groups[1], "env.") + groups[2] + groups[4]
+			value := sc.variables[name]
+			if value == "" {
+				value = groups[3]
+			}
+			if budget -= len(value); value == "" || budget < 0 {
+				return flow.Slot(name[strings.LastIndexByte(name, '.')+1:]).Marked
+			}
+			return value
+		})
+	}
+	return expanded
+}
+
+// assign records the variables that a command sets, and returns the rest of it.
+func (sc script) assign(written, line []string) []string {
+	if words.List("export local readonly declare").Has(written[0]) {
+		written, line = written[1:], line[1:]
+	}
+	switch {
+	case len(written) > 2 && sc.powerShell && written[1] == "=":
+		sc.variables[strings.TrimPrefix(written[0], "$")] = strings.Join(line[2:], " ")
+		return line[2:]
+	case len(written) > 2 && written[0] == "read": // read NAME <<EOF
+		sc.variables[written[len(written)-2]] = line[len(line)-1]
+	}
+	for len(written) > 0 {
+		groups := assignmentPattern().FindStringSubmatch(written[0])
+		if groups == nil {
+			break
+		}
+		_, value, _ := strings.Cut(line[0], "=")
+		if strings.HasPrefix(value, "(") {
+			value = " " + strings.ReplaceAll(strings.Trim(value, "()"), `"`, "")
+		}
+		if groups[2] == "+" {
+			value = sc.variables[groups[1]] + value
+		}
+		sc.variables[groups[1]] = value[:min(len(value), maxVariable)]
+		written, line = written[1:], line[1:]
+	}
+	return line
+}
+
+func requestOfCommand(line []string) *call {
+	shown := make([]string, 0, len(line))
+	for i, word := range line {
+		word = flow.Text{Marked: word}.Shown()
+		switch {
+		case i == 0 || line[i-1] == "-c" || strings.HasPrefix(word, " "):
+			shown = append(shown, strings.Fields(word)...)
+		case strings.ContainsAny(word, " \n") && !strings.HasPrefix(word, "-") || word == "":
+			shown = append(shown, `"text"`)
+		default:
+			shown = append(shown, strings.Fields(word)...)
+		}
+	}
+	if len(shown) == 0 || words.List("echo printf write-host log command which").Has(strings.ToLower(shown[0])) {
+		return nil
+	}
+	if run, ok := agentIn(shown); ok {
+		return &call{spelled: run.binary, invocation: run.invocation, provider: run.provider, facts: flow.Facts{Models: run.models}, request: true}
+	}
+	client := slices.IndexFunc(shown, func(word string) bool {
+		return words.List("curl curl.exe wget invoke-restmethod invoke-webrequest irm iwr").Has(strings.ToLower(word))
+	})
+	if client < 0 || !startsCommand(shown[:client]) {
+		return nil
+	}
+	text := flow.Text{Marked: strings.Join(line, " ")}.Shown()
+	provider, ok := modelEndpoint(text, &flow.Facts{})
+	if !ok {
+		return nil
+	}
+	found := &call{spelled: shown[client], invocation: HTTP, provider: provider, request: true}
+	if groups := bodyModelPattern().FindStringSubmatch(text); groups != nil {
+		found.facts.Models = []string{groups[1] + groups[2]}
+	}
+	return found
+}
+
+// addPrompts takes a command's prose, and the text files that it names, for its prompt.
+func (s *scanner) addPrompts(c *call, line []string) {
+	for i, word := range line {
+		role := flow.Prompt
+		if i > 0 && strings.Contains(line[i-1], "system") {
+			role = flow.System
+		}
+		if i > 0 && words.List("-H --header -Headers -o --output > >> 2>").Has(line[i-1]) {
+			continue
+		}
+		text := flow.Literal(role, word, c.File, c.Line)
+		text.Parts[0].Text = text.Anonymous()
+		if !strings.HasPrefix(word, "$(cat ") || strings.Contains(word, "<<") {
+			c.facts.Texts = append(c.facts.Texts, text)
+		}
+		for _, name := range strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" \"'()<@", r) }) {
+			for _, file := range flow.TemplatePaths(s.Project, c.File, name, false) {
+				if text.Words() < 6 {
+					c.facts.Texts = append(c.facts.Texts, flow.Literal(role, s.Text(file), file, 1))
+				}
+			}
+		}
+	}
+}
+
+// inWorkflow finds the steps of a CI workflow that use a model's action or run a script that calls one.
+func (s *scanner) inWorkflow(file string) []*call {
+	source := s.Text(file)
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(source), &root) != nil || len(root.Content) == 0 {
+		return nil
+	}
+	return s.inSteps(script{path: file, source: source, variables: map[string]string{}}, root.Content[0], "")
+}
+
+func (s *scanner) inSteps(sc script, node *yaml.Node, parentKey string) (calls []*call) {
+	if node.Kind == yaml.SequenceNode {
+		for _, item := range node.Content {
+			calls = append(calls, s.inSteps(sc, item, parentKey)...)
+		}
+	}
+	if node.Kind == yaml.ScalarNode && words.List("run script before_script command bash pwsh powershell").Has(parentKey) {
+		sc.text, sc.above = node.Value, node.Line-1
+		if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			sc.above++
+		}
+		sc.powerShell = sc.powerShell || strings.HasPrefix(parentKey, "p")
+		return s.inScript(sc)
+	}
+	if node.Kind != yaml.MappingNode {
+		return calls
+	}
+	for key, value := range yamldoc.Pairs(yamldoc.Get(node, "env")) {
+		sc.variables[key.Value] = sc.expandAll([]string{value.Value})[0]
+	}
+	sc.powerShell = strings.HasPrefix(yamldoc.Scalar(yamldoc.Get(node, "shell")), "p")
+	if uses := yamldoc.Get(node, "uses"); uses != nil {
+		return s.inAction(sc, uses, yamldoc.Get(node, "with"))
+	}
+	for key, value := range yamldoc.Pairs(node) {
+		if parentKey == "jobs" {
+			sc.function = key.Value
+		}
+		calls = append(calls, s.inSteps(sc, value, key.Value)...)
+	}
+	return calls
+}
+
+func (s *scanner) inAction(sc script, uses, inputs *yaml.Node) []*call {
+	name, _, _ := strings.Cut(uses.Value, "@")
+	for _, action := range catalog.Actions {
+		if !strings.HasPrefix(strings.ToLower(name), action.Uses) {
+			continue
+		}
+		c := &call{
+			Place: Place{sc.path, uses.Line}, function: sc.function, spelled: name, source: sc.source,
+			invocation: action.Invocation, provider: action.Provider, request: true,
+		}
+		for key, value := range yamldoc.Pairs(inputs) {
+			text := sc.expandAll([]string{value.Value})[0]
+			switch {
+			case flow.NamesPrompt(key.Value):
+				s.addPrompts(c, []string{key.Value, text})
+			case words.List("model").In(key.Value):
+				c.facts.Models = append(c.facts.Models, modelFlag(catalog.Agent{}, []string{"--model", flow.Text{Marked: text}.Shown()})...)
+			case words.List("args").In(key.Value):
+				c.facts.Models = append(c.facts.Models, modelFlag(catalog.Agent{}, strings.Fields(flow.Text{Marked: text}.Shown()))...)
+			}
+		}
+		return []*call{c}
+	}
+	return nil
+}

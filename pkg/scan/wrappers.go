@@ -1,0 +1,152 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/scan/flow"
+	"evals/pkg/scan/syntax"
+	"evals/pkg/scan/words"
+)
+
+const (
+	// maxWrappers bounds the functions between a site and its request.
+	maxWrappers = 7
+	// A function that writes fewer words than ownWords supplies no prompt of its own. One that writes
+	// fewer than defaultWords may only add a default or a note on the format to what it is given.
+	ownWords     = 4
+	defaultWords = 40
+)
+
+// climb replaces each request that only passes on a prompt with the calls that supply one.
+func (s *scanner) climb(requests []*call) []*call {
+	type position struct {
+		file string
+		at   int
+	}
+	known := map[position]*call{}
+	for _, request := range requests {
+		known[position{request.File, request.at}] = request
+	}
+	callers := map[*syntax.Func][]*call{}
+	for level, depth := requests, 0; len(level) > 0 && depth < maxWrappers; depth++ {
+		forwards := map[*syntax.Func][]flow.Forward{}
+		for _, c := range level {
+			if c.wrapper = c.passesOn(depth); c.wrapper != nil {
+				forwards[c.wrapper] = append(forwards[c.wrapper], c.facts.Forwards...)
+			}
+		}
+		var next []*call
+		for _, c := range level {
+			if c.wrapper == nil {
+				continue
+			}
+			if _, done := callers[c.wrapper]; !done {
+				callers[c.wrapper] = nil
+				for _, u := range s.callersOf(c.wrapper) {
+					at := position{u.f.Path, u.links[0].At}
+					if known[at] == nil {
+						known[at] = newCall(u, "", "", s.walkCaller(u, c.wrapper, forwards[c.wrapper]))
+						next = append(next, known[at])
+					}
+					if known[at].viaHelper {
+						known[at].request = false // the helper's own request has been found
+					}
+					callers[c.wrapper] = append(callers[c.wrapper], known[at])
+				}
+			}
+			for _, caller := range callers[c.wrapper] {
+				if caller.file != c.file || !c.wrapper.Body.Has(caller.at) {
+					c.above, caller.below = append(c.above, caller), append(caller.below, c)
+				}
+			}
+		}
+		level = next
+	}
+	lifter := lifter{}
+	var sites []*call
+	for _, request := range requests {
+		if request.request {
+			sites = append(sites, lifter.sitesOf(request)...)
+		}
+	}
+	return sites
+}
+
+// words counts the words of prompt that the call's own function supplies.
+func (c *call) words() (count int) {
+	for _, text := range flow.Prose(c.facts.Texts) {
+		count += text.Words()
+	}
+	return count
+}
+
+// passesOn returns the function from whose parameter the call may get its prompt, or nil.
+// Far from the request, a parameter that is not named as a prompt is the user's input.
+func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
+	supplies := c.words() >= ownWords || c.facts.NamesPrompt || depth > 1 && !isGeneral(c.function[strings.LastIndexByte(c.function, '.')+1:])
+	for _, forward := range c.facts.Forwards {
+		if (forward.Role == flow.Prompt || forward.Role == flow.System) && (forward.Whole || !supplies) &&
+			(wrapper == nil || forward.Func.At > wrapper.At) {
+			wrapper = forward.Func
+		}
+	}
+	return wrapper
+}
+
+// lifter remembers the sites that each call stands for.
+type lifter map[*call][]*call
+
+func (l lifter) sitesOf(c *call) []*call {
+	if sites, done := l[c]; done {
+		return sites
+	}
+	l[c] = nil // a cycle of wrappers adds nothing
+	var above []*call
+	for _, caller := range c.above {
+		for _, site := range l.sitesOf(caller) {
+			if !slices.Contains(above, site) {
+				above = append(above, site)
+			}
+		}
+	}
+	l[c] = c.orCallers(above)
+	return l[c]
+}
+
+// orCallers chooses between the call and the sites above it.
+func (c *call) orCallers(above []*call) []*call {
+	own := c.words()
+	authors := slices.DeleteFunc(slices.Clone(above), func(site *call) bool {
+		return site.words() < ownWords && site.merged == nil && (!site.facts.NamesPrompt || own >= defaultWords)
+	})
+	switch {
+	case len(authors) > 1, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
+		return above
+	case len(authors) == 0:
+	case own < defaultWords && authors[0].merged == nil && isGeneral(c.wrapper.Name) && !c.isPrivateStep():
+		return above
+	default:
+		c.merged = authors[0]
+	}
+	return []*call{c}
+}
+
+// generalWords say how a model is asked, and nothing of what for.
+const generalWords words.List = `a ai llm llms gpt chatgpt model models openai open claude anthropic gemini google ollama bedrock azure groq mistral deepseek
+	openrouter router api call ask get send make do run create generate gen query invoke request req fetch execute exec complete completion
+	completions chat converse prompt predict infer inference stream streaming async sync text content contents message messages response
+	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
+	client unified tools tool parse cached internal impl`
+
+// isGeneral reports whether a function is named as a way to ask a model anything.
+func isGeneral(name string) bool {
+	return !slices.ContainsFunc(words.Split(name), func(word string) bool { return !generalWords.Has(word) })
+}
+
+// isPrivateStep reports whether the call's function is a hidden part of its only caller.
+func (c *call) isPrivateStep() bool {
+	fn, caller := c.wrapper, c.above[0]
+	return len(c.above) == 1 && caller.File == c.File && (fn.Class != "" || fn.Parent != nil || strings.HasPrefix(fn.Name, "_")) &&
+		!slices.ContainsFunc(caller.below, func(other *call) bool { return other.wrapper != fn })
+}
