@@ -19,11 +19,23 @@ type Scanned struct {
 	// Dispatch lists signs that the location picks among prompts, and so may be several sites.
 	Dispatch    []string     `yaml:"dispatch_hints" json:"dispatch_hints,omitempty"`
 	Fingerprint *Fingerprint `yaml:"fingerprint" json:"fingerprint,omitempty"`
+	// Merged has the fingerprints of further locations that discovery found to be this same site.
+	Merged []Fingerprint `yaml:"merged_fingerprints" json:"merged_fingerprints,omitempty"`
+	// WantsJSON says that the call sets a schema or a JSON mode.
+	WantsJSON bool `yaml:"wants_json" json:"wants_json,omitempty"`
 }
 
 // Watched reports whether drift can tell if the site's source has changed.
 func (s *Scanned) Watched() bool {
 	return s.Fingerprint != nil && s.Fingerprint.Version == FingerprintVersion
+}
+
+// Fingerprints returns those of a watched site.
+func (s *Scanned) Fingerprints() []Fingerprint {
+	if !s.Watched() {
+		return nil
+	}
+	return append([]Fingerprint{*s.Fingerprint}, s.Merged...)
 }
 
 // Fingerprint is what the source said of a site when it was last accepted.

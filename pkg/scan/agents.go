@@ -27,7 +27,7 @@ func (s *scanner) agentCall(u use) *call {
 		words.List("log build get format is has parse prompt message").In(name) && !strings.HasPrefix(u.name, "run") && u.name != "getoutput" {
 		return nil
 	}
-	if words.List("db stmt statement prepare prototype cursor conn regex re").In(u.receiverName()) {
+	if words.List("db stmt statement prepare property cursor conn regex re").In(u.receiverName()) {
 		return nil
 	}
 	line, _ := s.verbatim(u, false)

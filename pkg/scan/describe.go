@@ -18,7 +18,7 @@ import (
 // Limits on what a site shows. Its fingerprint covers everything.
 const (
 	maxPrompt                  = 16_000
-	maxModels = 4
+	maxModels                  = 4
 	maxExcerptLine             = 200
 	excerptAbove, excerptBelow = 10, 14
 )
@@ -36,6 +36,7 @@ func describe(c *call) *Site {
 		SpanNames: unique(append(c.spanNames(), facts.Labels...)), Dispatch: unique(facts.Dispatch),
 		Schema: redact.Text(clip(facts.Shape, maxExcerptLine)), Excerpt: c.excerpt(),
 	}
+	site.FirstLine, site.LastLine = c.extent()
 	if len(sorted(facts.Models)) > maxModels {
 		facts.Models = nil // a list for the user to choose from
 	}
@@ -186,6 +187,15 @@ func unique(values []string) (kept []string) {
 }
 
 func sorted(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+func (c *call) extent() (first, last int) {
+	if c.file != nil {
+		if fn := c.file.FuncAt(c.at); fn != nil {
+			return c.file.Line(fn.At), c.file.Line(fn.Body.To - 1)
+		}
+	}
+	return c.Line, c.Line
+}
 
 func (c *call) excerpt() string {
 	line := c.Line

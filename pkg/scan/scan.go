@@ -55,6 +55,8 @@ type Site struct {
 	Excerpt       string   `json:"excerpt"`
 
 	Fingerprint bundle.Fingerprint `json:"-"`
+	// FirstLine and LastLine are those of the enclosing function, or else Line.
+	FirstLine, LastLine int `json:"-"`
 	// Passages are the strings of the prompt, in the order of Fingerprint.Parts.
 	Passages []Passage `json:"-"`
 	// Reaches lists the requests and wrapper calls below the site.
@@ -92,7 +94,7 @@ type call struct {
 	request bool
 	// viaHelper says that the request is made through a function of the repository that takes any URL.
 	viaHelper bool
-	below   []*call
+	below     []*call
 	// above holds the callers of the function whose parameter this call passes on.
 	above   []*call
 	wrapper *syntax.Func

@@ -27,9 +27,13 @@ type script struct {
 }
 
 var (
-	variablePattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:)?(\w+|[@*])`) })
+	variablePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:)?(\w+|[@*])`)
+	})
 	assignmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$?(\w+)(\+?)=`) })
-	bodyModelPattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bmodel"? *[:=] *["']([^"'{$]+)["']|/models/([\w.-]+):`) })
+	bodyModelPattern  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\bmodel"? *[:=] *["']([^"'{$]+)["']|/models/([\w.-]+):`)
+	})
 )
 
 // maxVariable bounds a variable's value, which could otherwise double with each assignment.

@@ -84,13 +84,13 @@ func (s *scanner) walk(u use) flow.Facts {
 	w := s.walker(u)
 	w.Receiver(u.receiver(), flow.Receiver)
 	w.Args(u.last().Args, flow.Prompt)
-		for _, link := range u.after {
-			if role := flow.RoleOf(link.Name); link.Called && role != flow.Unknown {
-				w.Value(link.Args, role, link.Name)
-			} else if link.Called && bodyMethods.Has(words.Fold(link.Name)) {
-				w.Args(link.Args, flow.Prompt)
-			}
+	for _, link := range u.after {
+		if role := flow.RoleOf(link.Name); link.Called && role != flow.Unknown {
+			w.Value(link.Args, role, link.Name)
+		} else if link.Called && bodyMethods.Has(words.Fold(link.Name)) {
+			w.Args(link.Args, flow.Prompt)
 		}
+	}
 	if !u.last().Types.Empty() && u.f.Language.Family == "dotnet" {
 		w.Value(u.last().Types, flow.Schema, "schema")
 	}

@@ -84,10 +84,12 @@ func (c *call) words() (count int) {
 // passesOn returns the function from whose parameter the call may get its prompt, or nil.
 // Far from the request, a parameter that is not named as a prompt is the user's input.
 func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
-	supplies := c.words() >= ownWords || c.facts.NamesPrompt || depth > 1 && !isGeneral(c.function[strings.LastIndexByte(c.function, '.')+1:])
+	supplies := c.words() >= ownWords || c.facts.NamesPrompt
 	for _, forward := range c.facts.Forwards {
-		if (forward.Role == flow.Prompt || forward.Role == flow.System) && (forward.Whole || !supplies) &&
-			(wrapper == nil || forward.Func.At > wrapper.At) {
+		general := isGeneral(forward.Func.Name)
+		// Beside a prompt of the function's own, an optional one is an override.
+		passed := forward.Whole && (!supplies || general || forward.Param.Default.Empty()) || !supplies && (depth <= 1 || general)
+		if passed && (forward.Role == flow.Prompt || forward.Role == flow.System) && (wrapper == nil || forward.Func.At > wrapper.At) {
 			wrapper = forward.Func
 		}
 	}

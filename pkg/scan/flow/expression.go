@@ -48,7 +48,9 @@ func (w *Walker) isMethodCall(f *syntax.File, span syntax.Span, at int) bool {
 	return at == span.From && f.Word(at-1) == "."
 }
 
-func isString(f *syntax.File, at int) bool { return f.Kind(at) == syntax.Text || f.Kind(at) == syntax.Template }
+func isString(f *syntax.File, at int) bool {
+	return f.Kind(at) == syntax.Text || f.Kind(at) == syntax.Template
+}
 
 // isCondition reports whether the operand that ends at a position is only tested.
 func isCondition(f *syntax.File, end, limit int) bool {

@@ -248,4 +248,6 @@ func (w *Walker) keyedValue(a aim, key string, role Role, value syntax.Span) []T
 }
 
 // isLookup reports whether the arguments are those of get(key, fallback), whose key gives no role.
-func isLookup(f *syntax.File, args syntax.Span) bool { return f.Is(args.From-2, "get", "pop", "fetch", "getattr") }
+func isLookup(f *syntax.File, args syntax.Span) bool {
+	return f.Is(args.From-2, "get", "pop", "fetch", "getattr")
+}

@@ -50,7 +50,9 @@ func TemplatePaths(p *project.Project, from, name string, bare bool) []string {
 	name, _, _ = strings.Cut(name[strings.LastIndexByte(name, ':')+1:], "?") // classpath:a.st, a.md?raw
 	name = strings.ReplaceAll(name, `\`, "/")
 	folder, base := path.Split(name)
-	isTemplate := func(file string) bool { return textExtensions.Has(path.Ext(file)) || dataExtensions.Has(path.Ext(file)) }
+	isTemplate := func(file string) bool {
+		return textExtensions.Has(path.Ext(file)) || dataExtensions.Has(path.Ext(file))
+	}
 	if strings.Contains(base, slotStart) {
 		return slotted(p, from, folder, base, isTemplate)
 	}

@@ -131,7 +131,9 @@ func (p *Project) Text(file string) string {
 	return string(content)
 }
 
-func (p *Project) onDisk(file string) string { return p.Dir + string(os.PathSeparator) + filepath.FromSlash(file) }
+func (p *Project) onDisk(file string) string {
+	return p.Dir + string(os.PathSeparator) + filepath.FromSlash(file)
+}
 
 // Parse outlines a source file, once.
 func (p *Project) Parse(source *Source) *syntax.File { return p.parseIf(source, "") }

@@ -1,0 +1,183 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+
+	"evals/pkg/bundle"
+	"evals/pkg/drift/report"
+	"evals/pkg/scan"
+	"evals/pkg/yamldoc"
+)
+
+// Watch fingerprints a site from the call at its file_hint and line_hint, and reports whether it
+// is now watched. Several sites may point at one call. The caller stores the site.
+func Watch(site *bundle.Site, result *scan.Result) bool {
+	m := match(result, site.Fingerprints())
+	var prints []bundle.Fingerprint
+	if i := atHint(m.units, site, false); i >= 0 {
+		prints = append(prints, m.units[i].fingerprint())
+		Describe(site, m.units[i][0])
+	}
+	// A hint may point at the prompt, or at one of several calls: those that the site had stay its own.
+	for _, old := range site.Fingerprints() {
+		if now := m.find(old); now != nil && !slices.Contains(prints, now.fingerprint()) {
+			prints = append(prints, now.fingerprint())
+		}
+	}
+	setFingerprints(site, prints)
+	return site.Watched()
+}
+
+func setFingerprints(site *bundle.Site, prints []bundle.Fingerprint) {
+	if site.Fingerprint, site.Merged = nil, nil; len(prints) > 0 {
+		site.Fingerprint = &prints[0]
+		site.Merged = append(site.Merged, prints[1:]...)
+	}
+}
+
+// Describe copies to a site what only the scanner knows of its call.
+func Describe(site *bundle.Site, found *scan.Site) {
+	site.Function, site.Via, site.PromptSources = found.Function, found.Via, found.PromptSources
+	site.UserPrompt, site.WantsJSON = found.Prompt, found.WantsJSON
+}
+
+// Accept makes the source as it is now the baseline for the sites with these ids, or for all.
+// A changed site gets a new fingerprint, a new one is dismissed, and a removed one keeps its
+// graders but is no longer watched. A site that was not watched is, if the scanner sees its call.
+// It returns the ids for which it did anything.
+func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) (accepted []string, err error) {
+	c, err := compare(tx.Reader, b, result)
+	if err != nil {
+		return nil, err
+	}
+	candidates := c.candidates()
+	for _, id := range ids {
+		if b.Site(id) == nil && !slices.ContainsFunc(candidates, func(candidate Candidate) bool { return candidate.ID == id }) {
+			return nil, UnknownError(id)
+		}
+	}
+	chosen := func(id string) bool { return len(ids) == 0 || slices.Contains(ids, id) }
+	for _, site := range b.Sites {
+		if !chosen(site.ID) {
+			continue
+		}
+		if c.accept(site, result) {
+			accepted = append(accepted, site.ID)
+		}
+		if err := putSite(tx, site); err != nil {
+			return nil, err
+		}
+	}
+	for _, candidate := range candidates {
+		if chosen(candidate.ID) {
+			accepted = append(accepted, candidate.ID)
+			if err := dismiss(tx, dismissal{candidate.ID, "accepted without graders", candidate.Fingerprint}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	report.Forget(tx)
+	return accepted, nil
+}
+
+// UnknownError is an id that is neither a site's nor a new call's.
+type UnknownError string
+
+func (e UnknownError) Error() string {
+	return fmt.Sprintf("no call site has the id %q; 'evals drift' lists the ids", string(e))
+}
+
+// accept brings a site up to date with its calls, and reports whether it had drifted or is newly watched.
+func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
+	if !site.Watched() {
+		return Watch(site, result)
+	}
+	var prints []bundle.Fingerprint
+	drifted := false
+	for _, old := range site.Fingerprints() {
+		now := c.find(old)
+		if drifted = drifted || now == nil || !sameContent(old, now.fingerprint()); now == nil {
+			continue
+		}
+		if found := now[0]; prints == nil {
+			site.FileHint, site.LineHint, site.SurroundingCode = found.File, found.Line, found.Excerpt
+			// A branch of a split has a prompt of its own, which the whole location's must not replace.
+			if old.Prompt != found.Fingerprint.Prompt && found.SystemPrompt != "" && found.Dispatch == nil {
+				site.SystemPrompt = found.SystemPrompt
+			}
+			if old.Model != found.Fingerprint.Model {
+				site.Model = found.Model
+			}
+			Describe(site, found)
+		}
+		prints = append(prints, now.fingerprint())
+	}
+	setFingerprints(site, prints)
+	return drifted
+}
+
+// putSite stores a site, and keeps the lock in step if it vouched for the file.
+func putSite(tx *bundle.Tx, site *bundle.Site) error {
+	lock, err := tx.Lock()
+	if err != nil {
+		return err
+	}
+	vouched := lock.Recorded(site.File) == tx.HashOf(site.File)
+	if err := tx.Put(site); err != nil {
+		return err
+	}
+	if vouched {
+		lock.Record(site.File, tx.HashOf(site.File))
+	}
+	return nil
+}
+
+// DismissedFile lists the calls that are not to become sites.
+const DismissedFile = bundle.PipelineDir + "/dismissed.yaml"
+
+type dismissals struct {
+	Entries []dismissal `yaml:"dismissed"`
+}
+
+type dismissal struct {
+	ID          string             `yaml:"id" json:"id"`
+	Reason      string             `yaml:"reason" json:"reason"`
+	Fingerprint bundle.Fingerprint `yaml:"fingerprint" json:"fingerprint"`
+}
+
+func readDismissals(r *bundle.Reader) (*dismissals, error) {
+	doc, err := r.Doc(DismissedFile)
+	if err != nil {
+		return nil, err
+	}
+	list := &dismissals{}
+	return list, yamldoc.Decode(doc.Root, list)
+}
+
+// Dismiss records that a site's calls are of no interest, so that they are never new again.
+func Dismiss(tx *bundle.Tx, site *bundle.Site, reason string) error {
+	for _, fingerprint := range site.Fingerprints() {
+		if err := dismiss(tx, dismissal{site.ID, reason, fingerprint}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func dismiss(tx *bundle.Tx, entry dismissal) error {
+	doc, err := tx.Doc(DismissedFile)
+	if err != nil {
+		return err
+	}
+	node, err := yamldoc.From(entry)
+	if err != nil {
+		return err
+	}
+	if !yamldoc.IsList(yamldoc.Get(doc.Root, "dismissed")) {
+		yamldoc.Set(doc.Root, "dismissed", yamldoc.List())
+	}
+	yamldoc.Append(yamldoc.Get(doc.Root, "dismissed"), node)
+	tx.Changed(DismissedFile)
+	return nil
+}
