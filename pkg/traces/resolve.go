@@ -1,0 +1,99 @@
+package traces
+
+import (
+	"cmp"
+	"iter"
+
+	"evals/pkg/call"
+)
+
+// maxAncestors bounds the walk up from a span, which also ends a cycle of parents.
+const maxAncestors = 100
+
+// resolve decides which spans are calls, now that every parent is known, and completes them from their ancestors.
+func (s *Set) resolve() {
+	for i := range s.spans.count {
+		if span := s.spans.at(i); span.role == roleCall {
+			s.markWrappers(span)
+		}
+	}
+	for i := range s.spans.count {
+		if span := s.spans.at(i); span.role == roleCall && !span.wrapper {
+			s.Calls = append(s.Calls, span)
+		}
+	}
+	// Most calls have the labels and ancestors of many others.
+	inherited := map[[3]uint32]uint32{}
+	for _, span := range s.Calls {
+		if !span.transcript {
+			s.inherit(span, inherited)
+		}
+	}
+}
+
+func (s *Set) ancestors(span *Summary) iter.Seq2[uint32, *Summary] {
+	return func(yield func(uint32, *Summary) bool) {
+		for range maxAncestors {
+			at, known := s.byKey[span.Parent]
+			if !known || !yield(at, s.spans.at(at)) {
+				return
+			}
+			span = s.spans.at(at)
+		}
+	}
+}
+
+// markWrappers stops at a tool: a call that a tool makes is not the call that asked for the tool.
+func (s *Set) markWrappers(span *Summary) {
+	span.Above = span.Parent
+	for _, ancestor := range s.ancestors(span) {
+		switch ancestor.role {
+		case roleTool:
+			span.Above = 0
+			return
+		case roleCall:
+			span.Above, ancestor.wrapper = ancestor.Key, true
+			return
+		}
+		span.Above = ancestor.Parent
+	}
+}
+
+func (s *Set) inherit(span *Summary, memo map[[3]uint32]uint32) {
+	near := uint32(1) // until a tool is passed, above which the prompts and names are another agent's
+	for at, ancestor := range s.ancestors(span) {
+		if near == 1 && span.Prompt == 0 && ancestor.Prompt != 0 && ancestor.role >= roleAgent {
+			span.Prompt, span.systemFrom = ancestor.Prompt, at+1
+		}
+		span.Session = cmp.Or(span.Session, ancestor.Session)
+		if ancestor.role == roleTool {
+			near = 0
+		}
+		step := [3]uint32{span.Labels, ancestor.Labels, near}
+		labels, known := memo[step]
+		if !known {
+			labels = s.intern(inheritLabels(s.labels[span.Labels], s.labels[ancestor.Labels], near == 1))
+			memo[step] = labels
+		}
+		span.Labels = labels
+	}
+	span.Session = cmp.Or(span.Session, s.traceSessions[span.Trace])
+}
+
+func inheritLabels(own, above call.Labels, near bool) call.Labels {
+	if own.ParentName == "" && !IsSDKName(above.SpanName) {
+		own.ParentName = above.SpanName
+	}
+	if own.Invocation == "" && above.Invocation != call.InvocationHTTP { // which may be the application's own endpoint
+		own.Invocation = above.Invocation
+	}
+	if !near {
+		return own
+	}
+	own.SiteName, own.TaggedSite = cmp.Or(own.SiteName, above.SiteName), cmp.Or(own.TaggedSite, above.TaggedSite)
+	own.RequestModel, own.Provider = cmp.Or(own.RequestModel, above.RequestModel), cmp.Or(own.Provider, above.Provider)
+	if own.CodeFile == "" && own.CodeFunction == "" {
+		own.CodeFile, own.CodeLine, own.CodeFunction = above.CodeFile, above.CodeLine, above.CodeFunction
+	}
+	return own
+}
