@@ -1,0 +1,117 @@
+// Package conversation is what the hooks have seen of one Claude Code session: turns that ended,
+// and what a person last said. It lives in the user's cache, so that no repository can forge it.
+package conversation
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// SessionVariable holds the session's id in the environment of Claude Code's Bash tool.
+const SessionVariable = "CLAUDE_CODE_SESSION_ID"
+
+const keptFor = 30 * 24 * time.Hour
+
+// Conversation is one session's record. Only a hook creates it, so that it exists is proof that hooks work.
+type Conversation struct {
+	// Turns counts the turns that have ended.
+	Turns int `json:"turns"`
+	// Lulls counts the moments at which it was certain that no agent was running.
+	Lulls int `json:"lulls"`
+	// RepliedAfter is the value that Turns had when a person last wrote.
+	RepliedAfter int `json:"replied_after"`
+	// Reply is what they wrote, if it was an answer to a stop. Other messages are not stored.
+	Reply string `json:"reply,omitempty"`
+
+	// EvalsDir is the absolute path of the bundle that is being synthesized, or "" once the run is over.
+	EvalsDir   string     `json:"evals_dir,omitempty"`
+	Permission Permission `json:"permission,omitempty"`
+	// MayPublish is set when the person asked to publish in their own words.
+	MayPublish bool `json:"may_publish,omitempty"`
+}
+
+// Permission is where the offer to approve the synthesis commands stands.
+type Permission string
+
+// The zero Permission has not been offered yet.
+const (
+	Offered  Permission = "offered"
+	Granted  Permission = "granted"
+	Declined Permission = "declined"
+	// Needless says that the host is set never to ask.
+	Needless Permission = "needless"
+)
+
+// Load returns a session's record, or nil if no hook has made one.
+func Load(session string) *Conversation {
+	path, err := pathOf(session)
+	if err != nil {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	var c Conversation
+	_ = json.Unmarshal(data, &c) // a damaged record reads as one in which nothing was agreed
+	return &c
+}
+
+// Update changes a session's record, and creates it if there is none.
+func Update(session string, change func(*Conversation)) error {
+	path, err := pathOf(session)
+	if err != nil {
+		return err
+	}
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(folder + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	c := Load(session)
+	if c == nil {
+		c = &Conversation{}
+		forgetOld(folder)
+	}
+	change(c)
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+func pathOf(session string) (string, error) {
+	if session == "" || strings.ContainsAny(session, `/\.:`) {
+		return "", fs.ErrInvalid
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", errors.Join(fs.ErrInvalid, err)
+	}
+	return filepath.Join(cache, "evals", "conversations", session+".json"), nil
+}
+
+func forgetOld(folder string) {
+	entries, _ := os.ReadDir(folder) // tidying only: what cannot be listed or removed can stay
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
+}

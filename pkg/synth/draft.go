@@ -1,0 +1,172 @@
+package synth
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/contract/drafts"
+	"evals/pkg/bundle"
+	"evals/pkg/finding"
+	"evals/pkg/jsonschema"
+	"evals/pkg/yamldoc"
+)
+
+// draft is what an agent handed in, and what is wrong with it so far.
+// A task goes on checking after a problem, so that the agent hears of them all at once, and stores nothing if there is any.
+type draft struct {
+	*engine
+	file     string
+	root     *yaml.Node
+	problems finding.List
+	sources  map[string][]string
+}
+
+// decode checks node against the schema of that name, and reads what it can of it into target.
+func (d *draft) decode(schemaName string, node *yaml.Node, target any) {
+	source, err := drafts.Schema(schemaName)
+	d.try(err)
+	schema, err := jsonschema.Compile(source)
+	if d.try(err); err != nil {
+		return
+	}
+	d.problems = append(d.problems, schema.CheckNode(d.file, node)...)
+	if err := yamldoc.Decode(node, target); err != nil {
+		d.fail(node, "schema", "%v", err)
+	}
+}
+
+func (d *draft) fail(node *yaml.Node, rule, format string, args ...any) {
+	d.problems = append(d.problems, finding.At(d.file, node, rule, format, args...))
+}
+
+func (d *draft) failed() bool { return len(d.problems) > 0 || d.err != nil }
+
+// at returns the value under key for a finding's position, or the mapping if it has none.
+func at(mapping *yaml.Node, key string) *yaml.Node {
+	if value := yamldoc.Get(mapping, key); value != nil {
+		return value
+	}
+	return mapping
+}
+
+func items(mapping *yaml.Node, key string) []*yaml.Node {
+	return yamldoc.Items(yamldoc.Get(mapping, key))
+}
+
+// read decodes one item of a draft whose schema has been checked.
+func read[T any](node *yaml.Node) *T {
+	value := new(T)
+	_ = yamldoc.Decode(node, value) // decode has reported it
+	return value
+}
+
+// oneOf requires a word, or each word of a list, to be among those known.
+func (d *draft) oneOf(node *yaml.Node, what string, known []string) {
+	for _, word := range append([]*yaml.Node{node}, yamldoc.Items(node)...) {
+		if yamldoc.IsText(word) && !slices.Contains(known, word.Value) {
+			d.fail(word, "reference", "%s is not %s; those are %s", yamldoc.Describe(word), what, choices(known))
+		}
+	}
+}
+
+// distinct requires the value under key to differ from item to item.
+func (d *draft) distinct(list []*yaml.Node, key string) {
+	seen := map[string]*yaml.Node{}
+	for _, item := range list {
+		value := yamldoc.Get(item, key)
+		if first := seen[strings.ToLower(yamldoc.Scalar(value))]; first != nil && yamldoc.IsText(value) {
+			d.fail(value, "duplicate", "the %s %s is also on line %d; each must be different", key, value.Value, first.Line)
+		}
+		seen[strings.ToLower(yamldoc.Scalar(value))] = value
+	}
+}
+
+// place is a range of lines in the product's source. First is 0 for a whole file.
+type place struct {
+	file        string
+	first, last int
+}
+
+var citation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([^:\n]+)(?::(\d+)(?:[-–](\d+))?(?:[:,\s]|$)|: |$)`)
+})
+
+const tracePrefix = "trace:"
+
+// cite checks that "path:line: why" points at something in the repository.
+func (d *draft) cite(node *yaml.Node, needLine bool) (place, bool) {
+	if !yamldoc.IsText(node) {
+		return place{}, false
+	}
+	text := strings.TrimPrefix(strings.TrimSpace(node.Value), filepath.ToSlash(d.repo())+"/")
+	match := citation().FindStringSubmatch(text)
+	if match == nil || needLine && match[2] == "" {
+		d.fail(node, "citation", "%s must start with a place in the repository, as in src/app.py:12", yamldoc.Describe(node))
+		return place{}, false
+	}
+	where := place{file: path.Clean(strings.ReplaceAll(match[1], `\`, "/"))}
+	where.first, _ = strconv.Atoi(match[2]) // absent is 0
+	where.last, _ = strconv.Atoi(match[3])
+	where.last = max(where.first, where.last)
+	if match[2] == "" && filepath.IsLocal(where.file) && isDir(filepath.Join(d.repo(), where.file)) {
+		return where, true
+	}
+	switch lines, err := d.lines(where.file); {
+	case errors.Is(err, fs.ErrNotExist):
+		d.fail(node, "citation", "there is no file %s in the repository; give its path from %s", where.file, d.repo())
+	case err != nil:
+		d.fail(node, "citation", "%s cannot be cited: %v", where.file, err)
+	case match[2] != "" && (where.first < 1 || where.last > len(lines)):
+		d.fail(node, "citation", "%s has lines 1 to %d", where.file, len(lines))
+	default:
+		return where, true
+	}
+	return place{}, false
+}
+
+// lines reads a file of the repository. No path or link leads out of it.
+func (d *draft) lines(file string) ([]string, error) {
+	if lines, known := d.sources[file]; known {
+		return lines, nil
+	}
+	root, err := os.OpenRoot(d.repo())
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	data, err := root.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	ensure(&d.sources)
+	d.sources[file] = strings.Split(string(bytes.TrimSuffix(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\n"))), "\n")
+	return d.sources[file], nil
+}
+
+// evidence checks a list of citations, which may name the sampled traces of the given sites. It reports whether any does.
+func (d *draft) evidence(list []*yaml.Node, sites ...*bundle.Site) (traced bool) {
+	for _, node := range list {
+		rest, isTrace := strings.CutPrefix(yamldoc.Scalar(node), tracePrefix)
+		if !isTrace {
+			d.cite(node, true)
+			continue
+		}
+		id, _, _ := strings.Cut(strings.TrimSpace(rest), ": ")
+		if !slices.ContainsFunc(sites, func(site *bundle.Site) bool { return d.hasTrace(site, id) }) {
+			d.fail(node, "citation", "no trace %q is in the brief; write trace:ID: why, or cite a line of source", id)
+		}
+		traced = true
+	}
+	return traced
+}

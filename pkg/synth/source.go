@@ -1,0 +1,101 @@
+package synth
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"evals/pkg/bundle"
+	"evals/pkg/drift"
+	"evals/pkg/drift/report"
+	"evals/pkg/scan"
+	"evals/pkg/seed"
+	"evals/pkg/traces"
+)
+
+// What synthesis asks of the scanner: the first candidates and page, fingerprints, and drift.
+
+// scanThenAdvance does what `evals init` does, and goes on from there.
+func (e *engine) scanThenAdvance() (*Next, error) {
+	result, err := seed.Init(seed.Options{Repo: e.repo(), Dir: e.EvalsDir, Traces: e.traces})
+	if errors.Is(err, traces.ErrInput) {
+		return nil, InputError{err}
+	} else if err != nil {
+		return nil, err
+	}
+	imported := len(e.traces) > 0
+	return e.drive(func(e *engine) (*Next, error) {
+		e.run.ScanDue, e.run.AskedTraces = false, e.run.AskedTraces || imported
+		e.showScan(result)
+		return nil, nil
+	})
+}
+
+func (e *engine) showScan(*seed.Result) {
+	if candidates := filter(e.b.Sites, isProvisional); len(candidates) > 0 {
+		e.show("A first scan of %s found %s. Its page is ready: %s", e.repo(), plural(len(candidates), "likely call site"), e.page())
+	}
+}
+
+func (e *engine) addReadyMade() {
+	e.try(seed.AddReadyMade(e.tx, e.b))
+	e.reload()
+}
+
+func (e *engine) scan() *scan.Result {
+	result, err := scan.Scan(e.repo())
+	if e.try(err); err != nil {
+		return &scan.Result{}
+	}
+	return result
+}
+
+// acceptDrift brings the sites that are about to be analysed again up to date with the source.
+func (e *engine) acceptDrift(source *scan.Result) {
+	if redone := filter(e.siteIDs(), func(id string) bool { return e.mustRedo(task{kindSite, id}) }); len(redone) > 0 {
+		_, err := drift.Accept(e.tx, e.b, source, redone)
+		e.try(err)
+		e.reload()
+	}
+}
+
+// drift compares the source with the bundle. With no fingerprint to compare, it does not scan.
+func (e *engine) drift() *report.Report {
+	if slices.ContainsFunc(e.b.Sites, (*bundle.Site).Watched) {
+		found, err := drift.Compare(e.files, e.b, e.scan())
+		if e.try(err); err == nil {
+			return found
+		}
+	}
+	return report.New()
+}
+
+func driftLines(found *report.Report) []string {
+	return slices.Concat(
+		project(found.Changed, func(s report.Entry) string { return s.ID + " has changed: " + s.Summary() + " (" + s.Location() + ")" }),
+		project(found.New, func(s report.Entry) string { return s.ID + " is new (" + s.Location() + ")" }),
+		project(found.Removed, func(s report.Entry) string { return s.ID + " is no longer in the source" }),
+	)
+}
+
+func (e *engine) showDrift() {
+	found := e.drift()
+	e.run.Stop.Listed = project(slices.Concat(found.Changed, found.New, found.Removed), func(entry report.Entry) string { return entry.ID })
+	if found.Drifted() {
+		e.show("The source has moved on since:")
+	}
+	for _, line := range driftLines(found) {
+		e.show("  %s", line)
+	}
+}
+
+// leaveNoTrace removes a bundle that holds nothing but what a fruitless run made.
+func (e *engine) leaveNoTrace() error {
+	made := []string{bundle.CacheDir, bundle.DraftsDir, bundle.PipelineDir, bundle.GradersDir, bundle.LockFile, bundle.PageFile, bundle.ReportFile, ".gitignore"}
+	entries, err := os.ReadDir(e.EvalsDir)
+	if err != nil || !e.run.Created || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !slices.Contains(made, entry.Name()) }) {
+		return nil // nothing to remove, or something that is not ours
+	}
+	return os.RemoveAll(e.EvalsDir)
+}

@@ -1,0 +1,217 @@
+package synth
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/bundle"
+	"evals/pkg/drift"
+	"evals/pkg/redact"
+	"evals/pkg/scan"
+	"evals/pkg/yamldoc"
+)
+
+type candidateFacts struct {
+	siteFacts
+	Function    string   `json:"function,omitempty"`
+	Via         []string `json:"through_wrappers,omitempty"`
+	Dispatch    []string `json:"may_dispatch_on,omitempty"`
+	PromptAt    []string `json:"prompt_found_at,omitempty"`
+	PromptStart string   `json:"prompt_starts,omitempty"`
+	SpanNames   []string `json:"names_in_traces,omitempty"`
+}
+
+func (e *engine) briefDiscover(_ task, out *briefing) {
+	out.prompt(kindDiscover)
+	if hint := e.b.Meta.ProductHint; hint != "" {
+		out.facts("What is known of the product", hint)
+	}
+	candidates := filter(e.b.Sites, isProvisional)
+	if len(candidates) == 0 {
+		out.say("The scan has no new candidates, so all that is left is to look for what it misses.")
+	}
+	out.facts("Candidates (an id that starts with sha:: was seen only in traces)", project(candidates, func(s *bundle.Site) candidateFacts {
+		prompt := clip(oneLine(cmp.Or(s.SystemPrompt, s.UserPrompt)), 200)
+		return candidateFacts{siteInBrief(s), s.Function, s.Via, s.Dispatch, s.PromptSources, prompt, s.ObservedNames}
+	}))
+	if settled := filter(e.b.Sites, func(s *bundle.Site) bool { return !s.Provisional }); len(settled) > 0 {
+		out.say("The suite has the sites below already. They keep their ids. List one only to correct it, or to join a candidate to it; dismiss one only if the product no longer makes that call.")
+		out.facts("Settled sites", project(settled, func(s *bundle.Site) string { return s.ID + ": " + s.UseCase + " (" + location(s) + ")" }))
+		out.facts("How the source has changed since", driftLines(e.drift()))
+	}
+	out.facts("Span names from the user's telemetry that match no site yet; give each that you can place as an expected span", e.run.SpanNames)
+}
+
+func isProvisional(s *bundle.Site) bool { return s.Provisional }
+
+// foundSite is one item of a discovery draft.
+type foundSite struct {
+	Site      bundle.Site `yaml:",inline"`
+	From      []string    `yaml:"from"`
+	MultiTurn bool        `yaml:"multi_turn"`
+}
+
+var siteIDPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`) })
+
+func (e *engine) submitDiscover(t task, d *draft) {
+	d.decode(kindDiscover, d.root, &struct{}{})
+	d.distinct(items(d.root, "call_sites"), "id")
+	found := project(items(d.root, "call_sites"), d.foundSite)
+	uses := map[string]int{}
+	for _, f := range found {
+		for _, source := range f.From {
+			uses[source]++
+		}
+	}
+	_, force := e.redo(t)
+	dismissed := d.dismissals(uses, force)
+	for _, candidate := range filter(e.b.Sites, isProvisional) {
+		if uses[candidate.ID] == 0 && dismissed[candidate.ID] == "" {
+			d.fail(at(d.root, "call_sites"), "candidate", "the candidate %s (%s) is in no site's from, and is not dismissed", candidate.ID, location(candidate))
+		}
+	}
+	if d.failed() {
+		return
+	}
+
+	source := e.scan()
+	for _, id := range slices.Sorted(maps.Keys(dismissed)) {
+		e.try(drift.Dismiss(e.tx, e.b.Site(id), dismissed[id]))
+		e.try(e.tx.RemoveSite(e.b, id))
+		delete(e.run.Redo, task{kindSite, id}.String())
+	}
+	e.acceptDrift(source)
+	e.moveCandidates(found, maps.Clone(uses))
+	for _, f := range found {
+		e.confirm(f, source, slices.ContainsFunc(f.From, func(id string) bool { return uses[id] > 1 }))
+	}
+	e.reload()
+	e.run.FoundNothing = len(e.b.Sites) == 0
+	delete(e.lock.Steps, stepDiscovery)
+}
+
+// foundSite checks one item, and fills in from the source what it only points at.
+func (d *draft) foundSite(node *yaml.Node) *foundSite {
+	f := read[foundSite](node)
+	site := &f.Site
+	d.oneOf(yamldoc.Get(node, "from"), "a candidate", append(project(filter(d.b.Sites, isProvisional), siteID), site.ID))
+	f.From = unique(filter(append([]string{site.ID}, f.From...), func(id string) bool { return d.b.Site(id) != nil }))
+	if d.b.Site(site.ID) == nil && (!siteIDPattern().MatchString(site.ID) || site.ID == "chain" || site.ID == targetAll || bundle.CheckID(site.ID) != nil) {
+		d.fail(at(node, "id"), "id", "%q cannot be a site's id; use snake_case words that name the job", site.ID)
+	}
+	if where, ok := d.cite(yamldoc.Get(node, "at"), true); ok {
+		lines, _ := d.lines(where.file) // cite has read it
+		const context = 10
+		excerpt := lines[max(0, where.first-1-context):min(len(lines), where.first+context)]
+		site.FileHint, site.LineHint, site.SurroundingCode = where.file, where.first, d.quotable(node, where.file, clip(strings.Join(excerpt, "\n"), 3000))
+	} else if len(f.From) == 0 && yamldoc.IsNull(yamldoc.Get(node, "at")) {
+		d.fail(node, "citation", "%s replaces no candidate, so it needs at: path:line", site.ID)
+	}
+	if where, ok := d.cite(yamldoc.Get(node, "prompt_at"), false); ok {
+		site.SystemPrompt = d.quotable(node, where.file, d.promptAt(where))
+	}
+	site.SystemPrompt = redact.Text(site.SystemPrompt)
+	d.checkSpans(node)
+	return f
+}
+
+// quotable returns source text in a form that may be committed.
+func (d *draft) quotable(node *yaml.Node, file, text string) string {
+	if strings.HasPrefix(path.Base(file), ".env") {
+		d.fail(node, "citation", "%s may hold secrets, and cannot be quoted", file)
+	}
+	return redact.Text(text)
+}
+
+// promptAt copies a prompt out of the source: a whole template file, or the string literal on some lines.
+func (d *draft) promptAt(where place) string {
+	lines, _ := d.lines(where.file) // a folder has none
+	if where.first > 0 {
+		lines = lines[where.first-1 : where.last]
+	}
+	text := strings.Join(lines, "\n")
+	if assignment := literalPattern().FindStringSubmatch(text); assignment != nil && where.first > 0 {
+		if end := strings.LastIndex(text, assignment[1]); end >= len(assignment[0]) {
+			text = text[len(assignment[0]):end]
+		}
+	}
+	return clip(strings.TrimSpace(text), 64<<10)
+}
+
+// literalPattern matches code up to the quote that opens a string, such as `PROMPT = f"""` or `system: '`.
+var literalPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^[^\"'`\n]*(?:[=:(]|return)\\s*\\(?\\s*[a-z@$]{0,2}(\"\"\"|'''|[\"'`])")
+})
+
+// dismissals returns the reason for each site that is to go.
+func (d *draft) dismissals(uses map[string]int, force bool) map[string]string {
+	reasons := map[string]string{}
+	for _, node := range items(d.root, "dismissed") {
+		id := yamldoc.Get(node, "id")
+		d.oneOf(id, "a candidate or a site", d.siteIDs())
+		site := d.b.Site(yamldoc.Scalar(id))
+		if site == nil {
+			continue
+		}
+		reasons[site.ID] = yamldoc.Scalar(yamldoc.Get(node, "reason"))
+		if uses[site.ID] > 0 {
+			d.fail(id, "candidate", "%s is both dismissed and used by a site", site.ID)
+		}
+		if slices.ContainsFunc(d.b.FailureModesOf(site.ID), func(f *bundle.FailureMode) bool { return !d.mayRemove(f, force) }) ||
+			slices.ContainsFunc(d.b.DimensionsOf(site.ID), func(q *bundle.Dimension) bool { return !d.mayRemove(q, force) }) {
+			d.fail(id, "edited", "people have edited %s, so only they can remove it; keep it", site.ID)
+		}
+	}
+	return reasons
+}
+
+// moveCandidates gives each found site what its candidates have gathered. The last to use a candidate takes it; the others get copies.
+func (e *engine) moveCandidates(found []*foundSite, usesLeft map[string]int) {
+	for _, f := range found {
+		sources := filter(f.From, func(id string) bool { return id != f.Site.ID })
+		// One from the code goes first, so that the site has its location and the traces are merged into it.
+		slices.SortStableFunc(sources, func(a, b string) int { return cmp.Compare(e.b.Site(b).LineHint, e.b.Site(a).LineHint) })
+		for _, source := range sources {
+			if usesLeft[source]--; usesLeft[source] == 0 {
+				e.try(e.tx.MoveSite(e.b, source, f.Site.ID))
+			} else {
+				e.try(e.tx.CopySite(e.b, source, f.Site.ID))
+			}
+		}
+	}
+}
+
+// confirm settles a site. One that is a branch of a split does not inherit the prompt of the whole.
+func (e *engine) confirm(f *foundSite, source *scan.Result, split bool) {
+	found, site := &f.Site, e.b.Site(f.Site.ID)
+	if site == nil {
+		site = &bundle.Site{ID: found.ID, DiscoveredAt: e.tx.Stamp()}
+	}
+	if split && site.Observed == nil {
+		site.SystemPrompt, site.Dispatch = "", nil
+	}
+	// A settled site keeps its fingerprint, or a change that nobody has analysed would stop being drift.
+	watch := site.Provisional || !site.Watched()
+	site.Provisional, site.UseCase, site.Invocation, site.Provider = false, found.UseCase, found.Invocation, found.Provider
+	site.Model, site.SystemPrompt = cmp.Or(found.Model, site.Model), cmp.Or(found.SystemPrompt, site.SystemPrompt)
+	if found.FileHint != "" {
+		site.FileHint, site.LineHint, site.SurroundingCode = found.FileHint, found.LineHint, found.SurroundingCode
+	}
+	if f.MultiTurn {
+		site.DefaultGradeMode = bundle.PerConversation
+	}
+	if found.ExpectedSpans != nil && !slices.ContainsFunc(site.ExpectedSpans, isObserved) {
+		site.ExpectedSpans = e.sourced(found.ExpectedSpans)
+	}
+	if watch {
+		drift.Watch(site, source)
+	}
+	e.try(e.tx.Put(site))
+}

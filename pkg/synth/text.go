@@ -1,0 +1,87 @@
+package synth
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// oneLine folds line breaks and control characters into spaces, and keeps the indent.
+func oneLine(text string) string {
+	rest := strings.TrimLeft(text, " ")
+	words := strings.FieldsFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return text[:len(text)-len(rest)] + strings.Join(words, " ")
+}
+
+// clip shortens text to about limit bytes, and says so.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// clipMiddle shortens text but keeps its end, where a prompt usually has its question.
+func clipMiddle(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(fmt.Sprintf("%s […%d bytes left out…] %s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:]), "")
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// titleOf turns a snake_case name into words.
+func titleOf(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+}
+
+// choices lists accepted values for a message.
+func choices(values []string) string {
+	const most = 30
+	switch {
+	case len(values) == 0:
+		return "(there are none)"
+	case len(values) > most:
+		return strings.Join(values[:most], ", ") + ", …"
+	}
+	return strings.Join(values, ", ")
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+func project[In, Out any](items []In, convert func(In) Out) []Out {
+	out := make([]Out, len(items))
+	for i, item := range items {
+		out[i] = convert(item)
+	}
+	return out
+}
+
+// unique drops repeats and keeps the order.
+func unique(items []string) []string {
+	seen := map[string]bool{}
+	return filter(items, func(item string) bool {
+		defer func() { seen[item] = true }()
+		return !seen[item]
+	})
+}
