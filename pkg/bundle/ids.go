@@ -57,7 +57,7 @@ func CheckID(id string) error {
 		switch {
 		case !utf8.ValidString(segment) || strings.Trim(segment, ". ") == "" || strings.ContainsAny(segment, "/\\\x00"):
 			return fmt.Errorf(`the id %q cannot be a file name: no part between "::" may be empty or only dots, or hold / or \`, id)
-		case len(EscapeName(segment)) > maxSegmentBytes:
+		case 3*len(segment) > maxSegmentBytes && len(EscapeName(segment)) > maxSegmentBytes: // an escape takes three bytes
 			return fmt.Errorf("the id %.40q… is too long for a file name: the limit is %d bytes between \"::\"", id, maxSegmentBytes)
 		}
 	}

@@ -1,18 +1,14 @@
 package dedup
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-
-	"gopkg.in/yaml.v3"
 
 	"evals/pkg/bundle"
+	"evals/pkg/coverage"
 	"evals/pkg/finding"
-	"evals/pkg/yamldoc"
 )
 
 // Result says what a run did.
@@ -21,6 +17,8 @@ type Result struct {
 	Merges        []Merge
 	// Conflicts holds entries of one name that stayed apart, because each has its own grader.
 	Conflicts [][]*bundle.FailureMode
+	// Thinned has, by owner, the coverage minimums that only its duplicates had met.
+	Thinned map[string][]coverage.Shortfall
 	// Unowned holds entries that name no site or chain, and were left as they are.
 	Unowned []*bundle.FailureMode
 	Packs   []string // every pack id on any entry, sorted
@@ -29,7 +27,7 @@ type Result struct {
 // Run merges the duplicates in a bundle that tx has loaded, moves each entry to its owner's shard, sorts
 // the shards, and updates b to match. Its error is a finding.List when an entry's owner cannot be a file name.
 func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
-	result := &Result{Before: len(b.FailureModes)}
+	result := &Result{Before: len(b.FailureModes), Thinned: map[string][]coverage.Shortfall{}}
 	owners, unowned, err := byOwner(tx, b.FailureModes)
 	if err != nil {
 		return nil, err
@@ -38,7 +36,13 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 	m := merger{describe: s.describe}
 	var kept []*bundle.FailureMode
 	for _, failures := range owners {
+		before := shortfalls(failures)
 		survivors := m.run(failures)
+		for _, short := range shortfalls(survivors) {
+			if owner := survivors[0].Owner(); !slices.ContainsFunc(before, func(old coverage.Shortfall) bool { return old.Layer == short.Layer }) {
+				result.Thinned[owner] = append(result.Thinned[owner], short)
+			}
+		}
 		result.Conflicts = append(result.Conflicts, groups(survivors, func(f *bundle.FailureMode) string { return f.Name })...)
 		kept = append(kept, survivors...)
 	}
@@ -52,6 +56,13 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 	b.Index()
 	result.After, result.Merges, result.Unowned, result.Packs = len(b.FailureModes), m.merges, unowned, packIDs(b.FailureModes)
 	return result, s.refreshHashes()
+}
+
+func shortfalls(failures []*bundle.FailureMode) []coverage.Shortfall {
+	if failures[0].Scope == bundle.ScopeChain {
+		return coverage.OfChain(failures)
+	}
+	return coverage.OfSite("", failures)
 }
 
 func packIDs(failures []*bundle.FailureMode) []string {
@@ -85,114 +96,4 @@ func byOwner(tx *bundle.Tx, failures []*bundle.FailureMode) (owners [][]*bundle.
 		owners = append(owners, groups[key])
 	}
 	return owners, unowned, problems.Err()
-}
-
-// store writes a run's changes. It keeps the lock in step only if the lock tracks authorship.
-type store struct {
-	tx      *bundle.Tx
-	lock    func() *bundle.Lock // nil if it is to be left alone
-	hashes  map[string]string   // of each shard that was touched, before that
-	err     error
-	graders func() []string // their ids, sorted
-}
-
-func newStore(tx *bundle.Tx) *store {
-	s := &store{tx: tx, hashes: map[string]string{}}
-	// Both are read only when there is something to change.
-	s.lock = sync.OnceValue(func() *bundle.Lock {
-		lock, err := tx.TrackingLock()
-		s.err = errors.Join(s.err, err)
-		return lock
-	})
-	s.graders = sync.OnceValue(func() []string {
-		files, err := tx.List(bundle.GradersDir, ".yaml")
-		s.err = errors.Join(s.err, err)
-		ids := make([]string, len(files))
-		bundle.InParallel(len(files), func(i int) { ids[i] = cmp.Or(tx.Grader(files[i]).ID, bundle.GraderIDAt(files[i])) })
-		slices.Sort(ids)
-		return ids
-	})
-	return s
-}
-
-func (s *store) describe(failure *bundle.FailureMode) (graded, edited bool) {
-	s.touch(failure.File)
-	_, graded = slices.BinarySearch(s.graders(), cmp.Or(failure.GraderID, bundle.GraderID(failure.ID)))
-	return graded, s.lock() != nil && s.tx.Edited(s.lock(), failure)
-}
-
-func (s *store) touch(file string) {
-	if _, seen := s.hashes[file]; !seen {
-		s.hashes[file] = s.tx.HashOf(file)
-	}
-}
-
-func (s *store) storeMerges(m *merger) error {
-	absorbed := map[*bundle.FailureMode]bool{}
-	for _, merge := range m.merges {
-		absorbed[merge.Absorbed] = true
-		if lock := s.lock(); lock != nil {
-			delete(lock.Authored, merge.Absorbed.ID)
-		}
-		if err := s.tx.Delete(merge.Absorbed); err != nil {
-			return err
-		}
-	}
-	for _, merge := range m.merges {
-		if absorbed[merge.Kept] {
-			continue
-		}
-		put := func() error { return s.tx.Put(merge.Kept) }
-		if s.lock() != nil && !m.entries[merge.Kept].edited {
-			put = func() error { return s.tx.PutAuthored(merge.Kept) }
-		}
-		if err := put(); err != nil {
-			return err
-		}
-		s.tx.Changed(merge.Kept.File) // inherited keys and comments are no change that Put can see
-	}
-	return nil
-}
-
-// arrange puts each entry in its owner's shard, in the order given. What else a list holds goes last.
-func (s *store) arrange(kept []*bundle.FailureMode) error {
-	positions := make(map[*yaml.Node]int, len(kept))
-	files := map[string]bool{}
-	for i, failure := range kept {
-		home, err := failure.Home()
-		if err != nil {
-			return err
-		}
-		if home != failure.File {
-			s.touch(failure.File)
-			s.touch(home)
-			if err := errors.Join(s.tx.Delete(failure), s.tx.Put(failure)); err != nil {
-				return err
-			}
-		}
-		positions[failure.Node], files[home] = i-len(kept), true
-	}
-	inOrder := func(a, b *yaml.Node) int { return positions[a] - positions[b] }
-	for file := range files {
-		doc, err := s.tx.Doc(file)
-		if err != nil {
-			return err
-		}
-		if items := yamldoc.Items(yamldoc.Get(doc.Root, "failure_modes")); !slices.IsSortedFunc(items, inOrder) {
-			s.touch(file)
-			slices.SortStableFunc(items, inOrder)
-			s.tx.Changed(file)
-		}
-	}
-	return nil
-}
-
-// refreshHashes keeps a finished step finished when only this run has changed its files.
-func (s *store) refreshHashes() error {
-	for file, before := range s.hashes {
-		if lock := s.lock(); lock != nil && before != "" && lock.Recorded(file) == before {
-			lock.Record(file, s.tx.HashOf(file))
-		}
-	}
-	return s.err
 }

@@ -25,6 +25,8 @@ import (
 const (
 	MaxBytes = 16 << 20
 	MaxDepth = 100
+	// MaxEntries bounds the lines, commas, brackets and dashes together. Each can start a value, which takes far more memory than a byte.
+	MaxEntries = 500_000
 	// Aliases may add one value for each byte of the file and MinAliasedNodes besides, but never more than MaxAliasedNodes.
 	MinAliasedNodes = 1_000
 	MaxAliasedNodes = 100_000
@@ -121,6 +123,9 @@ func parse(name string, data []byte) (*yaml.Node, error) {
 		return nil, finding.At(name, nil, Rule, "the file is larger than the limit of %d MB", MaxBytes>>20)
 	}
 	data = Clean(data)
+	if len(data) > MaxEntries && entries(data) > MaxEntries {
+		return nil, finding.At(name, nil, Rule, "the file has more than the limit of %d lines and list items", MaxEntries)
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var document, second yaml.Node
 	switch err := decoder.Decode(&document); {
@@ -147,6 +152,13 @@ func parse(name string, data []byte) (*yaml.Node, error) {
 	root.FootComment = joinLines(root.FootComment, document.FootComment)
 	limit := min(MinAliasedNodes+len(data), MaxAliasedNodes)
 	return root, (&flattener{file: name, limit: limit}).flatten(root, 0)
+}
+
+func entries(data []byte) (count int) {
+	for _, mark := range []string{"\n", ",", "[", "{", "- ", "? "} {
+		count += bytes.Count(data, []byte(mark))
+	}
+	return count
 }
 
 type notMapping struct{ finding.Finding }

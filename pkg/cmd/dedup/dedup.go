@@ -4,6 +4,8 @@ package dedup
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -63,6 +65,11 @@ func show(env *cli.Env, result *dedup.Result) error {
 	}
 	for _, group := range result.Conflicts {
 		fmt.Fprintf(env.Stderr, "WARN: %q and %q have one name but a grader each, so both stay; rename one\n", group[0].ID, group[1].ID)
+	}
+	for _, owner := range slices.Sorted(maps.Keys(result.Thinned)) {
+		for _, shortfall := range result.Thinned[owner] {
+			fmt.Fprintf(env.Stderr, "WARN: %q now has %v; add more, or give the reason in a coverage_note\n", owner, shortfall)
+		}
 	}
 	for _, failure := range result.Unowned {
 		fmt.Fprintf(env.Stderr, "WARN: %q in %s names no site or chain, and was left as it is\n", failure.ID, failure.File)

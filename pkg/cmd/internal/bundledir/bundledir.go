@@ -56,9 +56,9 @@ func BlameFiles(code int, err error) error {
 	return err
 }
 
-// DelayCollection puts off the first garbage collection until the heap is about 100 MB. A command that loads
-// a bundle and ends keeps most of what it allocates, so collecting earlier takes a fifth of its time and frees little.
+// DelayCollection puts off the first garbage collection until the heap is about 100 MB, and spaces out the later ones.
+// A command that loads a bundle and ends keeps most of what it allocates, so collecting takes a fifth of its time and frees little.
 func DelayCollection() {
-	usual := debug.SetGCPercent(2500) // of the runtime's smallest heap, 4 MB
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetGCPercent(2500) // of the runtime's smallest heap, 4 MB
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
 }
