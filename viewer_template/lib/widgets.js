@@ -1,5 +1,5 @@
 import { attrs, h, isBlank } from './dom.js';
-import { list, mapping, text, words } from './format.js';
+import { list, mapping, number, text, words } from './format.js';
 
 /** The address of one item. @param {string} kind @param {unknown} id */
 export const itemHref = (kind, id) => `#${kind}/${encodeURIComponent(text(id).toWellFormed())}`;
@@ -86,14 +86,14 @@ export function structured(value) {
   return prose(text(value));
 }
 
-/** A figure that leads to what it counts. @param {string} href @param {Child} figure @param {string} label @param {Child} [note] */
-export function tile(href, figure, label, note) {
-  return h('a.tile', attrs({ href }), h('strong', figure), h('span', label), aside(note));
+/** A figure that leads to what it counts. @param {string} href @param {number} n @param {string} noun */
+export function tile(href, n, noun) {
+  return h('a.tile', attrs({ href }), h('strong', number(n)), h('span', n === 1 ? noun : `${noun}s`));
 }
 
 /** A command with a button that copies it. @param {string} line */
 export function command(line) {
-  const code = h('code', line);
+  const code = h('code', line.split(' ').map((word, i) => [i > 0 && ' ', h('span', word)])); // so that no line ends inside a flag
   const copy = button('Copy', async () => {
     try {
       await navigator.clipboard.writeText(line);

@@ -90,7 +90,7 @@ function provenance({ raw, edited }) {
   const bodies = new Map([['platform', 'Built from the definition'], ['platform-materialized', 'Written by the platform'], ['human', 'Written by a person']]);
   return facts([
     ['Written by', meta.author && dotted(`The ${text(meta.author)} author`, moment(meta.synthesized_at))],
-    ['Edited', edited && 'By a person. Only --force replaces it; git log on its file says who.'],
+    ['Edited', edited && 'By a person, so synthesis leaves it alone. The file’s history in git says who.'],
     ['Judge’s prompt', dotted(bodies.get(raw._body_source) ?? raw._body_source, meta.materialized_at && moment(meta.materialized_at))],
     ['Locked fields', commas(list(meta.locked_fields).map(mono))],
     ['Based on', stack([

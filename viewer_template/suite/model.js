@@ -50,9 +50,11 @@ function ownersOf({ pipeline, derived }) {
     { type: /** @type {const} */ ('site'), state: siteState(raw, complete), drift: drift.get(raw.id) ?? 'unwatched',
       hasRows: withRows.has(raw.id), members: [] }));
   sites.sort((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
+  const withFailures = new Set(list(pipeline.failure_modes).map(ownerIdOf));
   const chains = list(pipeline.chains).map((raw) => Object.assign(
     item(raw, raw.id, words(raw.name), raw.rationale), blank(),
-    { type: /** @type {const} */ ('chain'), state: 'analysed', drift: '', hasRows: false, members: list(raw.call_site_ids).map(text) }));
+    { type: /** @type {const} */ ('chain'), state: withFailures.has(raw.id) || raw.coverage_note ? 'analysed' : 'unanalysed',
+      drift: '', hasRows: false, members: list(raw.call_site_ids).map(text) }));
   return [...sites, ...chains];
 }
 

@@ -1,7 +1,7 @@
 /** @import { Failure, Suite } from './model.js' */
 import { meter } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { count, dotted, groupBy, list, mapping, number, text, words } from '../lib/format.js';
+import { count, dotted, groupBy, list, mapping, text, words } from '../lib/format.js';
 import { aside, bullets, card, facts, heading, itemHref, lead, link, notice, prose, stack, tile, viewHref } from '../lib/widgets.js';
 import { nextSteps } from './next.js';
 import { examined, failureList, stateBadge } from './parts.js';
@@ -96,10 +96,10 @@ export function overview(suite) {
     h('div.masthead',
       heading(hint || 'Eval suite', domain || (suite.sites.length > 0 && 'The calls that this product makes to language models, and how they are checked.')),
       h('div.tiles',
-        tile('#llmcalls', number(suite.sites.length), 'Call sites'),
-        high > 0 && tile(viewHref('failures', { severity: 'high' }), number(high), 'High risks'),
-        tile('#graders', number(suite.graders.length), 'Graders'),
-        suite.bugs.length > 0 && tile('#bugs', number(suite.bugs.length), 'Product bugs'))),
+        tile('#llmcalls', suite.sites.length, 'Call site'),
+        high > 0 && tile(viewHref('failures', { severity: 'high' }), high, 'High risk'),
+        tile('#graders', suite.graders.length, 'Grader'),
+        suite.bugs.length > 0 && tile('#bugs', suite.bugs.length, 'Product bug'))),
     list(suite.derived.unreadable).map((problem) => notice('warn', 'This page was made without a file that could not be read: ', problem)),
     h('div.answers',
       card('What it does with models', calls(suite)),

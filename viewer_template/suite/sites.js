@@ -23,13 +23,18 @@ function map(suite) {
     paged(alone, (site) => siteBox(suite, site.id), 'nodes', 12));
 }
 
-/** @param {Suite} suite @param {Owner[]} sites */
-function siteTable(suite, sites) {
+/** @type {Column<Owner>[]} */
+const countColumns = [
+  { title: 'Failure modes', style: 'figure', cell: (owner) => (examined(owner) ? number(owner.failures.length) : aside('Unknown')) },
+  { title: 'Graders', style: 'figure', cell: (owner) => number(owner.graders.length) },
+];
+
+/** @param {Owner[]} sites */
+function siteTable(sites) {
   return table(sites, [
     { title: 'Call site', style: 'wide', cell: (site) => [lead(itemHref('site', site.id), site.title), ' ', badges(siteTraits(site)), aside(mono(location(site) || site.id))] },
     { title: 'Model', cell: (site) => modelOf(site) || aside('Not visible') },
-    { title: 'Failure modes', style: 'figure', cell: (site) => (examined(site) ? number(site.failures.length) : aside('Unknown')) },
-    { title: 'Graders', style: 'figure', cell: (site) => number(site.graders.length) },
+    ...countColumns,
     { title: 'Status', cell: (site) => badges(siteStatus(site), driftBadge(site)) },
   ]);
 }
@@ -46,12 +51,11 @@ export function sitesView(suite, place) {
   return [
     title,
     map(suite),
-    section('All call sites', sites.length > filterAbove ? filtered(place, sites, 'call site', filters, (kept) => siteTable(suite, kept)) : siteTable(suite, sites)),
+    section('All call sites', sites.length > filterAbove ? filtered(place, sites, 'call site', filters, (kept) => siteTable(kept)) : siteTable(sites)),
     section('Chains', table(chains, [
       { title: 'Chain', style: 'wide', cell: (chain) => [lead(itemHref('chain', chain.id), chain.title), aside(route(suite, chain))] },
       { title: 'Found by', cell: (chain) => words(chain.raw.detection_method) },
-      { title: 'Failure modes', style: 'figure', cell: (chain) => number(chain.failures.length) },
-      { title: 'Graders', style: 'figure', cell: (chain) => number(chain.graders.length) },
+      ...countColumns,
     ])),
   ];
 }
@@ -87,10 +91,10 @@ function traffic({ raw }) {
 /** @param {Owner} owner */
 function failuresOf(owner) {
   const deferred = owner.failures.filter((failure) => failure.state === 'deferred').length;
-  return part(examined(owner) ? 'Failure modes' : 'Ready-made checks',
+  return part(examined(owner) || owner.failures.length === 0 ? 'Failure modes' : 'Ready-made checks',
     owner.raw.coverage_note && notice('plain', h('strong', 'Coverage note. '), text(owner.raw.coverage_note)),
     failureList(owner.failures),
-    deferred > 0 && notice('deferred', h('p', `To write graders for the ${count(deferred, 'deferred failure mode')}, in Claude Code:`), command(completeCommand(owner.id))));
+    deferred > 0 && notice('deferred', h('p', `To cover ${count(deferred, 'deferred failure mode')}, in Claude Code:`), command(completeCommand(owner.id))));
 }
 
 /** @param {Suite} suite @param {Owner} site @returns {Detail} */
