@@ -6,6 +6,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/dataset"
+	"evals/pkg/drift/report"
 	"evals/pkg/judge/prompt"
 	"evals/pkg/results"
 )
@@ -19,6 +20,7 @@ type derived struct {
 	Edited       []string              `json:"edited"`
 	Calibrations []results.Calibration `json:"calibrations"`
 	Prompts      promptTable           `json:"prompts"`
+	Drift        *report.Report        `json:"drift,omitzero"`
 	// Unreadable explains the files that the page had to do without.
 	Unreadable []string `json:"unreadable"`
 }

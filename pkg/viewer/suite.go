@@ -36,7 +36,7 @@ func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error)
 	data = appendList(append(data, `,"graders":`...), b.Graders, func(out []byte, g *bundle.Grader) []byte { return appendGrader(out, r, g) })
 	data = appendText(append(data, `,"report_md":`...), string(bytes.ReplaceAll(report, []byte("\r\n"), []byte("\n"))))
 	facts := derive(r, b)
-	facts.Prompts = <-prompts
+	facts.Prompts, facts.Drift = <-prompts, options.Drift
 	derived, err := marshal(facts)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/drift/report"
 	viewertemplate "evals/viewer_template"
 )
 
@@ -26,6 +27,8 @@ type Options struct {
 	// Template has template.html, styles.css and app.js.
 	Template           fs.FS
 	LinkURL, LinkLabel string
+	// Drift is this machine's last drift check. A page that has one is not for committing.
+	Drift *report.Report
 }
 
 // config is what the page's script is told apart from the data.

@@ -34,6 +34,7 @@ type tab struct {
 	mutex sync.Mutex
 	// server is the one origin that the tab may talk to.
 	server   string
+	requests int
 	problems []string
 }
 
@@ -73,6 +74,7 @@ func openTab(browser context.Context, t *testing.T, address string) *tab {
 		}
 	})
 	p.do(chromedp.Navigate(address), chromedp.WaitReady("main h1"))
+	p.until(p.sawRequests, func() string { return "the page's own request went unseen, and so would any other" })
 	return p
 }
 
@@ -90,11 +92,18 @@ func (p *tab) observe(event any) {
 		p.problems = append(p.problems, "log: "+event.Entry.Text)
 	case *network.EventRequestWillBeSent:
 		address := event.Request.URL
+		p.requests++
 		local := strings.HasPrefix(address, "file:") && event.Type == network.ResourceTypeDocument
 		if !local && !strings.HasPrefix(address, "data:") && (p.server == "" || !strings.HasPrefix(address, p.server)) {
 			p.problems = append(p.problems, "request: "+address)
 		}
 	}
+}
+
+func (p *tab) sawRequests() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.requests > 0
 }
 
 func (p *tab) takeProblems() []string {

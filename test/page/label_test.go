@@ -116,7 +116,9 @@ func TestLabelsOutliveTheServer(t *testing.T) {
 	p.labelTruly(3)
 	p.shows(".saving", "Not saved to the file")
 	p.close()
-	p.takeProblems() // the refused connections
+	if len(p.takeProblems()) == 0 {
+		t.Error("the refused connections were not logged, so other tests may miss errors too")
+	}
 
 	address, stop = project.serve()
 	defer stop()

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"bytes"
 	"os"
 	"testing"
 
@@ -100,6 +101,36 @@ func TestThemeCopyAndPrint(t *testing.T) {
 	_, err := chromedp.Run(p.ctx, chromedp.PrintToPDF())
 	p.check(err)
 	p.holds(`window.folded === 0 && document.querySelectorAll('details:not([open])').length > 0`)
+}
+
+func TestFreshSuiteAndItsDrift(t *testing.T) {
+	project := newProject(t, nil)
+	project.check(os.RemoveAll(project.path(".tessary")))
+	source := func(model string) {
+		project.check(os.WriteFile(project.path("greet.py"), []byte(`from openai import OpenAI
+
+def greet(name):
+    return OpenAI().chat.completions.create(model="`+model+`", messages=[
+        {"role": "system", "content": "You greet the customers of a bakery."}, {"role": "user", "content": name}])
+`), 0o666))
+	}
+	source("small-1")
+	project.evals("init")
+	browser := newBrowser(t)
+	p := openTab(browser, t, fileURL(project.path(".tessary/index.html"), ""))
+	p.shows("main", "greet.py:4", "not findings about this product", "Analyse 1 call site")
+	p.holds(`!document.querySelector('.meter .good')`)
+	p.visit("#coverage")
+	p.holds(`document.querySelector('.grid a.hatched') !== null && !document.querySelector('.grid .good')`)
+
+	source("large-2")
+	project.evals("drift")
+	p = openTab(browser, t, project.page("#drift"))
+	p.shows("tbody", "Changed", "large-2")
+	p.audit([]string{"#drift", "#overview"})
+	if committed, err := os.ReadFile(project.path(".tessary/index.html")); err != nil || bytes.Contains(committed, []byte("large-2")) {
+		t.Errorf("the committed page holds this machine's drift check (%v)", err)
+	}
 }
 
 func TestEmptySuiteSaysWhatToDo(t *testing.T) {

@@ -34,9 +34,10 @@ function grid(owners, { filter, keyOf, columns }) {
       const failures = groups.get(key) ?? [];
       if (failures.length === 0) return h('td.blank', examined(owner) ? h('span.cell', '–') : h('span.cell.hatched', '?'));
       const done = graded(failures);
-      const tone = done === failures.length ? 'good' : done > 0 ? 'partly' : 'deferred';
+      const tone = !examined(owner) ? 'hatched' : done === failures.length ? 'good' : done > 0 ? 'partly' : 'deferred';
       const href = viewHref('failures', { site: owner.id, [filter]: key });
-      return h('td', attrs({ 'data-title': name }), h(`a.cell.${tone}`, attrs({ href, title: `${done} of ${count(failures.length, 'failure mode')} with a grader` }), `${done}/${failures.length}`));
+      return h('td', attrs({ 'data-title': name }), h(`a.cell.${tone}`, attrs({ href, title: `${done} of ${count(failures.length, 'failure mode')} with a grader` }),
+        examined(owner) ? `${done}/${failures.length}` : count(done, 'check')));
     }));
   };
   const body = h('tbody');

@@ -1,9 +1,9 @@
 /** @import { Owner, Suite } from './model.js' */
 import { h } from '../lib/dom.js';
-import { dotted, list, text } from '../lib/format.js';
+import { count, list, moment, words } from '../lib/format.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
 import { aside, badge, command, heading, itemHref, lead, mono, notice, section } from '../lib/widgets.js';
-import { location } from './parts.js';
+import { location, synthesize } from './parts.js';
 
 /** How many changes the last check found; undefined if there has been none. @param {Suite} suite */
 export function driftCount({ derived: { drift } }) {
@@ -13,7 +13,7 @@ export function driftCount({ derived: { drift } }) {
 const states = new Map([
   ['changed', ['Changed', 'warn']],
   ['removed', ['Gone from the source', 'bad']],
-  ['unwatched', ['Not watched', 'unwatched']],
+  ['not_watched', ['Not watched', 'unwatched']],
   ['watched', ['Watched', 'plain']],
 ]);
 
@@ -23,28 +23,44 @@ const stateBadge = (site) => badge(states.get(site.drift)?.[0], states.get(site.
 /** Nothing for a site that is watched and not known to have changed. @param {Owner} site */
 export const driftBadge = (site) => site.drift !== 'watched' && stateBadge(site);
 
+/** @param {Suite} suite */
+function lastCheck(suite) {
+  const { drift } = suite.derived;
+  if (!drift) return notice('plain', h('p', 'This page cannot see the source. Check it, then open the result:'), command('evals drift'), command('evals view --suite'));
+  if (!driftCount(suite)) return notice('plain', h('p', `No watched site had changed on ${moment(drift.checked_at)}. To check again:`), command('evals drift'));
+  return notice('warn',
+    h('p', `The check of ${moment(drift.checked_at)} found ${count(driftCount(suite) ?? 0, 'difference')}. To bring the suite up to date, in Claude Code:`),
+    command(synthesize),
+    h('p', 'Or, if the graders still fit, take the source as it is:'),
+    command('evals drift --accept'));
+}
+
 /** @param {Suite} suite @param {Place} place */
 export function driftView(suite, place) {
+  const { drift } = suite.derived;
   const order = [...states.keys()];
   const sites = suite.sites.toSorted((a, b) => order.indexOf(a.drift) - order.indexOf(b.drift));
-  const changes = new Map(list(suite.derived.drift?.changed).map((change) => [change.id, change]));
+  const entries = new Map([drift?.changed, drift?.removed, drift?.not_watched].flatMap(list).map((entry) => [entry.id, entry]));
   const filters = [filterOn('drift', 'Drift', sites, (site) => [site.drift], (state) => states.get(state)?.[0] ?? state)];
   /** @param {Owner} site */
-  const explain = (site) => (site.drift === 'unwatched'
-    ? 'It has no fingerprint, so a change would go unnoticed.'
-    : list(changes.get(site.id)?.what).map(text).join(', '));
+  const explain = (site) => {
+    const entry = entries.get(site.id) ?? {};
+    return [
+      list(entry.changes).map((change) => h('p', h('strong', words(change.what)), ' ', change.detail)),
+      aside(list(entry.graders).length > 0 && `${count(entry.graders.length, 'grader')} may be out of date`),
+      aside(site.drift === 'not_watched' && (words(entry.reason) || 'It has no fingerprint, so a change would go unnoticed.')),
+    ];
+  };
   return [
     heading('Drift', 'Whether the prompts, schemas and models in the source are still those that the suite was written for.'),
-    notice(driftCount(suite) ? 'warn' : 'plain',
-      h('p', driftCount(suite) ? 'The source had changed when it was last checked. To check again:' : 'This page cannot see the source as it is now. To check it:'),
-      command('evals drift')),
-    section('New calls with no site', table(list(suite.derived.drift?.new), [
-      { title: 'Source', style: 'wide', cell: (call) => mono(`${text(call.file)}:${text(call.line)}`) },
-      { title: 'Model', cell: (call) => dotted(call.provider, call.model) },
+    lastCheck(suite),
+    section('New calls, which the suite does not know', table(list(drift?.new), [
+      { title: 'Source', style: 'wide', cell: (call) => mono(`${call.file}:${call.line}`) },
+      { title: 'Function', style: 'wide', cell: (call) => mono(call.function) },
     ])),
     sites.length > 0 && section('Call sites', filtered(place, sites, 'call site', filters, (kept) => table(kept, [
       { title: 'Call site', style: 'wide', cell: (site) => [lead(itemHref('site', site.id), site.title), aside(mono(location(site)))] },
-      { title: 'Drift', style: 'wide', cell: (site) => [stateBadge(site), aside(explain(site))] },
+      { title: 'Drift', style: 'wide', cell: (site) => [stateBadge(site), explain(site)] },
     ]))),
   ];
 }

@@ -11,7 +11,7 @@ import { examined, stateName } from './parts.js';
 export function siteBox(suite, id, ensemble) {
   const site = suite.ownerById.get(id);
   if (!site) return h('div.node.unknown', h('strong', id), aside('Not in this suite'));
-  const high = site.failures.filter((failure) => failure.severity === 'high').length;
+  const high = site.failures.filter((failure) => failure.severity === 'high' && !failure.raw.ready_made).length;
   const summary = examined(site)
     ? [count(site.graders.length, 'grader'), high > 0 && [' · ', h('span.risk', count(high, 'high risk'))]]
     : dotted(stateName(site.state), site.graders.length > 0 && count(site.graders.length, 'check'));

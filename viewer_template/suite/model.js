@@ -43,11 +43,11 @@ function ownersOf({ pipeline, derived }) {
   const [complete, withRows] = [new Set(derived.complete), new Set(derived.with_rows)];
   const rank = new Map(list(derived.priorities).map((id, i) => [id, i]));
   const drift = new Map(list(derived.watched).map((id) => [id, 'watched']));
-  for (const state of ['changed', 'removed']) for (const { id } of list(derived.drift?.[state])) drift.set(id, state);
+  for (const state of ['changed', 'removed', 'not_watched']) for (const { id } of list(derived.drift?.[state])) drift.set(id, state);
   const blank = () => ({ failures: [], graders: [], dimensions: [] });
   const sites = list(pipeline.call_sites).map((raw) => Object.assign(
     item(raw, raw.id, text(raw.use_case), raw.intent, raw.file_hint, raw.provider, raw.model), blank(),
-    { type: /** @type {const} */ ('site'), state: siteState(raw, complete), drift: drift.get(raw.id) ?? 'unwatched',
+    { type: /** @type {const} */ ('site'), state: siteState(raw, complete), drift: drift.get(raw.id) ?? 'not_watched',
       hasRows: withRows.has(raw.id), members: [] }));
   sites.sort((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
   const withFailures = new Set(list(pipeline.failure_modes).map(ownerIdOf));

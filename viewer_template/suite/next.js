@@ -21,8 +21,8 @@ export function nextSteps(suite) {
   const steps = [
     [suite.sites.length === 0, 'Find the calls to models', 'In Claude Code, from the root of the repository.', synthesize],
     [invalid > 0, `Repair ${count(invalid, 'invalid grader')}`, 'This lists what is wrong with each.', 'evals validate --bundle .tessary --partial'],
-    [drifted > 0, `Review ${count(drifted, 'change')} in the source`, 'The suite was written for code that has since changed.', 'evals drift'],
-    [open > 0, `Analyse ${count(open, 'call site')}`, 'In Claude Code. It finds what can go wrong there, and writes graders.', synthesize],
+    [drifted > 0, `Catch up with ${count(drifted, 'change')} in the source`, 'In Claude Code. The Drift view lists them.', synthesize],
+    [open > 0 && drifted === 0, `Analyse ${count(open, 'call site')}`, 'In Claude Code. It finds what can go wrong there, and writes graders.', synthesize],
     [suite.sites.length > 0 && !hasRows, 'Get real calls to grade', 'Record your product or its tests (put your own command after the dashes), then keep the calls.',
       'evals record -- npm test', 'evals ingest .tessary/recordings/*.jsonl'],
     [suite.graders.length > 0 && hasRows, 'Run the suite', 'Checks run on this machine. Judges run only with --judge.', 'evals run'],

@@ -2,9 +2,9 @@
 import { meter } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
 import { count, dotted, groupBy, list, mapping, text, words } from '../lib/format.js';
-import { aside, bullets, card, facts, heading, itemHref, lead, link, notice, prose, stack, tile, viewHref } from '../lib/widgets.js';
+import { aside, bullets, card, facts, heading, itemHref, lead, link, mono, notice, prose, stack, tile } from '../lib/widgets.js';
 import { nextSteps } from './next.js';
-import { examined, failureList, stateBadge } from './parts.js';
+import { examined, failureList, location, stateBadge } from './parts.js';
 
 const shownSites = 5;
 const shownFailures = 4;
@@ -17,7 +17,10 @@ function calls(suite) {
   if (suite.sites.length === 0) return prose('No call site has been found yet.');
   const models = [...new Set(suite.sites.map((site) => text(site.raw.model)))].filter(Boolean);
   return [
-    bullets(suite.sites.slice(0, shownSites).map((site) => [lead(itemHref('site', site.id), site.title), stateBadge(site.state)]), 'rows'),
+    bullets(suite.sites.slice(0, shownSites).map((site) => [
+      h('div', lead(itemHref('site', site.id), site.title), site.raw.provisional === true && h('span.aside', ' ', mono(location(site)))),
+      stateBadge(site.state),
+    ]), 'rows'),
     more('#llmcalls', dotted(`Map of ${count(suite.sites.length, 'call site')}`, suite.chains.length > 0 && count(suite.chains.length, 'chain'),
       models.length > 0 && count(models.length, 'model'))),
   ];
@@ -30,7 +33,8 @@ function covered(suite) {
     const groups = groupBy(items, (each) => [each.state]);
     return (/** @type {string} */ state) => groups.get(state)?.length ?? 0;
   };
-  const [sites, failures] = [counter(suite.sites), counter(suite.failures)];
+  const found = suite.failures.filter((failure) => !failure.raw.ready_made);
+  const [sites, failures] = [counter(suite.sites), counter(found)];
   const withRows = suite.sites.filter((site) => site.hasRows).length;
   if (suite.sites.length === 0) return prose('Nothing yet.');
   return h('div.meters',
@@ -40,25 +44,20 @@ function covered(suite) {
     suite.failures.length > 0 && [
       h('h3', 'Failure modes'),
       h('div', meter([['with a grader', failures('graded'), 'good'], ['deferred', failures('deferred'), 'deferred'],
-        ['with no grader yet', failures('pending'), 'warn'], ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck']])),
+        ['with no grader yet', failures('pending'), 'warn'], ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck'],
+        ['ready-made', suite.failures.length - found.length, 'ready']])),
     ],
     h('h3', 'Rows to grade'),
     h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])));
 }
 
-/** The worst failure modes, from different sites where their severity and basis allow. @param {Failure[]} failures */
+/** The worst failure modes, each name once. Among hypotheses of the top severity, every site gets a turn. @param {Failure[]} failures */
 function worst(failures) {
-  const [sites, names] = [new Set(), new Set()];
-  const top = failures.filter((failure) => failure.severity === failures[0].severity && failure.state !== 'disabled');
-  const varied = top.filter((failure) => {
-    const fresh = !names.has(failure.title) && (failure.raw.basis === 'observed' || failure.raw.ready_made || !sites.has(failure.ownerId));
-    if (fresh) {
-      sites.add(failure.ownerId);
-      names.add(failure.title);
-    }
-    return fresh;
-  });
-  return [...new Set([...varied.slice(0, shownFailures), ...failures.slice(0, 2 * shownFailures)])].slice(0, shownFailures);
+  const live = failures.filter((failure) => failure.state !== 'disabled');
+  const sites = new Set();
+  const first = live.filter(({ severity, raw, ownerId }) =>
+    severity === live[0].severity && (raw.basis === 'observed' || (!raw.ready_made && !sites.has(ownerId) && sites.add(ownerId))));
+  return [...groupBy([...first, ...live], (failure) => [failure.title]).values()].slice(0, shownFailures).map(([failure]) => failure);
 }
 
 /** @param {Suite} suite */
@@ -90,14 +89,14 @@ function profile({ profile: product }) {
 
 /** @param {Suite} suite */
 export function overview(suite) {
-  const high = suite.failures.filter((failure) => failure.severity === 'high').length;
+  const high = suite.failures.filter((failure) => failure.severity === 'high' && !failure.raw.ready_made).length;
   const [hint, domain] = [text(suite.pipeline.product_hint), words(suite.profile.domain)];
   return [
     h('div.masthead',
       heading(hint || 'Eval suite', domain || (suite.sites.length > 0 && 'The calls that this product makes to language models, and how they are checked.')),
       h('div.tiles',
         tile('#llmcalls', suite.sites.length, 'Call site'),
-        high > 0 && tile(viewHref('failures', { severity: 'high' }), high, 'High risk'),
+        high > 0 && tile('#failures', high, 'High risk'),
         tile('#graders', suite.graders.length, 'Grader'),
         suite.bugs.length > 0 && tile('#bugs', suite.bugs.length, 'Product bug'))),
     list(suite.derived.unreadable).map((problem) => notice('warn', 'This page was made without a file that could not be read: ', problem)),

@@ -15,10 +15,13 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
+	"evals/pkg/drift/report"
 	"evals/pkg/label"
 	"evals/pkg/label/server"
 	"evals/pkg/viewer"
 )
+
+const localSuiteFile = bundle.CacheDir + "/" + bundle.PageFile
 
 type options struct {
 	dir                  *string
@@ -61,11 +64,11 @@ func Command() *cli.Command {
 }
 
 func run(env *cli.Env, o *options) error {
-	b, err := refreshSuitePage(*o.dir)
+	b, file, err := refreshSuitePage(*o.dir)
 	if err != nil {
 		return err
 	}
-	page, file := "suite", bundle.PageFile
+	page := "suite"
 	if !o.suite {
 		switch err := viewer.WriteResults(*o.dir, b); {
 		case err == nil:
@@ -91,17 +94,29 @@ func run(env *cli.Env, o *options) error {
 }
 
 // refreshSuitePage rewrites the page, because the one in a checkout could hold anyone's script.
-func refreshSuitePage(dir string) (b *bundle.Bundle, err error) {
+// The last drift check is this machine's own, so it goes into a copy that git ignores.
+func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
 	if _, err := os.Stat(filepath.Join(dir, bundle.PipelineDir)); err != nil {
-		return nil, cli.Fail(cli.BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", dir))
+		return nil, "", cli.Fail(cli.BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", dir))
 	}
+	drift, err := report.Load(dir)
+	if err != nil {
+		return nil, "", err
+	}
+	file = bundle.PageFile
 	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {
 		if b, err = tx.Load(); err != nil {
 			return cli.Fail(cli.BadInput, err)
 		}
-		return viewer.Write(tx, b)
+		if err := viewer.Write(tx, b); err != nil || drift == nil {
+			return err
+		}
+		page, err := viewer.Render(tx.Reader, b, viewer.Options{Drift: drift})
+		file = localSuiteFile
+		tx.Write(file, page)
+		return err
 	})
-	return b, err
+	return b, file, err
 }
 
 func serve(env *cli.Env, o *options) error {
