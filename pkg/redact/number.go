@@ -21,8 +21,7 @@ const (
 
 // number finds a card, phone or id number that starts at start, taking as many groups as make one.
 func (s *scanner) number(start int) int {
-	if before := s.at(start - 1); isAlnum(before) || strings.IndexByte("-._", before) >= 0 && isAlnum(s.at(start-2)) && !s.afterLabel(start) ||
-		before == '$' || before == '#' && s.label(start) == "" {
+	if !s.startsNumber(start) {
 		return 0
 	}
 	type cut struct{ end, digits, shape int }
@@ -59,10 +58,22 @@ func (s *scanner) number(start int) int {
 	return 0
 }
 
-// afterLabel tells "tel.555…" and "SSN-078…" from "ORD-415…" and "v1.2…".
-func (s *scanner) afterLabel(start int) bool {
-	label := s.label(start)
-	return isLetter(s.at(start-2)) && (listed(phoneLabels, label) || listed(idLabels, label))
+// startsNumber is false for a price, and for the later part of a reference, a version or a time.
+func (s *scanner) startsNumber(start int) bool {
+	switch before, earlier := s.at(start-1), s.at(start-2); before {
+	case '-', '.', '_':
+		if isLetter(earlier) { // "tel.555…" and "SSN-078…", but not "ORD-415…"
+			label := s.label(start)
+			return listed(phoneLabels, label) || listed(idLabels, label)
+		}
+		return !isDigit(earlier)
+	case ':':
+		return !isDigit(earlier) || s.at(start+2) != '.'
+	case '#':
+		return s.label(start) != ""
+	default:
+		return before != '$' && !isAlnum(before)
+	}
 }
 
 // separator returns the end of the punctuation that may stand at i, before a group.
@@ -100,10 +111,8 @@ const (
 // label is the word that introduces the value at start, in lower case: "phone" in `"phoneNumber": "`.
 func (s *scanner) label(start int) string {
 	before := s.text[max(0, start-maxLookBack):start]
-	for _, word := range []string{"电话", "手机", "電話", "전화"} {
-		if at := strings.LastIndex(before, word); at >= 0 && len(before)-at < 20 {
-			return "phone"
-		}
+	if near := before[max(0, len(before)-20):]; containsAny(near, "电话", "手机", "電話", "전화") {
+		return "phone"
 	}
 	for end := len(before); end > 0; {
 		if c := before[end-1]; isDigit(c) || c == ',' || c == '}' {
@@ -216,7 +225,8 @@ func (r digitRun) isPhone() bool {
 		return true
 	case d[0] == '0': // a trunk prefix, as in most of Europe and Asia
 		first := strings.TrimPrefix(r.shape, "(")[0] - '0'
-		return !r.bare() && 2 <= first && first <= 5 && (10 <= size && size <= 12 && d[1] != '0' || first == 4 && size >= 12 && d[1] == '0' && d[2] != '0')
+		address := strings.Count(r.shape, ".") == 3
+		return !r.bare() && !address && 2 <= first && first <= 5 && (10 <= size && size <= 12 && d[1] != '0' || first == 4 && size >= 12 && d[1] == '0' && d[2] != '0')
 	}
 	shape := r.shape
 	if size == 11 && d[0] == '1' && shape[0] == '1' {

@@ -43,7 +43,7 @@ var sensitive = map[Kind][]string{
 var harmless = []string{
 	"ORD-415-555-2671", "order 112-1234567-1234567", "Order #415-555-2671", "invoice 4111111111111111", "4111 1111 1111 1112", "TCK-004211", "1Z999AA10123456784",
 	"2024-01-05", "05/01/2024 10:30", "01-02-2024 10", "2024-01-05T10:30:00.123456+05:30", "1704450600", "1704450600123", "1704450600123456789", "20240105103000", "call on 2024-01-05",
-	"550e8400-e29b-41d4-a716-446655440000", "00000000-0000-4000-8000-000000000000", "v1.22.333", "10.0.19045.3803", "192.168.100.200", "react@18.2.0", "pkg@1.0.0-beta.rc", "icon@2x.png", "git@example.com:a/b.git", "@types/node",
+	"550e8400-e29b-41d4-a716-446655440000", "00000000-0000-4000-8000-000000000000", "v1.22.333", "10.0.19045.3803", "192.168.100.200", "010.000.015.001", "15:04:05.000000 2006", "react@18.2.0", "pkg@1.0.0-beta.rc", "icon@2x.png", "git@example.com:a/b.git", "@types/node",
 	"$1,234,567.89", "1 234 567 890 €", "0.4111111111111111", "+40.7127753, -74.0059728", "+1000000000", "250 500 1000", "ISBN 0-306-40615-2", "978-3-16-148410-0", "02134-1234",
 	"da39a3ee5e6b4b0d3255bfef95601890afd80709", "sha256:" + noise, `"span_id": "4111111111111111"`, "call_" + noise, "toolu_01" + noise, "task-" + noise,
 	"sk-learn-is-a-popular-library", "sk-xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download_with_retries", "npm_config_registry_override", "max_tokens: 4096", "api_key=os.environ['OPENAI_API_KEY']",
@@ -152,6 +152,19 @@ func BenchmarkFind(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				Find(text)
+			}
+		})
+	}
+}
+
+// Time must stay linear on text that keeps a detector busy.
+func BenchmarkAwkwardText(b *testing.B) {
+	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "password=a(", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com "} {
+		text := strings.Repeat(unit, 200_000/len(unit))
+		b.Run(unit, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Text(text)
 			}
 		})
 	}
