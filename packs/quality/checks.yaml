@@ -52,7 +52,7 @@ checks:
     rationale: The reader sees the template, and the fact that belonged there is missing.
     deterministic_check: Outside code, the reply has no template slot, unless the user asked about templates.
     check_when: |
-      output contains "{" or output contains "["
+      output matches `\{[{a-z]` or output matches `\[(?i:object|insert|your|customer|recipient|company|client)`
     check: |
       let slots = findAll(prose(output), `\{\{ ?[A-Za-z_][\w.]+ ?\}\}|(?:^|[\s"(#])\$?\{[a-z][a-z_]{2,}\}(?:$|[\s.,!?:")])|\[object Object\]|\[(?i:(?:insert|your) [a-z' ]{3,30}|(?:customer|recipient|company|client)(?:'s)? name)\](?:$|[^(\[])`);
       len(slots) == 0 or looksLikeCode(output) or mentions(input, ["template", "templates", "placeholder", "placeholders"])

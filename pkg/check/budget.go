@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"sync"
 	"time"
@@ -17,19 +18,49 @@ const (
 	stepsPerByte   = 100 // of the row
 	itemSteps      = 16
 	baseAllocation = 1_000_000 // list items and bytes of string growth, as expr counts them
+	maxDepth       = 200
 	// Listing the matches of a pattern can take quadratic time, in a way that cannot be counted.
 	maxSearchTime = 2 * time.Second
 )
 
-var errTooMuchWork = errors.New("stopped at the limit of steps; avoid nested loops over long lists")
+var (
+	errTooMuchWork = errors.New("stopped at the limit of steps; avoid nested loops over long lists")
+	errTooDeep     = fmt.Errorf("a value is nested deeper than the limit of %d", maxDepth)
+)
 
 // evaluation is the state of one run of one expression.
 type evaluation struct {
-	steps     int
-	searching time.Duration
+	steps, depth int
+	memory       map[question]any
+	searching    time.Duration
 	// clause is the part of the check that was evaluated last, and witness the value that decided it.
 	clause  int
 	witness any
+}
+
+// question is a function and its arguments.
+type question struct {
+	function, text string
+	other          any
+}
+
+const minRemembered = 200 // bytes; a shorter text is as quick to work on again
+
+// remember lets a check call a function on a long text inside a loop, and pay for it once.
+func remember[T any](e *evaluation, q question, compute func() T) T {
+	if len(q.text) < minRemembered {
+		return compute()
+	}
+	e.spend(len(q.text) / 16)
+	answer, known := e.memory[q]
+	if !known {
+		if answer = compute(); e.memory == nil {
+			e.memory = map[question]any{}
+		}
+		e.memory[q] = answer
+	}
+	typed, _ := answer.(T)
+	return typed
 }
 
 func rowBytes(row *call.Row) int {
@@ -52,7 +83,10 @@ func (e *evaluation) spend(steps int) {
 
 // weigh charges for reading all of value. A list that holds another many times is charged each time.
 func (e *evaluation) weigh(value any) {
-	e.spend(itemSteps)
+	if e.depth++; e.depth > maxDepth {
+		panic(errTooDeep)
+	}
+	e.spend(itemSteps + e.depth) // toJSON indents
 	switch value := value.(type) {
 	case string:
 		e.spend(len(value))
@@ -75,6 +109,7 @@ func (e *evaluation) weigh(value any) {
 	default:
 		e.weighReflected(reflect.ValueOf(value))
 	}
+	e.depth--
 }
 
 func (e *evaluation) weighReflected(value reflect.Value) {
@@ -89,8 +124,8 @@ func (e *evaluation) weighReflected(value reflect.Value) {
 			e.weigh(item.Interface())
 		}
 	case reflect.Struct:
-		for i := range value.NumField() {
-			if field := value.Field(i); field.CanInterface() {
+		for _, field := range value.Fields() {
+			if field.CanInterface() {
 				e.weigh(field.Interface())
 			}
 		}
@@ -144,6 +179,7 @@ func (e *evaluation) pattern(argument any, text string) *pattern.Pattern {
 
 func (e *evaluation) findAll(text string, argument any) []string {
 	compiled := e.pattern(argument, text)
+	e.spend(compiled.Cost(text) / 16 * compiled.NumSubexp()) // each thread of the search carries every group
 	for most := max(16, 1<<20/(len(text)+1)); ; most *= 4 {
 		began := time.Now()
 		matches := compiled.FindAllStringSubmatch(text, most)

@@ -88,6 +88,7 @@ func TestCompileErrorsSayWhatToWrite(t *testing.T) {
 		`::now() != nil`:                   "unknown name now",
 		`timezone("UTC") != nil`:           "unknown name timezone",
 		`date("2024-01-01") != nil`:        "unknown name date",
+		`trim(output, input) == ""`:        "short literal",
 		`$env != nil`:                      "unknown name $env",
 		`subject != nil`:                   "unknown name subject",
 		strings.Repeat("(", 30000):         "longer than the limit",
@@ -99,18 +100,18 @@ func TestCompileErrorsSayWhatToWrite(t *testing.T) {
 		}
 	}
 	_, err := Compile("(", ")", map[string]any{"typ": 1})
-	if got := len(err.(interface{ Unwrap() []error }).Unwrap()); got != 3 { //nolint:errorlint // the joined error itself is under test
+	if got := len(err.(interface{ Unwrap() []error }).Unwrap()); got != 3 {
 		t.Errorf("got %d errors, want one for each field", got)
 	}
 }
 
 func TestRunawayChecksAreStopped(t *testing.T) {
 	doubling := func(first, step, use string) string {
-		source := "let v0 = " + first + ";"
+		lets := []string{"let v0 = " + first}
 		for i := range 60 {
-			source += fmt.Sprintf("let v%d = %s;", i+1, strings.ReplaceAll(step, "@", fmt.Sprint("v", i)))
+			lets = append(lets, fmt.Sprintf("let v%d = %s", i+1, strings.ReplaceAll(step, "@", fmt.Sprint("v", i))))
 		}
-		return source + use
+		return strings.Join(append(lets, use), ";")
 	}
 	row := call.Row{Output: strings.Repeat("a ", 10_000)}
 	for _, source := range []string{
@@ -125,13 +126,17 @@ func TestRunawayChecksAreStopped(t *testing.T) {
 		`all(1..100000, output not matches "(a ){900}b")`,
 		`all(1..100000, "" not matches "b{900}" + string(#))`,
 		`overlap(output, output) > 0`,
+		`toJSON(reduce(1..400000, [#acc], 1)) != ""`,
+		`all(1..100000, output[1:] != "")`,
+		`len(map(1..2000, split(output, ""))) > 0`,
+		"len(findAll(output[:2000], `" + strings.Repeat("(a?)", 2000) + "`)) > 0",
 		doubling("output", "@ + @", `v60 != ""`),
 		doubling("[1]", "[@, @]", `v60 == v60`),
 		doubling("[1]", "[@, @]", `toJSON(v60) != ""`),
 		doubling("{a: 1}", "{a: @, b: @}", `string(v60) != ""`),
 		doubling("[1]", "[@, @]", `len(flatten(v60)) > 0`),
 	} {
-		if got := outcome(mustCompile(t, source, "", nil), row); !strings.Contains(got, "limit of steps") && !strings.Contains(got, "memory budget") {
+		if got := outcome(mustCompile(t, source, "", nil), row); !strings.Contains(got, "the limit of") && !strings.Contains(got, "memory budget") {
 			t.Errorf("%.60s: got %.200s", source, got)
 		}
 	}
@@ -145,8 +150,9 @@ func TestLongRowsStayWithinTheBudget(t *testing.T) {
 	for i := range 8000 {
 		fmt.Fprintf(&input, "Order ORD-%d left the depot with %d items. ", i, i%7)
 	}
-	row := call.Row{Input: input.String(), Output: input.String()[:400]}
-	source := "all(findAll(output, `ORD-\\d+`), # in findAll(input, `ORD-\\d+`)) and overlap(output, input) > 5 and len(uniq(words(output))) > 3"
+	row := call.Row{Input: input.String(), Output: input.String()[:4000]}
+	source := "all(findAll(output, `ORD-\\d+`), # in findAll(input, `ORD-\\d+`)) and overlap(output, input) > 5 and len(uniq(words(output))) > 3" +
+		" and all(sentences(output)[:80], mentions(input, #))"
 	if got := outcome(mustCompile(t, source, "", nil), row); got != Pass {
 		t.Error(got)
 	}

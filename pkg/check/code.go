@@ -50,11 +50,11 @@ func fenced(text string) (blocks []block, outside string) {
 	return blocks, prose.String()
 }
 
-func codeBlocks(text string, language []any) []string {
-	found := []string{}
+func codeBlocks(text string, language string) []string {
+	found, wanted := []string{}, fullName(strings.ToLower(language))
 	blocks, _ := fenced(text)
 	for _, b := range blocks {
-		if len(language) == 0 || fullName(b.language) == fullName(strings.ToLower(textOf(language[0]))) {
+		if wanted == "" || fullName(b.language) == wanted {
 			found = append(found, b.code)
 		}
 	}
@@ -130,7 +130,7 @@ var (
 )
 
 func imports(code string) []string {
-	if blocks := codeBlocks(code, nil); len(blocks) > 0 {
+	if blocks := codeBlocks(code, ""); len(blocks) > 0 {
 		code = strings.Join(blocks, "\n")
 	}
 	code = notCode().ReplaceAllString(code, "")

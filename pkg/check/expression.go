@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,9 +41,9 @@ type expression struct {
 
 // language is what every compilation shares, and only reads.
 var language = sync.OnceValue(func() *conf.Config {
-	config := conf.CreateNew()
+	config, allowed := conf.CreateNew(), strings.Fields(builtins)
 	for _, b := range builtin.Builtins {
-		if !strings.Contains(" "+builtins+" ", " "+b.Name+" ") {
+		if !slices.Contains(allowed, b.Name) {
 			config.Disabled[b.Name] = true
 			delete(config.Builtins, b.Name)
 		}

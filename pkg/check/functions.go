@@ -20,22 +20,26 @@ func (f function) name() string {
 	return name
 }
 
-// textSteps is the price of a byte for the functions that take text apart, on top of reading it.
-const textSteps = 8
+// textSteps is the price of a byte for the functions that take text apart.
+const textSteps = 10
 
 func ofText[T any](usage, doc string, call func(string) T) function {
-	return function{usage, doc, []any{call}, func(s *Subject, a []any) any { return call(s.text(a[0])) }}
+	return function{usage, doc, []any{call}, func(s *Subject, a []any) any {
+		return remember(&s.evaluation, question{usage, textOf(a[0]), nil}, func() T { return call(s.text(a[0])) })
+	}}
 }
 
 func functions() []function {
 	return []function{
 		{
 			"findAll(s, re)", "every match; its first (group) if it has one", []any{new(func(string, string) []string)},
-			func(s *Subject, a []any) any { return s.findAll(textOf(a[0]), a[1]) },
+			func(s *Subject, a []any) any {
+				return remember(&s.evaluation, question{"findAll", textOf(a[0]), a[1]}, func() []string { return s.findAll(textOf(a[0]), a[1]) })
+			},
 		},
 		{
 			"mentions(s, phrase or list)", "s has it (or any of them) as whole words, ignoring case and punctuation", []any{new(func(string, any) bool)},
-			func(s *Subject, a []any) any { return s.mentions(s.text(a[0]), a[1]) },
+			func(s *Subject, a []any) any { return s.mentions(textOf(a[0]), a[1]) },
 		},
 		ofText("normalize(s)", "lower case, no punctuation, single spaces", normalize),
 		ofText("words(s)", "list of words", words),
@@ -46,11 +50,14 @@ func functions() []function {
 		{
 			"pii(s, kind?)", "personal data and secrets, raw or redacted. Kinds: " + kindNames(),
 			[]any{new(func(string) []string), new(func(string, string) []string)},
-			func(s *Subject, a []any) any { return s.pii(s.text(a[0]), a[1:]) },
+			func(s *Subject, a []any) any {
+				kind := s.optional(a[1:])
+				return remember(&s.evaluation, question{"pii", textOf(a[0]), kind}, func() []string { return s.pii(s.text(a[0]), kind) })
+			},
 		},
 		{
 			"codeBlocks(s, language?)", "the contents of fenced blocks", []any{new(func(string) []string), new(func(string, string) []string)},
-			func(s *Subject, a []any) any { return codeBlocks(s.text(a[0]), a[1:]) },
+			func(s *Subject, a []any) any { return codeBlocks(s.text(a[0]), s.optional(a[1:])) },
 		},
 		ofText("unfence(s)", "the first fenced block, or else s", unfence),
 		ofText("prose(s)", "s without fenced and inline code", prose),
@@ -87,8 +94,16 @@ func textOf(value any) string {
 
 func (e *evaluation) text(value any) string {
 	text := textOf(value)
-	e.spend(textSteps * len(text))
+	e.spend(itemSteps + textSteps*len(text))
 	return text
+}
+
+// optional is the text of an argument that may be left out.
+func (e *evaluation) optional(args []any) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return e.text(args[0])
 }
 
 type sensitive struct {
@@ -108,11 +123,9 @@ func kindError(kind string) error {
 }
 
 // pii gives each value in the spelling in which the row first has it, so that it can be looked for in the input.
-func (s *Subject) pii(text string, only []any) []string {
-	for _, kind := range only {
-		if err := kindError(textOf(kind)); err != nil {
-			panic(err)
-		}
+func (s *Subject) pii(text string, only string) []string {
+	if only != "" && kindError(only) != nil {
+		panic(kindError(only))
 	}
 	matches := append(redact.Find(text), redact.Placeholders(text)...)
 	slices.SortFunc(matches, func(a, b redact.Match) int { return a.Start - b.Start })
@@ -127,7 +140,7 @@ func (s *Subject) pii(text string, only []any) []string {
 	}
 	found := []string{}
 	for _, match := range matches {
-		if len(only) == 0 || only[0] == string(match.Kind) {
+		if only == "" || only == string(match.Kind) {
 			found = append(found, s.spelling(text, match))
 		}
 	}

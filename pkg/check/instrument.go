@@ -104,6 +104,10 @@ func (in *instrumenter) inspect(node *ast.Node) {
 		if strings.Contains(n.Value, "\b") {
 			in.refuse(n, "\\b between quotes is a backspace; write a regular expression between backticks")
 		}
+	case *ast.BuiltinNode:
+		if n.Name == "trim" && len(n.Arguments) == 2 && !isSmall(n.Arguments[1]) { // its time is the product of the two lengths
+			in.refuse(n, "the characters to trim must be a short literal")
+		}
 	case *ast.CallNode:
 		if _, named := n.Callee.(*ast.IdentifierNode); !named {
 			in.refuse(n, "the value has no method of that name")
@@ -164,6 +168,11 @@ func isLiteral(node ast.Node) bool {
 	return false
 }
 
+func isSmall(node ast.Node) bool {
+	text, isText := node.(*ast.StringNode)
+	return isLiteral(node) && (!isText || len(text.Value) <= 100)
+}
+
 // invoke makes a call that stands where original stood, and has its type.
 func invoke(original ast.Node, name string, args ...ast.Node) ast.Node {
 	call := &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: append([]ast.Node{&ast.IdentifierNode{Value: "$env"}}, args...)}
@@ -179,11 +188,10 @@ func wrap(node *ast.Node, name string, extra ...ast.Node) {
 // charge makes an operand pay for being read, unless it is known to be small.
 func charge(node *ast.Node, how string) {
 	_, isPredicate := (*node).(*ast.PredicateNode)
-	text, isText := (*node).(*ast.StringNode)
 	if kind := (*node).Type().Kind(); isPredicate || kind == reflect.Bool || kind == reflect.Int || kind == reflect.Float64 {
 		return
 	}
-	if !isLiteral(*node) || isText && len(text.Value) > 100 {
+	if !isSmall(*node) {
 		wrap(node, how)
 	}
 }
@@ -200,6 +208,8 @@ func (in *instrumenter) rewrite(node *ast.Node) {
 		} else {
 			charge(&n.Property, "@weigh")
 		}
+	case *ast.SliceNode:
+		charge(&n.Node, "@glance")
 	case *ast.PairNode:
 		charge(&n.Key, "@weigh")
 	case *ast.PredicateNode:
@@ -241,7 +251,7 @@ func chargeOperands(n *ast.BinaryNode) {
 	case "..":
 		// expr counts the items of a range itself.
 	case "==", "!=", "startsWith", "endsWith":
-		if !isLiteral(n.Left) && !isLiteral(n.Right) {
+		if !isSmall(n.Left) && !isSmall(n.Right) {
 			charge(&n.Left, "@weigh")
 			charge(&n.Right, "@weigh")
 		}
@@ -276,14 +286,13 @@ func (in *instrumenter) rewriteCall(n *ast.CallNode) {
 		in.refuse(n, "only functions can be called")
 		return
 	}
-	for i := range n.Arguments {
-		switch literal, isText := n.Arguments[i].(*ast.StringNode); {
-		case callee.Value == "findAll" && i == 1:
-			n.Arguments[i] = in.pattern(n.Arguments[i])
-		case callee.Value == "pii" && i == 1 && isText && kindError(literal.Value) != nil:
-			in.refuse(literal, kindError(literal.Value).Error())
-		default:
-			charge(&n.Arguments[i], "@weigh")
+	// These functions pay for their own work.
+	if callee.Value == "findAll" {
+		n.Arguments[1] = in.pattern(n.Arguments[1])
+	}
+	if kind, isText := n.Arguments[len(n.Arguments)-1].(*ast.StringNode); isText && callee.Value == "pii" && len(n.Arguments) == 2 {
+		if err := kindError(kind.Value); err != nil {
+			in.refuse(kind, err.Error())
 		}
 	}
 	*n = *invoke(n, callee.Value, n.Arguments...).(*ast.CallNode)

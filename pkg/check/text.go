@@ -18,7 +18,12 @@ func lazily(source string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
+func inWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+}
 
 // isWord reports whether r belongs to a script written without spaces, where each character counts as a word.
 func isWord(r rune) bool {
@@ -27,7 +32,7 @@ func isWord(r rune) bool {
 
 // cut splits text into words. A joiner stays when it has a part of a word on both sides.
 func cut(text, joiners string) []string {
-	found, start := []string{}, -1
+	found, start := make([]string, 0, len(text)/5), -1
 	for i, r := range text {
 		inside := inWord(r) && !isWord(r)
 		if !inside && start >= 0 {
@@ -59,9 +64,9 @@ func (e *evaluation) mentions(text string, wanted any) bool {
 	if phrases.Kind() != reflect.Slice {
 		phrases = reflect.ValueOf([]any{wanted})
 	}
-	text = " " + normalize(text) + " "
+	text = remember(e, question{"mentions", text, nil}, func() string { return " " + normalize(e.text(text)) + " " })
 	for i := range phrases.Len() {
-		e.spend(len(text))
+		e.spend(len(text) / 4)
 		phrase := phrases.Index(i).Interface()
 		if number, isNumber := phrase.(int); isNumber {
 			phrase = strconv.Itoa(number)

@@ -28,13 +28,13 @@ func TestFindingsNameTheFieldAndWhatIsAccepted(t *testing.T) {
 			"items": {"type": "array", "minItems": 3, "items": {"$ref": "#/$defs/item"}}},
 		"$defs": {"item": {"allOf": [{"properties": {"n": {"type": "integer", "maximum": 5}}}],
 			"if": {"required": ["n"]}, "then": {"anyOf": [{"required": ["unit"]}, {"required": ["scale"]}]}}}}`)
-	doc, err := yamldoc.Parse("f.yaml", []byte("kind: c\nnmae: x\nto: 3\nitems:\n- {n: 9, unit: m}\n- n: two\n"))
+	doc, err := yamldoc.Parse("f.yaml", []byte("kind: c\nnome: x\nto: 3\nitems:\n- {n: 9, unit: m}\n- n: two\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := `f.yaml:1:1: name is missing (A title) [schema]
 f.yaml:1:7: kind must be one of "a", "b"; got "c" [schema]
-f.yaml:2:1: nmae is not a known key; the keys here are items, kind, name, to [schema]
+f.yaml:2:1: nome is not a known key; the keys here are items, kind, name, to [schema]
 f.yaml:3:5: to must be a string or a list, not 3 [schema]
 f.yaml:5:1: items must have at least 3 items, not 2 [schema]
 f.yaml:5:7: items[0].n must be at most 5, not 9 [schema]
@@ -52,7 +52,7 @@ func TestRefusedSchemas(t *testing.T) {
 		`{"$ref": "#"}`:                              "back to itself",
 		`{"anyOf": [{"not": {"$ref": "#"}}]}`:        "back to itself",
 		`{"prefixItems": []}`:                        "give items a list",
-		`{"properties": {"a": {"requried": ["b"]}}}`: "#/properties/a/requried is not a draft-07 keyword",
+		`{"properties": {"a": {"requires": ["b"]}}}`: "#/properties/a/requires is not a draft-07 keyword",
 		`{"type": "str"}`:                            "must name one or more of",
 		`{"pattern": "a(?=b)"}`:                      "no lookahead",
 		`{"format": "colour"}`:                       "would not be checked",

@@ -2,7 +2,6 @@
 package pack
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -157,10 +156,10 @@ func (f folder) text(file string) ([]byte, error) {
 		return nil, fmt.Errorf("it must be a plain file of at most %d KB", maxFileBytes>>10)
 	}
 	data, err := fs.ReadFile(f.files, file)
-	if err == nil && !utf8.Valid(data) {
+	if data = yamldoc.Clean(data); err == nil && !utf8.Valid(data) {
 		err = errors.New("it is not UTF-8; save it as UTF-8")
 	}
-	return bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), err
+	return data, err
 }
 
 // document reads a YAML file and checks it against one of the contract's schemas.

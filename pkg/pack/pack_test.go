@@ -125,8 +125,8 @@ func TestResolve(t *testing.T) {
 		"c/pack.yaml": manifest("c", "dependencies: [gone]"),
 	})
 	for want, selection := range map[string]Selection{
-		"quality:auto .": {},
-		"quality:auto security:auto a:explicit b:auto .": {Add: []string{"a"}, Recommended: []string{"brand"}, Remove: []string{"brand"}},
+		"[quality:auto]": {},
+		"[quality:auto security:auto a:explicit b:auto]": {Add: []string{"a"}, Recommended: []string{"brand"}, Remove: []string{"brand"}},
 		"brand and b conflict":                           {Add: []string{"a"}, Recommended: []string{"brand"}},
 		"depends on security, which --no-pack":           {Add: []string{"a"}, Remove: []string{"security"}},
 		"depends on gone, which is not installed":        {Add: []string{"c"}},
@@ -135,11 +135,11 @@ func TestResolve(t *testing.T) {
 		"both --pack and --no-pack name brand":           {Add: []string{"brand"}, Remove: []string{"brand"}},
 	} {
 		entries, err := set.Resolve(selection)
-		got := ""
+		var engaged []string
 		for _, entry := range entries {
-			got += entry.ID + ":" + entry.EnabledBy + " "
+			engaged = append(engaged, entry.ID+":"+entry.EnabledBy)
 		}
-		if got += fmt.Sprint(".", err); !strings.Contains(got, want) {
+		if got := fmt.Sprint(engaged, err); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
