@@ -8,6 +8,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/call"
 	"evals/pkg/check"
+	"evals/pkg/validate"
 )
 
 func byName(ready []Ready) map[string]Ready {
@@ -70,6 +71,16 @@ func TestChecksAreQuietOnGoodOutput(t *testing.T) {
 			if result, err := program.Run(&row); err != nil || result.Verdict == check.Fail {
 				t.Errorf("%s on %.60q: %v %v", ready.Grader.Name, row.Output, result, err)
 			}
+		}
+	}
+}
+
+func TestReadyMadeGradersAreValid(t *testing.T) {
+	site := &bundle.Site{ID: "reply", SampleCount: 50}
+	site.Observed = &bundle.Observed{P95LatencyMS: new(900), P95TokensOut: new(400)}
+	for _, ready := range mustLoad(t, nil).ReadyMade(Facts{Site: site, WantsJSON: true}) {
+		if problems := validate.Grader(&ready.Grader, ready.Grader.Name); len(problems) > 0 {
+			t.Error(problems)
 		}
 	}
 }

@@ -119,7 +119,7 @@ func (s *scanner) scan() {
 			next = max(next, s.urlPassword(i+len("://")))
 		case c == ':' || c == '=':
 			next = max(next, s.assignment(i))
-		case (c == '+' || c == '(') && (isDigit(s.at(i+1)) || s.at(i+1) == '+'):
+		case (c == '+' || c == '(') && (isDigit(s.at(i+1)) || s.at(i+1) == '+'), c == '+' && s.at(i+1) == ' ' && s.at(i-1) <= ' ' && !isDigit(s.at(i-2)) && isDigit(s.at(i+2)):
 			next = max(next, s.number(i))
 		}
 		i = next

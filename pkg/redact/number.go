@@ -47,7 +47,7 @@ func (s *scanner) number(start int) int {
 	}
 	label := s.label(start)
 	for _, c := range slices.Backward(cuts) {
-		run := digitRun{string(digits[:c.digits]), string(shape[:c.shape]), label}
+		run := digitRun{string(digits[:c.digits]), strings.ReplaceAll(string(shape[:c.shape]), "  ", " "), label}
 		if run.shape[0] == '(' && !strings.Contains(run.shape, ")") {
 			continue // the bracket belongs to the sentence
 		}
@@ -78,13 +78,15 @@ func (s *scanner) startsNumber(start int) bool {
 
 // separator returns the end of the punctuation that may stand at i, before a group.
 func (s *scanner) separator(i int, first bool) int {
-	optional := []string{")", " -./", "("}
+	optional := []string{")", " -./", " ", "("}
 	if first {
-		optional = []string{"(", "+"}
+		optional = []string{"(", "+", " "}
 	}
 	for _, allowed := range optional {
 		if strings.IndexByte(allowed, s.at(i)) >= 0 {
-			i++
+			if allowed != " " || s.at(i-1) == ' ' || s.at(i-1) == '+' {
+				i++
+			}
 		}
 	}
 	return i
@@ -99,7 +101,7 @@ func (s *scanner) endsNumber(end int) bool {
 }
 
 const (
-	fillers     = " is was are my the his her your their our me us him them at on to no nr num number numbers s new work home "
+	fillers     = " is was are my the his her your their our me us him them at on to no nr num number numbers s new work home file "
 	phoneLabels = " phone phones telephone tel mobile cell cellphone fax whatsapp sms msisdn telefon telefono teléfono téléphone tél telefone celular portable handy "
 	weakLabels  = " call text reach contact dial ring "
 	cardLabels  = " card cc pan visa mastercard amex maestro creditcard karte carte tarjeta "
@@ -129,6 +131,9 @@ func (s *scanner) label(start int) string {
 		if word == "id" && containsAny(strings.ToLower(before[max(0, from-9):from]), "national", "tax", "personal", "citizen") {
 			return "ssn"
 		}
+		if word == "number" && listed(" my his her ", strings.ToLower(strings.Trim(before[max(0, from-4):from], " .,"))) {
+			return "call"
+		}
 		if !listed(fillers, word) {
 			return word
 		}
@@ -157,14 +162,14 @@ func (r digitRun) bare() bool { return len(r.shape) == 1 }
 
 func (r digitRun) isCard() bool {
 	size := len(r.digits)
-	if size < 13 || !luhn(r.digits) {
+	if size < 13 {
 		return false
 	}
 	grouped := listed(" 4-4-4-4 4-6-5 4-6-4 4-4-4-3 4-4-4-4-3 ", strings.Map(dash, r.shape))
 	if listed(cardLabels, r.label) {
-		return grouped || r.bare()
+		return grouped || r.bare() && (size == 16 || luhn(r.digits)) // a mistyped number gives nearly as much away
 	}
-	if !grouped && (!r.bare() || listed(otherLabels, r.label)) {
+	if !luhn(r.digits) || !grouped && (!r.bare() || listed(otherLabels, r.label)) {
 		return false
 	}
 	issuer := r.digits[:4]
@@ -193,7 +198,7 @@ func (r digitRun) isNationalID() bool {
 	case listed(idLabels, r.label) && !strings.ContainsAny(r.shape, "+(") && !r.isDate():
 		return 8 <= len(d) && len(d) <= 15
 	case r.shape == "3-2-4": // United States
-		return !listed(otherLabels, r.label) && d[:3] != "000" && d[3:5] != "00" && d[5:] != "0000"
+		return (r.label == "id" || !listed(otherLabels, r.label)) && d[:3] != "000" && d[3:5] != "00" && d[5:] != "0000"
 	case r.shape == "3.3.3-2": // Brazil
 		return true
 	}
@@ -218,7 +223,7 @@ func (r digitRun) isPhone() bool {
 	case listed(phoneLabels, r.label):
 		return true
 	case strings.Contains(r.shape[:min(2, len(r.shape))], "+"):
-		return d[0] != '0' && !round && (d[0] == '1' && size == 11 || d[0] != '1' && size >= 9)
+		return d[0] != '0' && !round && r.shape != "+ "+r.shape[len(r.shape)-1:] && (d[0] == '1' && size == 11 || d[0] != '1' && size >= 9)
 	case listed(otherLabels, r.label) || round:
 		return false
 	case listed(weakLabels, r.label) && (r.shape == "3-4" || 10 <= size && size <= 11 && d[0] != '1'):
@@ -226,14 +231,16 @@ func (r digitRun) isPhone() bool {
 	case d[0] == '0': // a trunk prefix, as in most of Europe and Asia
 		first := strings.TrimPrefix(r.shape, "(")[0] - '0'
 		address := strings.Count(r.shape, ".") == 3
-		return !r.bare() && !address && 2 <= first && first <= 5 && (10 <= size && size <= 12 && d[1] != '0' || first == 4 && size >= 12 && d[1] == '0' && d[2] != '0')
+		return !r.bare() && !address && 2 <= first && first <= 5 && (10 <= size && size <= 12 && d[1] != '0' || (first == 3 || first == 4) && size >= 12 && d[1] == '0' && d[2] != '0')
 	}
 	shape := r.shape
 	if size == 11 && d[0] == '1' && shape[0] == '1' {
 		d, shape = d[1:], strings.TrimLeft(shape[1:], " -.")
 	}
-	return d[0] >= '2' && (slices.Contains([]string{"(3) 3-4", "(3)3-4", "(3) 3 4", "(3)-3-4", "(3) 7", "3-3-4", "3.3.4", "3 3-4", "(2) 5-4", "(2) 4-4"}, shape) ||
-		shape == "3 3 4" && !strings.HasSuffix(d, "00"))
+	if shape == "3 3 4" {
+		return d[0] >= '2' && !strings.HasSuffix(d, "00") // else as likely a row of figures
+	}
+	return d[0] >= '2' && listed(" (3)-3-4 (3)3-4 (3)-7 3-3-4 3/3-4 (2)-5-4 (2)-4-4 ", strings.Map(dash, shape))
 }
 
 func luhn(digits string) bool {

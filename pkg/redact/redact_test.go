@@ -24,19 +24,20 @@ var sensitive = map[Kind][]string{
 		"«+1 (415) 555-2671» 3 times", "«(415) 555-2671»", "(«415-555-2671»)", "«555.123.4567»", "«1-800-555-0199»", "«+44 20 7946 0958»", "«+4915112345678»",
 		"«020 7946 0958»", "«06 12 34 56 78»", "«07700 900123»", "phone: «5551234567»", `"mobileNumber": "«98765 43210»"`, "call me at «4155552671».", "«+49 (0)30 1234567»",
 		`«\u002B14155552671»`, "on 2024-01-05 «415-555-2671»", "«415\u00a0555\u20112671»", "手机号码：«13812345678»", "«415-555-2671»x12", "«(+34) 612 345 678»", "«0044 20 7946 0958»",
+		"My number is «4155550142»", "Phone number on file: «4155550142».", "«(212)555 0142»", "«212/555-0142»", "«001-212-555-0142»", "or «+ 44 7700 900123»",
 	},
 	Card: {
 		"«4111 1111 1111 1111» 12/27", "«5500-0000-0000-0004»", "«378282246310005»", "«3782 822463 10005»", "paid with «4242424242424242».", "card «4222222222222»",
-		"order 12, «6011111111111117»", "a,«4111111111111111»,b",
+		"order 12, «6011111111111117»", "a,«4111111111111111»,b", "«4111  1111  1111  1111»", "my card number is «4532 1234 5678 9012»",
 	},
 	IBAN:       {"«DE89 3704 0044 0532 0130 00» please", "«GB82WEST12345698765432»", "«nl91abna0417164300»", "IBAN: «DE00 3704 0044 0532 0130 00»"},
-	NationalID: {"«078-05-1120»", "SSN «078051120»", "social security number is «078 05 1120»", "«AB123456C»", "«AB 12 34 56 C»", "«12345678Z»", "«X1234567L»", "«111.444.777-35»", "«11010519491231002X»", "passport no. «C01X00T47»", `"national_id": "«8001015009087»"`},
+	NationalID: {"«078-05-1120»", "SSN «078051120»", "my id is «078-05-1120»", "social security number is «078 05 1120»", "«AB123456C»", "«AB 12 34 56 C»", "«12345678Z»", "«X1234567L»", "«111.444.777-35»", "«11010519491231002X»", "passport no. «C01X00T47»", `"national_id": "«8001015009087»"`},
 	Secret: {
 		"«sk-ant-api03-" + noise + "»", "key «sk-proj-" + noise + "».", "«ghp_" + noise + "»", "«AKIA" + "Q7ZK2LMP9XWV4RTB»", "«AIza" + noise + "»", "«xoxb-" + "1234567890-" + noise + "»",
 		"«eyJhbGciOiJIUzI1NiJ9." + "eyJzdWIiOiIxIn0." + noise + "».", "Authorization: Bearer «" + noise + "»", "Authorization: Basic «dXNlcjpwYXNz»", "postgres://app:«s3cr@t»@db.example.com/x",
 		"DB_PASSWORD=«swordfish»", `{"password": "«swordfish»"}`, `{\"api_key\":\"«` + noise + `»\"}`, "my password is «hunter2!».", "apiKey = '«" + noise + "»'", "?key=«" + noise + "»&q=1", "cvv: «123»",
 		"-----BEGIN RSA PRIVATE" + " KEY-----\n«" + noise + "\n" + noise + "==»\n-----END RSA PRIVATE KEY-----", "-----BEGIN PRIVATE" + ` KEY-----\n«` + noise + "»", "**Password:** «Tr0ub4dor»",
-		"x-api-key: «550e8400-e29b-41d4-a716-446655440000»", "«123456789:AA" + noise + "»",
+		"x-api-key: «550e8400-e29b-41d4-a716-446655440000»", "«123456789:AA" + noise + "»", "CVV «123»", "my api key «" + noise + "» fails", "db:\n  password: «swordfish»\n", "«sk-proj-" + "abcdefghijklmnopqrst»",
 	},
 }
 
@@ -49,7 +50,7 @@ var harmless = []string{
 	"sk-learn-is-a-popular-library", "sk-xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download_with_retries", "npm_config_registry_override", "max_tokens: 4096", "api_key=os.environ['OPENAI_API_KEY']",
 	"apiKey: process.env.OPENAI_API_KEY", "password = getpass()", "password: string", `"password": "Password must be longer"`, "password=password", "Your password is incorrect.", "password: ${DB_PASSWORD}",
 	"Bearer YOUR_ACCESS_TOKEN_HERE", "Bearer authentication", "Basic internationalization", "token = tokenizer.eos_token_id", "postgres://user:password@localhost/db", "http://localhost:8080/a@b", "[EMAIL_1] [SECRET_2]",
-	"-----BEGIN PUBLIC KEY-----\n" + noise, "PWD=/home/app", "",
+	"-----BEGIN PUBLIC KEY-----\n" + noise, "PWD=/home/app", "password: userPassword", "password: SecretStr", "12 + 345678901", "x + 4294967296", "your number is 42", "the token limit", "key 2024-01-05T10", "",
 }
 
 func TestSensitiveValuesAreReplacedExactly(t *testing.T) {

@@ -62,7 +62,7 @@ func (s *scanner) token(start int) int {
 			accept = inDotted
 		}
 		end := s.withoutFullStop(start, s.run(start, accept))
-		if body := s.text[min(end, start+len(prefix)):end]; len(body) >= minTokenLength && random(body) {
+		if body := s.text[min(end, start+len(prefix)):end]; len(body) >= minTokenLength && (random(body) || hasLongWord(body)) {
 			return s.add(Secret, start, end)
 		}
 		if end-start == maxSecret {
@@ -103,6 +103,11 @@ func random(value string) bool {
 	return false
 }
 
+func hasLongWord(value string) bool {
+	last := value[strings.LastIndexAny(value, "-_.")+1:]
+	return len(last) >= 20 && strings.Trim(last, last[:1]) != ""
+}
+
 // introduced finds what follows a word that announces a secret: "Bearer …", "password is …", "BEGIN … PRIVATE KEY".
 func (s *scanner) introduced(start, end int) int {
 	switch word := s.text[start:end]; word {
@@ -114,11 +119,13 @@ func (s *scanner) introduced(start, end int) int {
 			return s.add(Secret, end+1, stop)
 		}
 		return s.addIfRandom(end+1, max(stop, end+1))
-	case "password", "Password", "passcode", "passphrase", "key", "token", "secret":
+	case "password", "Password", "passcode", "passphrase", "key", "token", "secret", "cvv", "CVV", "cvc", "CVC":
 		if strings.HasPrefix(s.text[end:], " is ") {
 			return s.value(s.keyBefore(end), end+len(" is"), false)
 		} else if strings.HasPrefix(s.text[end:], " is:") {
 			return s.value(s.keyBefore(end), end+len(" is:"), false)
+		} else if key := s.keyBefore(end); key != chosenByPerson && isAlnum(s.at(end+1)) {
+			return s.value(key, end, false)
 		}
 	}
 	return 0
@@ -160,111 +167,4 @@ func (s *scanner) urlPassword(start int) int {
 		s.add(Secret, start+colon+1, start+at)
 	}
 	return start + at + 1 // what follows is a host, not an address
-}
-
-// assignment finds the value in key=value, key: value and "key": "value", when the key names a credential.
-func (s *scanner) assignment(at int) int {
-	end := at
-	for at-end < 3 && strings.IndexByte(` "'*]`, s.at(end-1)) >= 0 {
-		end--
-	}
-	key := s.keyBefore(end)
-	if key == noSecret {
-		return 0
-	}
-	from := at + 1
-	if next := s.at(from); next == '>' || next == '=' && s.text[at] == ':' {
-		from++
-	}
-	return s.value(key, from, s.text[at] == '=' && end == at && (isUpper(s.at(end-1)) || strings.IndexByte("?&;-", s.at(end-len("password")-1)) >= 0))
-}
-
-type secretKey int
-
-const (
-	noSecret secretKey = iota
-	chosenByPerson
-	generated
-	cardCode
-)
-
-// keyBefore says what sort of secret the name that ends at end stands for.
-func (s *scanner) keyBefore(end int) secretKey {
-	if strings.IndexByte("dentylsgvc", s.at(end-1)|0x20) < 0 {
-		return noSecret
-	}
-	ends := func(suffix string) bool {
-		return end >= len(suffix) && s.text[end-len(suffix)]|0x20 == suffix[0] && strings.EqualFold(s.text[end-len(suffix):end], suffix)
-	}
-	word := func(name string) bool { return ends(name) && !isLetter(s.at(end-len(name)-1)) }
-	switch {
-	case ends("password") || ends("passwd") || ends("passphrase") || ends("passcode") || word("pass") && s.at(end-5) == '_' || word("pwd"):
-		return chosenByPerson
-	case word("cvv") || word("cvc"):
-		return cardCode
-	case ends("token") || ends("secret") || ends("credential") || ends("credentials") || ends("authorization") || ends("cookie") || word("sig") || ends("-signature"):
-		return generated
-	case ends("key"):
-		name := strings.ToLower(s.text[max(0, end-20):end])
-		if containsAny(name, "api", "secret", "access", "private", "account", "auth", "signing", "encryption", "subscription", "license", "master", "?key", "&key") ||
-			s.text[max(0, end-4):end] == "_KEY" {
-			return generated
-		}
-	}
-	return noSecret
-}
-
-// value takes the secret after a key, unless it is prose, code or a stand-in. Literal says that it cannot be a variable.
-func (s *scanner) value(key secretKey, from int, literal bool) int {
-	if strings.HasPrefix(s.text[from:], "** ") {
-		from += 2
-	}
-	start := s.run(from, func(c byte) bool { return c == ' ' || c == '\t' })
-	quote := s.at(start)
-	quoted := quote == '"' || quote == '\'' || quote == '`'
-	var end int
-	if quoted {
-		start++
-		end = s.run(start, func(c byte) bool { return c > ' ' && c != quote && c != '"' })
-		if s.at(end) != quote {
-			return 0
-		}
-	} else {
-		end = s.run(start, func(c byte) bool { return c > ' ' && c < 0x80 && strings.IndexByte("\"'`,;&<>()[]{}\\", c) < 0 })
-		if next := s.at(end); next == '(' || next == '[' {
-			return 0
-		}
-		end = s.withoutFullStop(start, end)
-	}
-	value := s.text[start:end]
-	if value == "" || standIn(value) {
-		return 0
-	}
-	var secret bool
-	switch key {
-	case cardCode:
-		secret = fits(value, "999") || fits(value, "9999")
-	case generated:
-		secret = len(value) >= 12 && random(value) && !strings.Contains(value, "://")
-	case chosenByPerson:
-		wordlike := count(strings.TrimRight(value, "!?:*"), func(c byte) bool { return !isLetter(c) && c != '_' && c != '.' && c != '-' }) == 0
-		secret = len(value) >= 4 && (quoted || literal || !wordlike) && value[0] != '/'
-	case noSecret:
-	}
-	if !secret {
-		if end-start == maxSecret {
-			return end
-		}
-		return 0
-	}
-	return s.add(Secret, start, end)
-}
-
-// standIn reports whether value only marks where a secret goes.
-func standIn(value string) bool {
-	lower := strings.ToLower(value)
-	variable := count(value, isLower) == 0 && strings.Contains(value, "_") && !random(value)
-	return variable || strings.IndexByte("{<[%", value[0]) >= 0 || value[0] == '$' && (count(value, isDigit) == 0 || len(value) < 4 || value[1] == '{') ||
-		strings.Trim(lower, "x*.•…") == "" || strings.HasPrefix(lower, "your") || strings.Contains(value, "[SECRET_") ||
-		listed(" password pass passwd string null none true false required optional redacted ", lower)
 }
