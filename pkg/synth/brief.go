@@ -135,10 +135,7 @@ func siteInFull(s *bundle.Site) siteFacts {
 }
 
 func location(s *bundle.Site) string {
-	if s.FileHint == "" || s.LineHint == 0 {
-		return s.FileHint
-	}
-	return fmt.Sprintf("%s:%d", s.FileHint, s.LineHint)
+	return place{file: s.FileHint, first: s.LineHint}.String()
 }
 
 // failureFacts is a failure mode as agents see it.

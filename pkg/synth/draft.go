@@ -98,6 +98,13 @@ type place struct {
 	first, last int
 }
 
+func (p place) String() string {
+	if p.first == 0 {
+		return p.file
+	}
+	return p.file + ":" + strconv.Itoa(p.first)
+}
+
 var citation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([^:\n]+)(?::(\d+)(?:[-–](\d+))?(?:[:,\s]|$)|: |$)`)
 })

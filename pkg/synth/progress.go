@@ -167,7 +167,14 @@ func (e *engine) showSummary(progress bundle.Progress) {
 		e.show("The suite has %d graders, and %d of %d sites are analysed. /evals:synthesize-graders goes on with the rest.",
 			len(e.b.Graders), progress.SitesCompleted, progress.SitesTotal)
 	}
-	if slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return s.DatasetPath != "" }) {
+	scores := len(filter(e.b.Graders, func(g *bundle.Grader) bool { return g.Kind == bundle.KindScore }))
+	readyMade := len(filter(e.b.FailureModes, func(f *bundle.FailureMode) bool { return f.ReadyMade }))
+	e.show("Of the graders, %d were written for this product's failure modes, %d score its quality, and %d are the packs' ready-made checks.",
+		len(e.b.Graders)-scores-readyMade, scores, readyMade)
+	if bugs := slices.Concat(project(e.b.Sites, func(s *bundle.Site) []bundle.ProductBug { return s.ProductBugs })...); len(bugs) > 0 {
+		e.show("The analysis also found %s in the product's own code; the page lists them.", plural(len(bugs), "likely bug"))
+	}
+	if e.hasRows() {
 		e.show("To grade your traces with it, run /evals:run.")
 	} else {
 		e.show("It has no real outputs to grade yet. `evals record -- YOUR_COMMAND` captures some from your tests or a dev server, and /evals:run grades them.")

@@ -29,6 +29,10 @@ func (e *engine) realRows(site *bundle.Site) []call.Call {
 	return filter(rows, func(row call.Call) bool { return !row.Failed && row.RedactionState != call.Redacted })
 }
 
+func (e *engine) hasRows() bool {
+	return slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return s.DatasetPath != "" })
+}
+
 func (e *engine) hasTrace(site *bundle.Site, id string) bool {
 	return id != "" && (slices.ContainsFunc(site.Feeds, func(feed bundle.Feed) bool { return feed.ExampleTrace == id }) ||
 		slices.ContainsFunc(e.realRows(site), func(row call.Call) bool { return traceOf(row) == id }))
@@ -83,6 +87,9 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, site *bun
 	if judged >= enoughRows && 2*len(failed) > judged && !yamldoc.IsText(yamldoc.Get(node, "real_failures")) {
 		d.fail(at(node, "check"), "real-rows", "the check fails %d of %d real outputs, such as %q. Correct it or, if they truly have this fault, say how in real_failures",
 			len(failed), judged, clip(failed[0].Output, 300))
+	}
+	if !d.failed() && judged > 0 {
+		d.show("%s: fails %d of %s.", yamldoc.Scalar(yamldoc.Get(node, "failure_mode")), len(failed), plural(judged, "real output"))
 	}
 }
 

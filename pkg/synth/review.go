@@ -28,10 +28,14 @@ func (e *engine) showReview() {
 		e.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
 		for _, failure := range high {
 			e.run.Stop.Listed = append(e.run.Stop.Listed, failure.ID)
-			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), clip(failure.Description, 320))
+			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), clip(failure.Description, 600))
+		}
+		if deferred := e.deferred(site.ID); len(deferred) > 0 {
+			e.show("  Deferred (`rerank NAME high` grades one now): %s", choices(project(deferred, failureName)))
 		}
 		for _, bug := range site.ProductBugs {
-			e.show("  Bug in the product: %s", clip(bug.Summary, 240))
+			where, _, _ := strings.Cut(strings.Join(bug.Evidence, ": "), ": ")
+			e.show("  Bug in the product, at %s: %s", where, clip(bug.Summary, 400))
 		}
 		e.showRealRows(site)
 	}
@@ -76,6 +80,8 @@ func (e *engine) failureAt(ref string) (string, error) {
 	}
 	return ids[0], nil
 }
+
+func failureName(f *bundle.FailureMode) string { return f.Name }
 
 func failureID(f *bundle.FailureMode) string { return f.ID }
 

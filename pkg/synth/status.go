@@ -64,7 +64,7 @@ func Status(c Caller) (*Standing, error) {
 		case standing.Phase == "E":
 			standing.Next += " --" + string(e.run.Mode) + " " + e.run.Target
 		case standing.Phase != "done" || len(standing.Drift) > 0:
-		case slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return s.DatasetPath != "" }):
+		case e.hasRows():
 			standing.Next = "evals run"
 		default:
 			standing.Next = "evals record -- YOUR_COMMAND"

@@ -96,8 +96,8 @@ func (e *engine) askGate() {
 			timed = "Sites 1 & 2"
 		}
 		e.show("Still to do: %s.", choices(waiting))
-		e.show("%s averaged ~%.0fs each. I can do the next %d sites in ~%d min before checking in again. Proceed? (y / pick N / pause)",
-			timed, mean, size, minutes)
+		e.show("%s averaged ~%.0fs each. I can do the next %s in ~%d min before checking in again. Proceed? (y / pick N / pause)",
+			timed, mean, plural(size, "site"), minutes)
 	}
 }
 

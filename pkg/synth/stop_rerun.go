@@ -20,7 +20,7 @@ func (e *engine) offerRerun() *Next {
 func (e *engine) askRerun() {
 	e.show("%s holds a finished suite: %s, %s.", e.EvalsDir, plural(len(e.b.Sites), "call site"), plural(len(e.b.Graders), "grader"))
 	if edited := e.editedIDs(); len(edited) > 0 {
-		e.show("Edited by hand: %s.", choices(edited))
+		e.show("Edited by you: %s.", choices(edited))
 	}
 	e.showDrift()
 	if len(e.run.Stop.Listed) > 0 {

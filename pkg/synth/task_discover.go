@@ -114,10 +114,14 @@ func (d *draft) foundSite(node *yaml.Node) *foundSite {
 	} else if len(f.From) == 0 && yamldoc.IsNull(yamldoc.Get(node, "at")) {
 		d.fail(node, "citation", "%s replaces no candidate, so it needs at: path:line", site.ID)
 	}
-	if where, ok := d.cite(yamldoc.Get(node, "prompt_at"), false); ok {
-		site.SystemPrompt = d.quotable(node, where.file, d.promptAt(where))
+	var pieces []string
+	for _, piece := range items(node, "prompt_at") {
+		if where, ok := d.cite(piece, false); ok {
+			pieces = append(pieces, d.quotable(piece, where.file, d.promptAt(where)))
+			site.PromptSources = append(site.PromptSources, where.String())
+		}
 	}
-	site.SystemPrompt = redact.Text(site.SystemPrompt)
+	site.SystemPrompt = cmp.Or(redact.Text(site.SystemPrompt), strings.Join(pieces, "\n\n"))
 	d.checkSpans(node)
 	return f
 }
@@ -203,6 +207,9 @@ func (e *engine) confirm(f *foundSite, source *scan.Result, split bool) {
 	site.Model, site.SystemPrompt = cmp.Or(found.Model, site.Model), cmp.Or(found.SystemPrompt, site.SystemPrompt)
 	if found.FileHint != "" {
 		site.FileHint, site.LineHint, site.SurroundingCode = found.FileHint, found.LineHint, found.SurroundingCode
+	}
+	if found.SystemPrompt != "" {
+		site.PromptSources = found.PromptSources
 	}
 	if f.MultiTurn {
 		site.DefaultGradeMode = bundle.PerConversation

@@ -84,7 +84,7 @@ func (e *engine) submitFix(t task, d *draft) {
 	if requested && len(failures) == 0 {
 		d.fail(d.root, "request", "the user asked for a failure mode; give it under failure_modes")
 	}
-	d.oneOf(yamldoc.Get(d.root, "remove"), "one of its failure modes", project(e.b.FailureModesOf(t.Owner), func(f *bundle.FailureMode) string { return f.Name }))
+	d.oneOf(yamldoc.Get(d.root, "remove"), "one of its failure modes", project(e.b.FailureModesOf(t.Owner), failureName))
 	d.evidence(items(d.root, "chain_evidence"), sites...)
 	if d.failed() {
 		return

@@ -29,7 +29,7 @@ func (e *engine) briefGraders(t task, out *briefing) {
 	out.say("%s", check.Reference())
 	out.facts("The product", e.b.Meta.ProductHint)
 	out.owner(t.Owner)
-	out.facts("Failure modes to write graders for", project(e.ungraded(t.Owner), failureInBrief))
+	out.facts("Failure modes to write graders for (graders that are stored already stay)", project(e.ungraded(t.Owner), failureInBrief))
 }
 
 // submitGraders takes each grader on its own: the sound ones are stored even when others are refused.
@@ -128,6 +128,9 @@ func (d *draft) grader(node *yaml.Node, failure *bundle.FailureMode, author stri
 	}
 	if !d.failed() && grader.HasCheck() {
 		d.tryCheck(node, grader)
+	}
+	if !d.failed() && grader.HasCheck() {
+		d.show("%s: the check decides its %s as they say.", failure.Name, plural(len(grader.Examples), "example"))
 	}
 	return grader
 }

@@ -58,7 +58,7 @@ func statusText(dir string, s *synth.Standing) string {
 	for _, line := range []struct {
 		label string
 		items []string
-	}{{"Graders", kinds}, {"Invalid", s.Invalid}, {"Edited by hand", s.Edited}, {"Open tasks", s.Open}} {
+	}{{"Graders", kinds}, {"Invalid", s.Invalid}, {"Edited by you", s.Edited}, {"Open tasks", s.Open}} {
 		if len(line.items) > 0 {
 			fmt.Fprintf(&out, "%s: %s\n", line.label, strings.Join(line.items, ", "))
 		}
