@@ -109,13 +109,18 @@ func (h *Host) Evals(dir string, args ...string) string {
 
 // Allow sets the user's permission rules.
 func (h *Host) Allow(rules ...string) {
+	h.Set("permissions", map[string]any{"allow": rules})
+}
+
+// Set changes one of the user's settings.
+func (h *Host) Set(key string, value any) {
 	h.t.Helper()
 	path := filepath.Join(h.config, "settings.json")
 	data, err := os.ReadFile(path)
 	h.must(err)
 	var settings map[string]any
 	h.must(json.Unmarshal(data, &settings))
-	settings["permissions"] = map[string]any{"allow": rules}
+	settings[key] = value
 	data, err = json.Marshal(settings)
 	h.must(err)
 	h.must(os.WriteFile(path, data, 0o600))

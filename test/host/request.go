@@ -84,6 +84,15 @@ func (r *Request) News() string {
 	return strings.Join(texts, "\n")
 }
 
+// Notifications counts the background agents that have reported since the model last spoke.
+func (r *Request) Notifications() int {
+	text := r.News()
+	for _, result := range r.Results() {
+		text += result.Output
+	}
+	return strings.Count(text, "</task-notification>")
+}
+
 // Results are those of the tool calls in the model's last reply, in the order of the calls.
 func (r *Request) Results() []Result {
 	last := r.lastReply()
