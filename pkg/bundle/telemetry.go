@@ -18,6 +18,8 @@ type Telemetry struct {
 	Feeds []Feed `yaml:"feeds" json:"feeds,omitempty"`
 	// EnsembleSpanIDs is one set of sibling calls that were given the same input.
 	EnsembleSpanIDs []string `yaml:"ensemble_span_ids" json:"ensemble_span_ids,omitempty"`
+	// ImportedAs has the ids that ingest would give the site's calls, by which it finds the site again after a rename.
+	ImportedAs []string `yaml:"imported_as" json:"imported_as,omitempty"`
 	// Ledgers are files under LedgersDir. Their names mean nothing, so they stay put when the site is renamed.
 	Ledgers []string `yaml:"ledgers" json:"ledgers,omitempty"`
 }
@@ -60,7 +62,7 @@ type SourceSpan struct {
 	Timestamp    string `yaml:"timestamp" json:"timestamp,omitempty"`
 }
 
-// Observed holds figures from telemetry. A nil figure is unknown.
+// Observed holds figures from telemetry. A nil figure is unknown. The cost is the mean of one call.
 type Observed struct {
 	FirstSeen       string   `yaml:"first_seen" json:"first_seen,omitempty"`
 	LastSeen        string   `yaml:"last_seen" json:"last_seen,omitempty"`

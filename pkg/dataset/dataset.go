@@ -33,18 +33,26 @@ func Path(r *bundle.Reader, site *bundle.Site) (string, error) {
 
 // Read returns a site's rows as calls; a site without a dataset has none. An agent's session becomes
 // one call, whose output is the last thing that the agent said.
-func Read(r *bundle.Reader, site *bundle.Site) ([]call.Call, error) {
+func Read(r *bundle.Reader, site *bundle.Site) (calls []call.Call, err error) {
+	err = eachRow(r, site, func(stored *row, _ []byte, number int) {
+		read := stored.call()
+		read.CallSiteID, read.ID = site.ID, stored.id(number)
+		calls = append(calls, read)
+	})
+	return calls, err
+}
+
+func eachRow(r *bundle.Reader, site *bundle.Site, visit func(stored *row, line []byte, number int)) error {
 	file, err := Path(r, site)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	data, err := r.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil
 	} else if err != nil {
-		return nil, err
+		return err
 	}
-	var calls []call.Call
 	number := 0
 	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
@@ -52,28 +60,40 @@ func Read(r *bundle.Reader, site *bundle.Site) ([]call.Call, error) {
 		}
 		var stored row
 		if err := json.Unmarshal(line, &stored); err != nil {
-			return nil, fmt.Errorf("%s:%d: not a dataset row: %w", r.Path(file), number, err)
+			return fmt.Errorf("%s:%d: not a dataset row: %w", r.Path(file), number, err)
 		}
 		if stored.Version > version {
-			return nil, fmt.Errorf("%s:%d: the row has format %d, from a newer release of evals", r.Path(file), number, stored.Version)
+			return fmt.Errorf("%s:%d: the row has format %d, from a newer release of evals", r.Path(file), number, stored.Version)
 		}
-		read := stored.call()
-		read.CallSiteID, read.ID = site.ID, cmp.Or(read.ID, "line-"+strconv.Itoa(number))
-		calls = append(calls, read)
+		visit(&stored, bytes.TrimSpace(line), number)
 	}
-	return calls, nil
+	return nil
 }
 
-// Write replaces a site's rows with calls that have been redacted, and sets its DatasetPath.
+// Write replaces the rows that it wrote before with calls that have been redacted, and sets the site's
+// DatasetPath. Rows that a person or another tool wrote stay as they are, and are not written a second time.
 func Write(tx *bundle.Tx, site *bundle.Site, calls []call.Call) error {
 	file, err := Path(tx.Reader, site)
 	if err != nil {
 		return err
 	}
 	var data bytes.Buffer
+	foreign := map[string]bool{}
+	if err := eachRow(tx.Reader, site, func(stored *row, line []byte, number int) {
+		if stored.Version == 0 {
+			foreign[stored.id(number)] = true
+			data.Write(line)
+			data.WriteByte('\n')
+		}
+	}); err != nil {
+		return err
+	}
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	for i := range calls {
+		if foreign[calls[i].ID] {
+			continue
+		}
 		if err := encoder.Encode(rowOf(site.ID, &calls[i])); err != nil {
 			return err
 		}
@@ -82,3 +102,5 @@ func Write(tx *bundle.Tx, site *bundle.Site, calls []call.Call) error {
 	site.DatasetPath = file
 	return nil
 }
+
+func (r *row) id(line int) string { return cmp.Or(r.SpanID, r.SessionID, "line-"+strconv.Itoa(line)) }

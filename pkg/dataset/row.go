@@ -124,7 +124,7 @@ func messageOf(turn call.Message, inSession bool) message {
 func (r *row) call() call.Call {
 	c := call.Call{
 		Row: call.Row{
-			ID: cmp.Or(r.SpanID, r.SessionID), ToolCalls: r.ToolCalls, FinishReason: r.FinishReason,
+			ToolCalls: r.ToolCalls, FinishReason: r.FinishReason,
 			Model: r.Model, TokensIn: r.TokensIn, TokensOut: r.TokensOut, LatencyMS: r.LatencyMS,
 		},
 		TraceID: r.TraceID, SpanID: r.SpanID, ParentSpanID: r.ParentSpanID, SessionID: r.SessionID,

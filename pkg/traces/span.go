@@ -60,6 +60,9 @@ func (s *span) key() uint64 {
 	return s.keyOf(s.spanID)
 }
 
+// HashID is what a Summary makes of a trace's or a session's id.
+func HashID(id string) uint64 { return hashOf(id) }
+
 // hashOf is FNV-1a with a final mix. It is stored in bundles, so it must not change.
 func hashOf(parts ...string) uint64 {
 	const prime = 1099511628211

@@ -1,0 +1,77 @@
+// Package ingest is the command that imports telemetry.
+package ingest
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/bundle"
+	"evals/pkg/cli"
+	"evals/pkg/finding"
+	"evals/pkg/ingest"
+	"evals/pkg/redact"
+	"evals/pkg/traces"
+)
+
+// Command returns evals ingest.
+func Command() *cli.Command {
+	return &cli.Command{
+		Name: "ingest", Args: "FILE...", Summary: "Import telemetry or agent transcripts as call sites, figures and datasets",
+		Help: `Reads OTLP (JSON or protobuf, with log records), SDK console output, exports of Jaeger, Tempo,
+Phoenix, Langfuse and LangSmith, transcripts of Claude Code, Codex and opencode, and lists of span names.
+FILE may be gzipped, a folder, or - for standard input; the format is told from the content.
+
+Calls join the sites that the bundle has, and the rest become new sites. A call is counted once,
+however often it is imported. Personal data and secrets are redacted from all that is written.`,
+		Example: "evals ingest traces.jsonl logs.jsonl\nevals ingest exports/ --json",
+		Setup: func(flags *pflag.FlagSet) cli.Runner {
+			dir, asJSON := cli.EvalsDirFlag(flags), cli.JSONFlag(flags)
+			return func(env *cli.Env, paths []string) error {
+				if len(paths) == 0 {
+					return cli.Usagef("name at least one file or folder, or - for standard input")
+				}
+				result, err := store(env, *dir, paths)
+				if err != nil {
+					return failure(err)
+				}
+				if *asJSON {
+					return env.PrintJSON(result)
+				}
+				printResult(env, *dir, result)
+				return nil
+			}
+		},
+	}
+}
+
+func store(env *cli.Env, dir string, paths []string) (result *ingest.Result, err error) {
+	bar := progressBar{env: env}
+	imported, err := ingest.Import(paths, ingest.Options{Stdin: env.Stdin, Progress: bar.draw})
+	bar.clear()
+	if err != nil {
+		return nil, err
+	}
+	defer imported.Close()
+	const onlyNames = "no model calls found. The input is plain text, so it was read as a list of span names"
+	if _, err := os.Stat(dir); err != nil && !imported.HasCalls() {
+		return nil, traces.BadInput("%s, but there is no bundle at %s with sites to give them to. Run 'evals init' first", onlyNames, dir)
+	}
+	err = bundle.Create(dir, func(tx *bundle.Tx) error {
+		tx.Now = env.Now()
+		if result, err = imported.Store(tx); err == nil && result.LLMCalls == 0 && result.MatchedSpanNames == 0 {
+			return traces.BadInput("%s, but none is the id, function or expected span of a site: %s", onlyNames, listed(result.UnmatchedSpanNames))
+		}
+		return err
+	})
+	return result, err
+}
+
+func failure(err error) error {
+	code := cli.CouldNotRun
+	if _, inBundle := errors.AsType[finding.List](err); inBundle || errors.Is(err, traces.ErrInput) {
+		code = cli.BadInput
+	}
+	return cli.Fail(code, errors.New(printable(redact.Text(err.Error()))))
+}

@@ -1,0 +1,137 @@
+package ingest
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"evals/pkg/cli"
+	"evals/pkg/ingest"
+	"evals/pkg/run/format"
+)
+
+const shown = 10
+
+func printResult(env *cli.Env, dir string, r *ingest.Result) {
+	out := env.Stdout
+	if r.LLMCalls > 0 {
+		fmt.Fprintf(out, "%s at %s: %d failed%s.\n", format.Count(r.LLMCalls, "model call"), format.Count(len(r.CallSites), "call site"), r.Errors, usage(r))
+	}
+	for _, site := range r.CallSites {
+		state := ""
+		if site.Created {
+			state = ", new"
+		}
+		fmt.Fprintf(out, "\n%s  %s (%s%s)\n", format.Line(site.ID), format.Line(site.UseCase), format.Count(site.Calls, "call"), state)
+		fmt.Fprintf(out, "  %s\n", promptLine(site))
+		for _, feed := range site.Feeds {
+			fmt.Fprintf(out, "  followed by %s in %s; its output was passed on in %d of %d checked\n",
+				format.Line(feed.CallSiteID), format.Count(feed.Traces, "trace"), feed.Carried, feed.Checked)
+		}
+	}
+	if r.LLMCalls > 0 {
+		fmt.Fprintf(out, "\nAdded %s to %s; %d had been imported before.\n", format.Count(r.NewCalls, "call"), dir, r.LLMCalls-r.NewCalls)
+	}
+	if len(r.OtherSpans) > 0 {
+		var names []string
+		for _, other := range r.OtherSpans {
+			names = append(names, fmt.Sprintf("%s (%d)", other.Name, other.Spans))
+		}
+		fmt.Fprintf(out, "Spans with no model call in them: %s\n", listed(names))
+	}
+	if r.MatchedSpanNames > 0 {
+		fmt.Fprintf(out, "Matched %s to call sites.\n", format.Count(r.MatchedSpanNames, "span name"))
+	}
+	if len(r.UnmatchedSpanNames) > 0 {
+		fmt.Fprintf(out, "Span names that match no site: %s\n", listed(r.UnmatchedSpanNames))
+	}
+	for _, skip := range r.Skipped[:min(len(r.Skipped), shown)] {
+		fmt.Fprintf(env.Stderr, "%s [skipped]\n", format.Line(skip.String()))
+	}
+	if r.SkippedCount > shown {
+		fmt.Fprintf(env.Stderr, "%d more were skipped.\n", r.SkippedCount-shown)
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(env.Stderr, "warning: %s\n", printable(warning))
+	}
+}
+
+func usage(r *ingest.Result) (text string) {
+	if r.CallsWithoutUsage+r.Errors < r.LLMCalls {
+		text = fmt.Sprintf(", %d tokens in, %d out", r.InputTokens, r.OutputTokens)
+	}
+	if r.CostUSD != nil {
+		text += fmt.Sprintf(", $%.4f", *r.CostUSD)
+	}
+	return text
+}
+
+func promptLine(site ingest.SiteResult) string {
+	const longest = 300
+	prompt := []rune(format.Line(site.SystemPrompt))
+	switch {
+	case len(prompt) > longest:
+		return string(prompt[:longest]) + "…"
+	case len(prompt) > 0:
+		return string(prompt)
+	case site.CallsWithoutPrompt == site.Calls:
+		return "(prompts were not captured)"
+	}
+	return "(no system prompt)"
+}
+
+func listed(names []string) string {
+	text := format.Line(strings.Join(names[:min(len(names), shown)], ", "))
+	if len(names) > shown {
+		text += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return text
+}
+
+// printable keeps text of several lines from steering a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// progressBar draws on a terminal, once the work has taken long enough to be noticed.
+type progressBar struct {
+	env   *cli.Env
+	mutex sync.Mutex
+	next  time.Time
+	drawn bool
+}
+
+func (p *progressBar) draw(done, total int64) {
+	const width, redraw = 30, 100 * time.Millisecond
+	if !p.env.Terminal {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	now, due := p.env.Now(), p.next
+	if now.Before(due) {
+		return
+	}
+	if p.next = now.Add(redraw); due.IsZero() {
+		return
+	}
+	bar := ""
+	if total > 0 {
+		bar = fmt.Sprintf("[%-*s] ", width, strings.Repeat("#", int(width*min(done, total)/total)))
+	}
+	fmt.Fprintf(p.env.Stderr, "\rReading %s%d MB", bar, done/1e6)
+	p.drawn = true
+}
+
+func (p *progressBar) clear() {
+	if p.drawn {
+		fmt.Fprint(p.env.Stderr, "\r\x1b[K")
+	}
+}

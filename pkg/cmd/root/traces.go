@@ -1,0 +1,5 @@
+package root
+
+import "evals/pkg/cmd/ingest"
+
+func init() { commands = append(commands, ingest.Command()) }

@@ -1,0 +1,157 @@
+package ingest
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"evals/pkg/bundle"
+	"evals/pkg/call"
+	"evals/pkg/ingest/template"
+	"evals/pkg/redact"
+	"evals/pkg/traces"
+)
+
+const (
+	// blankedPrompt is the Summary.Prompt of a system prompt that the exporter replaced. No sketch has this key.
+	blankedPrompt = 1
+	blankedSite   = "sha::redacted"
+	// With more one-off prompts than maxOneOffs, users write them, and they say nothing about the code.
+	maxOneOffs = 50
+)
+
+// group is the calls that look like one site.
+type group struct {
+	// id is the site's id if the bundle does not have it yet.
+	id    string
+	calls []*traces.Summary
+	// byPrompt is false for calls that were grouped by their names and model.
+	byPrompt bool
+	// namesake is the only group with prompts whose calls are named like these, whose content was not captured.
+	namesake *group
+}
+
+// groupCalls returns the groups by prompt and then the others, each in the order of their ids.
+func groupCalls(set *traces.Set, sketches *template.Sketches) []*group {
+	type naming struct {
+		id     string
+		tagged bool
+	}
+	namings, prompts := map[uint32]naming{}, map[uint64]int{}
+	for _, c := range set.Calls {
+		if _, known := namings[c.Labels]; !known {
+			labels := set.Labels(c.Labels)
+			namings[c.Labels] = naming{cmp.Or(taggedID(labels), idByName(labels)), taggedID(labels) != ""}
+		}
+		if c.Prompt > blankedPrompt && !namings[c.Labels].tagged {
+			prompts[c.Prompt]++
+		}
+	}
+	idOfPrompt := idsByPrompt(sketches, prompts)
+	groups, namesakes := map[string]*group{}, map[string]*group{}
+	for _, c := range set.Calls {
+		name := namings[c.Labels]
+		id, byPrompt := idOfPrompt[c.Prompt]
+		if !byPrompt || name.tagged {
+			id, byPrompt = name.id, false
+		}
+		g := groups[id]
+		if g == nil {
+			g = &group{id: id, byPrompt: byPrompt}
+			groups[id] = g
+		}
+		g.calls = append(g.calls, c)
+		if other, known := namesakes[name.id]; byPrompt && !known {
+			namesakes[name.id] = g
+		} else if byPrompt && other != g {
+			namesakes[name.id] = nil
+		}
+	}
+	for _, g := range groups {
+		slices.SortFunc(g.calls, byKey)
+		if !slices.ContainsFunc(g.calls, func(c *traces.Summary) bool { return c.HasInput }) {
+			g.namesake = namesakes[g.id]
+		}
+	}
+	return slices.SortedFunc(maps.Values(groups), func(a, b *group) int {
+		return cmp.Or(trueFirst(a.byPrompt, b.byPrompt), cmp.Compare(a.id, b.id))
+	})
+}
+
+// byKey is an order that owes nothing to the files, and is as good as random.
+func byKey(a, b *traces.Summary) int { return cmp.Compare(a.Key, b.Key) }
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+func idsByPrompt(sketches *template.Sketches, calls map[uint64]int) map[uint64]string {
+	groups := sketches.Groups(calls)
+	isOneOff := func(g template.Group) bool { return len(g.Keys) == 1 && calls[g.Keys[0]] == 1 }
+	if steady := slices.DeleteFunc(slices.Clone(groups), isOneOff); len(groups)-len(steady) > maxOneOffs {
+		groups = steady
+	}
+	ids := map[uint64]string{blankedPrompt: blankedSite}
+	for _, g := range groups {
+		id := shaID("prompt", strconv.FormatUint(g.Identity, 16))
+		for _, key := range g.Keys {
+			ids[key] = id
+		}
+	}
+	return ids
+}
+
+func shaID(parts ...string) string { return "sha::" + digest(parts...) }
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// taggedID is the id that the application gave the site, if a bundle can use it.
+func taggedID(labels call.Labels) string {
+	if id := labels.TaggedSite; id != "" && bundle.CheckID(id) == nil && redact.Text(id) == id && !strings.ContainsFunc(id, unicode.IsControl) {
+		return id
+	}
+	return ""
+}
+
+var (
+	varyingInName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b|\d{3,}|\S+@\S+`)
+	})
+	modelDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@]20\d\d-?\d\d-?\d\d$`) })
+	blanked   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(\s*([<\[_]+(redacted|pii|masked|hidden|filtered|scrubbed)[\w ':-]*[>\]_]|redacted|\*{3,}|[0-9a-f]{40,}|\S*\*+\S*@\S+))+\s*$`)
+	})
+)
+
+// idByName is the id of calls without a system prompt. A name of the application's own is enough, whatever the model.
+func idByName(labels call.Labels) string {
+	if labels.SiteName != "" {
+		return shaID("name", steadyName(labels.SiteName))
+	}
+	return shaID("span", steadyName(labels.ParentName), labels.CodeFile, labels.CodeFunction, modelDate().ReplaceAllString(labels.RequestModel, ""))
+}
+
+// steadyName makes a name that holds an id a glob.
+func steadyName(name string) string { return varyingInName().ReplaceAllString(name, "*") }
+
+// isBlanked reports whether text is nothing but an exporter's placeholders.
+func isBlanked(text string) bool {
+	const longest = 200
+	return len(text) <= longest && blanked().MatchString(text)
+}

@@ -1,0 +1,93 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/call"
+	"evals/pkg/redact"
+)
+
+// Limits on what a row keeps. The output is never shortened, since it is what gets graded.
+const (
+	maxLabelBytes   = 200
+	maxMessageBytes = 100 << 10
+	// maxHistoryBytes is for all of a row's messages. The first and the latest are kept.
+	maxHistoryBytes = 1 << 20
+	shortened       = "\n[shortened]"
+)
+
+func clip(text string, limit int, mark string) string {
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + mark
+	}
+	return text
+}
+
+// label makes a name from telemetry fit to be stored or shown.
+func label(text string) string {
+	return clip(strings.ToValidUTF8(redact.Text(text), ""), maxLabelBytes, "…")
+}
+
+// privateID hashes an id that holds personal data, since a placeholder would make different ids equal.
+func privateID(id string) string {
+	if label(id) == id {
+		return id
+	}
+	return digest(id)
+}
+
+// private returns the call as a dataset may hold it.
+func private(c *call.Call) call.Call {
+	row := call.Call{
+		TraceID: privateID(c.TraceID), SpanID: privateID(c.SpanID), ParentSpanID: privateID(c.ParentSpanID), SessionID: privateID(c.SessionID),
+		Start: c.Start, Failed: c.Failed, Refused: c.Refused, RedactionState: call.RedactionNone,
+		Labels: call.Labels{Service: label(c.Service), Invocation: c.Invocation, Transcript: c.Transcript},
+	}
+	raw := c.Row
+	if raw.Messages = recent(c.Messages); c.Transcript {
+		raw.System = "" // a session's row has none
+	}
+	var redactor redact.Redactor
+	var changed bool
+	row.Row, changed = redactor.Row(raw)
+	row.ID, row.Model, row.FinishReason = row.SpanID, label(c.Model), label(c.FinishReason)
+	row.Error, row.Repo = redactor.JSON(c.Error), call.RepoState{Commit: privateID(c.Repo.Commit), Branch: label(c.Repo.Branch), GitDiff: redactor.Text(c.Repo.GitDiff)}
+	switch blanked, texts := countBlanked(c); {
+	case blanked > 0 && blanked == texts:
+		row.RedactionState = call.Redacted
+	case blanked > 0 || changed || row.Error != c.Error || row.Repo.GitDiff != c.Repo.GitDiff:
+		row.RedactionState = call.RedactionPartial
+	}
+	// Shortened only now, or the start of a secret could be left unrecognised.
+	row.Messages = slices.Clone(row.Messages)
+	for i := range row.Messages {
+		row.Messages[i].Content = clip(row.Messages[i].Content, maxMessageBytes, shortened)
+	}
+	row.System, row.Error = clip(row.System, maxHistoryBytes, shortened), clip(row.Error, maxMessageBytes, shortened)
+	row.Repo.GitDiff = clip(row.Repo.GitDiff, maxHistoryBytes, shortened)
+	return row
+}
+
+// recent drops the middle of a conversation that is too long to keep.
+func recent(messages []call.Message) []call.Message {
+	size := 0
+	for i := len(messages) - 1; i > 1; i-- {
+		if size += min(len(messages[i].Content), maxMessageBytes) + 200*(1+len(messages[i].ToolCalls)); size > maxHistoryBytes {
+			return slices.Concat(messages[:1], []call.Message{{Role: call.RoleUser, Content: "[earlier turns left out]"}}, messages[i+1:])
+		}
+	}
+	return messages
+}
+
+// countBlanked counts a call's texts, and those that the exporter replaced with a placeholder.
+func countBlanked(c *call.Call) (blanked, texts int) {
+	for _, message := range append([]call.Message{{Content: c.System}, {Content: c.Output}}, c.Messages...) {
+		if message.Content != "" {
+			if texts++; isBlanked(message.Content) {
+				blanked++
+			}
+		}
+	}
+	return blanked, texts
+}

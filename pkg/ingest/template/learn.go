@@ -1,0 +1,158 @@
+package template
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxLearnedBytes is how much of a prompt is compared; the rest becomes a slot.
+const maxLearnedBytes = 200 << 10
+
+// token is a word, a run of space or a mark; or else a slot, whose text is one of the values seen in it.
+type token struct {
+	text string
+	slot bool
+}
+
+var (
+	tokenPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\[[A-Z_]+_\d+\]|\{(?:date|id|number|text)\}|\p{Han}|[\p{Latin}\p{Cyrillic}\p{Greek}\pN]+(?:[-_:./'][\p{Latin}\pN]+)*|\pL+|\s+|(?s:.)`)
+	})
+	slotShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
+		return map[string]*regexp.Regexp{
+			"{number}": regexp.MustCompile(`^\d{1,9}([.,]\d+)?$`),
+			"{date}":   regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d|([A-Z][a-z]+,? ){1,2}\d\d?)[\dTZ:.,+ -]*$`),
+			"{id}":     regexp.MustCompile(`^[\w-]*([A-Za-z][\w-]*\d|\d[\w-]*[A-Za-z])[\w-]*$`),
+		}
+	})
+)
+
+func tokensOf(text string, isTemplate bool) (tokens []token) {
+	for _, piece := range tokenPattern().FindAllString(text[:min(len(text), maxLearnedBytes)], -1) {
+		tokens = append(tokens, token{piece, isTemplate && len(piece) > 1 && piece[0] == '{'})
+	}
+	if len(text) > maxLearnedBytes {
+		tokens[len(tokens)-1] = token{"{text}", true}
+	}
+	return tokens
+}
+
+// Learn returns what the prompts have in common, with {date}, {id}, {number} or {text} where they differ.
+// known is an earlier result for the same site, or "". It is dropped if the prompt has since been rewritten.
+func Learn(known string, prompts []string) string {
+	if len(prompts) == 0 {
+		return known
+	}
+	learned := tokensOf(prompts[0], false)
+	for i, prompt := range prompts {
+		if !slices.Contains(prompts[:i], prompt) && i > 0 {
+			learned = align(nil, learned, tokensOf(prompt, false), 0)
+		}
+	}
+	if known != "" {
+		before := tokensOf(known, true)
+		if both := align(nil, before, learned, 0); 2*fixedLength(both) >= min(fixedLength(before), fixedLength(learned)) {
+			learned = both
+		}
+	}
+	var text strings.Builder
+	for _, t := range learned {
+		if t.slot {
+			t.text = slotName(t.text)
+		}
+		text.WriteString(t.text)
+	}
+	return strings.ToValidUTF8(text.String(), "")
+}
+
+func fixedLength(tokens []token) (length int) {
+	for _, t := range tokens {
+		if !t.slot {
+			length += len(t.text)
+		}
+	}
+	return length
+}
+
+func slotName(value string) string {
+	for _, name := range [...]string{"{number}", "{date}", "{id}"} {
+		if value == name || slotShapes()[name].MatchString(value) {
+			return name
+		}
+	}
+	return "{text}"
+}
+
+// align appends what a and b share, with a slot for each stretch in which they differ.
+func align(out, a, b []token, depth int) []token {
+	const deepest = 40
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] && !a[0].slot {
+		out, a, b = append(out, a[0]), a[1:], b[1:]
+	}
+	shared := 0
+	for shared < min(len(a), len(b)) && a[len(a)-1-shared] == b[len(b)-1-shared] && !a[len(a)-1-shared].slot {
+		shared++
+	}
+	tail := a[len(a)-shared:]
+	a, b = a[:len(a)-shared], b[:len(b)-shared]
+	if i, j, n := longestRun(a, b); n > 0 && depth < deepest {
+		out = align(out, a[:i], b[:j], depth+1)
+		out = align(out, a[i:], b[j:], depth+1)
+	} else if len(a)+len(b) > 0 {
+		out = appendSlot(out, a, b)
+	}
+	return append(out, tail...)
+}
+
+// appendSlot joins slots that only a space or a comma keeps apart, such as the halves of a name.
+func appendSlot(out, a, b []token) []token {
+	if len(a) == 0 {
+		a = b
+	}
+	last := len(out) - 1
+	for last >= 0 && !out[last].slot && (out[last].text == " " || out[last].text == ",") {
+		last--
+	}
+	if last >= 0 && out[last].slot {
+		out, a = out[:last], slices.Concat(out[last:], a)
+	}
+	var value strings.Builder
+	for _, t := range a[:min(len(a), 16)] {
+		value.WriteString(t.text)
+	}
+	return append(out, token{value.String(), true})
+}
+
+// longestRun finds the longest stretch of both that is too long to be chance: between short
+// passages that is a word or two, and between long ones about four words.
+func longestRun(a, b []token) (atA, atB, length int) {
+	const short = 40
+	seed := 8
+	if len(a) <= short && len(b) <= short {
+		seed = 3
+	}
+	gram := func(tokens []token) (hash uint64) {
+		for _, t := range tokens[:seed] {
+			hash = mix(hash, uint64(hashWord(t.text)))
+		}
+		return hash
+	}
+	first := map[uint64]int{}
+	for j := len(b) - seed; j >= 0; j-- {
+		first[gram(b[j:])] = j
+	}
+	for i := 0; i+seed <= len(a); i++ {
+		j, found := first[gram(a[i:])]
+		n := 0
+		for found && i+n < len(a) && j+n < len(b) && a[i+n] == b[j+n] && !a[i+n].slot {
+			n++
+		}
+		if n >= seed && n > length {
+			atA, atB, length = i, j, n
+		}
+		i += max(0, n-seed)
+	}
+	return atA, atB, length
+}

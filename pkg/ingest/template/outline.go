@@ -1,0 +1,129 @@
+package template
+
+import (
+	"hash/maphash"
+	"strings"
+	"unicode"
+)
+
+// maxSentences bounds what is kept of a prompt: that many from its start, and as many from its end.
+const maxSentences = 256
+
+// reader finds the sentences of a prompt that are not marked as data. It remembers lines, since most recur.
+type reader struct {
+	seed  maphash.Seed
+	lines map[uint64][]sentence
+	found []sentence
+}
+
+func newReader() *reader { return &reader{seed: maphash.MakeSeed(), lines: map[uint64][]sentence{}} }
+
+func (r *reader) add(line string) (directed bool) {
+	const remembered = 4096
+	key := maphash.String(r.seed, line)
+	sentences, known := r.lines[key]
+	if !known {
+		if len(r.lines) >= remembered {
+			clear(r.lines)
+		}
+		if sentences = sentencesOf(line); len(sentences) <= maxSentences {
+			r.lines[key] = sentences
+		}
+	}
+	for _, s := range sentences {
+		directed = directed || s.has(directs)
+	}
+	r.found = append(r.found, sentences...)
+	return directed
+}
+
+// outline's result is valid until the next call.
+func (r *reader) outline(prompt string) []sentence {
+	r.found = r.found[:0]
+	// Data under a heading fills its first paragraph. It may go on, which can be told only where instructions can.
+	var inData, firstParagraph, started, directed bool
+	for line := range strings.Lines(withoutTaggedData(prompt)) {
+		if line = strings.TrimSpace(line); line == "" {
+			firstParagraph = firstParagraph && !started
+			continue
+		}
+		heading, rest := splitHeading(line)
+		switch {
+		case anyWord(heading, namesInstructions):
+			inData = false
+		case anyWord(heading, namesData):
+			r.add(heading)
+			inData, firstParagraph, started, line = true, true, rest != "", rest
+			if !startsInstruction(rest) {
+				continue
+			}
+		case inData && (firstParagraph || directed) && !startsInstruction(line):
+			started = true
+			continue
+		}
+		directed = r.add(line) || directed
+	}
+	if extra := len(r.found) - 2*maxSentences; extra > 0 {
+		r.found = append(r.found[:maxSentences], r.found[maxSentences+extra:]...)
+	}
+	return r.found
+}
+
+// splitHeading recognises "## Context", "Context: …" and a line that ends in a colon.
+func splitHeading(line string) (heading, rest string) {
+	const longestLabel, longestLine = 32, 100
+	if len(line) <= longestLine && (line[0] == '#' || strings.HasSuffix(strings.TrimRight(line, "*"), ":")) {
+		return line, ""
+	}
+	if colon := strings.Index(line[:min(len(line), longestLabel)], ": "); colon > 0 {
+		return line[:colon], line[colon+2:]
+	}
+	return "", ""
+}
+
+func notLetter(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }
+
+func anyWord(text string, test func(string) bool) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), notLetter) {
+		if test(word) {
+			return true
+		}
+	}
+	return false
+}
+
+func startsInstruction(line string) bool {
+	for word := range strings.FieldsFuncSeq(line, notLetter) {
+		return opensInstruction(strings.ToLower(word))
+	}
+	return false
+}
+
+// withoutTaggedData drops what stands in tags such as <document>, unless that is the whole prompt.
+func withoutTaggedData(prompt string) string {
+	const longestName, mostUnclosed = 40, 8
+	var kept strings.Builder
+	rest := prompt
+	for at, unclosed := 0, 0; unclosed < mostUnclosed; {
+		open := strings.IndexByte(rest[at:], '<')
+		if open < 0 {
+			break
+		}
+		at += open + 1
+		name := rest[at:min(len(rest), at+longestName)]
+		name = name[:max(0, strings.IndexAny(name, "> \n"))]
+		if strings.HasPrefix(name, "/") || !anyWord(name, namesData) || strings.HasPrefix(rest[at+len(name):], "> tag") {
+			continue
+		}
+		if _, after, closed := strings.Cut(rest[at:], "</"+name+">"); closed {
+			kept.WriteString(rest[:at-1] + "\n")
+			rest, at = after, 0
+		} else {
+			unclosed++
+		}
+	}
+	if kept.Len() == 0 || strings.TrimSpace(kept.String()+rest) == "" {
+		return prompt
+	}
+	return kept.String() + rest
+}

@@ -1,0 +1,131 @@
+// Package template works out which prompts come from one template, what that template is,
+// and whether a further prompt fits it.
+//
+// A prompt is read as sentences. Words that are usually filled in (numbers, ids, names) are masked,
+// and text that is marked as data (in <document> tags, under "Context:") is left out. What still
+// differs between prompts is a slot if it varies freely, and another prompt if it is steady and
+// tells the model what to do.
+package template
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// feature is a sentence's hash, with its traits in the low bits.
+type feature uint64
+
+const (
+	wordsMask feature = 0x1f // how many words were not masked, at most
+	// directs marks a sentence that tells the model who it is or what to do.
+	directs feature = 0x20
+	// pointsAtData marks a sentence that announces a document.
+	pointsAtData feature = 0x40
+	traitsMask           = wordsMask | directs | pointsAtData
+)
+
+func (f feature) words() int             { return int(f & wordsMask) }
+func (f feature) has(trait feature) bool { return f&trait != 0 }
+
+// slotMark stands for a slot in the text that sentences are read from.
+const slotMark = '\x00'
+
+// sentence has the hash of each word, or 0 for one that is masked.
+type sentence struct {
+	feature
+	hashes []uint32
+}
+
+// sentencesOf reads one line.
+func sentencesOf(line string) (sentences []sentence) {
+	hashes := make([]uint32, 0, len(line)/4+1)
+	var traits feature
+	title := strings.HasPrefix(line, "#")
+	// A capital marks a name, except at the start and in a role such as "the Billing Agent".
+	first, afterArticle, afterMask := true, false, false
+	end := func() {
+		if s := newSentence(hashes, traits); s.words() > 0 {
+			sentences = append(sentences, s)
+		}
+		hashes, traits, first, afterArticle, afterMask = hashes[len(hashes):], 0, true, false, false
+	}
+	for line != "" {
+		var token string
+		token, line = nextToken(line)
+		word := strings.TrimFunc(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != slotMark })
+		if word == "" {
+			if endsSentence(token) {
+				end()
+			}
+			continue
+		}
+		lower := strings.ToLower(word)
+		initial, _ := utf8.DecodeRuneInString(word)
+		capital, shouted := unicode.IsUpper(initial), lower != word && word == strings.ToUpper(word)
+		masked := strings.ContainsAny(word, "0123456789@\x00") || strings.Contains(word, "://") || isCalendarWord(lower) ||
+			afterMask && len(word) <= 4 && (shouted || lower == "am" || lower == "pm") ||
+			capital && !shouted && !first && !afterArticle && !title
+		switch {
+		case masked && first && len(word) <= 2 && word[0] != slotMark: // the number of a list item
+			continue
+		case masked:
+			hashes = append(hashes, 0)
+		default:
+			hashes, traits = append(hashes, hashWord(lower)), traits|traitsOf(lower, first)
+		}
+		first, afterMask = false, masked
+		afterArticle = lower == "a" || lower == "an" || lower == "the" || afterArticle && capital
+		if endsSentence(token) && !isHonorific(lower) {
+			end()
+		}
+	}
+	end()
+	return sentences
+}
+
+func newSentence(hashes []uint32, traits feature) sentence {
+	hash, words := uint64(0), 0
+	for _, word := range hashes {
+		if word != 0 {
+			hash, words = mix(hash, uint64(word)), words+1
+		}
+	}
+	return sentence{feature(hash)&^traitsMask | traits | feature(min(words, int(wordsMask))), hashes}
+}
+
+// nextToken cuts at white space, and around each character of the scripts that are written without it.
+func nextToken(text string) (token, rest string) {
+	const firstIdeograph = 0x2e80
+	for i, r := range text {
+		switch {
+		case r == ' ' || r == '\t' || r == '\r':
+			return text[:i], text[i+1:]
+		case r >= firstIdeograph && (r < 0xac00 || r > 0xd7a3): // Hangul has spaces
+			if i == 0 {
+				_, i = utf8.DecodeRuneInString(text)
+			}
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
+func endsSentence(token string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(token, `"')]*”`))
+	return strings.ContainsRune(".!?:;。！？：", last)
+}
+
+// hashWord and mix end up in site ids, so they must not change.
+func hashWord(word string) uint32 {
+	hash := uint32(2166136261)
+	for i := range len(word) {
+		hash = (hash ^ uint32(word[i])) * 16777619
+	}
+	return max(hash, 1)
+}
+
+func mix(hash, value uint64) uint64 {
+	hash = (hash ^ value + 0x632be59bd9b4e019) * 0x9e3779b97f4a7c15
+	return hash ^ hash>>31
+}
