@@ -1,7 +1,53 @@
 package rows
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"fmt"
 
-func (f Files) traces(_ []string, yield func(*Item, error) bool) {
-	yield(nil, errors.New("not plain rows"))
+	"evals/pkg/call"
+	"evals/pkg/ingest"
+	"evals/pkg/redact"
+	"evals/pkg/traces"
+)
+
+var errEnough = errors.New("the reader has had enough")
+
+// traces yields the calls in telemetry, each bound to the site that made it.
+func (f Files) traces(paths []string, yield func(*Item, error) bool) {
+	set, err := traces.Open(paths, traces.Options{Stdin: f.Stdin})
+	if err != nil {
+		yield(nil, err)
+		return
+	}
+	defer set.Close()
+	if set.Len() == 0 {
+		yield(nil, fmt.Errorf("%s\nOr give plain rows: JSON Lines or CSV with call_site_id, input and output", redact.Text(set.Explain())))
+		return
+	}
+	for i := range set.SkippedCount {
+		item := &Item{Skip: "could not be read"}
+		if i < len(set.Skipped) {
+			item.Skip = set.Skipped[i].String()
+		}
+		if !yield(item, nil) {
+			return
+		}
+	}
+	matcher := ingest.NewMatcher(f.Bundle.Sites)
+	err = set.Each(func(c *call.Call) error {
+		item := recorded(c)
+		if site := matcher.Match(c); site != nil {
+			item.CallSiteID = site.ID
+		} else {
+			item.CallSiteID, item.Hint = "", cmp.Or(c.TaggedSite, c.SiteName, c.System, c.SpanName, "no system prompt")
+		}
+		if !yield(item, nil) {
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errEnough) {
+		yield(nil, err)
+	}
 }
