@@ -45,8 +45,9 @@ func recorded(c *call.Call) *Item {
 	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
 	item.ID = cmp.Or(c.ID, c.SpanID)
 	// Span ids are new in every recording, while the same inputs come back.
-	item.ByInput = c.Input != "" || len(c.Messages) > 0
-	silent := c.Output == "" && len(c.ToolCalls) == 0
+	item.ByInput = c.Input != "" || slices.ContainsFunc(c.Messages, func(m call.Message) bool { return m.Content != "" })
+	// With content capture off, instrumentation still records roles and the names of tools.
+	silent := c.Output == "" && !slices.ContainsFunc(c.ToolCalls, func(t call.ToolCall) bool { return t.Arguments != nil })
 	switch {
 	case c.RedactionState == call.Redacted:
 		item.Skip = "the content was redacted"
