@@ -3,6 +3,7 @@
 package host
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -23,6 +24,7 @@ var (
 	nextPage       = regexp.MustCompile("The brief goes on. Run `(.*?)`")
 	handIn         = regexp.MustCompile(`Write the draft to (.*) and run:\s+(evals submit '?([^ ']+).*)\s*$`)
 	commandKind    = regexp.MustCompile(`^evals (brief '?\w+|\w+)`)
+	stepInReminder = regexp.MustCompile("To go on with it, run `(.*?)`")
 	furtherBrief   = regexp.MustCompile(`(?m)^    (evals brief .*)`)
 )
 
@@ -46,10 +48,10 @@ type cast struct {
 	answer               string
 	skillText, agentText string
 
-	action, shown, then string
-	running             int
-	misbehaving         bool
-	agents              map[string]*analyst
+	action, shown, then     string
+	running                 int
+	misbehaving, compacting bool
+	agents                  map[string]*analyst
 
 	orchestratorCalls int
 	// read is the bytes of instructions that the model was given, by where they came from.
@@ -62,6 +64,9 @@ func (c *cast) play(r *Request) Reply {
 		if command, _ := result.Input["command"].(string); strings.HasPrefix(command, "evals ") {
 			c.read[capture(commandKind, command)] += len(result.Output)
 		}
+	}
+	if c.compacting {
+		return Say("<summary>We were busy with something.</summary>")
 	}
 	if !r.Offers("Agent") {
 		return c.agent(r)
@@ -89,6 +94,8 @@ func (c *cast) orchestrate(r *Request) Reply {
 		return Use(Bash(strings.TrimSpace("evals start " + capture(skillArguments, news))))
 	case len(results) > 0 && results[0].Tool == "Bash":
 		return c.follow(r, results[0].Output)
+	case c.then == "": // forgotten in a compaction
+		return Use(Bash(capture(stepInReminder, fmt.Sprint(r.Messages))))
 	case c.running > 0 && (!c.impatient || len(results) > 0):
 		return Say("Waiting for the agents.")
 	}

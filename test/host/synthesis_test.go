@@ -234,6 +234,18 @@ func TestPausingAndGoingOnInANewConversation(t *testing.T) {
 	s.expectCleanEnd("--partial")
 }
 
+func TestGoingOnAfterACompaction(t *testing.T) {
+	t.Parallel()
+	s := newSynthesis(t, library(t, 2), ForegroundAgents)
+	s.say(skill, "STOP", "Allow")
+	s.say("y", "STOP", "job_02")
+	s.compacting, s.then = true, ""
+	s.session.Type("/compact")
+	s.compacting = false
+	s.say("y", "STOP", "Site 1 of 2 done")
+	s.expectAnalysed(1)
+}
+
 func TestNothingIsApprovedForSomeoneWhoDeclines(t *testing.T) {
 	t.Parallel()
 	s := newSynthesis(t, library(t, 2), ForegroundAgents)
