@@ -10,10 +10,24 @@ E2E_MODULES := $(patsubst %/package.json,%/node_modules,$(wildcard test/*/packag
 RELEASE_BUILD := GOTOOLCHAIN=$(TOOLCHAIN) GOFLAGS=-mod=readonly GOAMD64=v1 GOARM64=v8.0 GOEXPERIMENT= GOFIPS140=off GOWORK=off \
 	go build -trimpath -buildvcs=false -ldflags='-s -w'
 
-.PHONY: build test e2e lint release-binaries dist verify-dist
+show = printf '\n$$ evals %s\n' '$(1)' && cd build/demo && ../../$(EVALS) $(1)
+
+.PHONY: build demo test e2e lint release-binaries dist verify-dist
 
 build:
 	go build -trimpath -o $(EVALS) ./cmd/evals
+
+# The copy is a repository of its own, since this one ignores build/ and evals reads only what git lists.
+demo: build
+	@rm -rf build/demo
+	@cp -R examples/helpdesk build/demo
+	@git init --quiet build/demo
+	@$(call show,status)
+	@$(call show,validate --bundle .tessary --partial)
+	@$(call show,run traces.jsonl --kind deterministic); [ $$? -eq 1 ]
+	@printf '\n%s\n' "That exit code of 1 is right: the example's scripted model makes mistakes, and the checks caught them."
+	@echo "The suite:   build/demo/.tessary/index.html"
+	@echo "The results: build/demo/.tessary/runs/index.html"
 
 test:
 	go test -trimpath ./...
