@@ -166,6 +166,9 @@ func (x *index) insert(e *entry) {
 
 // outranks chooses between two sessions' copies of a call: the more complete, then the earlier.
 func (s *Summary) outranks(other *Summary) bool {
+	if s.HasOutput != other.HasOutput {
+		return s.HasOutput
+	}
 	return cmp.Or(cmp.Compare(s.TokensOut, other.TokensOut), cmp.Compare(other.Start, s.Start), cmp.Compare(s.Session, other.Session)) > 0
 }
 
