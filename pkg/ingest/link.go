@@ -190,8 +190,11 @@ func addFeed(sites pair, count int, handovers []*handover) {
 	if feed.Carried == 0 {
 		feed.ExampleTrace = handovers[0].traceID
 	}
-	feed.Traces, feed.Checked = feed.Traces+count, feed.Checked+len(handovers)
+	feed.Traces += count
 	for _, h := range handovers {
+		if h.from.HasOutput && h.to.HasInput {
+			feed.Checked++
+		}
 		if h.carried {
 			feed.Carried++
 		}

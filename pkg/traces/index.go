@@ -3,6 +3,7 @@ package traces
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"evals/pkg/call"
@@ -104,7 +105,7 @@ type entry struct {
 func (s *Set) summarize(c *call.Call, summary Summary) entry {
 	summary.TokensIn, summary.TokensOut = packCount(c.TokensIn), packCount(c.TokensOut)
 	summary.Failed, summary.Refused = c.Failed, c.Refused
-	summary.HasInput = c.System != "" || len(c.Messages) > 0 || c.Transcript
+	summary.HasInput = c.System != "" || c.Transcript || slices.ContainsFunc(c.Messages, func(m call.Message) bool { return m.Content != "" })
 	summary.HasOutput = c.Output != "" || len(c.ToolCalls) > 0
 	if c.TraceID != "" {
 		summary.Trace = hashOf(c.TraceID)

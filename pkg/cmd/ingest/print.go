@@ -27,8 +27,11 @@ func printResult(env *cli.Env, dir string, r *ingest.Result) {
 		fmt.Fprintf(out, "\n%s  %s (%s%s)\n", format.Line(site.ID), format.Line(site.UseCase), format.Count(site.Calls, "call"), state)
 		fmt.Fprintf(out, "  %s\n", promptLine(site))
 		for _, feed := range site.Feeds {
-			fmt.Fprintf(out, "  followed by %s in %s; its output was passed on in %d of %d checked\n",
-				format.Line(feed.CallSiteID), format.Count(feed.Traces, "trace"), feed.Carried, feed.Checked)
+			fmt.Fprintf(out, "  followed by %s in %s", format.Line(feed.CallSiteID), format.Count(feed.Traces, "trace"))
+			if feed.Checked > 0 {
+				fmt.Fprintf(out, "; its output was passed on in %d of %d checked", feed.Carried, feed.Checked)
+			}
+			fmt.Fprintln(out)
 		}
 	}
 	if r.LLMCalls > 0 {

@@ -25,7 +25,9 @@ func cover(set []*sketch, all counts, spent map[feature]bool) (parts []*part, ba
 	taken := map[*sketch]bool{}
 	add := func(prompts []*sketch) {
 		inPart := census(prompts)
-		own := slices.DeleteFunc(inPart.core(prompts), func(f feature) bool { return !divides(f) || 10*all.with[f] > 11*inPart.calls })
+		own := slices.DeleteFunc(inPart.core(prompts), func(f feature) bool {
+			return !divides(f) && !f.has(wording) || 10*all.with[f] > 11*inPart.calls
+		})
 		parts = append(parts, &part{prompts, inPart.calls, summarize(own)})
 		for f, calls := range inPart.with {
 			if holders[f] != nil {

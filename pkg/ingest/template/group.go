@@ -20,7 +20,9 @@ func (s *Sketches) Groups(calls map[uint64]int) []Group {
 	for _, key := range slices.Sorted(maps.Keys(calls)) {
 		prompt, seen := s.byKey[key], map[feature]bool{}
 		for i, f := range prompt.features {
-			prompt.features[i] = cmp.Or(family[f], f)
+			if prompt.features[i] = cmp.Or(family[f], f); family[f] != 0 && f.has(directs) {
+				prompt.features = append(prompt.features, f&^wordsMask|wording)
+			}
 		}
 		prompt.features = slices.DeleteFunc(prompt.features, func(f feature) bool { repeated := seen[f]; seen[f] = true; return repeated })
 		if prompt.calls = calls[key]; prompt.cut {
@@ -100,15 +102,24 @@ func (c counts) core(set []*sketch) []feature {
 // passage describes some sentences.
 type passage struct {
 	words, directedWords int
-	leadsDirected        bool
-	pointsAtData         bool
+	// certainWords do not stand amid data.
+	certainWords  int
+	leadsDirected bool
+	pointsAtData  bool
+	// worded says that an instruction which varies is always put one way here.
+	worded bool
 }
 
 func summarize(features []feature) (p passage) {
 	for _, f := range features {
-		if f.has(directs) {
+		if f.has(wording) {
+			p.worded = true
+		} else if f.has(directs) {
 			p.directedWords += f.words()
 			p.leadsDirected = p.leadsDirected || p.words < 3
+		}
+		if !f.has(amidData) {
+			p.certainWords += f.words()
 		}
 		p.words, p.pointsAtData = p.words+f.words(), p.pointsAtData || f.has(pointsAtData)
 	}
@@ -124,7 +135,8 @@ type part struct {
 }
 
 func (p *part) directed() bool {
-	return p.own.directedWords >= 2 && (p.own.leadsDirected || 3*p.own.directedWords >= p.own.words)
+	return p.own.directedWords >= 2 && (p.own.leadsDirected || 3*p.own.directedWords >= p.own.words) ||
+		p.own.worded && p.own.words >= 8 && p.calls > 1
 }
 
 // thin parts have too few calls to show that their text is steady.
@@ -140,7 +152,7 @@ func divide(set []*sketch, spent map[feature]bool, rounds int) (sets [][]*sketch
 	}
 	all := census(set)
 	parts, bare := cover(set, all, spent)
-	distinct := distinctParts(parts, summarize(all.core(set)), all.calls, set[0].cut)
+	distinct := distinctParts(parts, set, all)
 	rest := bare
 	for _, p := range parts {
 		if distinct[p] {
@@ -166,7 +178,10 @@ func divide(set []*sketch, spent map[feature]bool, rounds int) (sets [][]*sketch
 }
 
 // distinctParts picks the parts that are prompts of their own, rather than values of a slot in the shared text.
-func distinctParts(parts []*part, shared passage, calls int, cut bool) map[*part]bool {
+func distinctParts(parts []*part, set []*sketch, all counts) map[*part]bool {
+	shared, calls, cut := summarize(all.core(set)), all.calls, set[0].cut
+	marked := !slices.ContainsFunc(set, func(prompt *sketch) bool { return !prompt.marked })
+	shared.pointsAtData = shared.pointsAtData && !marked
 	var thin, thinDirected, plain int
 	for _, p := range parts {
 		switch {
@@ -180,15 +195,30 @@ func distinctParts(parts []*part, shared passage, calls int, cut bool) map[*part
 	}
 	instructed := shared.directedWords > 0
 	unrelated := shared.words < 2 || !instructed && !shared.pointsAtData && shared.words < 12 && thin-thinDirected <= 20
+	// Steady text that gives no instruction is a prompt or else one of a few documents.
+	mostPlain := 3
+	if !instructed || marked {
+		mostPlain = 16
+	} else if shared.pointsAtData {
+		mostPlain = 0
+	}
 	distinct := map[*part]bool{}
 	for _, p := range parts {
 		if unrelated || p.directed() && (!p.thin() || thinDirected < 6 || !instructed) ||
-			!p.thin() && p.own.words >= 8 && (instructed && !shared.pointsAtData && plain <= 3 || !instructed && plain <= 16) {
+			!p.thin() && p.own.words >= 8 && plain <= mostPlain {
 			distinct[p] = true
 		}
 	}
 	if unrelated {
 		return distinct
+	}
+	// Instructions after a document tell templates apart only if nearly every prompt has some.
+	covered := 0
+	for p := range distinct {
+		covered += p.calls
+	}
+	if 5*covered < 4*calls || len(distinct) > 16 {
+		maps.DeleteFunc(distinct, func(p *part, _ bool) bool { return p.own.certainWords == 0 })
 	}
 	// Among many values of a slot, a few will read like instructions.
 	if values := len(parts) - len(distinct); values >= 2 && values > len(distinct) {

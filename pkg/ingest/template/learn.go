@@ -10,7 +10,7 @@ import (
 // maxLearnedBytes is how much of a prompt is compared; the rest becomes a slot.
 const maxLearnedBytes = 200 << 10
 
-// token is a word, a run of space or a mark; or else a slot, whose text is one of the values seen in it.
+// token is a word, a run of space or a mark; or else a slot, whose text is its name.
 type token struct {
 	text string
 	slot bool
@@ -59,9 +59,6 @@ func Learn(known string, prompts []string) string {
 	}
 	var text strings.Builder
 	for _, t := range learned {
-		if t.slot {
-			t.text = slotName(t.text)
-		}
 		text.WriteString(t.text)
 	}
 	return strings.ToValidUTF8(text.String(), "")
@@ -88,14 +85,18 @@ func slotName(value string) string {
 // align appends what a and b share, with a slot for each stretch in which they differ.
 func align(out, a, b []token, depth int) []token {
 	const deepest = 40
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] && !a[0].slot {
-		out, a, b = append(out, a[0]), a[1:], b[1:]
+	for ; len(a) > 0 && len(b) > 0 && alike(a[0], b[0]); a, b = a[1:], b[1:] {
+		if a[0] == b[0] {
+			out = append(out, a[0])
+		} else {
+			out = append(out, token{slotName(a[0].text), true})
+		}
 	}
 	shared := 0
-	for shared < min(len(a), len(b)) && a[len(a)-1-shared] == b[len(b)-1-shared] && !a[len(a)-1-shared].slot {
+	for shared < min(len(a), len(b)) && alike(a[len(a)-1-shared], b[len(b)-1-shared]) {
 		shared++
 	}
-	tail := a[len(a)-shared:]
+	tailA, tailB := a[len(a)-shared:], b[len(b)-shared:]
 	a, b = a[:len(a)-shared], b[:len(b)-shared]
 	if i, j, n := longestRun(a, b); n > 0 && depth < deepest {
 		out = align(out, a[:i], b[:j], depth+1)
@@ -103,7 +104,17 @@ func align(out, a, b []token, depth int) []token {
 	} else if len(a)+len(b) > 0 {
 		out = appendSlot(out, a, b)
 	}
-	return append(out, tail...)
+	if shared == 0 {
+		return out
+	}
+	return align(out, tailA, tailB, depth)
+}
+
+// alike tokens are the same text, or values that stand in for each other.
+func alike(a, b token) bool { return a == b && !a.slot || a.isValue() && b.isValue() }
+
+func (t token) isValue() bool {
+	return t.text == "{date}" || t.text == "{id}" || t.text == "{number}" || strings.ContainsAny(t.text, "0123456789") && !strings.Contains(t.text, " ")
 }
 
 // appendSlot joins slots that only a space or a comma keeps apart, such as the halves of a name.
@@ -122,7 +133,7 @@ func appendSlot(out, a, b []token) []token {
 	for _, t := range a[:min(len(a), 16)] {
 		value.WriteString(t.text)
 	}
-	return append(out, token{value.String(), true})
+	return append(out, token{slotName(value.String()), true})
 }
 
 // longestRun finds the longest stretch of both that is too long to be chance: between short
@@ -135,6 +146,9 @@ func longestRun(a, b []token) (atA, atB, length int) {
 	}
 	gram := func(tokens []token) (hash uint64) {
 		for _, t := range tokens[:seed] {
+			if t.isValue() {
+				t.text = ""
+			}
 			hash = mix(hash, uint64(hashWord(t.text)))
 		}
 		return hash
@@ -146,7 +160,7 @@ func longestRun(a, b []token) (atA, atB, length int) {
 	for i := 0; i+seed <= len(a); i++ {
 		j, found := first[gram(a[i:])]
 		n := 0
-		for found && i+n < len(a) && j+n < len(b) && a[i+n] == b[j+n] && !a[i+n].slot {
+		for found && i+n < len(a) && j+n < len(b) && alike(a[i+n], b[j+n]) {
 			n++
 		}
 		if n >= seed && n > length {

@@ -1,21 +1,21 @@
 package template
 
+import "strings"
+
 // The cues are English. In other languages, frequency and layout decide alone.
 
-func traitsOf(word string, first bool) feature {
+func traitsOf(word string) feature {
 	switch word {
 	case "below", "following", "provided", "excerpt", "excerpts", "document", "documents", "passage", "passages", "context", "retrieved", "sources":
 		return pointsAtData
 	case "task", "job", "goal", "role":
 		return directs
 	}
-	if first && opensInstruction(word) {
-		return directs
-	}
 	return 0
 }
 
-func opensInstruction(word string) bool {
+// opensInstruction judges a sentence by its first word, in lower case, and the text after that.
+func opensInstruction(word, rest string) bool {
 	switch word {
 	case "you", "you're", "your", "please", "always", "never", "only", "do", "don't", "be", "act", "given", "task", "now",
 		"analyse", "analyze", "answer", "ask", "assess", "assign", "assist", "avoid", "build", "calculate", "categorise", "categorize",
@@ -26,6 +26,25 @@ func opensInstruction(word string) bool {
 		"propose", "provide", "pull", "rank", "rate", "read", "recommend", "rephrase", "reply", "respond", "return", "review", "rewrite",
 		"route", "say", "score", "search", "select", "sort", "speak", "suggest", "summarise", "summarize", "tag", "tell", "think",
 		"translate", "triage", "turn", "use", "validate", "verify", "write":
+		return true
+	case "in", "on", "at", "for", "if", "when", "where", "as", "by", "with", "without", "from", "to", "of", "after", "before", "all", "both",
+		"and", "but", "or", "so", "then", "once", "while", "within", "since", "because", "until", "under", "over", "about", "not", "half",
+		"although", "though", "despite", "like", "unlike", "between", "among", "through", "per", "today", "also", "even", "such", "what", "can":
+		return false
+	}
+	// Any other verb shows by the object after it: "Escalate the case".
+	switch next, _, _ := strings.Cut(rest, " "); next {
+	case "the", "a", "an", "each", "every", "any", "all", "this", "these":
+		return !strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ly") &&
+			(!strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ss"))
+	}
+	return false
+}
+
+// continuesValue reports whether a word goes on with the name or the time before it.
+func continuesValue(word string) bool {
+	switch word {
+	case "am", "pm", "at", "van", "von", "der", "den", "de", "del", "da", "di", "du", "la", "le", "al", "el", "bin", "ibn", "dos":
 		return true
 	}
 	return false

@@ -14,6 +14,8 @@ type reader struct {
 	seed  maphash.Seed
 	lines map[uint64][]sentence
 	found []sentence
+	// marked says that the last prompt marks its data, so what is left of it is probably not a document.
+	marked bool
 }
 
 func newReader() *reader { return &reader{seed: maphash.MakeSeed(), lines: map[uint64][]sentence{}} }
@@ -42,7 +44,9 @@ func (r *reader) outline(prompt string) []sentence {
 	r.found = r.found[:0]
 	// Data under a heading fills its first paragraph. It may go on, which can be told only where instructions can.
 	var inData, firstParagraph, started, directed bool
-	for line := range strings.Lines(withoutTaggedData(prompt)) {
+	untagged := withoutTaggedData(prompt)
+	r.marked = len(untagged) < len(prompt)
+	for line := range strings.Lines(untagged) {
 		if line = strings.TrimSpace(line); line == "" {
 			firstParagraph = firstParagraph && !started
 			continue
@@ -53,7 +57,7 @@ func (r *reader) outline(prompt string) []sentence {
 			inData = false
 		case anyWord(heading, namesData):
 			r.add(heading)
-			inData, firstParagraph, started, line = true, true, rest != "", rest
+			r.marked, inData, firstParagraph, started, line = true, true, true, rest != "", rest
 			if !startsInstruction(rest) {
 				continue
 			}
@@ -61,7 +65,11 @@ func (r *reader) outline(prompt string) []sentence {
 			started = true
 			continue
 		}
+		before := len(r.found)
 		directed = r.add(line) || directed
+		for i := before; inData && i < len(r.found); i++ {
+			r.found[i].feature |= amidData
+		}
 	}
 	if extra := len(r.found) - 2*maxSentences; extra > 0 {
 		r.found = append(r.found[:maxSentences], r.found[maxSentences+extra:]...)
@@ -93,10 +101,8 @@ func anyWord(text string, test func(string) bool) bool {
 }
 
 func startsInstruction(line string) bool {
-	for word := range strings.FieldsFuncSeq(line, notLetter) {
-		return opensInstruction(strings.ToLower(word))
-	}
-	return false
+	word, rest, _ := strings.Cut(strings.TrimLeftFunc(line, notLetter), " ")
+	return opensInstruction(strings.ToLower(strings.TrimRightFunc(word, notLetter)), rest)
 }
 
 // withoutTaggedData drops what stands in tags such as <document>, unless that is the whole prompt.

@@ -31,7 +31,8 @@ func Compile(template string) *Pattern {
 		p.open = p.open || slot != "{date}" && slot != "{id}" && slot != "{number}"
 		return string(slotMark)
 	})
-	p.sentences = newReader().outline(marked)
+	r := newReader()
+	p.sentences = r.outline(marked)
 	features := make([]feature, len(p.sentences))
 	for i, s := range p.sentences {
 		features[i] = s.feature
@@ -39,6 +40,7 @@ func Compile(template string) *Pattern {
 	if p.passage = summarize(features); p.words < 2 {
 		return nil
 	}
+	p.pointsAtData = p.pointsAtData && !r.marked
 	p.grams, p.literals = gramsOf(p.sentences), strings.FieldsFunc(marked, func(r rune) bool { return r == slotMark || r == '\n' })
 	return p
 }

@@ -22,7 +22,11 @@ const (
 	directs feature = 0x20
 	// pointsAtData marks a sentence that announces a document.
 	pointsAtData feature = 0x40
-	traitsMask           = wordsMask | directs | pointsAtData
+	// wording marks one of the ways in which a family's sentence is put.
+	wording feature = 0x80
+	// amidData marks a sentence that stands where a document does, and was kept in case it is not one.
+	amidData   feature = 0x100
+	traitsMask         = wordsMask | directs | pointsAtData | wording | amidData
 )
 
 func (f feature) words() int             { return int(f & wordsMask) }
@@ -64,7 +68,7 @@ func sentencesOf(line string) (sentences []sentence) {
 		initial, _ := utf8.DecodeRuneInString(word)
 		capital, shouted := unicode.IsUpper(initial), lower != word && word == strings.ToUpper(word)
 		masked := strings.ContainsAny(word, "0123456789@\x00") || strings.Contains(word, "://") || isCalendarWord(lower) ||
-			afterMask && len(word) <= 4 && (shouted || lower == "am" || lower == "pm") ||
+			afterMask && len(word) <= 4 && (shouted || continuesValue(lower)) ||
 			capital && !shouted && !first && !afterArticle && !title
 		switch {
 		case masked && first && len(word) <= 2 && word[0] != slotMark: // the number of a list item
@@ -72,7 +76,10 @@ func sentencesOf(line string) (sentences []sentence) {
 		case masked:
 			hashes = append(hashes, 0)
 		default:
-			hashes, traits = append(hashes, hashWord(lower)), traits|traitsOf(lower, first)
+			hashes, traits = append(hashes, hashWord(lower)), traits|traitsOf(lower)
+			if first && opensInstruction(lower, line) {
+				traits |= directs
+			}
 		}
 		first, afterMask = false, masked
 		afterArticle = lower == "a" || lower == "an" || lower == "the" || afterArticle && capital

@@ -15,10 +15,10 @@ type Sketches struct {
 }
 
 type sketch struct {
-	key      uint64
-	features []feature
-	cut      bool
-	calls    int
+	key         uint64
+	features    []feature
+	cut, marked bool
+	calls       int
 }
 
 // NewSketches returns an empty set.
@@ -33,7 +33,10 @@ func (s *Sketches) Add(prompt string, cut bool) uint64 {
 	defer s.readers.Put(r)
 	sentences, key := r.outline(prompt), uint64(0)
 	if cut && len(sentences) > 1 {
-		sentences, key = sentences[:len(sentences)-1], 1
+		sentences = sentences[:len(sentences)-1]
+	}
+	if r.marked {
+		key = 1
 	}
 	for _, sentence := range sentences {
 		key = mix(key, uint64(sentence.feature))
@@ -48,7 +51,7 @@ func (s *Sketches) Add(prompt string, cut bool) uint64 {
 	if known {
 		return key
 	}
-	added := &sketch{key: key, cut: cut, features: make([]feature, len(sentences))}
+	added := &sketch{key: key, cut: cut, marked: r.marked, features: make([]feature, len(sentences))}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for i, sentence := range sentences {
