@@ -3,7 +3,6 @@ package ingest
 import (
 	"os"
 	"testing"
-
 )
 
 // BenchmarkImport reads the file or folder in EVALS_BENCH_TRACES, or else generated calls.

@@ -143,7 +143,7 @@ func TestFiguresRowsAndChains(t *testing.T) {
 	reply, replyRows := siteWith(t, dir, "You write replies for {text}. Never")
 	if diff := cmp.Diff(&bundle.Observed{
 		FirstSeen: "2026-03-03T10:01:00Z", LastSeen: "2026-03-03T10:40:00Z", ErrorRate: new(0.025), RefusalRate: new(0.0),
-		P50LatencyMS: new(104), P95LatencyMS: new(109), P50TokensIn: new(60), P95TokensIn: new(60), P95TokensOut: new(17), RedactionState: "none",
+		P50LatencyMS: new(105), P95LatencyMS: new(109), P50TokensIn: new(60), P95TokensIn: new(60), P95TokensOut: new(17), RedactionState: "none",
 	}, reply.Observed); diff != "" {
 		t.Error(diff)
 	}

@@ -108,6 +108,8 @@ func nextToken(text string) (token, rest string) {
 		switch {
 		case r == ' ' || r == '\t' || r == '\r':
 			return text[:i], text[i+1:]
+		case r == slotMark && i+1 < len(text) && 'A' <= text[i+1] && text[i+1] <= 'Z': // the slot holds whole sentences
+			return text[:i+1] + ".", text[i+1:]
 		case r >= firstIdeograph && (r < 0xac00 || r > 0xd7a3): // Hangul has spaces
 			if i == 0 {
 				_, i = utf8.DecodeRuneInString(text)
