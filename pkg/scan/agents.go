@@ -17,6 +17,9 @@ const (
 	sandboxes  words.List = "sandbox sbx container containers docker podman e2b modal daytona microsandbox kubectl"
 	// launchers stand before the program on a command line.
 	launchers words.List = "-c -lc -- && || | ; then do else if ! exec sudo env time timeout nohup npx bunx uvx -y --yes dlx xargs gh /c -command"
+	// agentFlags start an agent on a task.
+	agentFlags words.List = "-p --print --prompt exec run --output-format -m --model --yolo --approval-mode"
+	maxArguments = 60
 )
 
 // agentCall recognises code that starts an agent's command line.
@@ -35,7 +38,7 @@ func (s *scanner) agentCall(u use) *call {
 	if !ok {
 		return nil
 	}
-	if sandboxes.In(name) || sandboxes.In(u.receiverName()) || sandboxes.In(u.f.Word(u.last().Args.From)) {
+	if slices.ContainsFunc(u.links, func(link syntax.Link) bool { return sandboxes.In(link.Name) }) || sandboxes.In(u.f.Word(u.last().Args.From)) {
 		found.invocation = SandboxAgent
 	}
 	w := s.walker(u)
@@ -52,7 +55,11 @@ func (s *scanner) agentCall(u use) *call {
 // commandLiteral recognises an agent between Ruby's backticks.
 func (s *scanner) commandLiteral(f *syntax.File, at int) *call {
 	link := syntax.Link{At: at, Name: "sh", Called: true, Args: syntax.Span{From: at, To: f.Next(at)}}
-	return s.agentCall(use{f: f, links: []syntax.Link{link}, name: link.Name})
+	found := s.agentCall(use{f: f, links: []syntax.Link{link}, name: link.Name})
+	if found != nil {
+		found.spelled = "`…`"
+	}
+	return found
 }
 
 type agentRun struct {
@@ -65,17 +72,19 @@ type agentRun struct {
 func agentIn(line []string) (agentRun, bool) {
 	sandboxed := false
 	for i, word := range line {
-		if !startsCommand(line[:i]) && !sandboxed {
+		args := line[i+1 : min(len(line), i+maxArguments)]
+		// What stands before the program in a shell's line may be built by code that the walk cannot run.
+		inShell := slices.Contains(line[:min(i, 3)], "-c") && slices.ContainsFunc(args[:min(len(args), 2)], agentFlags.Has)
+		if !sandboxed && !inShell && !startsCommand(line[max(0, i-maxArguments):i]) {
 			continue
 		}
 		sandboxed = sandboxed || words.List("docker podman kubectl").Has(word)
-		args := line[i+1:]
 		if end := slices.IndexFunc(args, words.List("&& || | ;").Has); end >= 0 {
 			args = args[:end]
 		}
 		for _, agent := range catalog.Agents {
 			// After an unknown value, a string may be any argument: only a flag shows that it is a program.
-			flagged := i == 0 || launchers.Has(line[i-1]) || slices.ContainsFunc(args, func(arg string) bool { return arg[0] == '-' || agent.Runs.Has(arg) })
+			flagged := i == 0 || launchers.Has(line[i-1]) || slices.ContainsFunc(args, func(arg string) bool { return arg[0] == '-' || arg[0] == '"' || arg == "exec" || agent.Runs.Has(arg) })
 			if isProgram(word, agent.Binary, args) && flagged && runsModel(agent, args) {
 				run := agentRun{binary: agent.Binary, provider: agent.Provider, invocation: CLIAgent, models: modelFlag(agent, args)}
 				if sandboxed {
@@ -107,7 +116,7 @@ func isProgram(word, binary string, args []string) bool {
 	if name, isSlot := strings.CutPrefix(word, "{"); isSlot && !strings.Contains(name, "/") {
 		// A variable such as claudePath, followed by what only that program would be given.
 		return len(binary) > 3 && strings.Contains(words.Fold(name), words.Fold(binary)) && words.List("path bin binary cli cmd command exe executable").In(name) &&
-			slices.ContainsFunc(args, words.List("-p --print --prompt exec run --output-format").Has)
+			slices.ContainsFunc(args, agentFlags.Has)
 	}
 	base, _, _ := strings.Cut(path.Base(strings.ReplaceAll(word, `\`, "/")), "@")
 	return strings.TrimSuffix(strings.TrimSuffix(base, ".exe"), ".cmd") == binary

@@ -32,6 +32,7 @@ type libraryIndex struct{ byFamily map[string]*familyRules }
 
 type familyRules struct {
 	byName map[string][]rule
+	decorating []*catalog.Library
 	// A file is worth parsing if it holds a distinct name, or a common one and speaks of models.
 	distinct, common []project.Hash
 }
@@ -52,6 +53,12 @@ func rulesFor(p *project.Project, family string) *familyRules {
 		library := &catalog.Libraries[i]
 		if library.Families != "" && !library.Families.Has(family) || !slices.ContainsFunc(library.Marks.All(), p.Uses) {
 			continue
+		}
+		if library.Decorators != "" {
+			rules.decorating = append(rules.decorating, library)
+			for _, mark := range library.Marks.All() {
+				rules.distinct = append(rules.distinct, project.HashOf(mark))
+			}
 		}
 		for kind, list := range []words.List{library.Calls, library.Requests, library.Functions, library.Methods} {
 			for _, path := range list.All() {
@@ -135,6 +142,37 @@ func (s *scanner) libraryCall(u use) *call {
 		}
 	}
 	return nil
+}
+
+// declaredCalls finds the functions that a library's decorator turns into calls of a model.
+func (s *scanner) declaredCalls(f *syntax.File) (calls []*call) {
+	for _, library := range s.libraries.byFamily[f.Language.Family].decorating {
+		if !slices.ContainsFunc(f.Modules, library.Provides) {
+			continue
+		}
+		for _, fn := range f.Funcs {
+			u := use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}
+			w, decorated := s.walker(u), false
+			for at, end := fn.Decorators().From, fn.At; at < end; at = f.Next(at) {
+				if f.Word(at) != "@" {
+					continue
+				}
+				if last := f.ChainAt(at + 1).Last(); library.Decorators.Has(words.Fold(last.Name)) {
+					decorated = true
+					w.Args(last.Args, max(flow.RoleOf(last.Name), flow.Prompt))
+				}
+			}
+			if !decorated {
+				continue
+			}
+			for _, returned := range fn.Returns() {
+				w.Args(returned, flow.Prompt)
+			}
+			found := newCall(u, SDK, library.Provider, w.Facts)
+			found.declared, calls = fn, append(calls, found)
+		}
+	}
+	return calls
 }
 
 // isCallableName reports whether the call may be that of an object: agent(…) or self.classify(…).

@@ -92,6 +92,8 @@ type call struct {
 
 	// request says that the call is known to reach a model, whatever is below it.
 	request bool
+	// declared is set on a function that a library turns into a request: its callers are the sites.
+	declared *syntax.Func
 	// viaHelper says that the request is made through a function of the repository that takes any URL.
 	viaHelper bool
 	below     []*call
@@ -175,6 +177,7 @@ func (s *scanner) inCode(source *project.Source, f *syntax.File) (calls []*call)
 		}
 		calls = appendIf(calls, found)
 	}
+	calls = append(calls, s.declaredCalls(f)...)
 	// A request that is built here and sent elsewhere is best shown where it is built.
 	for _, built := range unsent {
 		if !slices.ContainsFunc(calls, func(c *call) bool { return c.function == built.function && c.invocation == HTTP }) {

@@ -84,6 +84,9 @@ func (c *call) words() (count int) {
 // passesOn returns the function from whose parameter the call may get its prompt, or nil.
 // Far from the request, a parameter that is not named as a prompt is the user's input.
 func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
+	if c.declared != nil {
+		return c.declared
+	}
 	supplies := c.words() >= ownWords || c.facts.NamesPrompt
 	for _, forward := range c.facts.Forwards {
 		general := isGeneral(forward.Func.Name)
@@ -120,10 +123,12 @@ func (l lifter) sitesOf(c *call) []*call {
 func (c *call) orCallers(above []*call) []*call {
 	own := c.words()
 	authors := slices.DeleteFunc(slices.Clone(above), func(site *call) bool {
-		return site.words() < ownWords && site.merged == nil && (!site.facts.NamesPrompt || own >= defaultWords)
+		// A function with a purpose and a long prompt of its own is no wrapper for what lies far above it.
+		return own >= defaultWords && !isGeneral(c.wrapper.Name) && !slices.Contains(c.above, site) ||
+			site.words() < ownWords && site.merged == nil && (!site.facts.NamesPrompt || own >= defaultWords)
 	})
 	switch {
-	case len(authors) > 1, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
+	case len(authors) > 1, c.declared != nil && len(above) > 0, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
 	case len(authors) == 0:
 	case own < defaultWords && authors[0].merged == nil && isGeneral(c.wrapper.Name) && !c.isPrivateStep():

@@ -51,6 +51,7 @@ var frameworks = []Library{
 		Calls:   "initiatechat ainitiatechat initiatechats generatereply ageneratereply",
 		Methods: "run runstream onmessages onmessagesstream create createstream", Types: "*agent *groupchat swarm *chatcompletionclient",
 	},
+	{Families: "python", Marks: "mirascope magentic ell marvin", Modules: "mirascope magentic ell marvin", Decorators: "call prompt chatprompt simple complex fn"},
 	{Marks: "dspy", Modules: "dspy", Methods: "() acall forward", Types: "predict chainofthought react programofthought lm typedpredictor"},
 	{Marks: "instructor", Modules: "instructor @instructor-ai/", Methods: "create createpartial createiterable createwithcompletion", Types: "from* patch instructor"},
 	{Families: "python", Marks: "llm", Modules: "llm", Methods: "prompt chain", Types: "getmodel getasyncmodel conversation"},
@@ -78,7 +79,8 @@ var frameworks = []Library{
 	},
 	{
 		Families: "jvm", Marks: "langchain4j", Modules: "dev.langchain4j io.quarkiverse.langchain4j",
-		Methods: "chat generate execute", Types: "*chatmodel *languagemodel conversational*chain", Receivers: "model",
+		Methods: "chat generate execute", Types: "*chatmodel *languagemodel conversationalchain conversationalretrievalchain", Receivers: "model",
+		Decorators: "systemmessage usermessage",
 	},
 	{Families: "jvm", Marks: "koog", Modules: "ai.koog", Calls: "requestllm requestllmstructured", Methods: "run execute executestreaming", Types: "aiagent *executor"},
 	{

@@ -34,6 +34,8 @@ type Library struct {
 	Types     words.List
 	Receivers words.List
 	Unless    words.List
+	// Decorators make a function a call of the model, which supplies its body.
+	Decorators words.List
 }
 
 // Libraries lists the providers' own SDKs before the frameworks, as the first match names the provider.

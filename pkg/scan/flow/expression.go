@@ -199,7 +199,7 @@ func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 }
 
 func verbatim(texts []Text, name string) (whole Text) {
-	if len(texts) == 0 {
+	if !slices.ContainsFunc(texts, func(t Text) bool { return strings.TrimSpace(t.Marked) != "" }) {
 		return Slot(name)
 	}
 	for i, text := range texts {

@@ -110,7 +110,7 @@ func (w *Walker) Args(args syntax.Span, role Role) {
 
 // Value walks one expression.
 func (w *Walker) Value(value syntax.Span, role Role, key string) {
-	w.Texts = append(w.Texts, w.keyedValue(aim{f: w.site.file, role: role}, key, role, value)...)
+	w.Texts = append(w.Texts, w.keyedValue(aim{f: w.site.file}, key, role, value)...)
 }
 
 // Follow walks what a wrapper's caller gives for a parameter.

@@ -67,7 +67,7 @@ func (w *Walker) arguments(a aim, link syntax.Link) []Text {
 func isConstructor(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
 
 // unwrappers select nothing: they only take a value out of a future or an option.
-const unwrappers words.List = "await Result Value Body body content text"
+const unwrappers words.List = "await class Result Value Body body content text strip chomp squish freeze join to_s to_json"
 
 // selection turns the links up to the first call into a path.
 func selection(f *syntax.File, links []syntax.Link, rest []string) (path []string) {
@@ -94,7 +94,9 @@ func selection(f *syntax.File, links []syntax.Link, rest []string) (path []strin
 func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 	f, outer := a.f, a.path
 	if f.Kind(links[0].At) != syntax.Name {
-		a.path = selection(f, links[1:], outer)
+		if !isString(f, links[0].At) {
+			a.path = selection(f, links[1:], outer)
+		}
 		return w.literal(a, links[0].At), 1
 	}
 	if f.Word(links[0].At-1) == "." {
@@ -117,6 +119,9 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 		texts = w.target(a, target, links[i])
 		if slices.Contains(a.path, "*") && len(Prose(texts)) > 1 {
 			w.Dispatch = append(w.Dispatch, "the prompt is looked up by a key: "+f.Code(syntax.Span{From: links[0].At, To: f.ChainAt(links[0].At).End}))
+		}
+		if links[i].Called && len(target.Bindings) == 1 && NamesPrompt(links[i].Name) && !a.muted && target.Bindings[0].Class == "" {
+			w.Dispatch = append(w.Dispatch, "the prompt's builder is chosen at run time: "+target.Bindings[0].File.Code(target.Bindings[0].Value))
 		}
 		if i > 0 && target.Bindings != nil { // a field of an object that was passed in
 			muted := a

@@ -37,7 +37,7 @@ var roleKeys = []struct {
 	{Prompt, `prompt prompts messages message contents content input inputs inputtext user userprompt usermessage template history chathistory
 		parts text query question instruction goal task tasks description expectedoutput human humanmessage stdin`},
 	{Model, "model modelname modelid deployment deploymentname deploymentid azuredeployment llmmodel modeloptions using"},
-	{Schema, `schema responseformat responseschema responsejsonschema jsonschema responsemodel outputschema outputtype resulttype outputformat
+	{Schema, `schema textformat responseformat responseschema responsejsonschema jsonschema responsemodel outputschema outputtype resulttype outputformat
 		outputconfig structuredoutput outputpydantic outputjson outputcls pydanticobject responsemimetype entity format output
 		experimentaloutput tools functions bindtools toolconfig functiondeclarations`},
 	{Setting, `temperature topp topk maxtokens maxoutputtokens maxcompletiontokens maxnewtokens maxtokenstosample reasoningeffort effort

@@ -86,7 +86,7 @@ func slotName(f *syntax.File, span syntax.Span) string {
 			if link.Called && !link.Args.Empty() && f.StartsChain(link.Args.From) {
 				break // the argument says more than the function
 			}
-			if f.Kind(link.At) == syntax.Name && (!link.Called || link.At == at) {
+			if f.Kind(link.At) == syntax.Name && (!link.Called && !f.Is(link.At, "join", "strip", "to_s", "to_json") || link.At == at) {
 				return strings.TrimLeft(link.Name, "@$#")
 			}
 		}

@@ -125,10 +125,10 @@ func Each[T any](items []T, work func(worker int, item T)) {
 // Uses reports whether any source file holds a noted word.
 func (p *Project) Uses(word string) bool { return p.seen[word] }
 
-// Text returns a file's content, or "" if it is a link, too large or unreadable.
+// Text returns a file's content with Unix line ends, or "" if it is a link, too large or unreadable.
 func (p *Project) Text(file string) string {
 	content, _ := p.read(file, nil)
-	return string(content)
+	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
 }
 
 func (p *Project) onDisk(file string) string {

@@ -118,9 +118,9 @@ func (f *File) bindProperties() {
 			continue
 		}
 		for _, param := range fn.Params {
-			if !param.Type.Empty() {
+			if at := max(param.Type.From, param.Default.From); at > 0 {
 				f.Bindings[param.Name] = append(f.Bindings[param.Name],
-					&Binding{File: f, Name: param.Name, At: param.Type.From, Type: param.Type, Value: param.Default, Class: fn.Class})
+					&Binding{File: f, Name: param.Name, At: at, Type: param.Type, Value: param.Default, Class: fn.Class})
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func Parse(path string, language *Language, content string) *File {
 		Path: path, Language: language,
 		Bindings: map[string][]*Binding{}, Imports: map[string]Import{}, declares: map[int]bool{},
 	}
-	f.Source, f.lines = codeIn(path, strings.TrimPrefix(content, "\ufeff"))
+	f.Source, f.lines = codeIn(path, content)
 	f.Tokens = lex(language, f.Source)
 	f.outline()
 	return f

@@ -81,8 +81,8 @@ func (l *lexer) code(end, slotDepth int) {
 				l.indent++
 			}
 		case l.special[c] && (l.comment() || l.quoted(0) || l.heredocument() || l.regexp()):
-		case c == '\\' && strings.HasPrefix(strings.TrimPrefix(l.src[l.at+1:], "\r"), "\n"):
-			l.skipTo(l.at + strings.IndexByte(l.src[l.at:], '\n') + 1)
+		case c == '\\' && strings.HasPrefix(l.src[l.at+1:], "\n"):
+			l.skipTo(l.at + 2)
 		case c == l.sigil && c != 0:
 			l.at++
 		case l.inName(c):

@@ -29,7 +29,7 @@ type heredocWait struct {
 
 // Commands splits a script into its commands, those inside $(…) included.
 func Commands(script string, powerShell bool) []*Command {
-	r := &shellReader{src: strings.ReplaceAll(strings.TrimPrefix(script, "\ufeff"), "\r\n", "\n"), line: 1, escape: '\\'}
+	r := &shellReader{src: script, line: 1, escape: '\\'}
 	if powerShell {
 		r.escape = '`'
 	}
