@@ -231,6 +231,9 @@ func (m *matcher) matches(r rule) bool {
 	}
 	name := m.receiverName()
 	likely := namedLike(r.library.Receivers, name)
+	if strings.HasSuffix(m.name, "invoke") && r.library.Unless != "" && !flow.NamesPrompt(name) && !r.library.Unless.In(name) {
+		likely = likely || m.f.Is(m.last().Args.From, "messages", "prompt")
+	}
 	if !likely && r.library.Unless.In(name) || slices.ContainsFunc(m.traced().Makers[:min(3, len(m.traced().Makers))], func(maker project.Maker) bool {
 		return isConstructed(maker) && r.library.Unless.Matches(maker.Name)
 	}) {

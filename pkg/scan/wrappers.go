@@ -70,7 +70,14 @@ func (s *scanner) climb(requests []*call) []*call {
 			sites = append(sites, lifter.sitesOf(request)...)
 		}
 	}
-	return sites
+	// A provider's class often has methods that nothing calls, beside those that are used.
+	lifted := map[string]bool{}
+	for _, request := range requests {
+		lifted[request.File] = lifted[request.File] || request.request && !slices.Contains(lifter[request], request)
+	}
+	return slices.DeleteFunc(sites, func(c *call) bool {
+		return c.wrapper != nil && c.above == nil && c.words() < ownWords && isGeneral(c.wrapper.Name) && lifted[c.File]
+	})
 }
 
 // words counts the words of prompt that the call's own function supplies.
@@ -131,7 +138,7 @@ func (c *call) orCallers(above []*call) []*call {
 	case len(authors) > 1, c.declared != nil && len(above) > 0, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
 	case len(authors) == 0:
-	case own < defaultWords && authors[0].merged == nil && isGeneral(c.wrapper.Name) && !c.isPrivateStep():
+	case own < defaultWords && authors[0].merged == nil && (isGeneral(c.wrapper.Name) && !c.isPrivateStep() || authors[0].hasImplementations(c.wrapper.Name)):
 		return above
 	default:
 		c.merged = authors[0]
@@ -154,6 +161,10 @@ func isGeneral(name string) bool {
 // isPrivateStep reports whether the call's function is a hidden part of its only caller.
 func (c *call) isPrivateStep() bool {
 	fn, caller := c.wrapper, c.above[0]
-	return len(c.above) == 1 && caller.File == c.File && (fn.Class != "" || fn.Parent != nil || strings.HasPrefix(fn.Name, "_")) &&
-		!slices.ContainsFunc(caller.below, func(other *call) bool { return other.wrapper != fn })
+	return len(c.above) == 1 && caller.File == c.File && (fn.Class != "" || fn.Parent != nil || strings.HasPrefix(fn.Name, "_"))
+}
+
+// hasImplementations reports whether the call reaches several functions of that name, as one for each provider.
+func (c *call) hasImplementations(name string) bool {
+	return slices.ContainsFunc(c.below, func(other *call) bool { return other.wrapper.Name == name && other.wrapper != c.below[0].wrapper })
 }

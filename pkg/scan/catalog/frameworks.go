@@ -21,7 +21,7 @@ var frameworks = []Library{
 			chatlitellm chattogether* chatfireworks chatxai chatnvidia chathuggingface chattongyi openai azureopenai ollama *llm *chatmodel
 			baselanguagemodel *chain retrievalqa agentexecutor create*agent createagent createreactagent createdeepagent initializeagent*
 			withstructuredoutput bindtools runnablewithmessagehistory`,
-		Receivers: "llm model chain agent",
+		Receivers: "llm model chain agent chat runnable",
 		Unless:    "stategraph messagegraph compiledstategraph compiledgraph *graph graph workflow retriever tool parser embeddings embedding",
 	},
 	{
@@ -76,6 +76,10 @@ var frameworks = []Library{
 	{
 		Families: "jvm", Marks: "chatclient chatmodel streamingchatmodel openaichatmodel", Modules: "org.springframework.ai com.alibaba.cloud.ai",
 		Methods: "call stream", Types: "*chatclient *chatmodel prompt chatclientrequestspec", Receivers: "chatclient chatmodel",
+	},
+	{
+		Families: "jvm", Marks: "chatclient chatmodel", Modules: "org.springframework.ai",
+		Methods: "transform expand apply evaluate", Types: "*querytransformer *queryexpander *metadataenricher relevancyevaluator factcheckingevaluator",
 	},
 	{
 		Families: "jvm", Marks: "langchain4j", Modules: "dev.langchain4j io.quarkiverse.langchain4j",

@@ -107,6 +107,10 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 			continue
 		}
 		target := w.resolver.Lookup(f, links[:i+1])
+		if (a.role == Prompt || a.role == System) && !a.muted && NamesPrompt(links[i].Name) && isMember(f, links[:i+1], target) {
+			overrides := w.resolver.Overrides(f, f.ClassAt(links[i].At), links[i].Name)
+			target.Funcs, target.Bindings = slices.Concat(target.Funcs, overrides.Funcs), slices.Concat(target.Bindings, overrides.Bindings)
+		}
 		a.path = selection(f, links[i+1:], outer)
 		if i == 0 && target.Module != "" && !a.muted {
 			if loaded := w.templateFiles(a, target.Module); loaded != nil && a.role != Schema {
@@ -138,6 +142,12 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 	}
 	w.unresolved(a, links, project.Target{})
 	return nil, 0
+}
+
+// isMember reports whether the links select a member of the enclosing class, which a subclass may replace.
+func isMember(f *syntax.File, links []syntax.Link, target project.Target) bool {
+	implicit := len(links) == 1 && f.Language.ImplicitSelf && len(target.Funcs) > 0
+	return (implicit || len(links) == 2 && f.IsSelf(links[0].At)) && f.ClassAt(links[0].At) != ""
 }
 
 // unresolved notes what a name says when its value is not to be seen.
@@ -200,7 +210,7 @@ func (w *Walker) target(a aim, target project.Target, link syntax.Link) (texts [
 		}
 	}
 	if alternatives > 1 && !a.data && a.role != Verbatim {
-		w.Dispatch = append(w.Dispatch, link.Name+" has a different prompt on each branch")
+		w.Dispatch = append(w.Dispatch, link.Name+" differs from one branch or subclass to another")
 	}
 	for _, class := range target.Classes {
 		texts = append(texts, w.class(a, class)...)
@@ -263,14 +273,33 @@ func (w *Walker) param(a aim, fn *syntax.Func, param *syntax.Param) (texts []Tex
 	}
 	if fn.File == w.site.file && fn.Body.Has(w.site.at) {
 		w.forward(a, fn, param)
-	} else if NamesPrompt(param.Name) && !a.muted && fn.Class != "" && a.frame == nil {
+	} else if project.IsConstructor(fn) && !a.muted && (a.role == System || NamesPrompt(param.Name)) && w.firstVisit(aim{f: fn.File, role: a.role, path: []string{param.Name}}, fn.At) {
 		w.NamesPrompt = true
+		texts = append(texts, w.constructed(a, fn, param)...)
 	}
 	if param.Unpacked && !param.Rest {
 		a.path = a.path[1:]
 	}
 	a.f = fn.File
 	return append(texts, w.expression(a, param.Default)...)
+}
+
+// constructed walks what each maker of an object gives for a parameter of its constructor.
+func (w *Walker) constructed(a aim, constructor *syntax.Func, param *syntax.Param) (texts []Text) {
+	alternatives := 0
+	for _, call := range w.resolver.Constructions(constructor) {
+		a.f, a.frame = call.File, nil
+		for _, value := range Passed(call.File, call.Span, param) {
+			found := w.expression(a, value)
+			if texts = append(texts, found...); isLong(found) {
+				alternatives++
+			}
+		}
+	}
+	if alternatives > 1 {
+		w.Dispatch = append(w.Dispatch, "each "+constructor.Class+" is made with its own "+param.Name)
+	}
+	return texts
 }
 
 func (w *Walker) forward(a aim, fn *syntax.Func, param *syntax.Param) {

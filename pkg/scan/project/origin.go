@@ -23,6 +23,9 @@ type Maker struct{ Name, Module string }
 // combiners make an object that does what their arguments do.
 const combiners words.List = "pipe from fromrunnables runnablesequence runnablewithmessagehistory withfallbacks wrap* patch cast some ok arc"
 
+// sameObject are the members that give an instance of the class that they are selected from.
+const sameObject words.List = "new instance getInstance make await unwrap expect clone lock as_ref Value current"
+
 // Origin traces the value of a chain back to where it is made.
 func (r *Resolver) Origin(f *syntax.File, links []syntax.Link) *Origin {
 	origin := &Origin{}
@@ -69,7 +72,11 @@ func (r *Resolver) traceChain(o *Origin, f *syntax.File, links []syntax.Link) {
 		o.Makers = append(o.Makers, Maker{name, target.Module})
 	}
 	if len(before) > 0 {
-		r.traceChain(o, f, before)
+		classes := o.Classes
+		// An unknown member of an object is not of that object's class.
+		if r.traceChain(o, f, before); !sameObject.Has(last.Name) && last.Name != "" {
+			o.Classes = classes
+		}
 	}
 	if last.Called && (combiners.Matches(last.Name) || f.Word(last.Args.To-1) == "class") {
 		r.traceSpan(o, f, last.Args)
