@@ -53,11 +53,9 @@ func describe(c *call) *Site {
 		site.Dispatch[i] = redact.Text(clip(hint, maxExcerptLine))
 	}
 	site.addPrompts(flow.Prose(facts.Texts))
-	schema := strings.Join(facts.Schema, " ")
-	site.WantsJSON = facts.Shape != "" && !words.List("text string").Has(strings.ToLower(strings.Trim(facts.Shape, `"'`))) &&
-		(strings.Contains(strings.ToLower(schema), "json") || len(facts.Schema) > 2)
+	site.WantsJSON = facts.Shape != ""
 	site.Fingerprint.Version, site.Fingerprint.File, site.Fingerprint.Function = bundle.FingerprintVersion, c.File, c.function
-	site.Fingerprint.Schema = digest(schema, 12)
+	site.Fingerprint.Schema = digest(strings.Join(facts.Schema, " "), 12)
 	site.Fingerprint.Model = redact.Text(strings.Join(sorted(facts.Models), ", "))
 	site.Fingerprint.Settings = redact.Text(strings.Join(sorted(facts.Settings), ", "))
 	return site

@@ -24,20 +24,27 @@ func buildsRequest(u use) bool {
 		u.name == "post" && slices.ContainsFunc(u.links, func(link syntax.Link) bool { return strings.HasSuffix(link.Name, "Builder") })
 }
 
+const (
+	// sendingWords are in the names of a repository's own HTTP helpers; notSending start those of functions that do something else with a request.
+	sendingWords words.List = "post fetch request send call api http sse stream"
+	notSending   words.List = "build create new prepare to get parse validate convert log handle on is map"
+	routers      words.List = "app router server fastify route routes mux r e g group"
+)
+
 // httpCall recognises a POST to a model's endpoint, by its URL or by the shape of its body.
 func (s *scanner) httpCall(u use) *call {
 	name := u.last().Name
-	if !httpVerbs.Has(u.name) && !requestBuilders.Has(u.name) && !words.List("post fetch request").In(name) || u.last().Args.Empty() && len(u.links) < 3 && len(u.after) == 0 {
+	known := httpVerbs.Has(u.name) || requestBuilders.Has(u.name)
+	if !known && !namesSender(name) || u.last().Args.Empty() && len(u.links) < 3 && len(u.after) == 0 {
 		return nil
 	}
 	// app.post("/v1/chat/completions", handler) serves the path.
-	head := u.links[0]
-	if u.f.Word(head.At-1) == "@" || len(u.links) == 2 && words.List("app router server fastify route routes mux r e g group").Has(strings.ToLower(head.Name)) ||
-		strings.HasSuffix(name, "Mapping") || name == "MapPost" || !httpVerbs.Has(u.name) && !requestBuilders.Has(u.name) && name[0] < 'a' && u.f.Language.Family != "go" && u.f.Language.Family != "dotnet" {
+	if head := u.links[0]; u.f.Word(head.At-1) == "@" || len(u.links) == 2 && routers.Has(strings.ToLower(head.Name)) {
 		return nil
 	}
 	helpers := s.Resolver().Lookup(u.f, u.links).Funcs
-	if !httpVerbs.Has(u.name) && !requestBuilders.Has(u.name) && notSending.Has(words.Split(name)[0]) || slices.ContainsFunc(helpers, takesNoURL) {
+	isType := name[0] < 'a' && name[0] >= 'A' && u.f.Language.Family != "go" && u.f.Language.Family != "dotnet"
+	if slices.ContainsFunc(helpers, takesNoURL) || !known && helpers == nil && (isType || !words.List("post fetch request").In(name)) {
 		return nil
 	}
 	text, facts := s.verbatim(u, true)
@@ -50,13 +57,15 @@ func (s *scanner) httpCall(u use) *call {
 	return found
 }
 
-// notSending start the names of functions that do something else with a request.
-const notSending words.List = "build create new prepare to get parse validate convert log handle on is"
+func namesSender(name string) bool {
+	parts := words.Split(name)
+	return len(parts) > 0 && !notSending.Has(parts[0]) && (sendingWords.Has(parts[0]) || sendingWords.Has(parts[len(parts)-1]) || slices.Contains(parts, "fetch"))
+}
 
 // takesNoURL reports whether a helper such as makeRequest knows the endpoint itself. Its callers are then found as a wrapper's.
 func takesNoURL(fn *syntax.Func) bool {
 	return !slices.ContainsFunc(fn.Params, func(p syntax.Param) bool {
-		return words.List("url uri path endpoint").In(p.Name) || words.List("input req request").Has(p.Name)
+		return words.List("*url* uri *path *endpoint* route resource input").Matches(p.Name) || p.Name == "req" && fn.File.Language.Family == "go"
 	})
 }
 
@@ -66,12 +75,17 @@ func modelEndpoint(text string, facts *flow.Facts) (provider string, ok bool) {
 	for field := range strings.FieldsSeq(text) {
 		if strings.ContainsAny(field, "/:") && !strings.HasPrefix(field, "application/") {
 			addresses = append(addresses, field)
+		} else if field == "completions" || field == "responses" { // a path that a helper adds to its base
+			addresses = append(addresses, "/"+field)
 		}
 	}
 	address := strings.Join(addresses, " ")
 	host := catalog.ProviderOfHost(address)
 	has := func(keys ...string) bool {
 		return facts.HasKey(keys...) || slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, `"`+key+`"`) })
+	}
+	if _, model, found := strings.Cut(address, "/models/"); found && catalog.OtherModels.In(strings.SplitN(model, ":", 2)[0]) {
+		return "", false
 	}
 	chat := has("model") && has("messages")
 	for _, endpoint := range catalog.Endpoints {

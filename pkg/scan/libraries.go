@@ -106,7 +106,7 @@ func (s *scanner) isRequest(f *syntax.File, chain syntax.Chain) bool {
 }
 
 // repliers return what a server or a model answered.
-const repliers words.List = "fetch post send do urlopen postasjson curlexec ainvoke runsync kickoff"
+const repliers words.List = "fetch request post send do urlopen postasjson curlexec ainvoke runsync kickoff"
 
 func namedLike(list words.List, name string) bool {
 	return list.In(name) || list.Has(words.Fold(name))

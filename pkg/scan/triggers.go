@@ -60,7 +60,7 @@ func vocabulary() project.Vocabulary {
 		if has("claude", "codex", "opencode", "cursoragent") {
 			traits |= namesAgent
 		}
-		if has("post", "fetch", "request") {
+		if has("post", "fetch", "request", "api") {
 			traits |= sends
 		}
 		if has("run", "exec", "spawn", "command", "popen", "process", "system", "shell") {

@@ -97,8 +97,7 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 	supplies := c.words() >= ownWords || c.facts.NamesPrompt
 	for _, forward := range c.facts.Forwards {
 		general := isGeneral(forward.Func.Name)
-		// Beside a prompt of the function's own, an optional one is an override.
-		passed := forward.Whole && (!supplies || general || forward.Param.Default.Empty()) || !supplies && (depth <= 1 || general)
+		passed := forward.Whole || !supplies && (depth <= 1 || general)
 		if passed && (forward.Role == flow.Prompt || forward.Role == flow.System) && (wrapper == nil || forward.Func.At > wrapper.At) {
 			wrapper = forward.Func
 		}
@@ -149,7 +148,7 @@ func (c *call) orCallers(above []*call) []*call {
 // generalWords say how a model is asked, and nothing of what for.
 const generalWords words.List = `a ai llm llms gpt chatgpt model models openai open claude anthropic gemini google ollama bedrock azure groq mistral deepseek
 	openrouter router api call ask get send make do run create generate gen query invoke request req fetch execute exec complete completion
-	completions chat converse prompt predict infer inference stream streaming async sync text content contents message messages response
+	completions chat converse prompt predict infer inference stream streaming streamed wrapper async sync text content contents message messages response
 	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
 	client unified tools tool parse cached internal impl`
 
@@ -161,7 +160,7 @@ func isGeneral(name string) bool {
 // isPrivateStep reports whether the call's function is a hidden part of its only caller.
 func (c *call) isPrivateStep() bool {
 	fn, caller := c.wrapper, c.above[0]
-	return len(c.above) == 1 && caller.File == c.File && (fn.Class != "" || fn.Parent != nil || strings.HasPrefix(fn.Name, "_"))
+	return len(c.above) == 1 && caller.File == c.File && (fn.Class != "" && fn.Class == c.file.ClassAt(caller.at) || fn.Parent != nil || strings.HasPrefix(fn.Name, "_"))
 }
 
 // hasImplementations reports whether the call reaches several functions of that name, as one for each provider.

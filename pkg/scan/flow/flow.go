@@ -19,7 +19,7 @@ type Facts struct {
 	Texts    []Text
 	Models   []string
 	Schema   []string // the words of its definition
-	Shape    string   // the schema as the call spells it
+	Shape    string   // the reply's schema or JSON mode, as the call spells it
 	Settings []string // key=value
 	Labels   []string
 	Keys     []string // folded
@@ -120,10 +120,11 @@ func (w *Walker) Follow(args syntax.Span, forward Forward) {
 		a.path = []string{forward.Param.Name}
 	}
 	for _, value := range Passed(a.f, args, forward.Param) {
-		if a.role == Schema && w.Shape == "" && a.path == nil && !strings.Contains(a.key, "tool") {
-			w.Shape = a.f.Code(value)
+		if a.role == Schema {
+			w.shape(a, value)
+		} else {
+			w.Texts = append(w.Texts, w.expression(a, value)...)
 		}
-		w.Texts = append(w.Texts, w.expression(a, value)...)
 	}
 }
 
@@ -240,11 +241,25 @@ func (w *Walker) keyedValue(a aim, key string, role Role, value syntax.Span) []T
 	case role == Unknown || a.data || a.role == Setting || role == Prompt && (a.role == System && key != "user" || a.role == Model):
 	default:
 		a.role, a.key = role, words.Fold(key)
-		if role == Schema && w.Shape == "" && !a.muted && !strings.Contains(a.key, "tool") && a.key != "functions" {
-			w.Shape = a.f.Code(value)
+		if role == Schema {
+			w.shape(a, value)
+			return nil
 		}
 	}
 	return w.expression(a, value)
+}
+
+// shape walks a schema, and notes whether it makes the reply JSON. Tools have schemas too, and do not.
+func (w *Walker) shape(a aim, value syntax.Span) {
+	before := len(w.Schema)
+	w.expression(a, value)
+	found := strings.ToLower(strings.Join(w.Schema[before:], " "))
+	// These keys are also those of a picture's or a sound's format.
+	vague := words.List("format output outputformat outputconfig responsemimetype").Has(a.key)
+	isJSON := strings.Contains(found, "json") || strings.Contains(found, "object") || !vague && !words.List("text str string").Has(strings.TrimPrefix(found, "type "))
+	if found != "" && isJSON && w.Shape == "" && !strings.Contains(a.key, "tool") && !strings.HasPrefix(a.key, "function") {
+		w.Shape = a.f.Code(value)
+	}
 }
 
 // isLookup reports whether the arguments are those of get(key, fallback), whose key gives no role.

@@ -47,7 +47,7 @@ var roleKeys = []struct {
 		timeout signal abortsignal abortcontroller cancellationtoken ct ctx callbacks callback logger log websocket httpclient cwd env
 		stdout stderr method role type id userid sessionid conversationid threadid stream maxretries retries region regionname
 		provider llmprovider mimetype mediatype imageurl metadata execute handler func hooks mcpservers canusetool stopwhen
-		experimentaltransform session db`},
+		experimentaltransform session db error errors`},
 }
 
 // RoleOf tells a role from the name of a key, a parameter or a builder's method.

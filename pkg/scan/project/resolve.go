@@ -123,7 +123,7 @@ func (r *Resolver) name(f *syntax.File, link syntax.Link) Target {
 		return target
 	case visible != nil:
 		return Target{Funcs: visible}
-	case isImported && !slices.ContainsFunc(target.Bindings, func(b *syntax.Binding) bool { return !b.Imports() }):
+	case isImported && !slices.ContainsFunc(target.Bindings, func(b *syntax.Binding) bool { return !b.Imports() && !b.Adds }):
 		return r.imported(f, imported)
 	case target.Found():
 		return target
