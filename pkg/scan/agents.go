@@ -18,8 +18,8 @@ const (
 	// launchers stand before the program on a command line.
 	launchers words.List = "-c -lc -- && || | ; then do else if ! exec sudo env time timeout nohup npx bunx uvx -y --yes dlx xargs gh /c -command"
 	// agentFlags start an agent on a task.
-	agentFlags words.List = "-p --print --prompt exec run --output-format -m --model --yolo --approval-mode"
-	maxArguments = 60
+	agentFlags   words.List = "-p --print --prompt exec run --output-format -m --model --yolo --approval-mode"
+	maxArguments            = 60
 )
 
 // agentCall recognises code that starts an agent's command line.
@@ -79,13 +79,16 @@ func agentIn(line []string) (agentRun, bool) {
 			continue
 		}
 		sandboxed = sandboxed || words.List("docker podman kubectl").Has(word)
-		if end := slices.IndexFunc(args, words.List("&& || | ;").Has); end >= 0 {
-			args = args[:end]
-		}
 		for _, agent := range catalog.Agents {
+			if !isProgram(word, agent.Binary, args) {
+				continue
+			}
+			if end := slices.IndexFunc(args, words.List("&& || | ;").Has); end >= 0 {
+				args = args[:end]
+			}
 			// After an unknown value, a string may be any argument: only a flag shows that it is a program.
 			flagged := i == 0 || launchers.Has(line[i-1]) || slices.ContainsFunc(args, func(arg string) bool { return arg[0] == '-' || arg[0] == '"' || arg == "exec" || agent.Runs.Has(arg) })
-			if isProgram(word, agent.Binary, args) && flagged && runsModel(agent, args) {
+			if flagged && runsModel(agent, args) {
 				run := agentRun{binary: agent.Binary, provider: agent.Provider, invocation: CLIAgent, models: modelFlag(agent, args)}
 				if sandboxed {
 					run.invocation = SandboxAgent
@@ -117,6 +120,9 @@ func isProgram(word, binary string, args []string) bool {
 		// A variable such as claudePath, followed by what only that program would be given.
 		return len(binary) > 3 && strings.Contains(words.Fold(name), words.Fold(binary)) && words.List("path bin binary cli cmd command exe executable").In(name) &&
 			slices.ContainsFunc(args, agentFlags.Has)
+	}
+	if !strings.Contains(word, binary) {
+		return false
 	}
 	base, _, _ := strings.Cut(path.Base(strings.ReplaceAll(word, `\`, "/")), "@")
 	return strings.TrimSuffix(strings.TrimSuffix(base, ".exe"), ".cmd") == binary

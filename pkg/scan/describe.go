@@ -44,7 +44,7 @@ func describe(c *call) *Site {
 	if len(facts.Models) > 0 {
 		site.Model, makers = redact.Text(facts.Models[0]), catalog.ProviderOfModel(facts.Models[0])
 	}
-	site.Provider = cmp.Or(request.provider, makers, "other")
+	site.Provider = cmp.Or(c.soleProvider(), makers, "other")
 	for _, below := range path[1:] {
 		site.Via = append(site.Via, fmt.Sprintf("%s (%s:%d)", below.function, below.File, below.Line))
 		site.Reaches = append(site.Reaches, below.Place)
@@ -76,6 +76,26 @@ func (c *call) path() []*call {
 		}
 	}
 	return paths[0]
+}
+
+// soleProvider is the provider of every request below the call, or "" if they differ.
+func (c *call) soleProvider() string {
+	var providers []string
+	for reached, i := []*call{c}, 0; i < len(reached); i++ {
+		if reached[i].request {
+			providers = append(providers, reached[i].provider)
+			continue
+		}
+		for _, below := range reached[i].below {
+			if !slices.Contains(reached, below) {
+				reached = append(reached, below)
+			}
+		}
+	}
+	if len(unique(providers)) != 1 {
+		return ""
+	}
+	return providers[0]
 }
 
 // combinedFacts adds what the wrappers contribute. A model, schema or setting that a caller gives overrides theirs.

@@ -31,7 +31,7 @@ type rule struct {
 type libraryIndex struct{ byFamily map[string]*familyRules }
 
 type familyRules struct {
-	byName map[string][]rule
+	byName     map[string][]rule
 	decorating []*catalog.Library
 	// A file is worth parsing if it holds a distinct name, or a common one and speaks of models.
 	distinct, common []project.Hash
@@ -49,8 +49,7 @@ func indexLibraries(p *project.Project) *libraryIndex {
 
 func rulesFor(p *project.Project, family string) *familyRules {
 	rules := &familyRules{byName: map[string][]rule{}}
-	for i := range catalog.Libraries {
-		library := &catalog.Libraries[i]
+	for _, library := range catalog.Libraries() {
 		if library.Families != "" && !library.Families.Has(family) || !slices.ContainsFunc(library.Marks.All(), p.Uses) {
 			continue
 		}
@@ -179,7 +178,7 @@ func (s *scanner) declaredCalls(f *syntax.File) (calls []*call) {
 func isCallableName(u use) bool {
 	name := u.last().Name
 	return !u.last().Args.Empty() && (len(u.links) == 1 || len(u.links) == 2 && u.f.IsSelf(u.links[0].At)) &&
-		(u.f.Bindings[name] != nil || words.List("agent llm chain").In(name))
+		!words.List("cls class klass factory").In(name) && (u.f.Bindings[name] != nil || words.List("agent llm chain").In(name))
 }
 
 func withoutCall(links []syntax.Link) []syntax.Link {
@@ -282,7 +281,12 @@ func (m *matcher) isForeign(library *catalog.Library) bool {
 
 func (m *matcher) madeBy(library *catalog.Library) bool {
 	fromLibrary := m.comesFrom(library)
-	return slices.ContainsFunc(m.traced().Makers, func(maker project.Maker) bool {
+	makers := m.traced().Makers
+	// What is made from a model's reply is no model.
+	if reply := slices.IndexFunc(makers, func(maker project.Maker) bool { return maker.Called && library.Methods.Has(words.Fold(maker.Name)) }); reply >= 0 {
+		makers = makers[:reply]
+	}
+	return slices.ContainsFunc(makers, func(maker project.Maker) bool {
 		if !library.Types.Matches(maker.Name) {
 			return false
 		}
@@ -303,14 +307,17 @@ func (m *matcher) call(library *catalog.Library) *call {
 		w.Args(m.last().Args, flow.Prompt)
 		facts = &w.Facts
 	}
-	provider := library.Provider
+	var named []string
 	if len(m.links) > 1 || m.origin != nil {
 		for _, maker := range m.traced().Makers {
-			if named := catalog.ProviderOfName(maker.Name); named != "" {
-				provider = named
-				break
+			if provider := catalog.ProviderOfName(maker.Name); provider != "" {
+				named = append(named, provider)
 			}
 		}
+	}
+	provider := library.Provider
+	if len(unique(named)) == 1 || len(named) > 0 && provider != "" {
+		provider = named[0]
 	}
 	return newCall(m.use, SDK, provider, *facts)
 }

@@ -29,7 +29,7 @@ var wordTraits = sync.OnceValue(func() map[string]uint8 {
 			traits[word] |= trait
 		}
 	}
-	for _, library := range catalog.Libraries {
+	for _, library := range catalog.Libraries() {
 		add(namesLibrary, library.Marks)
 	}
 	for _, agent := range catalog.Agents {
@@ -80,7 +80,8 @@ func (s *scanner) worthReading(source *project.Source) bool {
 	switch {
 	case source.Language == nil:
 		return source.Traits&(namesAgent|namesEndpoint|namesTopic) != 0 || holds("inference")
-	case has(namesAgent | spawns), has(sends | namesEndpoint), has(sends | namesModel | namesBody):
+	case has(namesAgent | spawns), has(sends | namesEndpoint),
+		has(sends|namesModel|namesBody) && slices.ContainsFunc([]string{"role", "stream", "temperature", "maxtokens"}, holds):
 		return true
 	}
 	index := s.libraries.byFamily[source.Language.Family]

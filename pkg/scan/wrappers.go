@@ -137,7 +137,7 @@ func (c *call) orCallers(above []*call) []*call {
 	case len(authors) > 1, c.declared != nil && len(above) > 0, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
 	case len(authors) == 0:
-	case own < defaultWords && authors[0].merged == nil && (isGeneral(c.wrapper.Name) && !c.isPrivateStep() || authors[0].hasImplementations(c.wrapper.Name)):
+	case own < defaultWords && (authors[0].merged == nil || authors[0].words() >= ownWords) && (isGeneral(c.wrapper.Name) && !c.isPrivateStep() || authors[0].hasImplementations(c.wrapper.Name)):
 		return above
 	default:
 		c.merged = authors[0]

@@ -5,6 +5,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"evals/pkg/scan/words"
 )
@@ -39,7 +40,16 @@ type Library struct {
 }
 
 // Libraries lists the providers' own SDKs before the frameworks, as the first match names the provider.
-var Libraries = append(sdks, frameworks...)
+func Libraries() []*Library { return libraries() }
+
+var libraries = sync.OnceValue(func() (all []*Library) {
+	for _, list := range [][]Library{sdks, frameworks} {
+		for i := range list {
+			all = append(all, &list[i])
+		}
+	}
+	return all
+})
 
 var sdks = []Library{
 	{
@@ -133,24 +143,31 @@ var sdks = []Library{
 }
 
 // Provides reports whether an import path is one of the library's.
-func (l *Library) Provides(module string) bool {
-	module = strings.ToLower(strings.TrimPrefix(module, "npm:"))
-	for prefix := range strings.FieldsSeq(string(l.Modules)) {
-		prefix, open := strings.CutSuffix(prefix, "*")
-		// A plain word must end where the module's first part does: "ai" is not "aiohttp".
-		if rest, ok := strings.CutPrefix(module, prefix); ok &&
-			(open || rest == "" || strings.ContainsAny(prefix, "./_") || strings.ContainsAny(rest[:1], "./@")) {
-			return true
-		}
-	}
-	return false
-}
+func (l *Library) Provides(module string) bool { return slices.Contains(providersOf(module), l) }
 
 // IsLibrary reports whether an import path is that of a known library, whatever files of the repository share its name.
 func IsLibrary(module string) bool {
 	// Applications often have a package of their own with one of these names.
-	if first, _, _ := strings.Cut(module, "."); first == "agents" || first == "llm" || first == "phi" {
-		return false
+	first, _, _ := strings.Cut(module, ".")
+	return first != "agents" && first != "llm" && first != "phi" && providersOf(module) != nil
+}
+
+var providers sync.Map
+
+func providersOf(module string) (found []*Library) {
+	if known, ok := providers.Load(module); ok {
+		return known.([]*Library)
 	}
-	return slices.ContainsFunc(Libraries, func(l Library) bool { return l.Provides(module) })
+	path := strings.ToLower(strings.TrimPrefix(module, "npm:"))
+	for _, library := range Libraries() {
+		for prefix := range strings.FieldsSeq(string(library.Modules)) {
+			prefix, open := strings.CutSuffix(prefix, "*")
+			// A plain word must end where the module's first part does: "ai" is not "aiohttp".
+			if rest, ok := strings.CutPrefix(path, prefix); ok && (open || rest == "" || strings.ContainsAny(prefix, "./_") || strings.ContainsAny(rest[:1], "./@")) {
+				found = append(found, library)
+			}
+		}
+	}
+	providers.Store(module, found)
+	return found
 }

@@ -9,7 +9,7 @@ import (
 
 // expression walks the operands of an expression, and joins those that are concatenated.
 func (w *Walker) expression(a aim, span syntax.Span) (texts []Text) {
-	if a.depth++; a.depth > maxDepth {
+	if a.depth++; a.depth > maxDepth || a.role == Verbatim && w.steps > maxVerbatimSteps {
 		return nil
 	}
 	f := a.f
@@ -198,17 +198,15 @@ func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 	return append(w.text(a, whole, false), others...)
 }
 
-func verbatim(texts []Text, name string) (whole Text) {
+func verbatim(texts []Text, name string) Text {
 	if !slices.ContainsFunc(texts, func(t Text) bool { return strings.TrimSpace(t.Marked) != "" }) {
 		return Slot(name)
 	}
+	marked := make([]string, len(texts))
 	for i, text := range texts {
-		if i > 0 {
-			whole.Marked += " "
-		}
-		whole.Add(text)
+		marked[i] = text.Marked
 	}
-	return whole
+	return Text{Marked: strings.Join(marked, " ")}
 }
 
 // constant gives the value of a literal, or of a name that is only ever bound to one.

@@ -90,12 +90,17 @@ type aim struct {
 	muted bool
 	// loader is set within the arguments of a function that may read a file of that name.
 	loader bool
-	depth  int
+	// hops counts the variables, within a slot, that are not named as part of a prompt.
+	hops  int
+	depth int
 }
 
 const (
 	maxDepth = 48
 	maxSteps = 20_000
+	maxHops  = 2
+	// A URL or a command line is built close by, and most calls that are examined for one have none.
+	maxVerbatimSteps = 1500
 )
 
 // New starts a walk for the call at a position.

@@ -153,6 +153,9 @@ func isMember(f *syntax.File, links []syntax.Link, target project.Target) bool {
 // unresolved notes what a name says when its value is not to be seen.
 func (w *Walker) unresolved(a aim, links []syntax.Link, target project.Target) {
 	last := links[len(links)-1]
+	if last.Name == "class" && len(links) > 1 {
+		last = links[len(links)-2]
+	}
 	switch {
 	case a.muted || last.Called:
 	case a.role == Model && !target.Found() && catalog.ProviderOfModel(last.Name) != "" && strings.ContainsFunc(last.Name, unicode.IsDigit):
@@ -229,6 +232,10 @@ func (fr *frame) calls(fn *syntax.Func) bool {
 func (w *Walker) binding(a aim, binding *syntax.Binding) []Text {
 	if a.muted && binding.Class != "" && binding.File != a.f {
 		return nil
+	}
+	if a.data && a.role != Verbatim && !NamesPrompt(binding.Name) && binding.Name != strings.ToUpper(binding.Name) {
+		a.hops++
+		a.muted = a.muted || a.hops > maxHops
 	}
 	if a.f = binding.File; !w.firstVisit(a, binding.At) {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"evals/pkg/scan/catalog"
@@ -50,6 +51,16 @@ var roleKeys = []struct {
 		experimentaltransform session db error errors`},
 }
 
+var roles = sync.OnceValue(func() map[string]Role {
+	byKey := map[string]Role{}
+	for _, known := range roleKeys {
+		for _, key := range known.keys.All() {
+			byKey[key] = known.role
+		}
+	}
+	return byKey
+})
+
 // RoleOf tells a role from the name of a key, a parameter or a builder's method.
 func RoleOf(name string) Role {
 	folded := words.Fold(name)
@@ -57,12 +68,8 @@ func RoleOf(name string) Role {
 		return Ignored
 	}
 	for _, verb := range []string{"", "with", "set", "add"} {
-		if rest, ok := strings.CutPrefix(folded, verb); ok {
-			for _, known := range roleKeys {
-				if known.keys.Has(rest) {
-					return known.role
-				}
-			}
+		if rest, ok := strings.CutPrefix(folded, verb); ok && roles()[rest] != Unknown {
+			return roles()[rest]
 		}
 	}
 	return Unknown

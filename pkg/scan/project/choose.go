@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -175,7 +176,7 @@ func (p *Project) read(file string, buffer []byte) (content []byte, reason strin
 	case info.Size() > limit:
 		return nil, TooLarge
 	}
-	opened, err := os.Open(p.onDisk(file))
+	opened, err := os.OpenFile(p.onDisk(file), os.O_RDONLY|syscall.O_NONBLOCK, 0) // which spares os four system calls
 	if err != nil {
 		return nil, Unreadable
 	}
@@ -193,17 +194,31 @@ func (p *Project) read(file string, buffer []byte) (content []byte, reason strin
 // reasonOfContent tells from a file's text that no person writes it.
 func reasonOfContent(file string, content []byte) string {
 	head := content[:min(len(content), 600)]
-	const averageLine, smallFile = 400, 20_000 // a small file of long lines holds prompts
 	switch {
 	case bytes.IndexByte(head, 0) >= 0:
 		return Binary
 	case strings.HasSuffix(file, ".ipynb"):
-	case len(content) > smallFile && len(content) > averageLine*bytes.Count(content, []byte("\n")):
+	case isMinified(content):
 		return Minified
 	case slices.ContainsFunc(bytes.Split(bytes.ToLower(head), []byte("\n")), marksGenerated):
 		return Generated
 	}
 	return ""
+}
+
+// isMinified reports whether most of a file is in long lines of code. Long lines of prose are prompts.
+func isMinified(content []byte) bool {
+	const longLine, bytesPerBracket, hugeLine = 1000, 60, 100_000
+	if len(content) < 80*bytes.Count(content, []byte("\n")) {
+		return false
+	}
+	packed := 0
+	for line := range bytes.Lines(content) {
+		if len(line) > hugeLine || len(line) > longLine && len(line) < bytesPerBracket*bytes.Count(line, []byte("(")) {
+			packed += len(line)
+		}
+	}
+	return packed > len(content)/3
 }
 
 func marksGenerated(line []byte) bool {

@@ -11,6 +11,15 @@ import (
 
 // moduleFiles finds the repository's files that an import stands for.
 func (p *Project) moduleFiles(from *syntax.File, module string) []*Source {
+	key := [3]string{from.Language.Family, path.Dir(from.Path), module}
+	known, ok := p.modules.Load(key)
+	if !ok {
+		known, _ = p.modules.LoadOrStore(key, p.findModule(from, module))
+	}
+	return known.([]*Source)
+}
+
+func (p *Project) findModule(from *syntax.File, module string) []*Source {
 	var file string
 	switch {
 	case catalog.IsLibrary(module):
@@ -210,8 +219,8 @@ func (r *Resolver) defined(from *syntax.File, name, hint string) Target {
 }
 
 func topLevel(f *syntax.File, name string) (target Target) {
-	for _, fn := range f.Funcs {
-		if fn.Name == name && fn.Class == "" && fn.Parent == nil {
+	for _, fn := range f.Named[name] {
+		if fn.Class == "" && fn.Parent == nil {
 			target.Funcs = append(target.Funcs, fn)
 		}
 	}

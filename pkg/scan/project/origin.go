@@ -18,7 +18,10 @@ type Origin struct {
 }
 
 // Maker is a type or function, and the module that it is imported from if the source says so.
-type Maker struct{ Name, Module string }
+type Maker struct {
+	Name, Module string
+	Called       bool
+}
 
 // combiners make an object that does what their arguments do.
 const combiners words.List = "pipe from fromrunnables runnablesequence runnablewithmessagehistory withfallbacks wrap* patch cast some ok arc"
@@ -69,7 +72,7 @@ func (r *Resolver) traceChain(o *Origin, f *syntax.File, links []syntax.Link) {
 		if target.Imported != "" && target.Imported != "default" {
 			name = target.Imported
 		}
-		o.Makers = append(o.Makers, Maker{name, target.Module})
+		o.Makers = append(o.Makers, Maker{name, target.Module, last.Called})
 	}
 	if len(before) > 0 {
 		classes := o.Classes
@@ -89,7 +92,7 @@ func (r *Resolver) traceTarget(o *Origin, target Target) {
 			o.Classes = append(o.Classes, class)
 			for _, base := range class.Bases {
 				if outside := r.global(class.File, base, false); !outside.Found() {
-					o.Makers = append(o.Makers, Maker{base, outside.Module})
+					o.Makers = append(o.Makers, Maker{Name: base, Module: outside.Module})
 				}
 			}
 		}

@@ -35,6 +35,7 @@ type Project struct {
 	folders     map[string][]string // by their last name
 	definitions map[uint32][]*Source
 	seen        map[string]bool
+	modules     sync.Map // what an import means in a folder
 }
 
 // Source is a file that the scanner reads.

@@ -31,6 +31,15 @@ func (t Target) Found() bool {
 type Resolver struct {
 	*Project
 	depth, steps int
+	// answers holds an empty Target for a question that is still being answered, which ends a cycle.
+	answers map[question]Target
+}
+
+type question struct {
+	file   *syntax.File
+	at     int
+	links  int
+	called bool
 }
 
 const (
@@ -39,7 +48,7 @@ const (
 )
 
 // Resolver returns one with a fresh budget.
-func (p *Project) Resolver() *Resolver { return &Resolver{Project: p} }
+func (p *Project) Resolver() *Resolver { return &Resolver{Project: p, answers: map[question]Target{}} }
 
 func (r *Resolver) enter() bool {
 	if r.steps++; r.depth >= maxDepth || r.steps > maxSteps {
@@ -53,11 +62,18 @@ func (r *Resolver) leave() { r.depth-- }
 
 // Lookup resolves the last of the links.
 func (r *Resolver) Lookup(f *syntax.File, links []syntax.Link) Target {
-	last, before := links[len(links)-1], links[:len(links)-1]
-	if f.Kind(last.At) != syntax.Name || !r.enter() {
-		return Target{}
+	last := links[len(links)-1]
+	asked := question{f, last.At, len(links), last.Called}
+	if answer, known := r.answers[asked]; known || f.Kind(last.At) != syntax.Name || !r.enter() {
+		return answer
 	}
 	defer r.leave()
+	r.answers[asked] = Target{}
+	r.answers[asked] = r.lookup(f, links[:len(links)-1], last)
+	return r.answers[asked]
+}
+
+func (r *Resolver) lookup(f *syntax.File, before []syntax.Link, last syntax.Link) Target {
 	switch {
 	case len(before) == 0:
 		return r.name(f, last)
@@ -90,8 +106,8 @@ func (r *Resolver) Lookup(f *syntax.File, links []syntax.Link) Target {
 		return Target{Module: owner.Module, Imported: last.Name}
 	}
 	for _, binding := range owner.Bindings {
-		for _, fn := range binding.File.Funcs {
-			if fn.Name == last.Name && binding.Value.Has(fn.At) {
+		for _, fn := range binding.File.Named[last.Name] {
+			if binding.Value.Has(fn.At) {
 				return Target{Funcs: []*syntax.Func{fn}}
 			}
 		}
@@ -112,8 +128,8 @@ func (r *Resolver) name(f *syntax.File, link syntax.Link) Target {
 	name := link.Name
 	target := r.variable(f, name, link.At)
 	var visible []*syntax.Func
-	for _, fn := range f.Funcs {
-		if fn.Name == name && fn.Class == "" && (fn.Parent == nil || fn.Parent.Body.Has(link.At)) {
+	for _, fn := range f.Named[name] {
+		if fn.Class == "" && (fn.Parent == nil || fn.Parent.Body.Has(link.At)) {
 			visible = append(visible, fn)
 		}
 	}
@@ -214,8 +230,8 @@ func (r *Resolver) Member(classes []*syntax.Class, name string) (target Target) 
 }
 
 func membersIn(f *syntax.File, class, name string) (target Target) {
-	for _, fn := range f.Funcs {
-		if fn.Name == name && fn.Class == class {
+	for _, fn := range f.Named[name] {
+		if fn.Class == class {
 			target.Funcs = append(target.Funcs, fn)
 		}
 	}

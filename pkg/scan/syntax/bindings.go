@@ -68,7 +68,7 @@ func (f *File) findBindings() {
 
 // mayBind rules out, cheaply, the names that cannot be the target of a statement.
 func (f *File) mayBind(at, around int) bool {
-	if f.Is(at-1, "const", "let", "var", "val", "mut", "for", "as") {
+	if f.Kind(at-1) == Name && f.Is(at-1, "const", "let", "var", "val", "mut", "for", "as") {
 		return f.StartsChain(at)
 	}
 	if around >= 0 && f.Word(around) != "{" && !f.Is(around-1, "var", "const", "try") && !f.inClassHeader(around) {
@@ -85,7 +85,8 @@ func (f *File) inClassHeader(open int) bool {
 
 func (f *File) bindingAt(at, around int) {
 	b := Binding{At: at, Name: f.Word(at)}
-	chain := f.ChainAt(at)
+	var buffer [8]Link
+	chain := f.chainInto(buffer[:], at)
 	links, end := chain.Links, chain.End
 	if f.IsSelf(at) && len(links) > 1 {
 		links = links[1:]

@@ -22,18 +22,21 @@ func (c Chain) Last() Link { return c.Links[len(c.Links)-1] }
 const maxLinks = 64
 
 // ChainAt reads the chain that starts at a position.
-func (f *File) ChainAt(from int) Chain {
-	links := append(make([]Link, 0, 4), Link{At: from})
+func (f *File) ChainAt(from int) Chain { return f.chainInto(make([]Link, 0, 2), from) }
+
+func (f *File) chainInto(buffer []Link, from int) Chain {
+	links := append(buffer[:0], Link{At: from})
 	if f.Kind(from) == Name {
 		links[0].Name = f.Word(from)
 	}
 	at := f.Next(from)
 	for len(links) < maxLinks {
 		last := &links[len(links)-1]
-		callable := f.Kind(last.At) == Name && !last.Called
-		if args, types, end := f.arguments(at); callable && end > at {
-			last.Called, last.Args, last.Types, at = true, args, types, end
-			continue
+		if f.Kind(last.At) == Name && !last.Called && (f.MayBeCalled(last.At) || f.Word(at) == "?") {
+			if args, types, end := f.arguments(at); end > at {
+				last.Called, last.Args, last.Types, at = true, args, types, end
+				continue
+			}
 		}
 		switch {
 		case f.Word(at) == "." && f.Kind(at+1) == Name:

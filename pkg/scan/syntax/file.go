@@ -13,6 +13,7 @@ type File struct {
 	Tokens   []Token
 
 	Funcs    []*Func // in the order in which they start
+	Named    map[string][]*Func
 	Classes  []*Class
 	Bindings map[string][]*Binding
 	Imports  map[string]Import // by the name that this file uses
@@ -41,7 +42,7 @@ func (s Span) Has(at int) bool { return s.From <= at && at < s.To }
 func Parse(path string, language *Language, content string) *File {
 	f := &File{
 		Path: path, Language: language,
-		Bindings: map[string][]*Binding{}, Imports: map[string]Import{}, declares: map[int]bool{},
+		Named: map[string][]*Func{}, Bindings: map[string][]*Binding{}, Imports: map[string]Import{}, declares: map[int]bool{},
 	}
 	f.Source, f.lines = codeIn(path, content)
 	f.Tokens = lex(language, f.Source)

@@ -103,7 +103,7 @@ func (f *File) addFunc(fn *Func) {
 		fn.Class = class.Name
 	}
 	f.declares[fn.At] = true
-	f.Funcs = append(f.Funcs, fn)
+	f.Funcs, f.Named[fn.Name] = append(f.Funcs, fn), append(f.Named[fn.Name], fn)
 }
 
 // maxHeader bounds the tokens between a definition's name and its body.

@@ -30,6 +30,9 @@ func Fold(name string) string {
 
 // Split gives the lower-case words of a name: visionLLMClient has vision, llm and client.
 func Split(name string) []string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) && name != "" {
+		return []string{name}
+	}
 	var words []string
 	runes, start := []rune(name), 0
 	for i := 0; i <= len(runes); i++ {
