@@ -32,7 +32,7 @@ func (s *Site) absorb(other *Site) {
 	s.SampleCount += other.SampleCount
 	s.SourceSpans, s.Ledgers = union(s.SourceSpans, other.SourceSpans), union(s.Ledgers, other.Ledgers)
 	s.ObservedNames, s.ObservedCode = union(s.ObservedNames, other.ObservedNames), union(s.ObservedCode, other.ObservedCode)
-	s.Feeds = union(s.Feeds, other.Feeds)
+	s.Feeds, s.ImportedAs = union(s.Feeds, other.Feeds), union(s.ImportedAs, other.ImportedAs)
 	if s.EnsembleSpanIDs == nil {
 		s.EnsembleSpanIDs = other.EnsembleSpanIDs
 	}

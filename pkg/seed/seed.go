@@ -4,6 +4,7 @@ package seed
 import (
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"evals/pkg/drift"
 	"evals/pkg/drift/report"
 	"evals/pkg/finalize"
+	"evals/pkg/ingest"
 	"evals/pkg/results"
 	"evals/pkg/run"
 	"evals/pkg/scan"
@@ -22,12 +24,16 @@ import (
 type Options struct {
 	Repo, Dir string
 	Traces    []string
+	// Stdin is read for the trace file "-".
+	Stdin io.Reader
 }
 
 // Result is what Init found and added.
 type Result struct {
 	Bundle *bundle.Bundle
 	Scan   *scan.Result
+	// Traces is nil when no file was given.
+	Traces *ingest.Result
 	// NewSites and NewChecks hold the ids of the sites and graders that the bundle did not have.
 	NewSites, NewChecks []string
 	// Checks has the verdicts of all executable checks on the bundle's rows, the worst first.
@@ -43,6 +49,13 @@ func Init(options Options) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrRepository, err)
 	}
+	var imported *ingest.Imported
+	if len(options.Traces) > 0 {
+		if imported, err = ingest.Import(options.Traces, ingest.Options{Stdin: options.Stdin}); err != nil {
+			return nil, err
+		}
+		defer imported.Close()
+	}
 	result := &Result{Scan: scanned}
 	err = bundle.Create(options.Dir, func(tx *bundle.Tx) error {
 		before, err := tx.Load()
@@ -54,6 +67,11 @@ func Init(options Options) (*Result, error) {
 		}
 		if err := addSites(tx, before, scanned); err != nil {
 			return err
+		}
+		if imported != nil { // after the sites of the source, so that the calls are bound to those
+			if result.Traces, err = imported.Store(tx); err != nil {
+				return err
+			}
 		}
 		return result.finish(tx, before)
 	})

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -15,9 +16,12 @@ import (
 	scancmd "evals/pkg/cmd/scan"
 	"evals/pkg/drift/report"
 	"evals/pkg/finding"
+	"evals/pkg/ingest"
+	"evals/pkg/redact"
 	"evals/pkg/results"
 	"evals/pkg/run/format"
 	"evals/pkg/seed"
+	"evals/pkg/traces"
 )
 
 // Command returns evals init.
@@ -38,9 +42,9 @@ func Command() *cli.Command {
 				if !flags.Changed("evals-dir") {
 					*dir = filepath.Join(repo, cli.DefaultEvalsDir)
 				}
-				result, err := seed.Init(seed.Options{Repo: repo, Dir: *dir, Traces: *traceFiles})
-				if _, damaged := errors.AsType[finding.List](err); damaged || errors.Is(err, seed.ErrRepository) {
-					return cli.Fail(cli.BadInput, err)
+				result, err := seed.Init(seed.Options{Repo: repo, Dir: *dir, Traces: *traceFiles, Stdin: env.Stdin})
+				if _, damaged := errors.AsType[finding.List](err); damaged || errors.Is(err, seed.ErrRepository) || errors.Is(err, traces.ErrInput) {
+					return cli.Fail(cli.BadInput, errors.New(format.Line(redact.Text(err.Error()))))
 				} else if err != nil {
 					return err
 				}
@@ -68,6 +72,7 @@ type summary struct {
 	CallSites []siteSummary     `json:"call_sites"`
 	NewChecks int               `json:"new_checks"`
 	Graders   []*results.Grader `json:"graders"`
+	Traces    *ingest.Result    `json:"traces,omitempty"`
 	LeftOut   map[string]int    `json:"left_out"`
 	Unread    map[string]int    `json:"unread_languages"`
 }
@@ -75,7 +80,7 @@ type summary struct {
 func summarise(result *seed.Result, page string) summary {
 	s := summary{
 		Page: page, CallSites: []siteSummary{}, NewChecks: len(result.NewChecks), Graders: append([]*results.Grader{}, result.Checks...),
-		LeftOut: result.Scan.LeftOut, Unread: result.Scan.Unread,
+		Traces: result.Traces, LeftOut: result.Scan.LeftOut, Unread: result.Scan.Unread,
 	}
 	for _, site := range result.Bundle.Sites {
 		s.CallSites = append(s.CallSites, siteSummary{site.ID, site.FileHint, site.LineHint, site.SampleCount, slices.Contains(result.NewSites, site.ID)})
@@ -101,8 +106,24 @@ func printResult(out io.Writer, result *seed.Result, page string) {
 		fmt.Fprintf(out, "  and %d more\n", more)
 	}
 	scancmd.PrintGaps(out, result.Scan)
+	if result.Traces != nil {
+		printImport(out, result.Traces)
+	}
 	printChecks(out, result)
 	fmt.Fprintf(out, "Page: %s\nNext: %s in Claude Code writes graders that are specific to this product.\n", page, report.Refresh)
+}
+
+func printImport(out io.Writer, imported *ingest.Result) {
+	fmt.Fprintf(out, "Imported %s of %s.\n", format.Count(imported.NewCalls, "new call"), format.Count(len(imported.CallSites), "site"))
+	if imported.SkippedCount > 0 {
+		fmt.Fprintf(out, "%s could not be read; 'evals ingest' on the same files lists them.\n", format.Count(imported.SkippedCount, "record"))
+	}
+	if names := imported.UnmatchedSpanNames; len(names) > 0 {
+		fmt.Fprintf(out, "Span names that fit no site: %s\n", format.Line(strings.Join(names[:min(len(names), maxListed)], ", ")))
+	}
+	for _, warning := range imported.Warnings {
+		fmt.Fprintln(out, format.Line(warning))
+	}
 }
 
 func printChecks(out io.Writer, result *seed.Result) {
