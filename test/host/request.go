@@ -86,11 +86,12 @@ func (r *Request) News() string {
 
 // Notifications counts the background agents that have reported since the model last spoke.
 func (r *Request) Notifications() int {
-	text := r.News()
+	const end = "</task-notification>"
+	count := strings.Count(r.News(), end)
 	for _, result := range r.Results() {
-		text += result.Output
+		count += strings.Count(result.Output, end)
 	}
-	return strings.Count(text, "</task-notification>")
+	return count
 }
 
 // Results are those of the tool calls in the model's last reply, in the order of the calls.

@@ -51,7 +51,8 @@ func run(t *testing.T, dir string, env []string, program string, args ...string)
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(env, "PATH="+os.Getenv("PATH"), "HOME="+t.TempDir())
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}, env...)
 	stdout, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s %q: %v\n%s%s", program, args, err, stdout, &stderr)
