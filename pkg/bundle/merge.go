@@ -11,13 +11,14 @@ func (s *Site) absorb(other *Site) {
 	if s.FileHint == "" {
 		s.FileHint, s.LineHint, s.SurroundingCode = other.FileHint, other.LineHint, other.SurroundingCode
 	}
-	if s.Fingerprint == nil {
+	if !s.Watched() {
 		provisional := s.Provisional
 		s.Scanned = other.Scanned
 		s.Provisional = provisional
-	} else {
-		s.Merged = union(s.Fingerprints(), other.Fingerprints())[min(1, len(s.Fingerprints())):]
+	} else if all := union(s.Fingerprints(), other.Fingerprints()); all != nil {
+		s.Fingerprint, s.Merged = &all[0], all[1:]
 	}
+	s.Texts = union(s.Texts, other.Texts)
 	s.Model, s.SystemPrompt = cmp.Or(s.Model, other.Model), cmp.Or(s.SystemPrompt, other.SystemPrompt)
 	s.DefaultGradeMode = cmp.Or(s.DefaultGradeMode, other.DefaultGradeMode)
 	s.ExpectedSpans = union(s.ExpectedSpans, other.ExpectedSpans)

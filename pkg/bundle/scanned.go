@@ -21,21 +21,28 @@ type Scanned struct {
 	Fingerprint *Fingerprint `yaml:"fingerprint" json:"fingerprint,omitempty"`
 	// Merged has the fingerprints of further locations that discovery found to be this same site.
 	Merged []Fingerprint `yaml:"merged_fingerprints" json:"merged_fingerprints,omitempty"`
+	// Texts are prompts that discovery has pointed at and the scanner cannot follow the call to.
+	Texts []WatchedText `yaml:"watched_texts" json:"watched_texts,omitempty"`
 	// WantsJSON says that the call sets a schema or a JSON mode.
 	WantsJSON bool `yaml:"wants_json" json:"wants_json,omitempty"`
 }
 
 // Watched reports whether drift can tell if the site's source has changed.
-func (s *Scanned) Watched() bool {
-	return s.Fingerprint != nil && s.Fingerprint.Version == FingerprintVersion
-}
+func (s *Scanned) Watched() bool { return s.Fingerprints() != nil || len(s.Texts) > 0 }
 
-// Fingerprints returns those of a watched site.
+// Fingerprints returns those that can be compared.
 func (s *Scanned) Fingerprints() []Fingerprint {
-	if !s.Watched() {
+	if s.Fingerprint == nil || s.Fingerprint.Version != FingerprintVersion {
 		return nil
 	}
 	return append([]Fingerprint{*s.Fingerprint}, s.Merged...)
+}
+
+// WatchedText is a whole file, or the string that was on one of its lines.
+type WatchedText struct {
+	File   string `yaml:"file" json:"file"`
+	Line   int    `yaml:"line" json:"line,omitempty"`
+	Digest string `yaml:"digest" json:"digest"`
 }
 
 // Fingerprint is what the source said of a site when it was last accepted.

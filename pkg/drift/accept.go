@@ -3,6 +3,8 @@ package drift
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"evals/pkg/bundle"
 	"evals/pkg/drift/report"
@@ -11,14 +13,17 @@ import (
 )
 
 // Watch fingerprints a site from the call at its file_hint and line_hint, and reports whether it
-// is now watched. Several sites may point at one call. The caller stores the site.
+// is now watched. Several sites may point at one call. Prompts that prompt_sources names are watched too.
+// The caller stores the site.
 func Watch(site *bundle.Site, result *scan.Result) bool {
 	m := match(result, site.Fingerprints())
 	var prints []bundle.Fingerprint
+	var followed []string
 	if i := atHint(m.units, site, false); i >= 0 {
-		prints = append(prints, m.units[i].fingerprint())
+		prints, followed = append(prints, m.units[i].fingerprint()), m.units[i][0].PromptSources
 		Describe(site, m.units[i][0])
 	}
+	watchSources(site, result, followed)
 	// A hint may point at the prompt, or at one of several calls: those that the site had stay its own.
 	for _, old := range site.Fingerprints() {
 		if now := m.find(old); now != nil && !slices.Contains(prints, now.fingerprint()) {
@@ -27,6 +32,21 @@ func Watch(site *bundle.Site, result *scan.Result) bool {
 	}
 	setFingerprints(site, prints)
 	return site.Watched()
+}
+
+// watchSources watches the site's prompt_sources in the files into which the scanner has not followed the call.
+func watchSources(site *bundle.Site, result *scan.Result, followed []string) {
+	site.Texts = nil
+	for _, source := range site.PromptSources {
+		file, number, _ := strings.Cut(source, ":")
+		line, _ := strconv.Atoi(number)
+		if slices.ContainsFunc(followed, func(other string) bool { return strings.HasPrefix(other, file+":") }) {
+			continue
+		}
+		if text, ok := result.TextAt(file, line); ok && !slices.Contains(site.Texts, text) {
+			site.Texts = append(site.Texts, text)
+		}
+	}
 }
 
 func setFingerprints(site *bundle.Site, prints []bundle.Fingerprint) {
@@ -38,8 +58,10 @@ func setFingerprints(site *bundle.Site, prints []bundle.Fingerprint) {
 
 // Describe copies to a site what only the scanner knows of its call.
 func Describe(site *bundle.Site, found *scan.Site) {
-	site.Function, site.Via, site.PromptSources = found.Function, found.Via, found.PromptSources
-	site.UserPrompt, site.WantsJSON = found.Prompt, found.WantsJSON
+	site.Function, site.Via, site.UserPrompt, site.WantsJSON = found.Function, found.Via, found.Prompt, found.WantsJSON
+	if len(site.PromptSources) == 0 {
+		site.PromptSources = found.PromptSources
+	}
 }
 
 // Accept makes the source as it is now the baseline for the sites with these ids, or for all.
@@ -109,11 +131,28 @@ func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
 			if old.Model != found.Fingerprint.Model {
 				site.Model = found.Model
 			}
+			if site.Texts == nil { // or else they are discovery's
+				site.PromptSources = nil
+			}
 			Describe(site, found)
 		}
 		prints = append(prints, now.fingerprint())
 	}
 	setFingerprints(site, prints)
+	var texts []bundle.WatchedText
+	for _, text := range site.Texts {
+		exists := true
+		if holder := result.Holder(text); holder != "" {
+			text.File = holder
+		} else {
+			drifted = true
+			text, exists = result.TextAt(text.File, text.Line)
+		}
+		if exists {
+			texts = append(texts, text)
+		}
+	}
+	site.Texts = texts
 	return drifted
 }
 

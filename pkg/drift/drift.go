@@ -35,7 +35,7 @@ func compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*comparis
 	c := &comparison{match(result, recorded), b, dismissed}
 	// The call that a site without a fingerprint points at is not new.
 	for _, site := range b.Sites {
-		if i := atHint(c.units, site, true); i >= 0 && !site.Watched() {
+		if i := atHint(c.units, site, true); i >= 0 && site.Fingerprints() == nil {
 			c.claimed[i] = true
 		}
 	}
@@ -56,7 +56,12 @@ func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*report.R
 			found.NotWatched = append(found.NotWatched, entry)
 			continue
 		}
-		present := c.describeChanges(site, &entry)
+		present := c.describeChanges(site, &entry) || site.Fingerprints() == nil
+		for _, text := range site.Texts {
+			if result.Holder(text) == "" {
+				entry.Changes = append(entry.Changes, report.Change{What: "prompt", Detail: report.Entry{File: text.File, Line: text.Line}.Location()})
+			}
+		}
 		switch entry.Graders = gradersOf(b, site.ID); {
 		case !present:
 			entry.Changes = nil

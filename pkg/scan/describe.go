@@ -47,7 +47,6 @@ func describe(c *call) *Site {
 	site.Provider = cmp.Or(c.soleProvider(), makers, "other")
 	for _, below := range path[1:] {
 		site.Via = append(site.Via, fmt.Sprintf("%s (%s:%d)", below.function, below.File, below.Line))
-		site.Reaches = append(site.Reaches, below.Place)
 	}
 	for i, hint := range site.Dispatch {
 		site.Dispatch[i] = redact.Text(clip(hint, maxExcerptLine))

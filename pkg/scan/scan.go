@@ -31,6 +31,8 @@ type Result struct {
 	LeftOut map[string]int `json:"left_out"`
 	// Unread counts the files of each language that the scanner does not know.
 	Unread map[string]int `json:"unread_languages"`
+
+	project *project.Project
 }
 
 // Site is one location that makes a model run. Its texts are redacted.
@@ -59,8 +61,6 @@ type Site struct {
 	FirstLine, LastLine int `json:"-"`
 	// Passages are the strings of the prompt, in the order of Fingerprint.Parts.
 	Passages []Passage `json:"-"`
-	// Reaches lists the requests and wrapper calls below the site.
-	Reaches []Place `json:"-"`
 }
 
 // Place is a line of a file.
@@ -128,7 +128,7 @@ func Scan(dir string) (*Result, error) {
 	calls := s.climb(slices.Concat(found...))
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
-	result := &Result{CallSites: make([]*Site, len(calls)), Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread}
+	result := &Result{CallSites: make([]*Site, len(calls)), Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}
 	positions := make([]int, len(calls))
 	for i := range positions {
 		positions[i] = i

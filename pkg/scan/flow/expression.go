@@ -161,7 +161,11 @@ func (w *Walker) text(a aim, text Text, number bool) []Text {
 // slot, and the texts that it may hold follow.
 func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 	f := a.f
-	if !slices.ContainsFunc(pieces, func(piece syntax.Span) bool { return isString(f, piece.From) }) || a.muted {
+	isText := func(piece syntax.Span) bool {
+		constant, _ := w.constant(a, piece)
+		return isString(f, piece.From) || constant.Words() > 0
+	}
+	if a.muted || !slices.ContainsFunc(pieces, isText) {
 		var texts []Text
 		for _, piece := range pieces {
 			texts = append(texts, w.expression(a, piece)...)

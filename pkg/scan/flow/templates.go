@@ -56,11 +56,18 @@ func TemplatePaths(p *project.Project, from, name string, bare bool) []string {
 	if strings.Contains(base, slotStart) {
 		return slotted(p, from, folder, base, isTemplate)
 	}
-	if !isTemplate(base) && !bare {
-		return nil
+	if !isTemplate(base) {
+		if !bare {
+			return nil
+		}
+		name = strings.TrimLeft(strings.ReplaceAll(name, ".", "/"), "/") // recipes.parse is recipes/parse.txt
+		base = path.Base(name)
 	}
 	candidates := slices.DeleteFunc(slices.Clone(p.Named(project.Stem(base))), func(file string) bool {
-		return !isTemplate(file) || path.Base(file) != base && (isTemplate(base) || !NamesPrompt(file))
+		if isTemplate(base) {
+			return path.Base(file) != base
+		}
+		return !isTemplate(file) || !NamesPrompt(file) || !strings.Contains("/"+file, "/"+name+".")
 	})
 	if tail := strings.TrimLeft(name[strings.LastIndex(name, slotEnd)+1:], "./@~"); len(candidates) > 1 {
 		if exact := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return !strings.Contains(file, tail) }); len(exact) > 0 {

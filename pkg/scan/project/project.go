@@ -193,11 +193,25 @@ func sharedFolders(a, b string) (shared int) {
 // Named lists the files, of any kind, whose name up to its first dot is stem.
 func (p *Project) Named(stem string) []string { return p.byStem[stem] }
 
+// Has reports whether the file is one of the repository's that may be read: a .env file is not.
+func (p *Project) Has(file string) bool { return slices.Contains(p.byStem[Stem(file)], file) }
+
+// Near lists the files that keep accepts, those closest to a file first.
+func (p *Project) Near(from string, keep func(file string) bool) []string {
+	files := slices.DeleteFunc(slices.Clone(p.files), func(file string) bool { return !keep(file) })
+	closeness := func(file string) int {
+		if path.Base(file) == path.Base(from) {
+			return len(from)
+		}
+		return sharedFolders(from, file)
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return closeness(b) - closeness(a) })
+	return files
+}
+
 // FilesIn lists the files, of any kind, in the folder of that name which is nearest to a file.
 func (p *Project) FilesIn(from, folder string) []string {
-	files := slices.DeleteFunc(slices.Clone(p.files), func(file string) bool {
-		return !strings.Contains(file, folder) || path.Base(path.Dir(file)) != folder
-	})
+	files := p.Near(from, func(file string) bool { return strings.Contains(file, folder) && path.Base(path.Dir(file)) == folder })
 	nearest := path.Dir(Closest(from, files))
 	return slices.DeleteFunc(files, func(file string) bool { return path.Dir(file) != nearest })
 }

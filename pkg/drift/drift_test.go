@@ -1,0 +1,187 @@
+package drift
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"evals/pkg/bundle"
+	"evals/pkg/scan"
+)
+
+type files map[string]string
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func scanned(t *testing.T, source files) *scan.Result {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range source {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return must(scan.Scan(dir))
+}
+
+// suite is a bundle on disk.
+type suite struct {
+	*testing.T
+	dir string
+}
+
+func (s suite) update(change func(tx *bundle.Tx, b *bundle.Bundle) error) {
+	s.Helper()
+	if err := bundle.Create(s.dir, func(tx *bundle.Tx) error { return change(tx, must(tx.Load())) }); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s suite) add(result *scan.Result, sites ...*bundle.Site) {
+	s.update(func(tx *bundle.Tx, _ *bundle.Bundle) error {
+		for _, site := range sites {
+			Watch(site, result)
+			if err := tx.Put(site); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func suiteOf(t *testing.T, source files) suite {
+	s, result := suite{t, t.TempDir()}, scanned(t, source)
+	var sites []*bundle.Site
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error {
+		for _, found := range must(Candidates(tx.Reader, b, result)) {
+			sites = append(sites, &bundle.Site{ID: found.ID, FileHint: found.File, LineHint: found.Line})
+		}
+		return nil
+	})
+	s.add(result, sites...)
+	return s
+}
+
+func (s suite) expect(source files, want string) {
+	s.Helper()
+	var got []string
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error {
+		found := must(Compare(tx.Reader, b, scanned(s.T, source)))
+		for _, entry := range found.Changed {
+			got = append(got, fmt.Sprintf("%s(%s)", entry.ID, entry.Summary()))
+		}
+		for _, entry := range found.New {
+			got = append(got, "+"+entry.ID)
+		}
+		for _, entry := range found.Removed {
+			got = append(got, "-"+entry.ID)
+		}
+		for _, entry := range found.NotWatched {
+			got = append(got, "?"+entry.ID)
+		}
+		return nil
+	})
+	if diff := cmp.Diff(want, strings.Join(got, " ")); diff != "" {
+		s.Error(diff)
+	}
+}
+
+const app = `import { generateObject } from 'ai';
+const Tags = z.object({ tags: z.array(z.string()) });
+export async function tag(note) {
+  const rows = await db.find('every note of this user');
+  logger.info('About to tag the note');
+  return generateObject({ model: 'openai/gpt-5', temperature: 0, schema: Tags, prompt: 'List the tags of ' + note + rows });
+}
+export async function title(note) {
+  return generateObject({ model: 'openai/gpt-5', prompt: 'Give a title to ' + note });
+}
+`
+
+func edited(pairs ...string) files { return files{"app.ts": strings.NewReplacer(pairs...).Replace(app)} }
+
+func TestWhatCountsAsDrift(t *testing.T) {
+	const title = "  return generateObject({ model: 'openai/gpt-5', prompt: 'Give a title to ' + note });\n"
+	for name, c := range map[string]struct {
+		source files
+		want   string
+	}{
+		"quotes and layout":      {edited("'", `"`, ", ", ",\n   ", " })", ",\n})"), ""},
+		"a template for a sum":   {edited("'Give a title to ' + note", "`Give a title to ${note}`"), ""},
+		"a prompt made constant": {edited("'Give a title to '", "TITLE", "const Tags", "const TITLE = 'Give a title to ';\nconst Tags"), ""},
+		"names":                  {edited("function tag", "function label", "Tags", "Labels"), ""},
+		"a file's name":          {files{"notes.ts": app}, ""},
+		"a log line and a query": {edited("About to", "Going to", "every note", "all notes"), ""},
+		"a retry":                {edited(title, "  try {\n"+title+"} catch {\n"+title+"}\n"), ""},
+		"swapped names":          {edited("function tag", "function title", "function title", "function tag"), ""},
+		"a word":                 {edited("a title", "a heading"), "title(prompt)"},
+		"a word and the file":    {files{"notes.ts": edited("a title", "a heading")["app.ts"]}, "title(prompt)"},
+		"a field":                {edited("z.string()", "z.number()"), "tag(schema)"},
+		"the temperature":        {edited("temperature: 0", "temperature: 1"), "tag(settings)"},
+		"the model":              {edited("gpt-5", "gpt-4o"), "tag(model) title(model)"},
+		"a call removed":         {edited(title, ""), "-title"},
+		"a call copied":          {files{"app.ts": app + "async function name(note) {\n" + title + "}"}, "+name"},
+	} {
+		t.Run(name, func(t *testing.T) { suiteOf(t, files{"app.ts": app}).expect(c.source, c.want) })
+	}
+}
+
+func TestSplitMergedAndDismissedSites(t *testing.T) {
+	s := suiteOf(t, files{"app.ts": app})
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error { return tx.CopySite(b, "tag", "tag_short") })
+	s.expect(edited("the tags", "all tags"), "tag(prompt) tag_short(prompt)")
+
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error { return tx.MoveSite(b, "title", "tag_short") })
+	s.expect(edited(), "")
+	s.expect(edited("a title", "a heading"), "tag_short(prompt)")
+
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error {
+		if err := Dismiss(tx, b.Site("tag_short"), "a demo"); err != nil {
+			return err
+		}
+		return tx.RemoveSite(b, "tag_short")
+	})
+	s.expect(edited("a title", "a heading"), "")
+}
+
+func TestSitesWithoutAFingerprintAreNeitherCleanNorRemoved(t *testing.T) {
+	s := suite{t, t.TempDir()}
+	s.add(scanned(t, nil), &bundle.Site{ID: "old", FileHint: "app.ts", LineHint: 6}, &bundle.Site{ID: "unseen", FileHint: "app.swift"})
+	s.expect(edited(), "+title ?old ?unseen")
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error {
+		_, err := Accept(tx, b, scanned(t, edited()), []string{"old"})
+		return err
+	})
+	s.expect(edited("the tags", "all tags"), "old(prompt) +title ?unseen")
+}
+
+func TestPromptsThatDiscoveryPointsAtAreWatched(t *testing.T) {
+	const prompts = "A = 'Sort the letters by their sender.'\n\n\nB = 'Answer each letter with care.'\n"
+	source := files{"ask.txt": "Ask for the date.", "prompts.py": prompts, ".env": "KEY=1"}
+	s := suite{t, t.TempDir()}
+	site := &bundle.Site{ID: "mail", FileHint: "app.swift"}
+	site.PromptSources = []string{"ask.txt", "prompts.py:4", ".env", "../outside.txt"}
+	if s.add(scanned(t, source), site); len(site.Texts) != 2 {
+		t.Fatalf("watching %v", site.Texts)
+	}
+	s.expect(files{"moved.txt": "Ask for\nthe date.\n", "prompts.py": "# New.\n" + strings.Replace(prompts, "sender", "date", 1)}, "")
+	s.expect(files{"ask.txt": "Ask for the time.", "prompts.py": prompts}, "mail(prompt)")
+	source["prompts.py"] = strings.Replace(prompts, "care", "haste", 1)
+	s.expect(source, "mail(prompt)")
+	s.update(func(tx *bundle.Tx, b *bundle.Bundle) error {
+		_, err := Accept(tx, b, scanned(t, source), nil)
+		return err
+	})
+	s.expect(source, "")
+	source["prompts.py"] = prompts
+	s.expect(source, "mail(prompt)")
+}
