@@ -1,14 +1,7 @@
 export CGO_ENABLED := 0
 
-PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
-MAX_BYTES := 14000000
-TOOLCHAIN := $(shell sed -n 's/^toolchain //p' go.mod)
 EVALS := build/evals$(shell go env GOEXE)
 E2E_MODULES := $(patsubst %/package.json,%/node_modules,$(wildcard test/*/package.json))
-
-# Sets all that reaches the bytes of a binary, so the caller's environment does not.
-RELEASE_BUILD := GOTOOLCHAIN=$(TOOLCHAIN) GOFLAGS=-mod=readonly GOAMD64=v1 GOARM64=v8.0 GOEXPERIMENT= GOFIPS140=off GOWORK=off \
-	go build -trimpath -buildvcs=false -ldflags='-s -w'
 
 show = printf '\n$$ evals %s\n' '$(1)' && cd build/demo && ../../$(EVALS) $(1)
 
@@ -39,7 +32,7 @@ e2e: build $(E2E_MODULES)
 # Needs golangci-lint, shellcheck and Node.js.
 lint: viewer_template/node_modules
 	golangci-lint run ./...
-	shellcheck .ci/run $(filter-out %.cmd,$(wildcard bin/*))
+	shellcheck .ci/run scripts/*.sh $(filter-out %.cmd,$(wildcard bin/*))
 	cd viewer_template && npm run lint
 
 %/node_modules: %/package-lock.json
@@ -47,14 +40,7 @@ lint: viewer_template/node_modules
 	@touch $@
 
 release-binaries:
-	@rm -rf build/libexec
-	@set -e; for platform in $(PLATFORMS); do \
-		folder=build/libexec/$$platform; \
-		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(RELEASE_BUILD) -o $$folder/ ./cmd/evals; \
-		bytes=$$(cat $$folder/* | wc -c); \
-		echo "$$platform:" $$bytes bytes; \
-		[ $$bytes -le $(MAX_BYTES) ] || { echo "that is over the limit of $(MAX_BYTES)" >&2; exit 1; }; \
-	done
+	scripts/release.sh
 
 dist: release-binaries
 	rm -rf libexec

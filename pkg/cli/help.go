@@ -23,7 +23,8 @@ func (c *Command) printHelp(w io.Writer, path string, flags *pflag.FlagSet) {
 			fmt.Fprintf(w, "  %-14s %s\n", sub.Name, sub.Summary)
 		}
 	}
-	fmt.Fprintf(w, "\nFlags:\n%s", flags.FlagUsagesWrapped(100))
+	const booleanSuffix = "[=true|false]" // noise on every switch; blanked rather than cut, to keep the columns
+	fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(110), booleanSuffix, strings.Repeat(" ", len(booleanSuffix))))
 	if c.Example != "" {
 		fmt.Fprint(w, "\nExample:\n")
 		for line := range strings.Lines(strings.TrimSpace(c.Example)) {

@@ -32,7 +32,21 @@ func (e *engine) scanThenAdvance() (*Next, error) {
 	})
 }
 
-func (e *engine) showScan(*seed.Result) {
+func (e *engine) showScan(result *seed.Result) {
+	if imported := result.Traces; imported != nil {
+		e.run.SpanNames = imported.UnmatchedSpanNames
+		if imported.LLMCalls > 0 {
+			e.show("Imported %s from the traces.", plural(imported.LLMCalls, "model call"))
+		} else {
+			e.show("Read %s; %d fit a call site so far.", plural(imported.MatchedSpanNames+len(e.run.SpanNames), "span name"), imported.MatchedSpanNames)
+		}
+		if imported.SkippedCount > 0 {
+			e.show("%s could not be read; `evals ingest` on the same files lists them.", plural(imported.SkippedCount, "record"))
+		}
+		for _, warning := range imported.Warnings {
+			e.show("%s", warning)
+		}
+	}
 	if candidates := filter(e.b.Sites, isProvisional); len(candidates) > 0 {
 		e.show("A first scan of %s found %s. Its page is ready: %s", e.repo(), plural(len(candidates), "likely call site"), e.page())
 	}

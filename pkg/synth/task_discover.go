@@ -13,6 +13,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/drift"
+	"evals/pkg/drift/report"
 	"evals/pkg/redact"
 	"evals/pkg/scan"
 	"evals/pkg/yamldoc"
@@ -88,6 +89,7 @@ func (e *engine) submitDiscover(t task, d *draft) {
 		delete(e.run.Redo, task{kindSite, id}.String())
 	}
 	e.acceptDrift(source)
+	report.Forget(e.tx)
 	e.moveCandidates(found, maps.Clone(uses))
 	for _, f := range found {
 		e.confirm(f, source, slices.ContainsFunc(f.From, func(id string) bool { return uses[id] > 1 }))

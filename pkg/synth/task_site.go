@@ -31,7 +31,7 @@ func (b *briefing) packThemes() {
 			for key, given := range engaged.InterviewAnswers {
 				answers[key] = answerText(given.Answer)
 			}
-			b.say("## Themes of the pack %s\n\n%s", engaged.ID, available.Failures)
+			b.say("## Themes of the pack %s\n\n%s", engaged.ID, available.Themes(engaged.InterviewAnswers))
 			b.facts("The answers for this product", answers)
 		}
 	}
