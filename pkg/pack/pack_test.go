@@ -55,7 +55,8 @@ func TestBundledPacksAreCompleteAndBrief(t *testing.T) {
 			t.Errorf("%s: failures.md has %d characters; it goes into every site's brief, so keep it to 2,800", p.ID, size)
 		}
 		for _, key := range p.keys() {
-			if !strings.Contains(p.Interview, "`"+key+"`") || !strings.Contains(p.Failures, "`"+key+"`") {
+			used := strings.Contains(p.Failures, "`"+key+"`") || strings.Contains(p.Failures, "[if "+key)
+			if !strings.Contains(p.Interview, "`"+key+"`") || !used {
 				t.Errorf("%s: the answer %s is not both inferred and used", p.ID, key)
 			}
 		}
