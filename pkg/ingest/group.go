@@ -74,12 +74,13 @@ func groupCalls(set *traces.Set, sketches *template.Sketches) []*group {
 			namesakes[name.id] = nil
 		}
 	}
-	for _, g := range groups {
+	_ = inParallel(slices.Collect(maps.Values(groups)), func(g *group) error { // sorting cannot fail
 		slices.SortFunc(g.calls, byKey)
 		if !slices.ContainsFunc(g.calls, func(c *traces.Summary) bool { return c.HasInput }) {
 			g.namesake = namesakes[g.id]
 		}
-	}
+		return nil
+	})
 	return slices.SortedFunc(maps.Values(groups), func(a, b *group) int {
 		return cmp.Or(trueFirst(a.byPrompt, b.byPrompt), cmp.Compare(a.id, b.id))
 	})

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/binary"
@@ -11,6 +12,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,6 +38,8 @@ type ledger struct {
 	Latency   histogram `json:"latency_ms"`
 	TokensIn  histogram `json:"tokens_in"`
 	TokensOut histogram `json:"tokens_out"`
+
+	encoded []byte
 }
 
 type keys []uint64
@@ -64,6 +68,28 @@ func (h *histogram) add(value, times int) {
 		*h = histogram{}
 	}
 	(*h)[value] += times
+}
+
+// MarshalText writes "120x3" for three times 120, which is far shorter and quicker than an object.
+func (h histogram) MarshalText() (text []byte, _ error) {
+	for _, value := range slices.Sorted(maps.Keys(h)) {
+		text = append(strconv.AppendInt(text, int64(value), 10), 'x')
+		text = append(strconv.AppendInt(text, int64(h[value]), 10), ' ')
+	}
+	return bytes.TrimSpace(text), nil
+}
+
+func (h *histogram) UnmarshalText(text []byte) error {
+	for entry := range strings.FieldsSeq(string(text)) {
+		before, after, _ := strings.Cut(entry, "x")
+		value, badValue := strconv.Atoi(before)
+		times, badTimes := strconv.Atoi(after)
+		if err := errors.Join(badValue, badTimes); err != nil {
+			return err
+		}
+		h.add(value, times)
+	}
+	return nil
 }
 
 // percentile is by nearest rank, and nil without values.
@@ -171,7 +197,16 @@ func (l *ledger) observe(site *bundle.Site) {
 	}
 }
 
-func (l *ledger) save(tx *bundle.Tx, site *bundle.Site) error {
+func (l *ledger) encode() (err error) {
+	slices.Sort(l.Calls)
+	slices.Sort(l.Enclosing)
+	l.Version, l.Enclosing = ledgerVersion, slices.Compact(l.Enclosing)
+	l.encoded, err = json.Marshal(l)
+	return err
+}
+
+// save stores what encode made.
+func (l *ledger) save(tx *bundle.Tx, site *bundle.Site) {
 	if len(site.Ledgers) == 0 {
 		// Named after a call, since a site's id can pass to another site.
 		site.Ledgers = []string{fmt.Sprintf("%s/%016x.json", bundle.LedgersDir, l.Calls[0])}
@@ -179,10 +214,6 @@ func (l *ledger) save(tx *bundle.Tx, site *bundle.Site) error {
 	for _, file := range site.Ledgers[1:] {
 		tx.Remove(file)
 	}
-	slices.Sort(l.Calls)
-	slices.Sort(l.Enclosing)
-	site.Ledgers, l.Version, l.Enclosing = site.Ledgers[:1], ledgerVersion, slices.Compact(l.Enclosing)
-	data, err := json.Marshal(l)
-	tx.Write(site.Ledgers[0], append(data, '\n'))
-	return err
+	site.Ledgers = site.Ledgers[:1]
+	tx.Write(site.Ledgers[0], append(l.encoded, '\n'))
 }

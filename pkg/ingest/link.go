@@ -48,16 +48,26 @@ func sharedTraces(targets []*target) map[string]bool {
 
 // eachTrace visits the traces with several calls, each in order of time.
 func eachTrace(targets []*target, visit func([]step)) {
+	// Counting by a few bits of the hash leaves most traces with one call out of the sorting.
+	buckets := uint64(1)
+	for _, t := range targets {
+		buckets += 16 * uint64(len(t.calls))
+	}
+	seen := make([]uint8, buckets)
+	for _, t := range targets {
+		for _, c := range t.calls {
+			seen[c.Trace%buckets] = min(seen[c.Trace%buckets]+1, 2)
+		}
+	}
 	var steps []step
 	for _, t := range targets {
-		steps = slices.Grow(steps, len(t.calls))
 		fresh := t.fresh
 		for _, c := range t.calls {
 			isFresh := len(fresh) > 0 && fresh[0] == c
 			if isFresh {
 				fresh = fresh[1:]
 			}
-			if c.Trace != 0 && !c.Failed {
+			if c.Trace != 0 && !c.Failed && seen[c.Trace%buckets] > 1 {
 				steps = append(steps, step{c, t, isFresh})
 			}
 		}

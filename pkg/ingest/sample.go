@@ -7,7 +7,6 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
-	"evals/pkg/dataset"
 	"evals/pkg/traces"
 )
 
@@ -25,8 +24,8 @@ type choice struct {
 }
 
 // sample chooses a site's rows anew, from the old ones and the fresh calls.
-func (i *Imported) sample(tx *bundle.Tx, t *target, shared map[string]bool) error {
-	fresh, sessions := i.freshChoices(t)
+func (i *Imported) sample(t *target, shared map[string]bool) error {
+	fresh, sessions := freshChoices(t)
 	var old []choice
 	for n := range t.rows {
 		if row := &t.rows[n]; !row.Transcript || !sessions[traces.HashID(row.SessionID)] { // a session that has grown is taken again
@@ -35,7 +34,7 @@ func (i *Imported) sample(tx *bundle.Tx, t *target, shared map[string]bool) erro
 	}
 	var rows []call.Call
 	var wanted []*traces.Summary
-	for _, picked := range pick(append(old, fresh...)) {
+	for _, picked := range pick(append(fresh, old...)) {
 		if picked.row != nil {
 			rows = append(rows, *picked.row)
 		} else {
@@ -49,18 +48,16 @@ func (i *Imported) sample(tx *bundle.Tx, t *target, shared map[string]bool) erro
 		return err
 	}
 	slices.SortFunc(rows, func(a, b call.Call) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.SpanID, b.SpanID)) })
-	t.Observed.RedactionState, t.SourceSpans = redactionOf(rows), sourceSpans(rows, t.SourceSpans)
-	if len(rows) == 0 {
-		return nil
-	}
-	return dataset.Write(tx, t.Site, rows)
+	t.rows, t.Observed.RedactionState, t.SourceSpans = rows, redactionOf(rows), sourceSpans(rows, t.SourceSpans)
+	return nil
 }
 
 // freshChoices has each fresh call with content. A session is one row, so its last answered call stands for it.
-func (i *Imported) freshChoices(t *target) (choices []choice, sessions map[uint64]bool) {
+func freshChoices(t *target) (choices []choice, sessions map[uint64]bool) {
 	sessions, last := map[uint64]bool{}, map[uint64]*traces.Summary{}
+	choices = make([]choice, 0, len(t.fresh)+maxRows)
 	for _, c := range t.fresh {
-		if i.set.Labels(c.Labels).Transcript {
+		if c.InTranscript() {
 			sessions[c.Session] = true
 		} else if c.HasInput || c.HasOutput {
 			choices = append(choices, choice{Summary: c, chained: slices.Contains(t.chained, c)})
@@ -116,6 +113,13 @@ func pick(choices []choice) (picked []choice) {
 	take(func(c choice) int64 { return when(c.Refused, 1) })
 	take(func(c choice) int64 { return when(c.HasOutput && c.Start > 0, c.End-c.Start) })
 	take(func(c choice) int64 { return when(c.HasOutput, int64(c.TokensIn)+int64(c.TokensOut)) })
+	const enough = 200
+	if stride := len(choices) / enough; stride > 1 {
+		for n := range enough {
+			choices[n] = choices[n*stride]
+		}
+		choices = append(choices[:enough], choices[len(choices)-1])
+	}
 	// Each further row is the call that is furthest in time from the rows so far, and has an output if any does.
 	for len(picked) < maxRows && len(choices) > 0 {
 		take(func(c choice) int64 {

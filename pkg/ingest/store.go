@@ -2,7 +2,11 @@ package ingest
 
 import (
 	"cmp"
+	"errors"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
@@ -27,22 +31,22 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 			}
 		}
 	}
-	for _, t := range changed {
-		if err := i.describe(t); err != nil {
-			return nil, err
-		}
+	if err := inParallel(changed, i.describe); err != nil {
+		return nil, err
 	}
 	shared := sharedTraces(targets)
 	fed, err := i.link(targets, shared)
 	if err != nil {
 		return nil, err
 	}
+	if err := inParallel(changed, func(t *target) error { return errors.Join(i.sample(t, shared), t.ledger.encode()) }); err != nil {
+		return nil, err
+	}
 	for _, t := range changed {
-		if err := i.sample(tx, t, shared); err != nil {
-			return nil, err
-		}
-		if err := t.ledger.save(tx, t.Site); err != nil {
-			return nil, err
+		if t.ledger.save(tx, t.Site); len(t.rows) > 0 {
+			if err := dataset.Write(tx, t.Site, t.rows); err != nil {
+				return nil, err
+			}
 		}
 	}
 	named, unmatched := bindNames(i.set.Names, targets)
@@ -57,6 +61,15 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 		}
 	}
 	return i.result(targets, unmatched, tx.Now), nil
+}
+
+func inParallel[T any](items []T, work func(T) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error { return work(item) })
+	}
+	return group.Wait()
 }
 
 // put keeps the lock in step, so that synthesis does not take an import for unfinished or edited work.

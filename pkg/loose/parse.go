@@ -16,31 +16,38 @@ var (
 )
 
 // Parse reads text that holds one value. With ErrCut it also returns all that came before the cut.
-func Parse(text string) (*Value, error) {
-	var stack [16]Value
-	parser := Parser{stack: stack[:0]}
-	value, rest, err := parser.Next(text)
+func Parse(text string) (*Value, error) { return new(Parser).only(text) }
+
+func (p *Parser) only(text string) (*Value, error) {
+	value, rest, err := p.Next(text)
 	if err == nil && rest != "" {
 		return nil, errors.New("text follows the JSON")
 	}
 	return value, err
 }
 
-// Parser reads one value after another, and can use its memory again.
+// Parser reads one value after another, and can use its memory again. Its trees draw on that memory
+// when they are decoded further, so it and they are for one goroutine.
 type Parser struct {
+	// ReuseText makes Reset also give up the strings that were unescaped.
+	ReuseText bool
+
 	text  string
 	at    int
 	err   error
 	stack []Value // the items of the lists and objects that are still open
 	arena []Value
+	nodes []node
+	plain []byte
+	leaf  node
 }
 
 // Reset gives up every tree that the parser has returned.
-func (p *Parser) Reset() { p.arena = p.arena[:0] }
+func (p *Parser) Reset() { p.arena, p.nodes, p.plain = p.arena[:0], p.nodes[:0], p.plain[:0] }
 
 // Next reads the value that text starts with, and returns what follows it.
 func (p *Parser) Next(text string) (value *Value, rest string, err error) {
-	p.text, p.at, p.err, p.stack = text, 0, nil, p.stack[:0]
+	p.text, p.at, p.err, p.stack, p.leaf.parser = text, 0, nil, p.stack[:0], p
 	p.value("", 0)
 	if len(p.stack) == 0 || p.err != nil && !errors.Is(p.err, ErrCut) {
 		return nil, "", p.err
@@ -52,12 +59,18 @@ func (p *Parser) Next(text string) (value *Value, rest string, err error) {
 // keep moves the top of the stack into the arena.
 func (p *Parser) keep(from int) []Value {
 	items := p.stack[from:]
-	if len(items) > cap(p.arena)-len(p.arena) {
-		p.arena = make([]Value, 0, max(2*cap(p.arena), len(items), 16))
-	}
+	p.arena = withRoom(p.arena, len(items))
 	start := len(p.arena)
 	p.arena, p.stack = append(p.arena, items...), p.stack[:from]
 	return p.arena[start:len(p.arena):len(p.arena)]
+}
+
+// withRoom starts a new block when one is full, since trees point into the old one.
+func withRoom[T any](block []T, n int) []T {
+	if n > cap(block)-len(block) {
+		return make([]T, 0, max(2*cap(block), n, 16))
+	}
+	return block
 }
 
 // peek skips white space and returns the next byte, or 0 at the end.
@@ -85,7 +98,7 @@ func (p *Parser) value(key string, depth int) {
 	switch c := p.peek(); c {
 	case '"':
 		text := p.quoted()
-		p.stack = append(p.stack, Value{Key: key, kind: String, text: text, escaped: true, cut: p.err != nil})
+		p.stack = append(p.stack, Value{Key: key, kind: String, text: text, node: &p.leaf, escaped: true, cut: p.err != nil})
 	case '\'', '`':
 		p.stack = append(p.stack, Value{Key: key, kind: String, text: p.joined(), cut: p.err != nil})
 	case '{':
@@ -102,7 +115,7 @@ func (p *Parser) container(key string, kind Kind, closer byte, depth int) {
 		p.err = ErrTooDeep
 		return
 	}
-	from := len(p.stack)
+	from, keys := len(p.stack), uint64(0)
 	p.at++
 	for p.err == nil {
 		if p.peek() == closer {
@@ -114,6 +127,7 @@ func (p *Parser) container(key string, kind Kind, closer byte, depth int) {
 			if name = p.name(); p.err != nil {
 				break
 			}
+			keys |= keyBit(name)
 		}
 		p.value(name, depth+1)
 		if c := p.peek(); c == ',' {
@@ -122,14 +136,27 @@ func (p *Parser) container(key string, kind Kind, closer byte, depth int) {
 			p.fail()
 		}
 	}
-	items := p.keep(from)
-	p.stack = append(p.stack, Value{Key: key, kind: kind, items: items, cut: p.err != nil})
+	p.nodes = append(withRoom(p.nodes, 1), node{items: p.keep(from), keys: keys})
+	p.stack = append(p.stack, Value{Key: key, kind: kind, node: &p.nodes[len(p.nodes)-1], cut: p.err != nil})
 }
 
 // name reads a member's key and the colon after it.
 func (p *Parser) name() (name string) {
-	if c := p.peek(); c == '"' || c == '\'' {
-		name = unescape(p.quoted())
+	c := p.peek()
+	if c == '"' { // nearly every key is short and plain, with its colon right behind it
+		rest := p.text[p.at+1:]
+		for i := 0; i+1 < len(rest) && rest[i] != '\\'; i++ {
+			if rest[i] == '"' {
+				if rest[i+1] != ':' {
+					break
+				}
+				p.at += i + len(`"":`)
+				return rest[:i]
+			}
+		}
+	}
+	if c == '"' || c == '\'' {
+		name = p.unescape(p.quoted())
 	} else if name = p.word(); name == "" {
 		p.fail()
 	}
@@ -175,7 +202,7 @@ func QuotedLength(text string, quote byte) int {
 func (p *Parser) joined() string {
 	var text strings.Builder
 	for {
-		text.WriteString(unescape(p.quoted()))
+		text.WriteString(p.unescape(p.quoted()))
 		if p.peek() != '+' {
 			break
 		}

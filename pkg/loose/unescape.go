@@ -4,28 +4,40 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
+	"unsafe"
 )
 
 // unescape resolves the escapes of JSON, Python and JavaScript. One that is cut off is dropped.
-func unescape(text string) string {
-	next := strings.IndexByte(text, '\\')
-	if next < 0 {
+func (p *Parser) unescape(text string) string {
+	if strings.IndexByte(text, '\\') < 0 {
 		return text
 	}
-	var plain strings.Builder
-	plain.Grow(len(text))
-	for ; next >= 0; next = strings.IndexByte(text, '\\') {
-		plain.WriteString(text[:next])
-		if next+1 == len(text) {
-			return plain.String()
+	var plain []byte
+	if p.ReuseText {
+		p.plain = withRoom(p.plain, len(text))
+		plain = appendUnescaped(p.plain[len(p.plain):], text) // no escape is shorter than what it stands for
+		p.plain = p.plain[:len(p.plain)+len(plain)]
+	} else {
+		plain = appendUnescaped(make([]byte, 0, len(text)), text)
+	}
+	return unsafe.String(unsafe.SliceData(plain), len(plain))
+}
+
+func appendUnescaped(plain []byte, text string) []byte {
+	for next := strings.IndexByte(text, '\\'); next >= 0; next = strings.IndexByte(text, '\\') {
+		if plain = append(plain, text[:next]...); next+1 == len(text) {
+			return plain
 		}
 		code := text[next+1]
 		text = text[next+2:]
 		switch code {
 		case '"', '\\', '/', '\'', '`':
-			plain.WriteByte(code)
-		case 'n', 't', 'r', 'b', 'f':
-			plain.WriteByte("\n\t\r\b\f"[strings.IndexByte("ntrbf", code)])
+			plain = append(plain, code)
+		case 'n':
+			plain = append(plain, '\n')
+		case 't', 'r', 'b', 'f':
+			plain = append(plain, "\t\r\b\f"[strings.IndexByte("trbf", code)])
 		case 'x', 'u', 'U':
 			var char rune
 			char, text = hexRune(text, 2<<strings.IndexByte("xuU", code))
@@ -35,15 +47,13 @@ func unescape(text string) string {
 				}
 			}
 			if char >= 0 {
-				plain.WriteRune(char)
+				plain = utf8.AppendRune(plain, char)
 			}
 		default:
-			plain.WriteByte('\\')
-			plain.WriteByte(code)
+			plain = append(plain, '\\', code)
 		}
 	}
-	plain.WriteString(text)
-	return plain.String()
+	return append(plain, text...)
 }
 
 // hexRune reads a code point of so many digits. It is negative if they are not there.

@@ -32,19 +32,53 @@ const (
 // Value is a node of a tree.
 type Value struct {
 	// Key is the value's name in the object that holds it.
-	Key     string
-	text    string
-	items   []Value
+	Key  string
+	text string
+	// node has the items of a list or an object. That of a parsed string is its parser's.
+	node    *node
 	kind    Kind
 	escaped bool // text may still hold escapes
 	cut     bool
+}
+
+type node struct {
+	items []Value
+	// keys has the keyBit of each member, so that most searches for a missing key end at once.
+	keys   uint64
+	parser *Parser
+}
+
+func keyBit(key string) uint64 {
+	if key == "" {
+		return 1
+	}
+	return 1 << ((uint(len(key))*5 + uint(key[len(key)-1]) + uint(key[0])*3) % 64)
+}
+
+func (n *node) index() {
+	for i := range n.items {
+		n.keys |= keyBit(n.items[i].Key)
+	}
 }
 
 // Scalar makes a Bool, Number or String from its text.
 func Scalar(kind Kind, text string) Value { return Value{kind: kind, text: text} }
 
 // Of makes a List or an Object.
-func Of(kind Kind, items []Value) Value { return Value{kind: kind, items: items} }
+func Of(kind Kind, items []Value) Value {
+	n := &node{items: items}
+	n.index()
+	return Value{kind: kind, node: n}
+}
+
+// Convert replaces each item of a list with a member, and so makes the list an object. It does that in place.
+func (v *Value) Convert(member func(item *Value) Value) {
+	for item := range v.All() {
+		*item = member(item)
+	}
+	v.kind = Object
+	v.node.index()
+}
 
 // As returns a copy of the value under another key.
 func (v *Value) As(key string) Value {
@@ -69,10 +103,10 @@ func (v *Value) Cut() bool { return v != nil && v.cut }
 
 // Len is the number of items or members.
 func (v *Value) Len() int {
-	if v == nil {
+	if v == nil || v.node == nil {
 		return 0
 	}
-	return len(v.items)
+	return len(v.node.items)
 }
 
 // At returns an item or member by position, or nil.
@@ -80,14 +114,14 @@ func (v *Value) At(i int) *Value {
 	if i < 0 || i >= v.Len() {
 		return nil
 	}
-	return &v.items[i]
+	return &v.node.items[i]
 }
 
 // All yields the items of a list or the members of an object.
 func (v *Value) All() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
 		for i := range v.Len() {
-			if !yield(&v.items[i]) {
+			if !yield(&v.node.items[i]) {
 				return
 			}
 		}
@@ -100,8 +134,11 @@ func (v *Value) Get(keys ...string) *Value {
 		return nil
 	}
 	for _, key := range keys {
-		for i := range v.items {
-			if member := &v.items[i]; member.Key == key && member.kind != Null && (member.kind != String || member.text != "") {
+		if v.node.keys&keyBit(key) == 0 {
+			continue
+		}
+		for i := range v.node.items {
+			if member := &v.node.items[i]; member.Key == key && member.kind != Null && (member.kind != String || member.text != "") {
 				return member
 			}
 		}
@@ -115,7 +152,7 @@ func (v *Value) Str() string {
 	case v == nil:
 		return ""
 	case v.escaped:
-		return unescape(v.text)
+		return v.node.parser.unescape(v.text)
 	}
 	return v.text
 }
@@ -145,8 +182,13 @@ func (v *Value) Int() (int64, bool) {
 	if v == nil || v.text == "" {
 		return 0, false
 	}
-	if number, err := strconv.ParseInt(v.text, 10, 64); err == nil {
-		return number, true
+	const maxDigits = 19
+	whole, digits := uint64(0), 0
+	for ; digits < min(len(v.text), maxDigits) && v.text[digits]-'0' <= 9; digits++ {
+		whole = 10*whole + uint64(v.text[digits]-'0')
+	}
+	if digits == len(v.text) && whole <= math.MaxInt64 {
+		return int64(whole), true
 	}
 	number, ok := v.Float()
 	return int64(number), ok && math.Abs(number) < math.MaxInt64
@@ -161,10 +203,14 @@ func (v *Value) Decoded() *Value {
 		if inner.Kind() != String {
 			break
 		}
-		if start := strings.TrimLeft(inner.text, " \n"); start == "" || !strings.ContainsRune(`{["\`, rune(start[0])) {
+		if inner.text == "" || strings.IndexByte("{[\"\\ \n", inner.text[0]) < 0 {
 			break
 		}
-		parsed, err := Parse(inner.Str())
+		parser := &Parser{}
+		if inner.node != nil {
+			parser = inner.node.parser
+		}
+		parsed, err := parser.only(inner.Str())
 		if err != nil && (!parsed.Cut() || parsed.Len() == 0) {
 			break
 		}
@@ -194,14 +240,14 @@ func (v *Value) appendJSON(out []byte) []byte {
 	case List, Object:
 		brackets := [...]string{List: "[]", Object: "{}"}[v.kind]
 		out = append(out, brackets[0])
-		for i := range v.items {
+		for i := range v.node.items {
 			if i > 0 {
 				out = append(out, ',')
 			}
 			if v.kind == Object {
-				out = append(AppendQuoted(out, v.items[i].Key), ':')
+				out = append(AppendQuoted(out, v.node.items[i].Key), ':')
 			}
-			out = v.items[i].appendJSON(out)
+			out = v.node.items[i].appendJSON(out)
 		}
 		return append(out, brackets[1])
 	}

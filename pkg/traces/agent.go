@@ -182,13 +182,14 @@ func (s *Set) replaySessions() error {
 				return cmp.Or(cmp.Compare(a.order, b.order), s.compareRecords(a.record, b.record), int(a.nth-b.nth))
 			})
 			turns, err := s.replay(session, true)
+			labels := labelCache{}
 			entries := make([]entry, len(turns))
 			for i, t := range turns {
 				summary := Summary{Key: t.key, End: t.end, role: roleCall, piece: uint32(number), transcript: true}
 				if i > 0 && t.System == turns[i-1].System {
 					summary.Prompt = entries[i-1].Prompt
 				}
-				entries[i] = s.summarize(&t.Call, summary)
+				entries[i] = s.summarize(&t.Call, summary, labels)
 			}
 			s.mutex.Lock()
 			defer s.mutex.Unlock()

@@ -80,6 +80,7 @@ func (o *origin) detached() *origin {
 // walker finds the spans and transcript lines in records.
 type walker struct {
 	parser loose.Parser
+	span   span
 	onSpan func(*span)
 	onLine func(agent *agent, session string, line *loose.Value)
 	// onOther is given the objects that are neither of those, nor envelopes.
@@ -120,12 +121,13 @@ func (w *walker) walk(v *loose.Value, from *origin) {
 	if isPhoenixColumns(v) {
 		w.walk(phoenixRows(v), from)
 	} else if container := containerOf(v); container != nil {
-		s := span{raw: v}
+		w.span = span{raw: v}
+		s := &w.span
 		if from != nil {
 			s.origin = *from
 		}
-		container.read(v, &s)
-		w.onSpan(&s)
+		container.read(v, s)
+		w.onSpan(s)
 		w.walk(v.Get("child_runs"), from)
 	} else if agent, session := agentOf(v); agent != nil {
 		w.onLine(agent, session, v)

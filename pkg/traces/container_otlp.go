@@ -49,12 +49,12 @@ func readAttributes(v *loose.Value) *loose.Value {
 	if v = v.Decoded(); v.Kind() != loose.List {
 		return flattenNamespaces(v)
 	}
-	members := make([]loose.Value, v.Len())
-	for i := range members {
-		members[i] = anyValue(v.At(i).Get("value"))
-		members[i].Key = v.At(i).Get("key").Str()
-	}
-	return new(loose.Of(loose.Object, members))
+	v.Convert(func(pair *loose.Value) loose.Value {
+		member := anyValue(pair.Get("value"))
+		member.Key = pair.Get("key").Str()
+		return member
+	})
+	return v
 }
 
 // anyValue takes a value out of OTLP's typed wrapper, if it is in one.

@@ -5,17 +5,20 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
 // chunkBytes is how much is read at a time, and about how much a batch holds.
-const chunkBytes = 1 << 20
+const chunkBytes = 512 << 10
 
-// window is the part of an input that has been read and not yet taken. A full buffer is left to
-// the records that point into it, so nothing is copied but the unfinished record at its end.
+var chunks = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
+
+// window is the part of an input that has been read and not yet taken. A buffer goes to the workers
+// with the records that point into it, so nothing is copied but the unfinished record at its end.
+// What was taken or sliced from text must not be used after the window has been extended.
 type window struct {
 	in     io.Reader
-	chunk  int
 	buffer []byte
 	text   string
 	offset int64
@@ -23,6 +26,8 @@ type window struct {
 	column int
 	ended  bool
 	err    error
+	// retire is given each buffer that the window has finished with.
+	retire func(buffer []byte)
 }
 
 // more extends text, unless the input has ended or text has reached the limit of a record.
@@ -30,7 +35,13 @@ func (w *window) more() bool {
 	if w.ended || len(w.text) >= MaxRecordBytes {
 		return false
 	}
-	w.buffer = append(make([]byte, 0, max(w.chunk, 2*len(w.text))), w.text...)
+	old := w.buffer
+	if 2*len(w.text) <= chunkBytes {
+		w.buffer = append(chunks.Get().(*[chunkBytes]byte)[:0], w.text...)
+	} else {
+		w.buffer = append(make([]byte, 0, 2*len(w.text)), w.text...)
+	}
+	w.retire(old)
 	for len(w.buffer) < cap(w.buffer) && !w.ended {
 		n, err := w.in.Read(w.buffer[len(w.buffer):cap(w.buffer)])
 		w.buffer, w.ended = w.buffer[:len(w.buffer)+n], err != nil
@@ -39,11 +50,11 @@ func (w *window) more() bool {
 		}
 	}
 	grew := len(w.buffer) > len(w.text)
-	w.text, w.chunk = asString(w.buffer), chunkBytes
+	w.text = asString(w.buffer)
 	return grew
 }
 
-// asString is for bytes that are never written again.
+// asString is for bytes that are not written while the string is in use.
 func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // need reports whether text can be made n bytes long.
@@ -106,7 +117,14 @@ type framed struct {
 
 type batch struct {
 	records []framed
-	bytes   int
+	buffer  []byte
+}
+
+// release recycles the buffer, once the records have been indexed.
+func (b *batch) release() {
+	if cap(b.buffer) == chunkBytes {
+		chunks.Put((*[chunkBytes]byte)(b.buffer[:chunkBytes]))
+	}
 }
 
 // framer cuts one input into batches.
@@ -116,7 +134,8 @@ type framer struct {
 	in      *input
 	ctx     context.Context
 	batches chan<- *batch
-	batch   batch
+	records []framed
+	bytes   int
 }
 
 // emit takes n bytes as a record.
@@ -127,15 +146,17 @@ func (f *framer) emit(n int, from *origin, protobuf bool) {
 
 func (f *framer) send(where record, text string, line int) {
 	where.in, where.stored, where.length = f.in, where.position, int32(len(text))
-	f.batch.records, f.batch.bytes = append(f.batch.records, framed{where, text, line}), f.batch.bytes+len(text)
-	if f.batch.bytes >= chunkBytes/2 || len(f.batch.records) >= 4096 {
-		f.flush()
+	f.records, f.bytes = append(f.records, framed{where, text, line}), f.bytes+len(text)
+	if f.bytes > chunkBytes { // a larger buffer is not recycled, so several workers can share it
+		f.flush(nil)
 	}
 }
 
-func (f *framer) flush() {
-	full := f.batch
-	if f.batch = (batch{}); len(full.records) == 0 {
+// flush sends the records, with the buffer that they point into if nothing else does.
+func (f *framer) flush(buffer []byte) {
+	full := batch{f.records, buffer}
+	if f.records, f.bytes = make([]framed, 0, len(f.records)), 0; len(full.records) == 0 {
+		full.release()
 		return
 	}
 	select {

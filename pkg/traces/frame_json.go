@@ -55,16 +55,17 @@ func jsonStart(line string) int {
 
 func (f *framer) topValue(line string, lineIsWhole bool) {
 	closed := line[len(line)-1] == line[0]+2 // '{'+2 is '}', and '['+2 is ']'
+	isList := line[0] == '['
 	indented := strings.TrimLeft(line, "{[ ") == "" ||
 		f.need(len(line)+3) && strings.ContainsAny(f.text[len(line):len(line)+3], " \t")
 	switch {
 	case lineIsWhole && closed && len(line) <= splitAbove:
 		f.emit(len(line), nil, false)
-	case lineIsWhole && closed && measure(line) < 0:
+	case lineIsWhole && closed && measure(f.text[:len(line)]) < 0:
 		f.damage()
-	case lineIsWhole && !closed && !indented && line[0] == '{' && f.measure(0, max(2*len(line), splitAbove)) == broken:
+	case lineIsWhole && !closed && !indented && !isList && f.measure(0, max(2*len(line), splitAbove)) == broken:
 		f.damage()
-	case line[0] == '[': // split in any case, so that damage costs one item
+	case isList: // split in any case, so that damage costs one item
 		if !f.split(nil, 0) {
 			f.resume(0)
 		}

@@ -43,6 +43,9 @@ func (s *Summary) LatencyMS() (float64, bool) {
 	return math.Round(float64(s.End-s.Start)/1e3) / 1e3, s.Start > 0 && s.End >= s.Start
 }
 
+// InTranscript reports whether the call is a turn of a coding agent's session.
+func (s *Summary) InTranscript() bool { return s.transcript }
+
 // paged is a list that grows without being copied.
 type paged[T any] struct {
 	pages [][]T
@@ -96,13 +99,12 @@ func (s *Set) Labels(id uint32) call.Labels { return s.labels[id] }
 // entry is a Summary on its way into the index.
 type entry struct {
 	Summary
-	labels     call.Labels
 	sessionID  string
 	wholeTrace bool
 }
 
 // summarize completes a summary from the call.
-func (s *Set) summarize(c *call.Call, summary Summary) entry {
+func (s *Set) summarize(c *call.Call, summary Summary, cache labelCache) entry {
 	summary.TokensIn, summary.TokensOut = packCount(c.TokensIn), packCount(c.TokensOut)
 	summary.Failed, summary.Refused = c.Failed, c.Refused
 	summary.HasInput = c.System != "" || c.Transcript || slices.ContainsFunc(c.Messages, func(m call.Message) bool { return m.Content != "" })
@@ -122,7 +124,22 @@ func (s *Set) summarize(c *call.Call, summary Summary) entry {
 	if summary.Prompt == 0 && strings.TrimSpace(c.System) != "" {
 		summary.Prompt = s.options.Prompt(c.System, c.SystemCut)
 	}
-	return entry{Summary: summary, labels: c.Labels, sessionID: c.SessionID}
+	summary.Labels = cache.id(s, &c.Labels)
+	return entry{Summary: summary, sessionID: strings.Clone(c.SessionID)}
+}
+
+// labelCache spares a worker the index's lock for the labels that it has met before.
+type labelCache map[call.Labels]uint32
+
+func (c labelCache) id(s *Set, labels *call.Labels) uint32 {
+	id, known := c[*labels]
+	if !known {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		id = s.intern(*labels)
+		c[s.labels[id]] = id
+	}
+	return id
 }
 
 func packCount(count *int) int32 {
@@ -133,8 +150,8 @@ func packCount(count *int) int32 {
 }
 
 func (x *index) insert(e *entry) {
-	if _, known := x.sessionIDs[e.Session]; !known {
-		x.sessionIDs[e.Session] = strings.Clone(e.sessionID)
+	if e.Session != 0 {
+		x.sessionIDs[e.Session] = e.sessionID
 	}
 	if e.wholeTrace {
 		x.traceSessions[e.Trace] = max(x.traceSessions[e.Trace], e.Session)
@@ -142,14 +159,12 @@ func (x *index) insert(e *entry) {
 	}
 	at, known := x.byKey[e.Key]
 	if !known {
-		e.Labels = x.intern(e.labels)
 		x.byKey[e.Key] = x.spans.add(e.Summary)
 		return
 	}
 	s := x.spans.at(at)
 	if s.transcript || e.transcript {
 		if e.transcript && e.outranks(s) {
-			e.Labels = x.intern(e.labels)
 			*s = e.Summary
 		}
 		return
@@ -157,7 +172,7 @@ func (x *index) insert(e *entry) {
 	if e.piece != s.piece && (s.more == 0 || e.piece != x.pieces.at(s.more).piece) {
 		s.more = x.pieces.add(laterPiece{e.piece, s.more})
 	}
-	s.Labels = x.intern(mergeLabels(x.labels[s.Labels], e.labels, func(a, b string) string { return max(a, b) }))
+	s.Labels = x.intern(mergeLabels(x.labels[s.Labels], x.labels[e.Labels], func(a, b string) string { return max(a, b) }))
 	s.Parent, s.Trace, s.Session, s.Prompt = max(s.Parent, e.Parent), max(s.Trace, e.Trace), max(s.Session, e.Session), max(s.Prompt, e.Prompt)
 	s.Start, s.End, s.role = max(s.Start, e.Start), max(s.End, e.End), max(s.role, e.role)
 	s.TokensIn, s.TokensOut, s.CostUSD = max(s.TokensIn, e.TokensIn), max(s.TokensOut, e.TokensOut), max(s.CostUSD, e.CostUSD)

@@ -15,6 +15,7 @@ type indexer struct {
 	records []record
 	entries []entry
 	lines   []lineEntry
+	labels  labelCache
 	other   otherRecords
 	nth     int32
 	spooled []byte
@@ -26,8 +27,14 @@ type lineEntry struct {
 	fork, forkedOf string
 }
 
-func (x *indexer) add(batch *batch) error {
+func newIndexer(set *Set) *indexer {
+	x := &indexer{set: set, labels: labelCache{}}
 	x.walker.onSpan, x.walker.onLine, x.walker.onOther = x.span, x.line, x.other.note
+	x.walker.parser.ReuseText = true
+	return x
+}
+
+func (x *indexer) add(batch *batch) error {
 	x.records, x.entries, x.lines, x.spooled = x.records[:0], x.entries[:0], x.lines[:0], x.spooled[:0]
 	for i := range batch.records {
 		next, found := &batch.records[i], len(x.entries)+len(x.lines)
@@ -68,7 +75,7 @@ func (x *indexer) span(s *span) {
 			return
 		}
 	}
-	x.entries = append(x.entries, x.set.summarize(&x.call, summary))
+	x.entries = append(x.entries, x.set.summarize(&x.call, summary, x.labels))
 	x.entries[len(x.entries)-1].wholeTrace = s.addition && s.spanID == ""
 }
 
@@ -76,7 +83,7 @@ func (x *indexer) line(agent *agent, session string, line *loose.Value) {
 	x.nth++
 	x.other.transcriptLines++
 	if agent.matters(line) {
-		entry := lineEntry{sessionLine: sessionLine{agent.order(line), uint32(len(x.records)), x.nth - 1}, key: sessionKey{agent: agent, id: session}}
+		entry := lineEntry{sessionLine: sessionLine{agent.order(line), uint32(len(x.records)), x.nth - 1}, key: sessionKey{agent: agent, id: strings.Clone(session)}}
 		entry.fork, entry.forkedOf = codexFork(line)
 		x.lines = append(x.lines, entry)
 	}
@@ -103,7 +110,7 @@ func (x *indexer) commit() {
 		}
 		of := s.bySession[line.key]
 		if of == nil {
-			of, line.key.id = &session{agent: line.key.agent}, strings.Clone(line.key.id)
+			of = &session{agent: line.key.agent}
 			s.bySession[line.key], s.sessions = of, append(s.sessions, of)
 		}
 		of.lines = append(of.lines, line.sessionLine)

@@ -93,16 +93,13 @@ func (s *Set) frame(ctx context.Context, in *input, batches chan<- *batch) error
 		source = file
 	}
 	f := &framer{set: s, in: in, ctx: ctx, batches: batches}
-	defer f.flush()
+	defer func() { f.flush(f.buffer) }()
 	text, head, err := decode(in, &meter{in: source, set: s})
 	if err != nil {
 		f.skip(0, "cannot be decompressed: "+err.Error())
 		return nil
 	}
-	f.window = window{in: text, line: 1, chunk: chunkBytes}
-	if !in.spooled {
-		f.chunk = int(min(chunkBytes, in.size+1))
-	}
+	f.window = window{in: text, line: 1, retire: f.flush}
 	switch format := unreadableFormat(head); {
 	case format != "":
 		f.skip(0, format)

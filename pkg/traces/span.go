@@ -86,6 +86,9 @@ const (
 // readID spells an id in lower-case hex, whether it came as hex, base64 or an integer. Other ids are kept.
 func readID(v *loose.Value, digits int) string {
 	id := v.Str()
+	if len(id) == digits && v.Kind() == loose.String && isLowerHex(id) {
+		return nonZero(id)
+	}
 	if v.Kind() == loose.Number && len(id) <= 40 {
 		if number, ok := new(big.Int).SetString(id, 10); ok {
 			id = number.Text(16)
@@ -96,10 +99,19 @@ func readID(v *loose.Value, digits int) string {
 		}
 	}
 	id = nonZero(strings.TrimPrefix(strings.ToLower(id), "0x"))
-	if id != "" && len(id) < digits && strings.Trim(id, "0123456789abcdef") == "" {
+	if id != "" && len(id) < digits && isLowerHex(id) {
 		id = strings.Repeat("0", digits-len(id)) + id // Jaeger drops leading zeros
 	}
 	return id
+}
+
+func isLowerHex(text string) bool {
+	const digits = 0x3ff | 0x3f<<('a'-'0') // a bit for each, counted from '0'
+	valid := uint64(1)
+	for i := range len(text) {
+		valid &= digits >> (text[i] - '0') // without a branch, which random digits would defeat
+	}
+	return valid == 1
 }
 
 func nonZero(id string) string {

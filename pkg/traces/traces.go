@@ -126,11 +126,12 @@ func (s *Set) read() error {
 	})
 	for range cores {
 		group.Go(func() error {
-			worker := indexer{set: s}
+			worker := newIndexer(s)
 			for batch := range batches {
 				if err := worker.add(batch); err != nil {
 					return err
 				}
+				batch.release()
 			}
 			return nil
 		})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // maxLearnedBytes is how much of a prompt is compared; the rest becomes a slot.
@@ -14,29 +16,53 @@ const maxLearnedBytes = 200 << 10
 type token struct {
 	text string
 	slot bool
+	// isValue marks a number, a date or an id, or a slot for one.
+	isValue bool
 }
 
-var (
-	tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[[A-Z_]+_\d+\]|\{(?:date|id|number|text)\}|\p{Han}|[\p{Latin}\p{Cyrillic}\p{Greek}\pN]+(?:[-_:./'][\p{Latin}\pN]+)*|\pL+|\s+|(?s:.)`)
-	})
-	slotShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
-		return map[string]*regexp.Regexp{
-			"{number}": regexp.MustCompile(`^\d{1,9}([.,]\d+)?$`),
-			"{date}":   regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d|([A-Z][a-z]+,? ){1,2}\d\d?)[\dTZ:.,+ -]*$`),
-			"{id}":     regexp.MustCompile(`^[\w-]*([A-Za-z][\w-]*\d|\d[\w-]*[A-Za-z])[\w-]*$`),
-		}
-	})
-)
+var slotShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"{number}": regexp.MustCompile(`^\d{1,9}([.,]\d+)?$`),
+		"{date}":   regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d|([A-Z][a-z]+,? ){1,2}\d\d?)[\dTZ:.,+ -]*$`),
+		"{id}":     regexp.MustCompile(`^[\w-]*([A-Za-z][\w-]*\d|\d[\w-]*[A-Za-z])[\w-]*$`),
+	}
+})
 
-func tokensOf(text string, isTemplate bool) (tokens []token) {
-	for _, piece := range tokenPattern().FindAllString(text[:min(len(text), maxLearnedBytes)], -1) {
-		tokens = append(tokens, token{piece, isTemplate && len(piece) > 1 && piece[0] == '{'})
+func tokensOf(text string, isTemplate bool) []token {
+	rest := text[:min(len(text), maxLearnedBytes)]
+	tokens := make([]token, 0, len(rest)/3+1)
+	for rest != "" {
+		next := token{text: rest[:tokenLength(rest)]}
+		for _, name := range [...]string{"{date}", "{id}", "{number}", "{text}"} {
+			if isTemplate && strings.HasPrefix(rest, name) {
+				next = token{text: name, slot: true}
+			}
+		}
+		next.isValue = strings.ContainsAny(next.text, "0123456789") || next.slot && next.text != "{text}"
+		tokens, rest = append(tokens, next), rest[len(next.text):]
 	}
 	if len(text) > maxLearnedBytes {
-		tokens[len(tokens)-1] = token{"{text}", true}
+		tokens[len(tokens)-1] = slotFor("")
 	}
 	return tokens
+}
+
+// tokenLength keeps dates, times and ids in one piece.
+func tokenLength(text string) int {
+	first, size := utf8.DecodeRuneInString(text)
+	if unicode.IsSpace(first) {
+		return len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	}
+	if !inWord(first) || first >= firstIdeograph {
+		return size
+	}
+	for i, c := range text {
+		joins := strings.ContainsRune("-_:./'", c) && i+1 < len(text) && isASCIIAlnum(text[i+1])
+		if !inWord(c) && !joins || c >= firstIdeograph {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // Learn returns what the prompts have in common, with {date}, {id}, {number} or {text} where they differ.
@@ -73,13 +99,13 @@ func fixedLength(tokens []token) (length int) {
 	return length
 }
 
-func slotName(value string) string {
+func slotFor(value string) token {
 	for _, name := range [...]string{"{number}", "{date}", "{id}"} {
 		if value == name || slotShapes()[name].MatchString(value) {
-			return name
+			return token{name, true, true}
 		}
 	}
-	return "{text}"
+	return token{text: "{text}", slot: true}
 }
 
 // align appends what a and b share, with a slot for each stretch in which they differ.
@@ -89,7 +115,7 @@ func align(out, a, b []token, depth int) []token {
 		if a[0] == b[0] {
 			out = append(out, a[0])
 		} else {
-			out = append(out, token{slotName(a[0].text), true})
+			out = append(out, slotFor(a[0].text))
 		}
 	}
 	shared := 0
@@ -111,11 +137,7 @@ func align(out, a, b []token, depth int) []token {
 }
 
 // alike tokens are the same text, or values that stand in for each other.
-func alike(a, b token) bool { return a == b && !a.slot || a.isValue() && b.isValue() }
-
-func (t token) isValue() bool {
-	return t.text == "{date}" || t.text == "{id}" || t.text == "{number}" || strings.ContainsAny(t.text, "0123456789") && !strings.Contains(t.text, " ")
-}
+func alike(a, b token) bool { return a == b && !a.slot || a.isValue && b.isValue }
 
 // appendSlot joins slots that only a space or a comma keeps apart, such as the halves of a name.
 func appendSlot(out, a, b []token) []token {
@@ -133,7 +155,7 @@ func appendSlot(out, a, b []token) []token {
 	for _, t := range a[:min(len(a), 16)] {
 		value.WriteString(t.text)
 	}
-	return append(out, token{slotName(value.String()), true})
+	return append(out, slotFor(value.String()))
 }
 
 // longestRun finds the longest stretch of both that is too long to be chance: between short
@@ -146,7 +168,7 @@ func longestRun(a, b []token) (atA, atB, length int) {
 	}
 	gram := func(tokens []token) (hash uint64) {
 		for _, t := range tokens[:seed] {
-			if t.isValue() {
+			if t.isValue {
 				t.text = ""
 			}
 			hash = mix(hash, uint64(hashWord(t.text)))

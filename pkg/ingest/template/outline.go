@@ -2,7 +2,9 @@ package template
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -12,36 +14,55 @@ const maxSentences = 256
 // reader finds the sentences of a prompt that are not marked as data. It remembers lines, since most recur.
 type reader struct {
 	seed  maphash.Seed
-	lines map[uint64][]sentence
+	lines [8192]rememberedLine
 	found []sentence
 	// marked says that the last prompt marks its data, so what is left of it is probably not a document.
 	marked bool
+	hashes []uint32
+	lower  []byte
 }
 
-func newReader() *reader { return &reader{seed: maphash.MakeSeed(), lines: map[uint64][]sentence{}} }
+// rememberedLine gets its sentences when a line comes a second time, so that lines that never recur cost nothing.
+type rememberedLine struct {
+	key, candidate uint64
+	sentences      []sentence
+}
+
+var readers = sync.Pool{New: func() any { return &reader{seed: maphash.MakeSeed()} }}
 
 func (r *reader) add(line string) (directed bool) {
-	const remembered = 4096
-	key := maphash.String(r.seed, line)
-	sentences, known := r.lines[key]
-	if !known {
-		if len(r.lines) >= remembered {
-			clear(r.lines)
-		}
-		if sentences = sentencesOf(line); len(sentences) <= maxSentences {
-			r.lines[key] = sentences
-		}
+	key, before := maphash.String(r.seed, line), len(r.found)
+	slot := &r.lines[key%uint64(len(r.lines))]
+	if slot.key == key {
+		r.found = append(r.found, slot.sentences...)
+	} else if r.addSentences(line); slot.candidate == key && len(r.found)-before <= maxSentences {
+		slot.key, slot.sentences = key, detached(r.found[before:])
+	} else {
+		slot.candidate = key
 	}
-	for _, s := range sentences {
-		directed = directed || s.has(directs)
+	return slices.ContainsFunc(r.found[before:], func(s sentence) bool { return s.has(directs) })
+}
+
+// detached copies sentences out of a reader's memory.
+func detached(sentences []sentence) []sentence {
+	sentences = slices.Clone(sentences)
+	for i := range sentences {
+		sentences[i].hashes = slices.Clone(sentences[i].hashes)
 	}
-	r.found = append(r.found, sentences...)
-	return directed
+	return sentences
+}
+
+// outlineOf returns the sentences of a prompt, and whether it marks its data.
+func outlineOf(prompt string) (sentences []sentence, marked bool) {
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	sentences = detached(r.outline(prompt))
+	return sentences, r.marked
 }
 
 // outline's result is valid until the next call.
 func (r *reader) outline(prompt string) []sentence {
-	r.found = r.found[:0]
+	r.found, r.hashes = r.found[:0], r.hashes[:0]
 	// Data under a heading fills its first paragraph. It may go on, which can be told only where instructions can.
 	var inData, firstParagraph, started, directed bool
 	untagged := withoutTaggedData(prompt)
@@ -92,6 +113,9 @@ func splitHeading(line string) (heading, rest string) {
 func notLetter(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }
 
 func anyWord(text string, test func(string) bool) bool {
+	if text == "" {
+		return false
+	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), notLetter) {
 		if test(word) {
 			return true

@@ -2,7 +2,6 @@ package template
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -31,8 +30,8 @@ func Compile(template string) *Pattern {
 		p.open = p.open || slot != "{date}" && slot != "{id}" && slot != "{number}"
 		return string(slotMark)
 	})
-	r := newReader()
-	p.sentences = r.outline(marked)
+	var marksData bool
+	p.sentences, marksData = outlineOf(marked)
 	features := make([]feature, len(p.sentences))
 	for i, s := range p.sentences {
 		features[i] = s.feature
@@ -40,7 +39,7 @@ func Compile(template string) *Pattern {
 	if p.passage = summarize(features); p.words < 2 {
 		return nil
 	}
-	p.pointsAtData = p.pointsAtData && !r.marked
+	p.pointsAtData = p.pointsAtData && !marksData
 	p.grams, p.literals = gramsOf(p.sentences), strings.FieldsFunc(marked, func(r rune) bool { return r == slotMark || r == '\n' })
 	return p
 }
@@ -84,13 +83,9 @@ type Prompt struct {
 	grams     map[uint64]bool
 }
 
-var promptReaders = sync.Pool{New: func() any { return newReader() }}
-
 // Prepare reads a prompt. cut says that its end is missing.
 func Prepare(text string, cut bool) *Prompt {
-	r := promptReaders.Get().(*reader)
-	defer promptReaders.Put(r)
-	sentences := slices.Clone(r.outline(text))
+	sentences, _ := outlineOf(text)
 	return &Prompt{text, cut, sentences, gramsOf(sentences)}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // feature is a sentence's hash, with its traits in the low bits.
@@ -35,41 +36,46 @@ func (f feature) has(trait feature) bool { return f&trait != 0 }
 // slotMark stands for a slot in the text that sentences are read from.
 const slotMark = '\x00'
 
+// From firstIdeograph on, scripts are written without spaces.
+const firstIdeograph = 0x2e80
+
 // sentence has the hash of each word, or 0 for one that is masked.
 type sentence struct {
 	feature
 	hashes []uint32
 }
 
-// sentencesOf reads one line.
-func sentencesOf(line string) (sentences []sentence) {
-	hashes := make([]uint32, 0, len(line)/4+1)
+// addSentences reads one line.
+func (r *reader) addSentences(line string) {
+	if len(line)/2+1 > cap(r.hashes)-len(r.hashes) {
+		r.hashes = make([]uint32, 0, max(len(line), 2*cap(r.hashes)))
+	}
+	hashes := r.hashes[len(r.hashes):]
+	r.hashes = r.hashes[:len(r.hashes)+len(line)/2+1] // words are apart, or else take three bytes
+	hashes = hashes[: 0 : len(line)/2+1]
 	var traits feature
 	title := strings.HasPrefix(line, "#")
 	// A capital marks a name, except at the start and in a role such as "the Billing Agent".
 	first, afterArticle, afterMask := true, false, false
 	end := func() {
 		if s := newSentence(hashes, traits); s.words() > 0 {
-			sentences = append(sentences, s)
+			r.found = append(r.found, s)
 		}
 		hashes, traits, first, afterArticle, afterMask = hashes[len(hashes):], 0, true, false, false
 	}
 	for line != "" {
 		var token string
 		token, line = nextToken(line)
-		word := strings.TrimFunc(token, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != slotMark })
+		word := trimToWord(token)
 		if word == "" {
 			if endsSentence(token) {
 				end()
 			}
 			continue
 		}
-		lower := strings.ToLower(word)
-		initial, _ := utf8.DecodeRuneInString(word)
-		capital, shouted := unicode.IsUpper(initial), lower != word && word == strings.ToUpper(word)
-		masked := strings.ContainsAny(word, "0123456789@\x00") || strings.Contains(word, "://") || isCalendarWord(lower) ||
-			afterMask && len(word) <= 4 && (shouted || continuesValue(lower)) ||
-			capital && !shouted && !first && !afterArticle && !title
+		lower, shape := r.fold(word)
+		masked := shape.isValue || isCalendarWord(lower) || afterMask && len(word) <= 4 && (shape.shouted || continuesValue(lower)) ||
+			shape.capital && !shape.shouted && !first && !afterArticle && !title
 		switch {
 		case masked && first && len(word) <= 2 && word[0] != slotMark: // the number of a list item
 			continue
@@ -82,13 +88,45 @@ func sentencesOf(line string) (sentences []sentence) {
 			}
 		}
 		first, afterMask = false, masked
-		afterArticle = lower == "a" || lower == "an" || lower == "the" || afterArticle && capital
+		afterArticle = lower == "a" || lower == "an" || lower == "the" || afterArticle && shape.capital
 		if endsSentence(token) && !isHonorific(lower) {
 			end()
 		}
 	}
 	end()
-	return sentences
+}
+
+func inWord(r rune) bool { return r == slotMark || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isASCIIAlnum(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
+
+func trimToWord(token string) string {
+	if token == "" || isASCIIAlnum(token[0]) && isASCIIAlnum(token[len(token)-1]) {
+		return token
+	}
+	return strings.TrimFunc(token, func(r rune) bool { return !inWord(r) })
+}
+
+type wordShape struct{ capital, shouted, isValue bool }
+
+// fold gives a word in lower case, which is valid until the next call, unless it is a value: a number, an id, an address or a slot.
+func (r *reader) fold(word string) (lower string, shape wordShape) {
+	r.lower = r.lower[:0]
+	var upper, small bool
+	for i, c := range word {
+		switch {
+		case 'a' <= c && c <= 'z':
+			r.lower, small = append(r.lower, byte(c)), true
+		case '0' <= c && c <= '9' || c == '@' || c == slotMark || c == ':' && strings.HasPrefix(word[i:], "://"):
+			return "", wordShape{isValue: true}
+		default:
+			folded := unicode.ToLower(c)
+			r.lower, upper, small = utf8.AppendRune(r.lower, folded), upper || folded != c, small || unicode.IsLower(c)
+			shape.capital = shape.capital || i == 0 && upper
+		}
+	}
+	shape.shouted = upper && !small
+	return unsafe.String(unsafe.SliceData(r.lower), len(r.lower)), shape
 }
 
 func newSentence(hashes []uint32, traits feature) sentence {
@@ -103,9 +141,9 @@ func newSentence(hashes []uint32, traits feature) sentence {
 
 // nextToken cuts at white space, and around each character of the scripts that are written without it.
 func nextToken(text string) (token, rest string) {
-	const firstIdeograph = 0x2e80
 	for i, r := range text {
 		switch {
+		case r > ' ' && r < firstIdeograph:
 		case r == ' ' || r == '\t' || r == '\r':
 			return text[:i], text[i+1:]
 		case r == slotMark && i+1 < len(text) && 'A' <= text[i+1] && text[i+1] <= 'Z': // the slot holds whole sentences
@@ -121,6 +159,9 @@ func nextToken(text string) (token, rest string) {
 }
 
 func endsSentence(token string) bool {
+	if token == "" || isASCIIAlnum(token[len(token)-1]) {
+		return false
+	}
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(token, `"')]*”`))
 	return strings.ContainsRune(".!?:;。！？：", last)
 }

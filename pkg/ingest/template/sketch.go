@@ -7,9 +7,8 @@ import (
 
 // Sketches holds an outline of each distinct prompt. It may be added to from several goroutines.
 type Sketches struct {
-	readers sync.Pool
-	mutex   sync.RWMutex
-	byKey   map[uint64]*sketch
+	mutex sync.RWMutex
+	byKey map[uint64]*sketch
 	// wordings has the words of the sentences in which a slot that was not masked would split a site.
 	wordings map[feature][]uint32
 }
@@ -23,14 +22,14 @@ type sketch struct {
 
 // NewSketches returns an empty set.
 func NewSketches() *Sketches {
-	return &Sketches{readers: sync.Pool{New: func() any { return newReader() }}, byKey: map[uint64]*sketch{}, wordings: map[feature][]uint32{}}
+	return &Sketches{byKey: map[uint64]*sketch{}, wordings: map[feature][]uint32{}}
 }
 
 // Add returns a prompt's key, which is not 0. cut says that the prompt's end is missing.
 func (s *Sketches) Add(prompt string, cut bool) uint64 {
 	const opening = 3
-	r := s.readers.Get().(*reader)
-	defer s.readers.Put(r)
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
 	sentences, key := r.outline(prompt), uint64(0)
 	if cut && len(sentences) > 1 {
 		sentences = sentences[:len(sentences)-1]
