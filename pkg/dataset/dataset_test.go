@@ -1,0 +1,71 @@
+package dataset
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"evals/pkg/bundle"
+	"evals/pkg/call"
+)
+
+func inBundle(t *testing.T, do func(tx *bundle.Tx) error) {
+	t.Helper()
+	if err := bundle.Create(t.TempDir(), do); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestRowsComeBackAsTheyWereWritten(t *testing.T) {
+	tools := []call.ToolCall{{ID: "t1", Name: "look", Arguments: map[string]any{"n": 7.0}}}
+	history := []call.Message{{Role: "user", Content: "Hi"}, {Role: "assistant", ToolCalls: tools}, {Role: "tool", Content: "no", ToolCallID: "t1", IsError: true}}
+	want := []call.Call{{
+		Row:     call.Row{ID: "b2", CallSiteID: "s", System: "Be brief.", Messages: history, Output: `[{"type":"text","text":"x"}]`, ToolCalls: tools, TokensIn: new(0), LatencyMS: new(1.5)},
+		TraceID: "a1", SpanID: "b2", Start: time.Unix(1772532000, 5).UTC(), Failed: true, RedactionState: "partial",
+	}, {
+		Row:       call.Row{ID: "c3", CallSiteID: "s", Messages: history, Output: "Done"},
+		SessionID: "c3", Labels: call.Labels{Transcript: true, Invocation: "cli_agent"}, Repo: call.RepoState{GitDiff: "+x"}, RedactionState: "none",
+	}}
+	inBundle(t, func(tx *bundle.Tx) error {
+		site := &bundle.Site{ID: "s"}
+		if err := Write(tx, site, want); err != nil {
+			return err
+		}
+		got, err := Read(tx.Reader, site)
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+		return err
+	})
+}
+
+func TestRowsFromElsewhereAreReadAndKept(t *testing.T) {
+	const theirs = `{"session_id":"x","note":"mine","messages":[{"role":"user","content":[{"type":"text","text":"Fix it"}]},` +
+		`{"role":"assistant","content":"Fixed","repo_state":{"commit":"abc"}}]}` + "\n"
+	inBundle(t, func(tx *bundle.Tx) error {
+		site := &bundle.Site{ID: "s"}
+		tx.Write("datasets/s.jsonl", []byte(theirs))
+		rows, err := Read(tx.Reader, site)
+		if err != nil || len(rows) != 1 || rows[0].Output != "Fixed" || rows[0].Messages[0].Content != "Fix it" || rows[0].Repo.Commit != "abc" {
+			t.Fatalf("got %v, %v", rows, err)
+		}
+		err = Write(tx, site, append(rows, call.Call{SpanID: "b2"}))
+		if data, _ := tx.Read(site.DatasetPath); !strings.HasPrefix(string(data), theirs) || strings.Count(string(data), "\n") != 2 {
+			t.Errorf("got %s", data)
+		}
+		return err
+	})
+}
+
+func TestADatasetStaysInsideTheBundle(t *testing.T) {
+	inBundle(t, func(tx *bundle.Tx) error {
+		for _, path := range []string{"../x.jsonl", "/tmp/x.jsonl", `..\x.jsonl`, "pipeline/meta.yaml"} {
+			if _, err := Read(tx.Reader, &bundle.Site{Telemetry: bundle.Telemetry{DatasetPath: path}}); err == nil {
+				t.Errorf("%s was accepted", path)
+			}
+		}
+		return nil
+	})
+}
