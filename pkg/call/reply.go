@@ -40,9 +40,10 @@ func ReadReply(v *loose.Value) Reply {
 
 func (r *Reply) addOutput(turn *turn, v *loose.Value) (found bool) {
 	if v.Kind() == loose.List {
+		before := r.FinishReason
 		for item := range v.All() {
 			found = r.addOutput(turn, item) || found
-			if r.FinishReason != "" {
+			if r.FinishReason != before {
 				break // what follows is another choice
 			}
 		}
@@ -58,7 +59,7 @@ func (r *Reply) addOutput(turn *turn, v *loose.Value) (found bool) {
 		inner = inner.At(0)
 	}
 	switch output := v.Get("output"); {
-	case role != "":
+	case role == RoleAssistant || role != "" && fields.Get("content", "parts", "contents") != nil:
 		turn.addMessage(fields)
 	case inner.Kind() == loose.Object:
 		if r.addOutput(turn, inner) {

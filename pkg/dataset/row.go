@@ -62,7 +62,9 @@ type (
 
 func (t *text) UnmarshalJSON(data []byte) error {
 	v, err := loose.Parse(string(data))
-	*t = text(call.ReadText(v))
+	if *t = text(v.Str()); v.Kind() >= loose.List {
+		*t = text(call.ReadText(v))
+	}
 	return err
 }
 

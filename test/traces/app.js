@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 
 // Instrumentation patches a module as it is required.
 const require = createRequire(import.meta.url);
-const { trace } = require('@opentelemetry/api');
+const { metrics, trace } = require('@opentelemetry/api');
 const { logs } = require('@opentelemetry/api-logs');
 const otlp = require('@opentelemetry/otlp-transformer');
 const logSDK = require('@opentelemetry/sdk-logs');
@@ -38,7 +38,8 @@ const libraries = {
       (await require('ai').generateText({ model, system, prompt, maxRetries: 0, experimental_telemetry: { isEnabled: true } })).text;
   },
   opentelemetry() {
-    new (require('@opentelemetry/instrumentation-openai').OpenAIInstrumentation)({ captureMessageContent: true }).enable();
+    const { OpenAIInstrumentation } = require('@opentelemetry/instrumentation-openai');
+    new OpenAIInstrumentation({ captureMessageContent: true }).setMeterProvider(metrics.getMeterProvider());
     return openAI();
   },
   openinference() {
