@@ -77,7 +77,7 @@ function traffic({ raw }) {
       ['Latency', spread('latency_ms', ' ms')],
       ['Tokens in', spread('tokens_in', '')],
       ['Tokens out', spread('tokens_out', '')],
-      ['Estimated cost', figure('cost_estimate_usd', (value) => `$${value}`)],
+      ['Estimated cost of a call', figure('cost_estimate_usd', (value) => `$${value}`)],
       ['Redaction', words(observed.redaction_state)],
       ['Dataset', mono(raw.dataset_path)],
       ['Recognised by', stack(list(raw.expected_spans).map(mapping).map((span) =>
