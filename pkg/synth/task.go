@@ -20,6 +20,7 @@ const (
 	kindGraders  = "graders"
 	kindChains   = "chains"
 	kindTaxonomy = "taxonomy"
+	kindCases    = "cases"
 )
 
 // taskKind is how one kind of task is briefed, and how its draft is taken in.
@@ -39,6 +40,7 @@ func kindOf(t task) taskKind {
 		kindGraders:  {"Write graders for", (*engine).briefGraders, (*engine).submitGraders},
 		kindChains:   {"Find the chains", (*engine).briefChains, (*engine).submitChains},
 		kindTaxonomy: {"Group the failure modes", (*engine).briefTaxonomy, (*engine).submitTaxonomy},
+		kindCases:    {"Write cases for", (*engine).briefCases, (*engine).submitCases},
 	}[t.Kind]
 }
 
@@ -62,6 +64,9 @@ func (e *engine) draftPath(t task) string {
 
 // dueTask returns the task of that name, unless it is not one that may be worked on now.
 func (e *engine) dueTask(name string) (task, error) {
+	if owner, forCases := strings.CutPrefix(name, kindCases+":"); forCases && (e.run.Stop == nil || e.run.Stop.Paused) {
+		return e.casesTask(owner)
+	}
 	due := e.due()
 	if i := slices.IndexFunc(due, func(t task) bool { return t.String() == name }); i >= 0 {
 		return due[i], nil
