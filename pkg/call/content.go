@@ -94,7 +94,7 @@ func (t *turn) addPart(part *loose.Value) {
 	case kind == "refusal":
 		t.addText(part.Get("refusal", "content").Str())
 		t.refused = true
-	case strings.HasSuffix(kind, "thinking") || kind == "reasoning" || part.Get("thought").True() ||
+	case strings.HasSuffix(kind, "thinking") || kind == "reasoning" || strings.HasSuffix(kind, "ReasoningContent") || part.Get("thought").True() ||
 		part.Get("reasoningContent", "cachePoint") != nil:
 	case t.addTool(part):
 	case part.Get("text") != nil:

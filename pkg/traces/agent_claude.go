@@ -116,9 +116,14 @@ func (r *claudeReplay) assistant(line *loose.Value) {
 	id := own(cmp.Or(message.Get("id"), line.Get("requestId", "uuid", "timestamp")))
 	t := r.replies[id]
 	if t == nil {
-		// A resumed session copies earlier responses, so the session is no part of the key.
+		// A resumed session copies earlier responses, so the session is no part of the key,
+		// unless the id is too short to be unique, as a gateway's can be.
+		const uniqueLength = 16
 		t = r.begin()
 		t.SpanID, t.key, r.replies[id] = id, hashOf("claude", id), t
+		if len(id) < uniqueLength {
+			t.key = hashOf("claude", t.SessionID, id)
+		}
 	}
 	t.end = claudeOrder(line)
 	if failed {

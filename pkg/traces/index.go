@@ -26,16 +26,17 @@ type Summary struct {
 	Labels uint32
 	// piece is the first record that holds the span, or its session; more starts the list of the others.
 	piece, more uint32
-	// systemFrom is the ancestor that holds the system prompt, plus one.
-	systemFrom      uint32
-	Failed, Refused bool
+	// systemFrom and contentFrom are the ancestors that hold the system prompt and the messages, plus one.
+	systemFrom, contentFrom uint32
+	Failed, Refused         bool
 	// HasInput and HasOutput say whether content was captured.
 	HasInput, HasOutput bool
 	role                role
 	transcript          bool
 	// recorded says that the span itself was seen, not only additions to it.
 	recorded bool
-	wrapper  bool
+	// wraps counts, up to 2, the calls directly inside a wrapper.
+	wraps uint8
 }
 
 // LatencyMS is how long the call took, if that is known.

@@ -18,7 +18,7 @@ func (s *Set) resolve() {
 		}
 	}
 	for i := range s.spans.count {
-		if span := s.spans.at(i); span.role == roleCall && !span.wrapper {
+		if span := s.spans.at(i); span.role == roleCall && span.wraps == 0 {
 			s.Calls = append(s.Calls, span)
 		}
 	}
@@ -52,7 +52,7 @@ func (s *Set) markWrappers(span *Summary) {
 			span.Above = 0
 			return
 		case roleCall:
-			span.Above, ancestor.wrapper = ancestor.Key, true
+			span.Above, ancestor.wraps = ancestor.Key, min(ancestor.wraps+1, 2)
 			return
 		}
 		span.Above = ancestor.Parent
@@ -61,7 +61,12 @@ func (s *Set) markWrappers(span *Summary) {
 
 func (s *Set) inherit(span *Summary, memo map[[3]uint32]uint32) {
 	near := uint32(1) // until a tool is passed, above which the prompts and names are another agent's
+	alone := true     // while the wrappers are about this call only
 	for at, ancestor := range s.ancestors(span) {
+		alone = alone && near == 1 && ancestor.wraps < 2
+		if alone && ancestor.wraps == 1 && span.contentFrom == 0 && (!span.HasInput && ancestor.HasInput || !span.HasOutput && ancestor.HasOutput) {
+			span.contentFrom, span.HasInput, span.HasOutput = at+1, span.HasInput || ancestor.HasInput, span.HasOutput || ancestor.HasOutput
+		}
 		if near == 1 && span.Prompt == 0 && ancestor.Prompt != 0 && ancestor.role >= roleAgent {
 			span.Prompt, span.systemFrom = ancestor.Prompt, at+1
 		}
@@ -77,6 +82,7 @@ func (s *Set) inherit(span *Summary, memo map[[3]uint32]uint32) {
 		}
 		span.Labels = labels
 	}
+	span.HasInput = span.HasInput || span.Prompt != 0
 	span.Session = cmp.Or(span.Session, s.traceSessions[span.Trace])
 }
 

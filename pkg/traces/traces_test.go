@@ -241,3 +241,15 @@ func TestTranscripts(t *testing.T) {
 		})
 	}
 }
+
+func TestACallWithoutContentTakesThatOfAWrapperAroundItAlone(t *testing.T) {
+	bare := m{"gen_ai.operation.name": "chat"}
+	full := with(bare, m{"gen_ai.input.messages": "Hi", "gen_ai.output.messages": "Hello"})
+	_, calls := open(t, js(otlpRequest(
+		storySpan{id: "a1", attrs: full}, storySpan{id: "a2", parent: "a1", attrs: bare},
+		storySpan{id: "b1", attrs: full}, storySpan{id: "b2", parent: "b1", second: 1, attrs: bare}, storySpan{id: "b3", parent: "b1", second: 2, attrs: bare},
+	)))
+	if got := mapped(calls, func(c *call.Call) string { return fmt.Sprint(len(c.Messages), c.Output) }); !slices.Equal(got, []string{"1Hello", "0", "0"}) {
+		t.Errorf("got %q", got)
+	}
+}

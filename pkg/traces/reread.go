@@ -1,0 +1,92 @@
+package traces
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"evals/pkg/call"
+	"evals/pkg/loose"
+)
+
+// rereader reads records a second time.
+type rereader struct {
+	set   *Set
+	in    *input
+	file  *os.File
+	spans map[uint32]map[uint64][]span // by record and key
+}
+
+func (r *rereader) close() {
+	if r.file != nil {
+		_ = r.file.Close() // it was only read
+	}
+}
+
+func changedError(where *record) error {
+	return fmt.Errorf("%s changed while it was being read", where.in.name)
+}
+
+func (r *rereader) walk(id uint32, w *walker) (err error) {
+	where, file := r.set.records.at(id), r.set.spool.file
+	if !where.in.spooled {
+		if r.in != where.in {
+			r.close()
+			if r.file, err = os.Open(where.in.name); err != nil {
+				return err
+			}
+			r.in = where.in
+		}
+		file = r.file
+	}
+	data := make([]byte, where.length)
+	if _, err := file.ReadAt(data, where.stored); err != nil || w.walkRecord(where, asString(data)) != nil {
+		return changedError(where)
+	}
+	return nil
+}
+
+// spansOf returns every record of a span, in the order of the files.
+func (r *rereader) spansOf(summary *Summary) (records [][]span, err error) {
+	pieces := r.set.piecesOf(summary)
+	slices.SortFunc(pieces, r.set.compareRecords)
+	for _, piece := range slices.Compact(pieces) {
+		if r.spans[piece] == nil {
+			byKey := map[uint64][]span{}
+			w := walker{onSpan: func(s *span) { key := s.key(); byKey[key] = append(byKey[key], *s) }, onLine: func(*agent, string, *loose.Value) {}}
+			if err := r.walk(piece, &w); err != nil {
+				return nil, err
+			}
+			r.spans[piece] = byKey
+		}
+		if r.spans[piece][summary.Key] == nil {
+			return nil, changedError(r.set.records.at(piece))
+		}
+		records = append(records, r.spans[piece][summary.Key])
+	}
+	return records, nil
+}
+
+func (r *rereader) call(summary *Summary) (*call.Call, error) {
+	records, err := r.spansOf(summary)
+	if err != nil {
+		return nil, err
+	}
+	c := assemble(records)
+	if summary.systemFrom != 0 {
+		if records, err = r.spansOf(r.set.spans.at(summary.systemFrom - 1)); err != nil {
+			return nil, err
+		}
+		above := assemble(records)
+		c.System, c.SystemCut = above.System, above.SystemCut
+	}
+	if summary.contentFrom != 0 {
+		if records, err = r.spansOf(r.set.spans.at(summary.contentFrom - 1)); err != nil {
+			return nil, err
+		}
+		above := assemble(records)
+		c.AddRequest(call.Request{Messages: above.Messages})
+		c.AddReply(call.Reply{Text: above.Output, ToolCalls: above.ToolCalls, FinishReason: above.FinishReason})
+	}
+	return c, nil
+}
