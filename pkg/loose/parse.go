@@ -229,6 +229,16 @@ func (p *Parser) word() string {
 	return p.text[start:p.at]
 }
 
+func isNumber(word string) bool {
+	word = strings.TrimPrefix(word, "-")
+	for i := range len(word) {
+		if c := word[i]; c-'0' > 9 && (i == 0 || c != '.' && c|0x20 != 'e' && c != '+' && c != '-') {
+			return false
+		}
+	}
+	return word != ""
+}
+
 func (p *Parser) literal(key string) {
 	value := Value{Key: key}
 	switch word := p.word(); word {
@@ -238,8 +248,7 @@ func (p *Parser) literal(key string) {
 		value.kind, value.text = Bool, "false"
 	case "null", "None", "undefined", "NaN", "nan", "Infinity", "-Infinity", "Object", "Array":
 	default:
-		if digits := strings.TrimPrefix(word, "-"); digits == "" || digits[0] < '0' || digits[0] > '9' ||
-			strings.Trim(digits, "0123456789.eE+-") != "" {
+		if !isNumber(word) {
 			p.fail()
 			return
 		}

@@ -56,6 +56,7 @@ type sessionLine struct {
 	order  int64
 	record uint32
 	nth    int32 // among the transcript lines of its record
+	opens  bool  // it names the session of the lines after it
 }
 
 // conversation is a session being replayed.
@@ -174,13 +175,25 @@ func (s *Set) replay(of *session, brief bool) ([]*turn, error) {
 
 // replaySessions indexes the calls of every session.
 func (s *Set) replaySessions() error {
+	var sessions []*session
+	for _, gathered := range s.sessions {
+		slices.SortFunc(gathered.lines, func(a, b sessionLine) int {
+			return cmp.Or(cmp.Compare(a.order, b.order), s.compareRecords(a.record, b.record), int(a.nth-b.nth))
+		})
+		// Files can have been concatenated. A fork opens twice, the second time as its parent.
+		start := 0
+		for i, line := range gathered.lines {
+			if i > 0 && line.opens && !gathered.lines[i-1].opens {
+				sessions, start = append(sessions, &session{gathered.agent, gathered.lines[start:i]}), i
+			}
+		}
+		sessions = append(sessions, &session{gathered.agent, gathered.lines[start:]})
+	}
+	s.sessions = sessions
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for number, session := range s.sessions {
 		group.Go(func() error {
-			slices.SortFunc(session.lines, func(a, b sessionLine) int {
-				return cmp.Or(cmp.Compare(a.order, b.order), s.compareRecords(a.record, b.record), int(a.nth-b.nth))
-			})
 			turns, err := s.replay(session, true)
 			labels := labelCache{}
 			entries := make([]entry, len(turns))

@@ -9,7 +9,7 @@ import (
 	"evals/pkg/loose"
 )
 
-// Codex's rollouts. Only the first line names the session, so a file is replayed as a whole.
+// Codex's rollouts. Only the first line names the session, so the others go by their place in the file.
 
 func codexSession(line *loose.Value) (string, bool) {
 	return "", line.Get("payload").Kind() == loose.Object && line.Get("type") != nil
@@ -26,7 +26,7 @@ func codexMatters(line *loose.Value) bool {
 	return false
 }
 
-// codexFork returns a session's id and the id of the one it was forked from, if the line says both.
+// codexFork returns a session's id and that of the one it was forked from, if the line opens a session.
 func codexFork(line *loose.Value) (id, parent string) {
 	payload := line.Get("payload")
 	if line.Get("type").Str() != "session_meta" {
@@ -68,10 +68,9 @@ func replayCodex(c *conversation) func(*loose.Value) {
 
 func (r *codexReplay) start(meta *loose.Value) {
 	id := own(meta.Get("id"))
-	if r.next.SessionID != "" && r.familyOf(id) == r.family && r.forks[id] == "" {
+	if r.family = r.familyOf(id); r.next.SessionID != "" {
 		return // a fork's copy of its parent's first line
 	}
-	r.family, r.open, r.total, r.hasRecords = r.familyOf(id), nil, [2]int64{}, false
 	r.next.SessionID, r.next.TraceID = id, id
 	r.next.System = own(cmp.Or(meta.Get("base_instructions").Get("text"), meta.Get("base_instructions", "instructions")))
 	r.next.Provider = cmp.Or(own(meta.Get("model_provider")), r.next.Provider)

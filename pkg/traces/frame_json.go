@@ -57,7 +57,7 @@ func (f *framer) topValue(line string, lineIsWhole bool) {
 	closed := line[len(line)-1] == line[0]+2 // '{'+2 is '}', and '['+2 is ']'
 	isList := line[0] == '['
 	indented := strings.TrimLeft(line, "{[ ") == "" ||
-		f.need(len(line)+3) && strings.ContainsAny(f.text[len(line):len(line)+3], " \t")
+		lineIsWhole && !closed && f.need(len(line)+3) && strings.ContainsAny(f.text[len(line):len(line)+3], " \t")
 	switch {
 	case lineIsWhole && closed && len(line) <= splitAbove:
 		f.emit(len(line), nil, false)

@@ -83,8 +83,9 @@ func (x *indexer) line(agent *agent, session string, line *loose.Value) {
 	x.nth++
 	x.other.transcriptLines++
 	if agent.matters(line) {
-		entry := lineEntry{sessionLine: sessionLine{agent.order(line), uint32(len(x.records)), x.nth - 1}, key: sessionKey{agent: agent, id: strings.Clone(session)}}
+		entry := lineEntry{sessionLine: sessionLine{order: agent.order(line), record: uint32(len(x.records)), nth: x.nth - 1}, key: sessionKey{agent: agent, id: strings.Clone(session)}}
 		entry.fork, entry.forkedOf = codexFork(line)
+		entry.opens = entry.fork != ""
 		x.lines = append(x.lines, entry)
 	}
 }

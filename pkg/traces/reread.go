@@ -15,6 +15,10 @@ type rereader struct {
 	in    *input
 	file  *os.File
 	spans map[uint32]map[uint64][]span // by record and key
+
+	block   string
+	blockOf *input
+	blockAt int64
 }
 
 func (r *rereader) close() {
@@ -39,8 +43,14 @@ func (r *rereader) walk(id uint32, w *walker) (err error) {
 		}
 		file = r.file
 	}
-	data := make([]byte, where.length)
-	if _, err := file.ReadAt(data, where.stored); err != nil || w.walkRecord(where, asString(data)) != nil {
+	start := where.stored - r.blockAt
+	if r.blockOf != where.in || start < 0 || start+int64(where.length) > int64(len(r.block)) {
+		const readAhead = 32 << 10 // neighbouring records are usually wanted next
+		data := make([]byte, max(where.length, readAhead))
+		n, _ := file.ReadAt(data, where.stored) // it fails at the end of the file, which matters only within the record
+		r.block, r.blockOf, r.blockAt, start = asString(data[:n]), where.in, where.stored, 0
+	}
+	if end := start + int64(where.length); end > int64(len(r.block)) || w.walkRecord(where, r.block[start:end]) != nil {
 		return changedError(where)
 	}
 	return nil

@@ -219,7 +219,7 @@ func TestTranscripts(t *testing.T) {
 	}
 	for name, texts := range map[string][]string{
 		"claude": {claude}, "claude reversed and twice": {strings.Join(reversed, "\n"), claude},
-		"codex": {codex}, "codex with a fork": {fork, codex, codex},
+		"codex": {codex}, "codex with a fork": {fork, codex, codex}, "codex concatenated": {fork + codex + codex},
 		"opencode": {opencode, opencode}, "opencode storage": storage,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -41,7 +41,8 @@ func cover(set []*sketch, all counts, spent map[feature]bool) (parts []*part, ba
 	for len(queue) > 0 {
 		switch next := heap.Pop(&queue).(pivot); {
 		case left[next.feature] == next.calls:
-			add(slices.DeleteFunc(holders[next.feature], func(prompt *sketch) bool { return taken[prompt] }))
+			prompts := slices.DeleteFunc(holders[next.feature], func(prompt *sketch) bool { return taken[prompt] })
+			add(withoutStrays(prompts, divides))
 		case left[next.feature] > 0:
 			heap.Push(&queue, pivot{next.feature, left[next.feature]})
 		}
@@ -56,6 +57,26 @@ func cover(set []*sketch, all counts, spent map[feature]bool) (parts []*part, ba
 		}
 	}
 	return parts, bare
+}
+
+// withoutStrays drops the few prompts that lack most of what the others share. A document of theirs happens to quote it.
+func withoutStrays(prompts []*sketch, divides func(feature) bool) []*sketch {
+	const leastCalls = 5
+	counted, usual := census(prompts), map[feature]bool{}
+	for f, calls := range counted.with {
+		if counted.calls >= leastCalls && 5*calls >= 4*counted.calls && divides(f) {
+			usual[f] = true
+		}
+	}
+	return slices.DeleteFunc(prompts, func(prompt *sketch) bool {
+		has := 0
+		for _, f := range prompt.features {
+			if usual[f] {
+				has++
+			}
+		}
+		return 2*has < len(usual)
+	})
 }
 
 type pivot struct {

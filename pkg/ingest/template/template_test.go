@@ -78,6 +78,10 @@ var families = map[string]struct {
 		return "For " + f.name() + ".\nYou staff the " + strings.Fields("loan card fraud tax cash vault")[site] + " desk of the bank.\n" +
 			"It " + prose(100+site, 6) + "\nContext:\n" + strings.ReplaceAll(prose(f.Int(), 4), "\n", " ")
 	}},
+	"many roles, and documents that are not marked": {20, func(f filler, site int) string {
+		return "Today is " + f.date() + ".\nYou staff desk " + fmt.Sprint(site) + " of the " + strings.Repeat("o", site+2) + " office.\n" +
+			"It " + prose(100+site, 6) + "\n" + prose(f.IntN(5000), 2)
+	}},
 	"a task that the user writes": {1, func(f filler, _ int) string {
 		return preamble + "Write " + f.word() + " " + f.word() + " " + f.word() + " " + f.word() + "."
 	}},
