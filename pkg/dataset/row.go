@@ -105,7 +105,8 @@ func rowOf(siteID string, c *call.Call) row {
 		return stored
 	}
 	stored.CallSiteID, stored.Invocation = siteID, cmp.Or(c.Invocation, call.InvocationCLI)
-	stored.Messages = append(messages, messageOf(call.Message{Role: call.RoleAssistant, Content: c.Output, ToolCalls: c.ToolCalls}, true))
+	messages = append(messages, messageOf(call.Message{Role: call.RoleAssistant, Content: c.Output, ToolCalls: c.ToolCalls}, true))
+	stored.Messages = messages
 	if c.Repo != (call.RepoState{}) {
 		stored.Repo = &c.Repo
 	}

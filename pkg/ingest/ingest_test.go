@@ -47,9 +47,10 @@ func shopLines(requests int) (lines []string) {
 		reply := chat(fmt.Sprintf("You write replies for %s. Never promise a refund.", []string{"Ada", "Bo Chen"}[n%2]), "Notes: "+summary, "Sorry about that.")
 		triage["ai.telemetry.metadata.team"], triage["gen_ai.usage.cost"] = "care", 0.002
 		took := 100 + n%10
-		if n == 7 {
+		switch n {
+		case 7:
 			reply["error.type"], reply["gen_ai.output.messages"] = "RateLimit", ""
-		} else if n == 11 {
+		case 11:
 			took = 9000
 		}
 		lines = append(lines, spanLine(n, 2, 1, "chat m1", at, 50, triage), spanLine(n, 4, 3, "chat m1", at+60, took, reply),

@@ -37,10 +37,11 @@ func (w *window) more() bool {
 	}
 	old := w.buffer
 	if 2*len(w.text) <= chunkBytes {
-		w.buffer = append(chunks.Get().(*[chunkBytes]byte)[:0], w.text...)
+		w.buffer = chunks.Get().(*[chunkBytes]byte)[:0]
 	} else {
-		w.buffer = append(make([]byte, 0, 2*len(w.text)), w.text...)
+		w.buffer = make([]byte, 0, 2*len(w.text))
 	}
+	w.buffer = append(w.buffer, w.text...)
 	w.retire(old)
 	for len(w.buffer) < cap(w.buffer) && !w.ended {
 		n, err := w.in.Read(w.buffer[len(w.buffer):cap(w.buffer)])

@@ -216,6 +216,7 @@ func (s *spool) close() error {
 	if s.file == nil {
 		return nil
 	}
-	defer os.Remove(s.file.Name())
-	return s.file.Close()
+	err := s.file.Close()
+	_ = os.Remove(s.file.Name()) // it is still there only on Windows
+	return err
 }

@@ -211,12 +211,8 @@ func TestTranscripts(t *testing.T) {
 	for _, message := range export.Messages {
 		storage = append(append(storage, indented(message.Info)), mapped(message.Parts, func(part m) string { return indented(part) })...)
 	}
-	fork := `{"type":"session_meta","payload":{"id":"x2","forked_from_id":"x1"}}` + "\n"
-	for line := range strings.Lines(codex) {
-		if strings.Contains(line, "token_count") {
-			fork += strings.Replace(line, "T10", "T11", 1)
-		}
-	}
+	counts := slices.DeleteFunc(slices.Collect(strings.Lines(codex)), func(line string) bool { return !strings.Contains(line, "token_count") })
+	fork := `{"type":"session_meta","payload":{"id":"x2","forked_from_id":"x1"}}` + "\n" + strings.ReplaceAll(strings.Join(counts, ""), "T10", "T11")
 	for name, texts := range map[string][]string{
 		"claude": {claude}, "claude reversed and twice": {strings.Join(reversed, "\n"), claude},
 		"codex": {codex}, "codex with a fork": {fork, codex, codex}, "codex concatenated": {fork + codex + codex},

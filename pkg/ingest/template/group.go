@@ -32,9 +32,9 @@ func (s *Sketches) Groups(calls map[uint64]int) []Group {
 		}
 	}
 	sets := divide(whole, nil, 0)
-	cores := make([][]feature, len(sets))
-	for i, set := range sets {
-		cores[i] = census(set).core(set)
+	var cores [][]feature
+	for _, set := range sets {
+		cores = append(cores, census(set).core(set))
 	}
 	cut = slices.DeleteFunc(cut, func(prompt *sketch) bool {
 		best := continuedBy(prompt, cores)
