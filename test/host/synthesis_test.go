@@ -292,7 +292,10 @@ func TestTracesGroundTheBundle(t *testing.T) {
 	if !slices.ContainsFunc(b.Graders, func(g *bundle.Grader) bool { return g.Scope == "trace" }) {
 		t.Error("no grader has the scope trace")
 	}
-	if len(b.Sites) != 5 || !slices.ContainsFunc(b.Chains, func(c *bundle.Chain) bool { return c.DetectionMethod == "trace_confirmed" }) {
-		t.Errorf("want 5 sites and a trace_confirmed chain, got %d and %+v", len(b.Sites), b.Chains)
+	if !slices.ContainsFunc(b.Chains, func(c *bundle.Chain) bool { return c.DetectionMethod == "trace_confirmed" }) {
+		t.Error("no chain is trace_confirmed")
+	}
+	if len(b.Sites) != 5 {
+		t.Errorf("the example has 5 call sites, and the bundle %d", len(b.Sites))
 	}
 }
