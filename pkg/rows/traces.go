@@ -40,7 +40,7 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 		if site := matcher.Match(c); site != nil {
 			item.CallSiteID = site.ID
 		} else {
-			item.CallSiteID, item.Hint = "", cmp.Or(c.TaggedSite, c.SiteName, c.System, c.SpanName, "no system prompt")
+			item.CallSiteID, item.Hint = "", fmt.Sprintf("%.500s", cmp.Or(c.TaggedSite, c.SiteName, c.System, c.SpanName, "no system prompt"))
 		}
 		if !yield(item, nil) {
 			return errEnough
