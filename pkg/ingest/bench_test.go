@@ -1,12 +1,18 @@
 package ingest
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"testing"
+
+	"evals/pkg/bundle"
+	"evals/pkg/call"
+	"evals/pkg/traces"
 )
 
-// BenchmarkImport reads the file or folder in EVALS_BENCH_TRACES, or else generated calls.
-func BenchmarkImport(b *testing.B) {
+// benchInput is the file in EVALS_BENCH_TRACES, or else generated calls.
+func benchInput(b *testing.B) string {
 	path := os.Getenv("EVALS_BENCH_TRACES")
 	if path == "" {
 		path = writeFiles(b, shopLines(2000))[0]
@@ -14,7 +20,37 @@ func BenchmarkImport(b *testing.B) {
 	if info, err := os.Stat(path); err == nil {
 		b.SetBytes(info.Size())
 	}
+	return path
+}
+
+func BenchmarkImport(b *testing.B) {
+	path := benchInput(b)
 	for b.Loop() {
 		store(b, b.TempDir(), path)
+	}
+}
+
+// BenchmarkMatchEveryCall is what grading a trace file costs before any grader runs.
+func BenchmarkMatchEveryCall(b *testing.B) {
+	path, dir := benchInput(b), b.TempDir()
+	store(b, dir, path)
+	loaded, err := bundle.Load(dir)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		matcher := NewMatcher(loaded.Sites)
+		set, err := traces.Open([]string{path}, traces.Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		if err := errors.Join(set.Each(func(c *call.Call) error {
+			if matcher.Match(c) == nil {
+				return fmt.Errorf("no site for %q", c.System)
+			}
+			return nil
+		}), set.Close()); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

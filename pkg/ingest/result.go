@@ -18,7 +18,7 @@ type Totals struct {
 	Errors       int   `json:"errors"`
 	InputTokens  int64 `json:"input_tokens"`
 	OutputTokens int64 `json:"output_tokens"`
-	// CallsWithoutUsage were answered, but are missing from the token totals.
+	// CallsWithoutUsage were answered, but lack one or both token counts.
 	CallsWithoutUsage int `json:"calls_without_usage"`
 	// CallsWithoutPrompt were traced with content capture off.
 	CallsWithoutPrompt int `json:"calls_without_prompt"`
@@ -65,7 +65,7 @@ func totalsOf(calls []*traces.Summary, fresh int) Totals {
 		cost += nanoUSD(c)
 		if c.Failed {
 			totals.Errors++
-		} else if c.TokensIn < 0 && c.TokensOut < 0 {
+		} else if c.TokensIn < 0 || c.TokensOut < 0 {
 			totals.CallsWithoutUsage++
 		}
 		if !c.HasInput {
@@ -122,11 +122,17 @@ func (i *Imported) warn(r *Result, now time.Time) {
 	if r.CallsWithoutUsage > 0 {
 		warn("Token usage was not recorded for %d of %d calls, so the totals leave those out.", r.CallsWithoutUsage, r.LLMCalls)
 	}
-	newest, blanked := int64(0), 0
+	newest, blanked, untimed := int64(0), 0, 0
 	for _, c := range i.set.Calls {
 		if newest = max(newest, c.Start); c.Prompt == blankedPrompt {
 			blanked++
 		}
+		if c.Start <= 0 {
+			untimed++
+		}
+	}
+	if untimed > 0 {
+		warn("%d of %d calls have no start time in ISO 8601 or since 1970, so their latency is unknown.", untimed, r.LLMCalls)
 	}
 	if blanked > 0 {
 		warn("The exporter had replaced the system prompt of %d of %d calls with a placeholder, so their sites cannot be told apart by it.", blanked, r.LLMCalls)

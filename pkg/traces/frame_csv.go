@@ -48,12 +48,25 @@ func (f *framer) frameCSV() {
 		buffer = append(buffer[len(buffer):], '{')
 		for i, cell := range row.Cells {
 			if cell = strings.TrimSpace(cell); cell != "" {
-				buffer = append(loose.AppendQuoted(append(buffer, keys[i]...), cell), ',')
+				buffer = append(loose.AppendQuoted(append(buffer, keys[i]...), withDecimalPoint(cell)), ',')
 			}
 		}
 		buffer = append(buffer, '}')
 		f.send(record{position: int64(row.Line)}, asString(buffer), row.Line)
 	}
+}
+
+// withDecimalPoint respells 84,0 and 0,00125, as a spreadsheet may save them. 1,250 could be either, and is left alone.
+func withDecimalPoint(cell string) string {
+	const longest = 24
+	if len(cell) > longest || cell[0]-'0' > 9 {
+		return cell
+	}
+	whole, fraction, found := strings.Cut(cell, ",")
+	if found && (fraction == "0" || whole == "0") && strings.Trim(whole+fraction, "0123456789") == "" {
+		return whole + "." + fraction
+	}
+	return cell
 }
 
 func csvKeys(header table.Header) [][]byte {

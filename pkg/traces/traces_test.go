@@ -97,6 +97,10 @@ func TestTextAsEditorsAndShellsSaveIt(t *testing.T) {
 	}
 }
 
+func TestCountsWithADecimalComma(t *testing.T) {
+	checkStory(t, strings.ReplaceAll(stories()["csv phoenix/openinference"], ",100,", `,"100,0",`))
+}
+
 func TestDamageCostsOnlyItsOwnRecord(t *testing.T) {
 	spans := storyDialects()["genai"].spans()
 	other := spans[0]

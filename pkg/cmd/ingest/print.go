@@ -62,7 +62,7 @@ func printResult(env *cli.Env, dir string, r *ingest.Result) {
 }
 
 func usage(r *ingest.Result) (text string) {
-	if r.CallsWithoutUsage+r.Errors < r.LLMCalls {
+	if r.InputTokens+r.OutputTokens > 0 {
 		text = fmt.Sprintf(", %d tokens in, %d out", r.InputTokens, r.OutputTokens)
 	}
 	if r.CostUSD != nil {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // slotPattern matches a slot in the syntax of any usual language, and the dots of an abridged prompt.
@@ -21,6 +22,9 @@ type Pattern struct {
 	// open says that a slot could hold further instructions.
 	open bool
 	passage
+	// fits remembers the score of prompts by their outline, since a site's prompts have few outlines.
+	fits       sync.Map
+	remembered atomic.Int32
 }
 
 // Compile reads a template from code or from Learn. It is nil if there is too little text to recognise.
@@ -75,24 +79,64 @@ func share(s sentence, grams map[uint64]bool) int {
 	return 100 * found / all
 }
 
-// Prompt is a text that has been prepared for patterns.
+// Prompt is a text that has been prepared for patterns. It is for one goroutine.
 type Prompt struct {
-	text      string
-	cut       bool
+	text string
+	cut  bool
+	key  uint64
+	// sentences and grams are read only if a pattern has not met the key before.
 	sentences []sentence
 	grams     map[uint64]bool
 }
 
 // Prepare reads a prompt. cut says that its end is missing.
 func Prepare(text string, cut bool) *Prompt {
-	sentences, _ := outlineOf(text)
-	return &Prompt{text, cut, sentences, gramsOf(sentences)}
+	prompt := &Prompt{text: text, cut: cut}
+	if cut {
+		prompt.key = 1
+	}
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	for _, s := range r.outline(text) {
+		prompt.key = mix(prompt.key, uint64(s.feature))
+		for i, word := range s.hashes {
+			if word == 0 && i > 0 && s.hashes[i-1] != 0 { // where a gap is matters, but not how long
+				prompt.key = mix(prompt.key, uint64(s.hashes[i-1]))
+			}
+		}
+	}
+	return prompt
 }
 
 // Fit is 0 if the prompt is not from this template, and otherwise the greater the more of it the template explains.
 func (p *Pattern) Fit(prompt *Prompt) int {
 	if p == nil {
 		return 0
+	}
+	const mostRemembered = 2000
+	score, known := p.fits.Load(prompt.key)
+	if !known {
+		if score = p.score(prompt); p.remembered.Load() < mostRemembered {
+			p.remembered.Add(1)
+			p.fits.Store(prompt.key, score)
+		}
+	}
+	if score == 0 {
+		return 0
+	}
+	exact := 0
+	for _, literal := range p.literals {
+		if strings.Contains(prompt.text, literal) {
+			exact += len(literal)
+		}
+	}
+	return score.(int)<<20 + min(exact, 1<<20-1)
+}
+
+func (p *Pattern) score(prompt *Prompt) int {
+	if prompt.grams == nil {
+		prompt.sentences, _ = outlineOf(prompt.text)
+		prompt.grams = gramsOf(prompt.sentences)
 	}
 	found, missing, missingDirected := p.compare(prompt)
 	if found < 2 {
@@ -112,13 +156,7 @@ func (p *Pattern) Fit(prompt *Prompt) int {
 	if missingDirected > 0 && foreign > 0 || missing > found || missing > missingDirected+found/4 || !p.open && 2*foreign >= found {
 		return 0
 	}
-	exact := 0
-	for _, literal := range p.literals {
-		if strings.Contains(prompt.text, literal) {
-			exact += len(literal)
-		}
-	}
-	return max(2*found-missing, 1)<<20 + min(exact, 1<<20-1)
+	return max(2*found-missing, 1)
 }
 
 // compare counts the template's words by whether their sentences are in the prompt.

@@ -119,6 +119,8 @@ func (r *reader) fold(word string) (lower string, shape wordShape) {
 			r.lower, small = append(r.lower, byte(c)), true
 		case '0' <= c && c <= '9' || c == '@' || c == slotMark || c == ':' && strings.HasPrefix(word[i:], "://"):
 			return "", wordShape{isValue: true}
+		case c == '’':
+			r.lower = append(r.lower, '\'')
 		default:
 			folded := unicode.ToLower(c)
 			r.lower, upper, small = utf8.AppendRune(r.lower, folded), upper || folded != c, small || unicode.IsLower(c)
