@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -64,11 +65,11 @@ func freshChoices(t *target) (choices []choice, sessions map[uint64]bool) {
 		}
 	}
 	for _, c := range t.calls {
-		if other := last[c.Session]; sessions[c.Session] && (other == nil || cmp.Or(trueFirst(c.Failed, other.Failed), cmp.Compare(c.Start, other.Start), cmp.Compare(c.End, other.End)) > 0) {
+		if other := last[c.Session]; c.InTranscript() && sessions[c.Session] && (other == nil || cmp.Or(trueFirst(c.Failed, other.Failed), cmp.Compare(c.Start, other.Start), cmp.Compare(c.End, other.End)) > 0) {
 			last[c.Session] = c
 		}
 	}
-	for _, c := range last {
+	for _, c := range slices.SortedFunc(maps.Values(last), byKey) {
 		choices = append(choices, choice{Summary: c})
 	}
 	return choices, sessions
@@ -88,11 +89,10 @@ func summaryOf(row *call.Call) *traces.Summary {
 
 // pick takes the steps of chains, an error, a refusal and the outliers, and spreads the remaining rows over time.
 func pick(choices []choice) (picked []choice) {
-	slices.SortFunc(choices, func(a, b choice) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Key, b.Key)) })
 	take := func(score func(choice) int64) {
 		at, highest := -1, int64(0)
 		for n, c := range choices {
-			if points := score(c); points > highest {
+			if points := score(c); points > highest || points == highest && at >= 0 && c.Key < choices[at].Key {
 				at, highest = n, points
 			}
 		}
@@ -113,13 +113,9 @@ func pick(choices []choice) (picked []choice) {
 	take(func(c choice) int64 { return when(c.Refused, 1) })
 	take(func(c choice) int64 { return when(c.HasOutput && c.Start > 0, c.End-c.Start) })
 	take(func(c choice) int64 { return when(c.HasOutput, int64(c.TokensIn)+int64(c.TokensOut)) })
-	const enough = 200
-	if stride := len(choices) / enough; stride > 1 {
-		for n := range enough {
-			choices[n] = choices[n*stride]
-		}
-		choices = append(choices[:enough], choices[len(choices)-1])
-	}
+	// Fresh calls are in an order that is as good as random, so the last few hundred will do. The old rows follow them.
+	const enough = 500
+	choices = choices[max(0, len(choices)-enough):]
 	// Each further row is the call that is furthest in time from the rows so far, and has an output if any does.
 	for len(picked) < maxRows && len(choices) > 0 {
 		take(func(c choice) int64 {

@@ -26,9 +26,9 @@ type Summary struct {
 	Labels uint32
 	// piece is the first record that holds the span, or its session; more starts the list of the others.
 	piece, more uint32
-	// systemFrom and contentFrom are the ancestors that hold the system prompt and the messages, plus one.
-	systemFrom, contentFrom uint32
-	Failed, Refused         bool
+	// These are places in the index, plus one: of the parent, and of the ancestors that hold the system prompt and the messages.
+	parentAt, systemFrom, contentFrom uint32
+	Failed, Refused                   bool
 	// HasInput and HasOutput say whether content was captured.
 	HasInput, HasOutput bool
 	role                role

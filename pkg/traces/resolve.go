@@ -3,6 +3,9 @@ package traces
 import (
 	"cmp"
 	"iter"
+	"runtime"
+	"slices"
+	"sync"
 
 	"evals/pkg/call"
 )
@@ -12,6 +15,7 @@ const maxAncestors = 100
 
 // resolve decides which spans are calls, now that every parent is known, and completes them from their ancestors.
 func (s *Set) resolve() {
+	s.findParents()
 	for i := range s.spans.count {
 		if span := s.spans.at(i); span.role == roleCall {
 			s.markWrappers(span)
@@ -31,14 +35,31 @@ func (s *Set) resolve() {
 	}
 }
 
+// findParents is the last use of the largest table, whose lookups mostly miss the cache, so all cores share them.
+func (s *Set) findParents() {
+	var workers sync.WaitGroup
+	for pages := range slices.Chunk(s.spans.pages, 1+len(s.spans.pages)/runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for _, page := range pages {
+				for i := range page {
+					if at, known := s.byKey[page[i].Parent]; known {
+						page[i].parentAt = at + 1
+					}
+				}
+			}
+		})
+	}
+	workers.Wait()
+	s.byKey = nil
+}
+
 func (s *Set) ancestors(span *Summary) iter.Seq2[uint32, *Summary] {
 	return func(yield func(uint32, *Summary) bool) {
 		for range maxAncestors {
-			at, known := s.byKey[span.Parent]
-			if !known || !yield(at, s.spans.at(at)) {
+			if span.parentAt == 0 || !yield(span.parentAt-1, s.spans.at(span.parentAt-1)) {
 				return
 			}
-			span = s.spans.at(at)
+			span = s.spans.at(span.parentAt - 1)
 		}
 	}
 }
