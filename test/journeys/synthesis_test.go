@@ -25,7 +25,6 @@ func init() {
 	scriptCommands["substitute"] = substitute
 	scriptCommands["event"] = sendEvent
 	programs["conduct"] = func() { exitOn(conduct(os.Args[1:])) }
-	programs["scripted-draft"] = func() { exitOn(printDraft(os.Args[1])) }
 }
 
 func exitOn(err error) {
@@ -62,12 +61,6 @@ func sendEvent(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(".event.json"), data, 0o666))
 	ts.Check(ts.Exec("sh", "-c", "evals hook < .event.json"))
-}
-
-func printDraft(task string) error {
-	text, err := scripted.Draft(cli.DefaultEvalsDir, task)
-	fmt.Print(text)
-	return err
 }
 
 var (
