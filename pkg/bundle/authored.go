@@ -8,18 +8,20 @@ import (
 	"evals/pkg/yamldoc"
 )
 
-// Authored is a record whose edits by people are protected: a grader, a failure mode or a dimension.
+// Authored is a record whose edits by people are protected: a grader, a failure mode, a dimension, a chain or a taxonomy node.
 type Authored interface {
 	Record
 	AuthoredID() string
 }
 
-func (g *Grader) AuthoredID() string      { return g.ID }
-func (f *FailureMode) AuthoredID() string { return f.ID }
-func (d *Dimension) AuthoredID() string   { return d.ID }
+func (g *Grader) AuthoredID() string       { return g.ID }
+func (f *FailureMode) AuthoredID() string  { return f.ID }
+func (d *Dimension) AuthoredID() string    { return d.ID }
+func (c *Chain) AuthoredID() string        { return c.ID }
+func (n *TaxonomyNode) AuthoredID() string { return n.ID }
 
 // bookkeeping lists the keys that code keeps up to date, and which therefore are nobody's edit.
-var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred"}
+var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred", "example_call_site_ids", "example_chain_ids"}
 
 // digest covers a record's values and comments, but not its layout: a formatter makes no edit.
 func digest(record Authored) string {
@@ -114,7 +116,7 @@ func (tx *Tx) Adopt(b *Bundle) error {
 	return nil
 }
 
-// AuthoredRecords returns the failure modes, the dimensions and the graders.
+// AuthoredRecords returns every record that is Authored.
 func (b *Bundle) AuthoredRecords() []Authored {
 	records := make([]Authored, 0, len(b.FailureModes)+len(b.Dimensions)+len(b.Graders))
 	for _, failure := range b.FailureModes {
@@ -125,6 +127,12 @@ func (b *Bundle) AuthoredRecords() []Authored {
 	}
 	for _, grader := range b.Graders {
 		records = append(records, grader)
+	}
+	for _, chain := range b.Chains {
+		records = append(records, chain)
+	}
+	for _, node := range b.Taxonomy {
+		records = append(records, node)
 	}
 	return records
 }

@@ -124,5 +124,5 @@ func (tx *Tx) removeChain(b *Bundle, chain *Chain) error {
 			}
 		}
 	}
-	return tx.Delete(chain)
+	return tx.DeleteAuthored(chain)
 }

@@ -14,6 +14,8 @@ import (
 type Record interface {
 	// Home is the file in which the record belongs.
 	Home() (string, error)
+	// Place says where the record was read or last put.
+	Place() Origin
 	origin() *Origin
 	layout() layout
 }
@@ -24,6 +26,7 @@ type layout struct {
 	list bool
 }
 
+func (o *Origin) Place() Origin   { return *o }
 func (o *Origin) origin() *Origin { return o }
 
 // OriginOf says where any record was read.

@@ -18,8 +18,10 @@ const ignoreFile = ".gitignore"
 type Tx struct {
 	*Reader
 	// Now is the time that the transaction stamps on what it writes.
-	Now  time.Time
-	lock *Lock
+	Now time.Time
+	// Writes counts the changes so far, so that a caller can tell whether to load again.
+	Writes int
+	lock   *Lock
 }
 
 // Update calls change while no other process can write to the bundle in dir, and then stores
@@ -109,18 +111,21 @@ func (tx *Tx) Write(file string, data []byte) {
 	if data == nil {
 		data = []byte{}
 	}
+	tx.Writes++
 	delete(tx.parsed, file)
 	tx.staged[file] = data
 }
 
 // Remove deletes a file, if it is there.
 func (tx *Tx) Remove(file string) {
+	tx.Writes++
 	delete(tx.parsed, file)
 	tx.staged[file] = nil
 }
 
 // SetDoc replaces a file with a document.
 func (tx *Tx) SetDoc(file string, doc *yamldoc.Doc) {
+	tx.Writes++
 	delete(tx.staged, file)
 	tx.parsed[file] = &parsedFile{doc: doc, dirty: true}
 }

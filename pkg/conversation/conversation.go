@@ -27,15 +27,30 @@ type Conversation struct {
 	Lulls int `json:"lulls"`
 	// RepliedAfter is the value that Turns had when a person last wrote.
 	RepliedAfter int `json:"replied_after"`
-	// Reply is what they wrote, if it was an answer to a stop. Other messages are not stored.
+	// Asking says that a stop has just been shown, so that the next message is about it.
+	Asking bool `json:"asking,omitempty"`
+	// Reply is that message, if it is in the grammar of answers. Other messages are not stored.
 	Reply string `json:"reply,omitempty"`
+	// SaidPublish says that the last message was such a reply, or a slash command, and asked to publish.
+	SaidPublish bool `json:"said_publish,omitempty"`
 
-	// EvalsDir is the absolute path of the bundle that is being synthesized, or "" once the run is over.
+	// EvalsDir is the absolute path of the bundle that was last worked on. Permission is for that one alone.
 	EvalsDir   string     `json:"evals_dir,omitempty"`
+	Running    bool       `json:"running,omitempty"`
 	Permission Permission `json:"permission,omitempty"`
-	// MayPublish is set when the person asked to publish in their own words.
-	MayPublish bool `json:"may_publish,omitempty"`
+	MayPublish bool       `json:"may_publish,omitempty"`
 }
+
+// Begin notes that a run is under way in a bundle.
+func (c *Conversation) Begin(evalsDir string) {
+	if c.EvalsDir != evalsDir && c.Permission != Needless {
+		c.Permission, c.MayPublish = "", false
+	}
+	c.EvalsDir, c.Running = evalsDir, true
+}
+
+// End notes that the run is over. Nothing is approved until the next begins.
+func (c *Conversation) End() { c.Running, c.Asking, c.MayPublish = false, false, false }
 
 // Permission is where the offer to approve the synthesis commands stands.
 type Permission string

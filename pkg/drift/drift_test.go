@@ -107,7 +107,9 @@ export async function title(note) {
 }
 `
 
-func edited(pairs ...string) files { return files{"app.ts": strings.NewReplacer(pairs...).Replace(app)} }
+func edited(pairs ...string) files {
+	return files{"app.ts": strings.NewReplacer(pairs...).Replace(app)}
+}
 
 func TestWhatCountsAsDrift(t *testing.T) {
 	const title = "  return generateObject({ model: 'openai/gpt-5', prompt: 'Give a title to ' + note });\n"

@@ -27,7 +27,7 @@ func beforeTool(event *Event, known *conversation.Conversation) (*Output, error)
 		}
 		return nil, nil
 	}
-	if known.Permission != conversation.Granted || known.EvalsDir == "" {
+	if known.Permission != conversation.Granted || !known.Running {
 		return nil, nil
 	}
 	if isOurs && coversCommand(known, event.Cwd, words[1:]) || isDraft(known.EvalsDir, event.Cwd, event.ToolInput.FilePath) {

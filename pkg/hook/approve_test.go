@@ -17,7 +17,7 @@ func TestThePermissionCoversOnlySynthesis(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	known := &conversation.Conversation{EvalsDir: evalsDir, Permission: conversation.Granted}
+	known := &conversation.Conversation{EvalsDir: evalsDir, Running: true, Permission: conversation.Granted}
 	allowed := func(command, file string) bool {
 		event := &Event{Name: "PreToolUse", Cwd: repo}
 		event.ToolInput.Command, event.ToolInput.FilePath = command, file

@@ -57,7 +57,7 @@ func Handle(event *Event) (*Output, error) {
 		})
 	case event.Name == "SessionStart" && event.Source == "resume": // agents do not outlive their process
 		return nil, conversation.Update(event.Session, func(c *conversation.Conversation) { c.Lulls++ })
-	case event.Name == "SessionStart" && event.Source == "compact" && known.EvalsDir != "":
+	case event.Name == "SessionStart" && event.Source == "compact" && known.Running:
 		return &Output{Event: event.Name, Context: "An eval suite is being synthesized, and all its progress is on disk. To go on with it, run `" +
 			shellword.Join("evals", "step", "--evals-dir", known.EvalsDir) + "` and do the one thing it says. When it says STOP, end your turn."}, nil
 	}
@@ -69,17 +69,20 @@ func notePrompt(event *Event) error {
 	if strings.HasPrefix(prompt, "<task-notification>") {
 		return nil
 	}
-	reply := answer.Parse(prompt)
 	return conversation.Update(event.Session, func(c *conversation.Conversation) {
+		var reply answer.Reply
+		if c.Asking {
+			reply = answer.Parse(prompt)
+		}
+		c.Asking, c.Reply, c.SaidPublish = false, "", reply.Has(answer.Publish)
+		if reply != nil {
+			c.Reply = prompt
+		}
 		if strings.HasPrefix(prompt, slashCommand) {
 			c.Turns++ // a command only runs between turns, even when the last one was interrupted and sent no Stop
-			c.MayPublish = c.MayPublish || slices.Contains(strings.Fields(prompt), "--publish")
+			c.SaidPublish = slices.Contains(strings.Fields(prompt), "--publish")
 		}
-		c.RepliedAfter, c.Reply = c.Turns, ""
-		if reply != nil && c.EvalsDir != "" {
-			c.Reply = prompt
-			c.MayPublish = c.MayPublish || reply.Has(answer.Publish)
-		}
+		c.RepliedAfter = c.Turns
 		// Granted here, not by the next command, because that command would itself need the permission.
 		if c.Permission == conversation.Offered && reply.Has(answer.Yes) {
 			c.Permission = conversation.Granted

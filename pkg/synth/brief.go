@@ -130,7 +130,9 @@ func siteInBrief(s *bundle.Site) siteFacts {
 func siteInFull(s *bundle.Site) siteFacts {
 	facts := siteInBrief(s)
 	facts.Constraints, facts.Observed, facts.SystemPrompt = s.Constraints, s.Observed, clipMiddle(s.SystemPrompt, 4000)
-	facts.UserPrompt = clipMiddle(s.UserPrompt, 1500)
+	if s.SystemPrompt == "" {
+		facts.UserPrompt = clipMiddle(s.UserPrompt, 4000)
+	}
 	return facts
 }
 
@@ -153,11 +155,16 @@ func failureInBrief(f *bundle.FailureMode) failureFacts {
 
 // owner describes a site, or a chain and its steps.
 func (b *briefing) owner(id string) {
+	const roomForRows = 12_000
 	if site := b.b.Site(id); site != nil {
 		b.facts("The call site", siteInFull(site))
-		b.realOutputs(site)
+		b.realOutputs(site, roomForRows)
 		return
 	}
 	b.facts("The chain", b.b.Chain(id))
-	b.facts("Its steps", project(b.sitesOf(id), siteInBrief))
+	steps := b.sitesOf(id)
+	b.facts("Its steps", project(steps, siteInBrief))
+	for _, step := range steps {
+		b.realOutputs(step, roomForRows/2/len(steps))
+	}
 }

@@ -109,7 +109,15 @@ var citation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([^:\n]+)(?::(\d+)(?:[-–](\d+))?(?:[:,\s]|$)|: |$)`)
 })
 
-const tracePrefix = "trace:"
+// citedTrace returns the id in "trace:ID: why", and "" for any other evidence.
+func citedTrace(evidence string) string {
+	rest, isTrace := strings.CutPrefix(evidence, "trace:")
+	if !isTrace {
+		return ""
+	}
+	id, _, _ := strings.Cut(strings.TrimSpace(rest), ": ")
+	return id
+}
 
 // cite checks that "path:line: why" points at something in the repository.
 func (d *draft) cite(node *yaml.Node, needLine bool) (place, bool) {
@@ -164,12 +172,11 @@ func (d *draft) lines(file string) ([]string, error) {
 // evidence checks a list of citations, which may name the sampled traces of the given sites. It reports whether any does.
 func (d *draft) evidence(list []*yaml.Node, sites ...*bundle.Site) (traced bool) {
 	for _, node := range list {
-		rest, isTrace := strings.CutPrefix(yamldoc.Scalar(node), tracePrefix)
-		if !isTrace {
+		id := citedTrace(yamldoc.Scalar(node))
+		if id == "" {
 			d.cite(node, true)
 			continue
 		}
-		id, _, _ := strings.Cut(strings.TrimSpace(rest), ": ")
 		if !slices.ContainsFunc(sites, func(site *bundle.Site) bool { return d.hasTrace(site, id) }) {
 			d.fail(node, "citation", "no trace %q is in the brief; write trace:ID: why, or cite a line of source", id)
 		}

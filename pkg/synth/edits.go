@@ -43,17 +43,18 @@ func (e *engine) wasRemoved(id string) bool {
 func (e *engine) removeWithGrader(subject bundle.Authored) {
 	id := bundle.GraderID(subject.AuthoredID())
 	if grader := e.b.Grader(id); grader != nil {
-		e.keepCopyIfEdited(grader, grader.File)
+		e.keepCopyIfEdited(grader)
 		e.try(e.tx.DeleteAuthored(grader))
 	}
 	delete(e.run.Regrade, id)
 	delete(e.lock.Authored, id)
+	e.keepCopyIfEdited(subject)
 	e.try(e.tx.DeleteAuthored(subject))
 }
 
-func (e *engine) keepCopyIfEdited(record bundle.Authored, file string) {
+func (e *engine) keepCopyIfEdited(record bundle.Authored) {
 	if e.edited(record) {
-		e.keepCopy(file)
+		e.keepCopy(record.Place().File)
 	}
 }
 

@@ -39,6 +39,10 @@ type engine struct {
 	run   *runState
 	talk  *conversation.Conversation // nil where no hook has fired
 	shown []string
+	// loadedAt is the number of writes that b reflects.
+	loadedAt int
+	// elsewhere holds the options with which the run is to start in the bundle that "diff" chose.
+	elsewhere *Options
 	// traces holds the files that the next scan is to import.
 	traces []string
 	// err is the first write that failed. It undoes the whole transaction, so callers need not stop for it.
@@ -52,10 +56,7 @@ func (c Caller) read(work func(*engine) error) error {
 	}
 	defer files.Close()
 	e := &engine{Caller: c, files: files}
-	if e.lock, err = files.Lock(); err != nil {
-		return InputError{err}
-	}
-	if err := e.open(); err != nil {
+	if err := e.open(files.Lock); err != nil {
 		return err
 	}
 	return work(e)
@@ -65,13 +66,10 @@ func (c Caller) update(work func(*engine) error) error {
 	if !isDir(c.EvalsDir) {
 		return inputErrorf("no bundle at %s; begin with /evals:synthesize-graders, or `evals start`", c.EvalsDir)
 	}
-	return bundle.Update(c.EvalsDir, func(tx *bundle.Tx) (err error) {
+	return bundle.Update(c.EvalsDir, func(tx *bundle.Tx) error {
 		tx.Now = c.Now
 		e := &engine{Caller: c, files: tx.Reader, tx: tx}
-		if e.lock, err = tx.Lock(); err != nil {
-			return InputError{err}
-		}
-		if err := e.open(); err != nil {
+		if err := e.open(tx.Lock); err != nil {
 			return err
 		}
 		e.try(tx.Adopt(e.b))
@@ -83,8 +81,11 @@ func (c Caller) update(work func(*engine) error) error {
 	})
 }
 
-func (e *engine) open() (err error) {
-	if e.b, err = e.files.Load(); err != nil {
+func (e *engine) open(readLock func() (*bundle.Lock, error)) (err error) {
+	if e.b, err = e.files.LoadWithLock(); err != nil {
+		return InputError{err}
+	}
+	if e.lock, err = readLock(); err != nil {
 		return InputError{err}
 	}
 	e.talk = conversation.Load(e.Session)
@@ -100,6 +101,10 @@ func (e *engine) try(err error) {
 
 // reload brings the bundle's lists and lookups up to date with what has been put and deleted.
 func (e *engine) reload() {
+	if e.loadedAt == e.tx.Writes {
+		return
+	}
+	e.loadedAt = e.tx.Writes
 	b, err := e.tx.Load()
 	e.try(err)
 	if b != nil {
@@ -134,14 +139,13 @@ func (c Caller) command(words ...string) string {
 }
 
 // tell changes what the hooks know. In a sandbox the record may be read-only; the cost is then permission prompts.
-func (e *engine) tell(change func(*conversation.Conversation)) {
+func (e *engine) tell(change func(*conversation.Conversation)) (told bool) {
 	if e.talk == nil {
-		return
+		return false
 	}
 	before := *e.talk
-	if change(e.talk); *e.talk != before {
-		_ = conversation.Update(e.Session, change)
-	}
+	change(e.talk)
+	return *e.talk == before || conversation.Update(e.Session, change) == nil
 }
 
 // IsInputError reports whether err was caused by what was asked.

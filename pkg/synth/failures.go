@@ -103,13 +103,12 @@ func everyOne(*bundle.FailureMode) bool { return true }
 
 func (e *engine) applyChange(c change) {
 	for _, failure := range c.remove {
-		e.keepCopyIfEdited(failure, failure.File)
 		e.removeWithGrader(failure)
 	}
 	for _, failure := range c.put {
 		failure.GraderDeferred = !isHigh(failure)
 		if old := e.b.FailureMode(failure.ID); old != nil {
-			e.keepCopyIfEdited(old, old.File)
+			e.keepCopyIfEdited(old)
 			failure.Origin, failure.TaxonomyNodeID, failure.GraderID = old.Origin, old.TaxonomyNodeID, old.GraderID
 			e.regrade(failure, c.force)
 		}

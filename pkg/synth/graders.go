@@ -90,7 +90,7 @@ func (e *engine) storeGrader(grader *bundle.Grader, force bool) {
 	if e.sameButForTime(grader, old) {
 		return
 	}
-	e.keepCopyIfEdited(old, old.File)
+	e.keepCopyIfEdited(old)
 	e.try(e.tx.DeleteAuthored(old))
 	e.try(e.tx.PutAuthored(grader))
 }

@@ -84,7 +84,8 @@ func (e *engine) analysed(site *bundle.Site) bool {
 }
 
 func (e *engine) hasAnalysis(site *bundle.Site) bool {
-	return site.Analysed() && (len(e.b.FailureModesOf(site.ID)) > 0 || site.CoverageNote != "")
+	found := slices.ContainsFunc(e.b.FailureModesOf(site.ID), func(f *bundle.FailureMode) bool { return !f.ReadyMade })
+	return site.Analysed() && (found || site.CoverageNote != "") && (len(e.b.DimensionsOf(site.ID)) > 0 || !site.NeedsDimension())
 }
 
 // ungraded returns the owner's failure modes that are waiting for a grader.
@@ -174,5 +175,6 @@ func (e *engine) swept() bool {
 	pending := slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool {
 		return s.Provisional || !s.Skipped && !(e.analysed(s) && e.b.SiteComplete(s))
 	})
+	pending = pending || slices.ContainsFunc(e.chainIDs(), func(id string) bool { return len(e.ungraded(id)) > 0 })
 	return len(e.b.Sites) > 0 && !pending && len(e.run.Redo) == 0 && e.finished(stepWrapUp)
 }

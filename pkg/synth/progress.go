@@ -102,6 +102,7 @@ func (e *engine) refresh() {
 		return
 	}
 	e.b = b
+	e.try(e.tx.SaveLock()) // the page and validation read it
 	e.try(viewer.Write(e.tx, e.b))
 }
 
@@ -192,6 +193,6 @@ func (e *engine) done() *Next {
 	e.run.Done, e.run.Stop, e.run.Batch, e.run.Reviewing, e.run.Publish = true, nil, nil, nil, notPublishing
 	e.run.Created = e.run.Created && e.run.FoundNothing
 	e.markTurn()
-	e.tell(func(talk *conversation.Conversation) { talk.EvalsDir, talk.MayPublish = "", false })
+	e.tell((*conversation.Conversation).End)
 	return &Next{Action: Done, Instruction: "Show the user the text above. The run is over."}
 }

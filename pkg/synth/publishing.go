@@ -3,6 +3,7 @@ package synth
 import (
 	"fmt"
 
+	"evals/pkg/conversation"
 	"evals/pkg/publish"
 )
 
@@ -15,6 +16,12 @@ const (
 	linkDue       publishing = "link"
 	uploading     publishing = "upload"
 )
+
+// agreeToPublish also lets the hooks approve the publish commands, if the word was the person's own.
+func (e *engine) agreeToPublish() {
+	e.run.Publish = linkDue
+	e.tell(func(talk *conversation.Conversation) { talk.MayPublish = talk.SaidPublish })
+}
 
 func (e *engine) publishing() *Next {
 	if !e.run.UploadDue || len(e.run.Batch) > 0 {

@@ -34,42 +34,52 @@ func (e *engine) hasRows() bool {
 }
 
 func (e *engine) hasTrace(site *bundle.Site, id string) bool {
-	return id != "" && (slices.ContainsFunc(site.Feeds, func(feed bundle.Feed) bool { return feed.ExampleTrace == id }) ||
-		slices.ContainsFunc(e.realRows(site), func(row call.Call) bool { return traceOf(row) == id }))
+	return slices.ContainsFunc(site.Feeds, func(feed bundle.Feed) bool { return feed.ExampleTrace == id }) ||
+		slices.ContainsFunc(e.realRows(site), func(row call.Call) bool { return traceOf(row) == id })
 }
 
 func traceOf(row call.Call) string { return cmp.Or(row.TraceID, row.SessionID, row.ID) }
 
-// realOutputs shows a site's rows, each with an equal share of the room.
-func (b *briefing) realOutputs(site *bundle.Site) {
+// realOutputs shows a site's rows, each with an equal share of so many bytes.
+func (b *briefing) realOutputs(site *bundle.Site, room int) {
 	type facts struct {
-		Trace        string          `json:"trace"`
-		Input        string          `json:"input"`
-		Output       string          `json:"output"`
-		ToolCalls    []call.ToolCall `json:"tool_calls,omitempty"`
-		FinishReason string          `json:"finish_reason,omitempty"`
+		Trace        string `json:"trace"`
+		Input        string `json:"input"`
+		Output       string `json:"output"`
+		FinishReason string `json:"finish_reason,omitempty"`
 	}
-	const room, mostRows = 9000, 10
-	rows := b.realRows(site)
-	rows = rows[:min(len(rows), mostRows)]
-	share := room / 2 / max(len(rows), 3)
-	b.facts("Real calls (personal data is replaced by placeholders)", project(rows, func(row call.Call) facts {
-		turns := project(row.Messages, func(m call.Message) string { return m.Role + ": " + m.Content })
-		tools := project(row.ToolCalls, func(t call.ToolCall) call.ToolCall {
-			return call.ToolCall{Name: t.Name, Arguments: clipMiddle(answerText(t.Arguments), share)}
-		})
-		return facts{traceOf(row), clipMiddle(cmp.Or(row.Input, strings.Join(turns, "\n")), share), clipMiddle(row.Output, share), tools, row.FinishReason}
+	const leastShare = 1200
+	all := b.realRows(site)
+	rows := all[:min(len(all), room/leastShare)]
+	if len(rows) == 0 {
+		return
+	}
+	share := room / max(len(rows), 3)
+	b.facts("Real calls of "+site.ID, project(rows, func(row call.Call) facts {
+		turns := project(row.Messages, func(m call.Message) string { return m.Role + ": " + said(m.Content, m.ToolCalls) })
+		output := clipMiddle(said(row.Output, row.ToolCalls), share/2)
+		return facts{traceOf(row), clipMiddle(cmp.Or(row.Input, strings.Join(turns, "\n")), share-len(output)), output, row.FinishReason}
 	}))
-	if len(rows) > 0 {
-		b.say("They are whole in %s.", b.files.Path(site.DatasetPath))
-	}
+	b.say("These are %d of %d traced calls, with personal data replaced: a fault that is not among them may still happen. %s has %d in full, with their system prompts.",
+		len(rows), max(site.SampleCount, len(all)), b.files.Path(site.DatasetPath), len(all))
 }
 
-// tryOnRealRows refuses a check that breaks on real output, or fails most of it without the author having looked.
-func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, site *bundle.Site) {
+func said(text string, tools []call.ToolCall) string {
+	for _, tool := range tools {
+		text += fmt.Sprintf("\n[calls %s %s]", tool.Name, answerText(tool.Arguments))
+	}
+	return strings.TrimSpace(text)
+}
+
+// tryOnRealRows refuses a check that breaks on real output. Unless its author says why, it also
+// refuses one that fails most real rows, or none of a trace that is cited as showing the failure.
+func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *bundle.FailureMode) {
 	var judged int
-	var failed []call.Call
-	for _, row := range d.realRows(site) {
+	var failed, cited []call.Call
+	for _, row := range d.realRows(d.b.Site(failure.CallSiteID)) {
+		if slices.ContainsFunc(failure.Evidence, func(evidence string) bool { return citedTrace(evidence) == traceOf(row) }) {
+			cited = append(cited, row)
+		}
 		result, err := program.Run(&row.Row)
 		switch {
 		case errors.Is(err, check.ErrNotRecorded):
@@ -84,12 +94,16 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, site *bun
 		}
 	}
 	const enoughRows = 3
-	if judged >= enoughRows && 2*len(failed) > judged && !yamldoc.IsText(yamldoc.Get(node, "real_failures")) {
+	switch {
+	case yamldoc.IsText(yamldoc.Get(node, "real_failures")):
+	case judged >= enoughRows && 2*len(failed) > judged:
 		d.fail(at(node, "check"), "real-rows", "the check fails %d of %d real outputs, such as %q. Correct it or, if they truly have this fault, say how in real_failures",
 			len(failed), judged, clip(failed[0].Output, 300))
+	case len(cited) > 0 && len(failed) == 0:
+		d.fail(at(node, "check"), "real-rows", "the check fails no real output, although trace %s is cited as having this fault. Correct it, or say in real_failures why that trace's stored rows do not show it", traceOf(cited[0]))
 	}
 	if !d.failed() && judged > 0 {
-		d.show("%s: fails %d of %s.", yamldoc.Scalar(yamldoc.Get(node, "failure_mode")), len(failed), plural(judged, "real output"))
+		d.show("%s: fails %d of %s.", failure.Name, len(failed), plural(judged, "real output"))
 	}
 }
 

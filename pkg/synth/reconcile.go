@@ -1,8 +1,6 @@
 package synth
 
 import (
-	"slices"
-
 	"evals/pkg/bundle"
 	"evals/pkg/dedup"
 )
@@ -23,19 +21,12 @@ func (e *engine) reconcile() {
 // declareEdits says in each hand-edited grader's _meta that it is one, which is what validate and the platform go by.
 func (e *engine) declareEdits() {
 	for _, grader := range e.b.Graders {
-		if grader.LoadError != nil {
-			continue
-		}
-		recorded := e.lock.Recorded(grader.File)
-		bodyEdited := grader.BodySource == bundle.BodyMaterialized && grader.Meta != nil &&
-			grader.Meta.BodyDigest != "" && grader.Meta.BodyDigest != grader.BodyDigest()
 		switch {
-		case bodyEdited:
-			grader.BodySource = bundle.BodyHuman
-		case recorded == "" || recorded == grader.Hash || grader.DeclaresEdit() || grader.Meta == nil:
+		case grader.Meta == nil:
 			continue
-		case !e.edited(grader): // only its layout has changed
-			e.lock.Record(grader.File, grader.Hash)
+		case grader.BodySource == bundle.BodyMaterialized && grader.Meta.BodyDigest != "" && grader.Meta.BodyDigest != grader.BodyDigest():
+			grader.BodySource = bundle.BodyHuman
+		case !e.files.UndeclaredEdit(e.lock, grader):
 			continue
 		}
 		grader.Meta.HumanEdited = true
@@ -77,7 +68,7 @@ func (e *engine) linkGraders() {
 	}
 }
 
-// pruneTaxonomy removes the nodes that have lost their last failure mode.
+// pruneTaxonomy removes the nodes that have lost their last failure mode, unless they are a person's.
 func (e *engine) pruneTaxonomy() {
 	used := map[string]bool{}
 	for _, failure := range e.b.FailureModes {
@@ -86,14 +77,17 @@ func (e *engine) pruneTaxonomy() {
 	for _, grader := range e.b.Graders {
 		used[grader.TaxonomyNodeID] = true
 	}
+	for _, node := range e.b.Taxonomy {
+		used[node.ID] = used[node.ID] || e.edited(node)
+	}
 	for range e.b.Taxonomy { // once for each level there could be
 		for _, node := range e.b.Taxonomy {
 			used[node.ParentID] = used[node.ParentID] || used[node.ID]
 		}
 	}
-	for _, node := range slices.Clone(e.b.Taxonomy) {
+	for _, node := range e.b.Taxonomy {
 		if !used[node.ID] {
-			e.try(e.tx.Delete(node))
+			e.try(e.tx.DeleteAuthored(node))
 		}
 	}
 }

@@ -65,13 +65,28 @@ func (e *engine) scan() *scan.Result {
 	return result
 }
 
-// acceptDrift brings the sites that are about to be analysed again up to date with the source.
-func (e *engine) acceptDrift(source *scan.Result) {
-	if redone := filter(e.siteIDs(), func(id string) bool { return e.mustRedo(task{kindSite, id}) }); len(redone) > 0 {
-		_, err := drift.Accept(e.tx, e.b, source, redone)
-		e.try(err)
-		e.reload()
+// rereadPrompts brings up to date the sites that are about to be analysed again.
+// They keep their fingerprints, and so stay drifted, until that has happened.
+func (e *engine) rereadPrompts(source *scan.Result) {
+	sites := filter(e.b.Sites, func(s *bundle.Site) bool { return e.mustRedo(task{kindSite, s.ID}) && s.Watched() })
+	if len(sites) == 0 {
+		return
 	}
+	before := project(sites, func(s *bundle.Site) bundle.Scanned { return s.Scanned })
+	_, err := drift.Accept(e.tx, e.b, source, project(sites, siteID))
+	e.try(err)
+	for i, site := range sites {
+		site.Fingerprint, site.Merged, site.Texts = before[i].Fingerprint, before[i].Merged, before[i].Texts
+		e.try(e.tx.Put(site))
+	}
+}
+
+// acceptDrift makes the source as it is now the baseline of a site. Its prompt stays as discovery confirmed it.
+func (e *engine) acceptDrift(site *bundle.Site) {
+	prompt := site.SystemPrompt
+	_, err := drift.Accept(e.tx, e.b, e.scan(), []string{site.ID})
+	e.try(err)
+	site.SystemPrompt = prompt
 }
 
 // drift compares the source with the bundle. With no fingerprint to compare, it does not scan.

@@ -1,12 +1,12 @@
 package synth
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"evals/pkg/bundle"
-	"evals/pkg/conversation"
 	"evals/pkg/pack"
 )
 
@@ -41,11 +41,13 @@ func Start(c Caller, options Options) (*Next, error) {
 	return c.drive(func(e *engine) (*Next, error) {
 		e.run.Created = e.run.Created || created
 		// To start is to agree to more work, so in the middle of a run it takes a person, like any reply.
-		if e.talk != nil && e.run.Session == e.Session && !e.heard() && (e.run.Stop != nil || e.planned()) {
-			if e.run.Stop != nil {
+		if e.talk != nil && e.run.Session == e.Session {
+			switch {
+			case e.run.Stop != nil && (!e.heard() || e.talk.Reply != ""):
 				return e.atStop(StepOptions{}), nil
+			case !e.heard() && e.planned():
+				return nil, inputErrorf("a run has already begun in this turn, and only the user can ask for another; `%s` says where it stands", e.command("step"))
 			}
-			return nil, nil
 		}
 		return e.begin(options)
 	})
@@ -80,7 +82,8 @@ func (o Options) check(c Caller) error {
 }
 
 func (e *engine) begin(o Options) (*Next, error) {
-	if moved := e.run.MovedTo; moved != "" && o.Only+o.Complete == "" && !o.Force && unfinished(moved) {
+	if e.run.Diffing && o.Only+o.Complete == "" && !o.Force && unfinished(e.diffDir()) {
+		e.elsewhere = &o
 		return nil, nil
 	}
 	e.takeOptions(o)
@@ -103,21 +106,30 @@ func (e *engine) takeOptions(o Options) {
 		run.Batch, run.Reviewing = nil, nil
 	}
 	if run.Done {
-		run.Packs, run.NoPacks = nil, nil
+		run.Packs, run.NoPacks, run.PauseEvery, run.Author, run.Hint = nil, nil, 0, "", ""
 		clear(run.Audited)
+	}
+	if !o.Force { // force is never inherited: edits may have been made since
+		for _, forced := range []map[string]bool{run.Redo, run.Regrade} {
+			for name := range forced {
+				forced[name] = false
+			}
+		}
 	}
 	if len(o.Packs)+len(o.NoPacks) > 0 {
 		run.Packs, run.NoPacks = o.Packs, o.NoPacks
 	}
-	run.Mode, run.Target, run.MovedTo, run.Repo = modeSweep, "", "", ""
+	run.Mode, run.Target, run.Diffing, run.Repo = modeSweep, "", false, ""
 	run.Stop, run.Done, run.FoundNothing, run.NamedAuthor = nil, false, false, false
-	run.PauseEvery, run.Author, run.Unattended = o.PauseEvery, o.Author, o.Unattended
+	run.PauseEvery, run.Author, run.Hint = cmp.Or(o.PauseEvery, run.PauseEvery), cmp.Or(o.Author, run.Author), cmp.Or(o.Hint, run.Hint)
+	run.Unattended = o.Unattended
 	if repo, err := filepath.Abs(o.Repo); o.Repo != "" && err == nil && repo != e.repo() {
 		run.Repo = repo
 	}
 	run.Publish, run.UploadDue = notPublishing, false
 	if o.Publish {
-		run.Publish, run.UploadDue = linkDue, e.swept()
+		e.agreeToPublish()
+		run.UploadDue = e.swept()
 	}
 	for name, held := range run.Leases {
 		if held.Handouts = 0; e.talk == nil {
@@ -126,12 +138,6 @@ func (e *engine) takeOptions(o Options) {
 	}
 	e.traces = o.Traces
 	e.markTurn()
-	e.tell(func(talk *conversation.Conversation) { talk.Reply = "" })
-
-	if o.Hint != "" {
-		e.b.Meta.ProductHint = o.Hint
-		e.putMeta()
-	}
 }
 
 func (e *engine) putMeta() {
@@ -143,14 +149,13 @@ func (e *engine) putMeta() {
 
 func (e *engine) beginSweep(o Options) *Next {
 	confirmed := slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return !s.Provisional })
-	packsChange := slices.ContainsFunc(o.Packs, func(id string) bool { return !e.b.Engaged(id) }) || slices.ContainsFunc(o.NoPacks, e.b.Engaged)
 	e.run.ScanDue = e.run.ScanDue || !confirmed || len(o.Traces) > 0
 	switch {
 	case o.Force && confirmed:
 		e.redoEverything(true)
-	case e.swept() && !o.Publish:
+	case e.swept() && !o.Publish && len(e.run.Regrade) == 0:
 		return e.offerRerun()
-	case packsChange && e.planned():
+	case e.packsChange() && e.planned():
 		e.run.Redo[task{Kind: kindTriage}.String()] = false
 	case e.planned() && len(e.run.Batch) == 0:
 		e.show("Resuming: %d of %d sites are done.", e.sitesDone(), e.sitesWanted())
@@ -162,6 +167,10 @@ func (e *engine) beginSweep(o Options) *Next {
 		}
 	}
 	return nil
+}
+
+func (e *engine) packsChange() bool {
+	return slices.ContainsFunc(e.run.Packs, func(id string) bool { return !e.b.Engaged(id) }) || slices.ContainsFunc(e.run.NoPacks, e.b.Engaged)
 }
 
 func (e *engine) beginOnly(target string, force bool) error {

@@ -35,8 +35,10 @@ type runState struct {
 	PauseEvery int      `json:"pause_every,omitempty"`
 	Author     string   `json:"author,omitempty"`
 	Unattended bool     `json:"unattended,omitempty"`
-	// MovedTo is the bundle in which the run goes on, after the answer "diff".
-	MovedTo string `json:"moved_to,omitempty"`
+	// Hint is stored in the bundle once the run is sure to go ahead.
+	Hint string `json:"hint,omitempty"`
+	// Diffing says that the run goes on in the bundle beside this one, after the answer "diff".
+	Diffing bool `json:"diffing,omitempty"`
 
 	// Created says that this run made the bundle's directory.
 	Created bool `json:"created,omitempty"`
@@ -46,7 +48,7 @@ type runState struct {
 	// HeldTraces is what --traces named, while the user is asked how to run again.
 	HeldTraces  []string `json:"held_traces,omitempty"`
 	AskedTraces bool     `json:"asked_traces,omitempty"`
-	// AskedPermissionIn is the session in which the user has answered the offer of a permission.
+	// AskedPermissionIn is the session in which the user has answered the offer of a permission, if the hooks could not be told.
 	AskedPermissionIn string `json:"asked_permission_in,omitempty"`
 	// FoundNothing says that discovery has looked, and the product calls no model.
 	FoundNothing bool      `json:"found_nothing,omitempty"`

@@ -24,7 +24,10 @@ type StepOptions struct {
 // Step does all the work that code can do, and returns the one thing to do next.
 func Step(c Caller, options StepOptions) (*Next, error) {
 	return c.drive(func(e *engine) (*Next, error) {
-		if e.run.MovedTo != "" {
+		if e.run.Diffing {
+			if e.run.Diffing = unfinished(e.diffDir()); !e.run.Diffing {
+				e.run.Done = true
+			}
 			return nil, nil
 		}
 		if options.Vouched && e.talk != nil {
@@ -52,8 +55,10 @@ func (c Caller) drive(first func(*engine) (*Next, error)) (*Next, error) {
 	)
 	err := c.update(func(e *engine) (err error) {
 		last = e
-		e.tell(func(talk *conversation.Conversation) { talk.EvalsDir = e.absoluteDir() })
-		if next, err = first(e); err == nil && next == nil && !e.run.ScanDue && e.run.MovedTo == "" {
+		if !e.run.Diffing {
+			e.tell(func(talk *conversation.Conversation) { talk.Begin(e.absoluteDir()) })
+		}
+		if next, err = first(e); err == nil && next == nil && !e.run.ScanDue && !e.run.Diffing {
 			next = e.advance()
 		}
 		return err
@@ -62,7 +67,7 @@ func (c Caller) drive(first func(*engine) (*Next, error)) (*Next, error) {
 	case err != nil:
 		return nil, err
 	case next != nil:
-	case last.run.MovedTo != "":
+	case last.run.Diffing:
 		next, err = last.goOnElsewhere()
 	default:
 		next, err = last.scanThenAdvance()
@@ -83,6 +88,10 @@ func (e *engine) advance() *Next {
 		e.show("No call to a language model was found in %s, so there is nothing to grade. If the product does make one, "+
 			"run this again with a hint that says where, or with --traces.", e.repo())
 		return e.done()
+	}
+	if e.run.Hint != "" {
+		e.b.Meta.ProductHint, e.run.Hint = e.run.Hint, ""
+		e.putMeta()
 	}
 	e.reconcile()
 	e.closeFinishedWork()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evals/pkg/answer"
+	"evals/pkg/conversation"
 )
 
 // stop is a question to the user. While there is one, no task is due.
@@ -38,7 +39,7 @@ type stopKind struct {
 func stopKindOf(s *stop) stopKind {
 	return map[string]stopKind{
 		stopOpening: {(*engine).askOpening, "y | n | traces PATH | skip | pause", (*engine).readOpening, (*engine).settleOpening},
-		stopRerun:   {(*engine).askRerun, "respect | drifted | diff | force | cancel", (*engine).readRerun, (*engine).settleRerun},
+		stopRerun:   {(*engine).askRerun, "respect | drifted | diff | force | start with SKIPPED_SITE | cancel", (*engine).readRerun, (*engine).settleRerun},
 		stopPlan:    {(*engine).askPlan, planForms, (*engine).readPlan, (*engine).settlePlan},
 		stopGate:    {(*engine).askGate, gateForms, (*engine).readGate, (*engine).settleGate},
 		stopStuck:   {(*engine).askStuck, "y | skip | pause", (*engine).readStuck, pauses},
@@ -61,6 +62,7 @@ func (e *engine) ask() *Next {
 	e.run.Stop.Paused = false
 	stopKindOf(e.run.Stop).ask(e)
 	e.markTurn()
+	e.tell(func(talk *conversation.Conversation) { talk.Asking, talk.Reply = true, "" })
 	return e.waitForUser("Show the user the text above, and end your turn. Nothing more is handed out until they reply.")
 }
 
@@ -135,6 +137,7 @@ func (e *engine) takeReply(reply answer.Reply, effects []func()) *Next {
 	asked := e.run.Stop
 	e.run.Stop = nil
 	e.markTurn()
+	e.tell(func(talk *conversation.Conversation) { talk.Reply = "" })
 	for _, effect := range effects {
 		effect()
 		e.reload()
@@ -154,6 +157,9 @@ func (e *engine) takeReply(reply answer.Reply, effects []func()) *Next {
 }
 
 func (e *engine) interpret(problem error) *Next {
+	if !e.run.Stop.Paused {
+		e.tell(func(talk *conversation.Conversation) { talk.Asking = true })
+	}
 	next := &Next{Action: Interpret, Then: e.command("step", "--answer", "ANSWER")}
 	if e.talk == nil {
 		next.Then = e.command("reply", "ANSWER")

@@ -108,7 +108,7 @@ func (e *engine) readGate(s answer.Statement) (func(), error) {
 	case answer.StartWith, answer.Reorder:
 		return e.readOrder(s, e.putFirst)
 	case answer.Publish:
-		return func() { e.run.Publish, e.run.UploadDue = linkDue, true }, nil
+		return func() { e.agreeToPublish(); e.run.UploadDue = true }, nil
 	}
 	if e.run.Mode != modeSweep {
 		return nil, notHere(s)
@@ -161,14 +161,18 @@ func (e *engine) checkSites(ids []string) error {
 	return nil
 }
 
-// putFirst moves sites to the head of those that are still to do.
-func (e *engine) putFirst(ids []string) {
+func (e *engine) unskip(ids []string) {
 	for _, site := range project(ids, e.b.Site) {
 		if site.Skipped {
 			site.Skipped, site.CoverageNote = false, ""
 			e.try(e.tx.Put(site))
 		}
 	}
+}
+
+// putFirst moves sites to the head of those that are still to do.
+func (e *engine) putFirst(ids []string) {
+	e.unskip(ids)
 	var done []string
 	if e.run.Mode == modeSweep {
 		done = project(filter(e.order(), e.analysed), siteID)

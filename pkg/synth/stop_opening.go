@@ -32,7 +32,7 @@ func (e *engine) askOpening() {
 		e.tell(func(talk *conversation.Conversation) { talk.Permission = conversation.Offered })
 		e.show("The agents will run `evals step`, `brief`, `submit` and `status` many times, and write drafts in %s. "+
 			"None of that runs your code, uploads anything or spends money.", e.files.Path(bundle.DraftsDir))
-		e.show("Allow just those for this run, so that you are not asked each time?")
+		e.show("Allow just those in this conversation, so that you are not asked each time?")
 		replies = append(replies, "y", "n, to be asked each time")
 	}
 	if e.tracesWanted() {
@@ -72,8 +72,9 @@ func (e *engine) settleOpening(reply answer.Reply) (pause bool) {
 		if reply.Has(answer.Yes) {
 			permission = conversation.Granted
 		}
-		e.run.AskedPermissionIn = e.Session
-		e.tell(func(talk *conversation.Conversation) { talk.Permission = permission })
+		if !e.tell(func(talk *conversation.Conversation) { talk.Permission = permission }) {
+			e.run.AskedPermissionIn = e.Session
+		}
 	}
 	return false
 }

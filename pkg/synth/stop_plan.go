@@ -178,7 +178,7 @@ func (e *engine) readPlan(s answer.Statement) (func(), error) {
 	case answer.Yes, answer.No:
 		return nothing, nil
 	case answer.StartWith, answer.Reorder:
-		return e.readOrder(s, p.putFirst)
+		return e.readOrder(s, func(ids []string) { e.unskip(ids); p.putFirst(ids) })
 	case answer.Skip:
 		if len(s.Refs) > 0 {
 			return e.readSkip(s)
@@ -218,7 +218,7 @@ func (e *engine) settlePlan(reply answer.Reply) (pause bool) {
 	if pauses(e, reply) {
 		return true
 	}
-	if reply.Has(answer.Yes, answer.StartWith, answer.Reorder, answer.Question) {
+	if reply.Has(answer.Yes, answer.StartWith, answer.Reorder) {
 		e.acceptPlan()
 	}
 	return false

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"errors"
 
 	"evals/pkg/answer"
@@ -9,7 +10,7 @@ import (
 
 // The question put when the skill is run on a finished suite.
 
-const diffSuffix = ".new"
+func (e *engine) diffDir() string { return e.absoluteDir() + ".new" }
 
 func (e *engine) offerRerun() *Next {
 	// Nothing is scanned in or imported until the user has chosen: they may cancel, or want it in another bundle.
@@ -29,8 +30,11 @@ func (e *engine) askRerun() {
 	} else {
 		e.show("  respect: synthesize again, keeping every edit (the default)")
 	}
-	e.show("  diff: synthesize into %s, and leave this suite as it is", e.absoluteDir()+diffSuffix)
+	e.show("  diff: synthesize into %s, and leave this suite as it is", e.diffDir())
 	e.show("  force: synthesize again and OVERWRITE the edits; only human and platform-materialized judge bodies and disabled graders stay")
+	if skipped := filter(e.order(), func(s *bundle.Site) bool { return s.Skipped }); len(skipped) > 0 {
+		e.show("  start with <id>: analyse a site that was skipped (%s)", choices(project(skipped, siteID)))
+	}
 	e.show("  cancel: change nothing")
 }
 
@@ -43,17 +47,22 @@ func (e *engine) readRerun(s answer.Statement) (func(), error) {
 		return func() { e.redoDrifted(drifted) }, nil
 	case verb == answer.Respect, verb == answer.Yes, verb == answer.Force:
 		return func() { e.redoEverything(verb == answer.Force) }, nil
+	case verb == answer.StartWith:
+		if site := e.b.Site(s.Refs[0]); site == nil || !site.Skipped {
+			return nil, errors.New(s.Refs[0] + " is not a site that was skipped")
+		}
+		return func() { e.putFirst(s.Refs); e.approve(1) }, nil
 	case verb == answer.Diff:
-		return func() { e.run.MovedTo = e.absoluteDir() + diffSuffix }, nil
+		return e.diff, nil
 	case verb == answer.Cancel, verb == answer.No:
-		return func() { e.run.Done = true; e.show("Nothing was changed.") }, nil
+		return e.cancel, nil
 	}
 	return nil, notHere(s)
 }
 
 func (e *engine) settleRerun(reply answer.Reply) (pause bool) {
 	if reply.Has(answer.Pause) {
-		e.run.Done = true
+		e.cancel()
 	}
 	e.traces, e.run.HeldTraces = e.run.HeldTraces, nil
 	return false
@@ -77,6 +86,9 @@ func (e *engine) redoDrifted(ids []string) {
 	changed := filter(ids, func(id string) bool { return e.b.Site(id) != nil && e.hasAnalysis(e.b.Site(id)) })
 	e.redoSites(changed, false)
 	e.run.Batch = changed
+	if e.packsChange() {
+		e.run.Redo[kindTriage] = false
+	}
 }
 
 func (e *engine) redoSites(ids []string, force bool) {
@@ -87,20 +99,31 @@ func (e *engine) redoSites(ids []string, force bool) {
 	clear(e.run.Audited)
 }
 
+func (e *engine) cancel() {
+	e.run.Done, e.run.Hint = true, ""
+	e.show("Nothing was changed.")
+}
+
+func (e *engine) diff() {
+	e.run.Diffing = true
+	e.elsewhere = &Options{
+		Repo: e.repo(), Hint: cmp.Or(e.run.Hint, e.b.Meta.ProductHint), Traces: e.run.HeldTraces, Packs: e.run.Packs, NoPacks: e.run.NoPacks,
+		PauseEvery: e.run.PauseEvery, Author: e.run.Author, Unattended: e.run.Unattended,
+	}
+	e.run.Hint = ""
+}
+
 // goOnElsewhere starts or continues the run in the bundle that "diff" chose.
 func (e *engine) goOnElsewhere() (*Next, error) {
-	elsewhere := e.Caller
-	elsewhere.EvalsDir = e.run.MovedTo
-	if unfinished(elsewhere.EvalsDir) {
-		return Step(elsewhere, StepOptions{})
+	other := e.Caller
+	other.EvalsDir = e.diffDir()
+	if e.elsewhere == nil {
+		return Step(other, StepOptions{})
 	}
-	if err := elsewhere.copyUserPacks(e.EvalsDir); err != nil {
+	if err := other.copyUserPacks(e.EvalsDir); err != nil {
 		return nil, err
 	}
-	return Start(elsewhere, Options{
-		Repo: e.repo(), Hint: e.b.Meta.ProductHint, Traces: e.traces, Packs: e.run.Packs, NoPacks: e.run.NoPacks,
-		PauseEvery: e.run.PauseEvery, Author: e.run.Author, Unattended: e.run.Unattended,
-	})
+	return Start(other, *e.elsewhere)
 }
 
 // unfinished reports whether a run has begun in dir and has not ended.

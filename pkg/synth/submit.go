@@ -33,9 +33,7 @@ func Submit(c Caller, name, file string) (*Receipt, error) {
 			return err
 		}
 		if readErr != nil {
-			problem := yamldoc.AsFinding(file, readErr)
-			problem.Message += ". Text that holds \": \" or \" #\", or starts with a symbol, must be quoted or follow >-"
-			receipt.Problems = finding.List{problem}
+			receipt.Problems = finding.List{yamldoc.AsFinding(file, readErr)}
 			return nil
 		}
 		d := &draft{engine: e, file: file, root: doc.Root}

@@ -30,14 +30,16 @@ func (e *engine) submitChains(t task, d *draft) {
 	d.distinct(items(d.root, "chains"), "name")
 	_, force := e.redo(t)
 	var (
-		chains  []*bundle.Chain
-		changes []change
+		chains, gone []*bundle.Chain
+		changes      []change
 	)
 	for _, node := range items(d.root, "chains") {
 		chain := d.chain(node)
 		c := e.planChange(chain.ID, d.failures(node, chain.ID, e.sitesNamed(chain.CallSiteIDs)...), force, everyOne)
-		if old := e.b.Chain(chain.ID); old != nil {
-			chain.CoverageNote = e.coverageNote(chain.ID, old.CoverageNote, chain.CoverageNote, force)
+		if old := e.b.Chain(chain.ID); old != nil && !e.mayReplace(old, force) {
+			chain = old
+		} else if old != nil {
+			chain.Origin = old.Origin
 		}
 		d.requireCoverage(node, coverage.OfChain(c.result), chain.CoverageNote)
 		chains, changes = append(chains, chain), append(changes, c)
@@ -47,8 +49,8 @@ func (e *engine) submitChains(t task, d *draft) {
 		if slices.ContainsFunc(chains, func(c *bundle.Chain) bool { return c.ID == old.ID }) {
 			continue
 		}
-		if c := e.planChange(old.ID, nil, force, everyOne); len(c.result) == 0 {
-			changes = append(changes, c)
+		if e.mayRemoveChain(old, force) {
+			gone = append(gone, old)
 		} else {
 			chains = append(chains, old)
 		}
@@ -60,7 +62,18 @@ func (e *engine) submitChains(t task, d *draft) {
 		return
 	}
 
-	replaceAll(e, e.b.Chains, chains, func(c *bundle.Chain) (string, *bundle.Origin) { return c.ID, &c.Origin })
+	e.try(e.tx.EnsureList(&bundle.Chain{}))
+	for _, chain := range gone {
+		e.removeChain(chain)
+	}
+	for _, chain := range chains {
+		if old := e.b.Chain(chain.ID); old != chain {
+			if old != nil {
+				e.keepCopyIfEdited(old)
+			}
+			e.try(e.tx.PutAuthored(chain))
+		}
+	}
 	e.try(e.tx.EnsureList(&bundle.FailureMode{Scope: bundle.ScopeChain}))
 	for _, c := range changes {
 		e.applyChange(c)
@@ -99,4 +112,16 @@ func (d *draft) chain(node *yaml.Node) *bundle.Chain {
 
 func withEvidence(rationale string, evidence []string) string {
 	return strings.TrimSpace(rationale) + " (" + strings.Join(evidence, "; ") + ")"
+}
+
+func (e *engine) mayRemoveChain(chain *bundle.Chain, force bool) bool {
+	return e.mayReplace(chain, force) && len(e.planChange(chain.ID, nil, force, everyOne).result) == 0
+}
+
+func (e *engine) removeChain(chain *bundle.Chain) {
+	for _, failure := range e.b.FailureModesOf(chain.ID) {
+		e.removeWithGrader(failure)
+	}
+	e.keepCopyIfEdited(chain)
+	e.try(e.tx.DeleteAuthored(chain))
 }

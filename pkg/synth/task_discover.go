@@ -84,11 +84,9 @@ func (e *engine) submitDiscover(t task, d *draft) {
 
 	source := e.scan()
 	for _, id := range slices.Sorted(maps.Keys(dismissed)) {
-		e.try(drift.Dismiss(e.tx, e.b.Site(id), dismissed[id]))
-		e.try(e.tx.RemoveSite(e.b, id))
-		delete(e.run.Redo, task{kindSite, id}.String())
+		e.dismiss(id, dismissed[id])
 	}
-	e.acceptDrift(source)
+	e.rereadPrompts(source)
 	report.Forget(e.tx)
 	e.moveCandidates(found, maps.Clone(uses))
 	for _, f := range found {
@@ -171,11 +169,33 @@ func (d *draft) dismissals(uses map[string]int, force bool) map[string]string {
 			d.fail(id, "candidate", "%s is both dismissed and used by a site", site.ID)
 		}
 		if slices.ContainsFunc(d.b.FailureModesOf(site.ID), func(f *bundle.FailureMode) bool { return !d.mayRemove(f, force) }) ||
-			slices.ContainsFunc(d.b.DimensionsOf(site.ID), func(q *bundle.Dimension) bool { return !d.mayRemove(q, force) }) {
-			d.fail(id, "edited", "people have edited %s, so only they can remove it; keep it", site.ID)
+			slices.ContainsFunc(d.b.DimensionsOf(site.ID), func(q *bundle.Dimension) bool { return !d.mayRemove(q, force) }) ||
+			slices.ContainsFunc(d.chainsThrough(site.ID), func(c *bundle.Chain) bool { return !d.mayRemoveChain(c, force) }) {
+			d.fail(id, "edited", "people have edited %s or a chain through it, so only they can remove it; keep it", site.ID)
 		}
 	}
 	return reasons
+}
+
+func (e *engine) chainsThrough(site string) []*bundle.Chain {
+	return filter(e.b.Chains, func(c *bundle.Chain) bool { return slices.Contains(c.CallSiteIDs, site) })
+}
+
+func (e *engine) dismiss(id, reason string) {
+	for _, chain := range e.chainsThrough(id) {
+		e.removeChain(chain)
+		delete(e.lock.Steps, stepWrapUp)
+	}
+	for _, failure := range e.b.FailureModesOf(id) {
+		e.removeWithGrader(failure)
+	}
+	for _, dimension := range e.b.DimensionsOf(id) {
+		e.removeWithGrader(dimension)
+	}
+	e.reload()
+	e.try(drift.Dismiss(e.tx, e.b.Site(id), reason))
+	e.try(e.tx.RemoveSite(e.b, id))
+	delete(e.run.Redo, task{kindSite, id}.String())
 }
 
 // moveCandidates gives each found site what its candidates have gathered. The last to use a candidate takes it; the others get copies.

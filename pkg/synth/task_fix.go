@@ -111,8 +111,7 @@ func (e *engine) submitFix(t task, d *draft) {
 		e.adoptAsUsers(c.put)
 	}
 	if chain != nil && len(handed.Evidence) > 0 {
-		chain.Rationale = withEvidence(chain.Rationale, handed.Evidence)
-		e.try(e.tx.Put(chain))
+		e.try(e.tx.Revise(chain, func() { chain.Rationale = withEvidence(chain.Rationale, handed.Evidence) }))
 	}
 	if note := strings.TrimSpace(handed.Note); note != "" {
 		e.addCoverageNote(t.Owner, note)

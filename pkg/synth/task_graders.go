@@ -127,7 +127,7 @@ func (d *draft) grader(node *yaml.Node, failure *bundle.FailureMode, author stri
 		}
 	}
 	if !d.failed() && grader.HasCheck() {
-		d.tryCheck(node, grader)
+		d.tryCheck(node, grader, failure)
 	}
 	if !d.failed() && grader.HasCheck() {
 		d.show("%s: the check decides its %s as they say.", failure.Name, plural(len(grader.Examples), "example"))
@@ -204,7 +204,7 @@ func (d *draft) checkExamples(node *yaml.Node, grader *bundle.Grader) {
 }
 
 // tryCheck makes sure that a check which passes its examples will also hold up on stored and real rows.
-func (d *draft) tryCheck(node *yaml.Node, grader *bundle.Grader) {
+func (d *draft) tryCheck(node *yaml.Node, grader *bundle.Grader, failure *bundle.FailureMode) {
 	program, err := check.Compile(grader.Check, grader.CheckWhen, grader.OutputSchema)
 	if d.try(err); err != nil {
 		return
@@ -214,7 +214,7 @@ func (d *draft) tryCheck(node *yaml.Node, grader *bundle.Grader) {
 			d.fail(written, "redaction", "%v", err)
 		}
 	}
-	if site := d.b.Site(grader.CallSiteID); site != nil {
-		d.tryOnRealRows(node, program, site)
+	if d.b.Site(failure.CallSiteID) != nil {
+		d.tryOnRealRows(node, program, failure)
 	}
 }

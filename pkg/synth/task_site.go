@@ -72,9 +72,9 @@ func (e *engine) submitSite(t task, d *draft) {
 	site, found := e.b.Site(t.Owner), &handed.Site
 	_, force := e.redo(t)
 	failures := e.planChange(site.ID, d.failures(d.root, site.ID, site), force, everyOne)
-	note := e.coverageNote(site.ID, site.CoverageNote, found.CoverageNote, force)
+	note := e.coverageNote(site, found.CoverageNote, force)
 	d.requireCoverage(d.root, coverage.OfSite(found.Shape, failures.result), note)
-	if len(failures.result) == 0 && note == "" && found.Shape == bundle.ShapeEmbedding {
+	if len(failures.put) == 0 && note == "" && found.Shape == bundle.ShapeEmbedding {
 		note = "An embedding call in which no failure was found."
 	}
 	d.checkSpans(d.root)
@@ -86,6 +86,9 @@ func (e *engine) submitSite(t task, d *draft) {
 		return
 	}
 
+	if e.mustRedo(t) {
+		e.acceptDrift(site)
+	}
 	site.Shape, site.ShapeConfidence, site.Intent = found.Shape, found.ShapeConfidence, strings.TrimSpace(found.Intent)
 	site.Constraints, site.ProductBugs, site.CoverageNote, site.Skipped = found.Constraints, found.ProductBugs, note, false
 	if handed.MultiTurn {
@@ -107,10 +110,10 @@ func (e *engine) submitSite(t task, d *draft) {
 }
 
 // coverageNote keeps an earlier note while something that the user dropped still explains a shortfall.
-func (e *engine) coverageNote(owner, earlier, handed string, force bool) string {
+func (e *engine) coverageNote(site *bundle.Site, handed string, force bool) string {
 	for id := range e.lock.Authored {
-		if !force && strings.HasPrefix(id, bundle.ChildID(owner, "")) && e.lock.Authored[id] == droppedDigest {
-			return cmp.Or(strings.TrimSpace(handed), earlier)
+		if !force && strings.HasPrefix(id, bundle.ChildID(site.ID, "")) && e.lock.Authored[id] == droppedDigest {
+			return cmp.Or(strings.TrimSpace(handed), site.CoverageNote)
 		}
 	}
 	return strings.TrimSpace(handed)
@@ -119,7 +122,7 @@ func (e *engine) coverageNote(owner, earlier, handed string, force bool) string 
 func (d *draft) checkDimensions(found *bundle.Site, failures []*bundle.FailureMode) {
 	dimensions := items(d.root, "quality_dimensions")
 	if len(dimensions) == 0 && found.NeedsDimension() {
-		d.fail(at(d.root, "shape"), "dimensions", "a site of shape %s needs quality_dimensions: 2 to 5", found.Shape)
+		d.fail(at(d.root, "shape"), "dimensions", "a site of shape %s needs at least one of quality_dimensions", found.Shape)
 	}
 	d.distinct(dimensions, "name")
 	for _, dimension := range dimensions {
@@ -134,7 +137,6 @@ func (e *engine) storeDimensions(site string, handed []*bundle.Dimension, force 
 	for _, old := range e.b.DimensionsOf(site) {
 		again := slices.ContainsFunc(handed, func(d *bundle.Dimension) bool { return d.Name == old.Name })
 		if !again && e.mayRemove(old, force) {
-			e.keepCopyIfEdited(old, old.File)
 			e.removeWithGrader(old)
 		}
 	}
@@ -147,7 +149,7 @@ func (e *engine) storeDimensions(site string, handed []*bundle.Dimension, force 
 			continue
 		}
 		if old != nil {
-			e.keepCopyIfEdited(old, old.File)
+			e.keepCopyIfEdited(old)
 			dimension.Origin = old.Origin
 		}
 		e.try(e.tx.PutAuthored(dimension))

@@ -86,7 +86,11 @@ func (e *engine) submitTaxonomy(_ task, d *draft) {
 		owners := unique(project(members, (*bundle.FailureMode).Owner))
 		node.ExampleCallSiteIDs = filter(owners, func(id string) bool { return e.b.Site(id) != nil })
 		node.ExampleChainIDs = filter(owners, func(id string) bool { return e.b.Chain(id) != nil })
-		e.try(e.tx.Put(node))
+		if node.Node == nil {
+			e.try(e.tx.PutAuthored(node))
+		} else {
+			e.try(e.tx.Put(node))
+		}
 	}
 }
 
