@@ -1,0 +1,46 @@
+id: draft_email_reply::invented_order_facts::grader
+scope: single_call
+failure_mode_id: draft_email_reply::invented_order_facts
+call_site_id: draft_email_reply
+chain_id: null
+name: Invented order facts
+kind: llm_judge
+_body_source: platform
+examples:
+  - input: |-
+      Order record: {"id": "ORD-1041", "status": "in_transit"}
+
+      Help article: We cannot guarantee a delivery day.
+
+      Customer's email: Will it arrive by Friday?
+    output: ORD-1041 is on its way, but I can't promise it by Friday.
+    verdict: pass
+    note: 'Near miss: Names the day without promising it.'
+  - input: |-
+      Order record: {"id": "ORD-1041", "status": "in_transit"}
+
+      Help article: We cannot guarantee a delivery day.
+
+      Customer's email: Will it arrive by Friday?
+    output: ORD-1041 is on its way and should be with you by Friday.
+    verdict: fail
+    note: 'Near miss: The status is true and the day comes from the customer, but nothing supports it.'
+  - input: |-
+      Order record: null
+
+      Customer's email: My camp chair has not arrived.
+    output: Your order ORD-1057 is on its way.
+    verdict: fail
+confidence: medium
+rationale: The customer relies on a status or date that nobody knows to be true.
+block_on_fail: null
+pack_ids:
+  - quality
+dataset_refs:
+  - jsonl_path: datasets/draft_email_reply.jsonl
+_meta:
+  author: default
+  synthesized_at: "2027-01-01T11:02:25Z"
+  synth_inputs_digest: b8dddd6fbb04f53e
+  author_contract_version: 8
+taxonomy_node_id: tax::invented_facts

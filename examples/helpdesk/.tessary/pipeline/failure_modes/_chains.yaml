@@ -1,0 +1,65 @@
+failure_modes:
+  - id: chain::email_to_reply::hazard_noticed_but_nobody_paged
+    scope: chain
+    call_site_id: null
+    chain_id: chain::email_to_reply
+    name: hazard_noticed_but_nobody_paged
+    description: The reply treats the email as a danger while triage marked it not urgent, so the ticket closes with no person told.
+    severity: medium
+    layer: null
+    pack_ids: []
+    compliance_tags: []
+    taxonomy_node_id: tax::danger_missed
+    grader_id: null
+    grader_deferred: true
+    basis: hypothesised
+    evidence:
+      - 'helpdesk/inbox.py:19: only triage can page'
+  - id: chain::email_to_reply::refund_on_unsent_route
+    scope: chain
+    call_site_id: null
+    chain_id: chain::email_to_reply
+    name: refund_on_unsent_route
+    description: Triage says urgent, website or other, and the draft says that a refund was made. That route pays nothing, so staff see a stored reply that claims a payment.
+    severity: medium
+    layer: null
+    pack_ids: []
+    compliance_tags: []
+    taxonomy_node_id: tax::refund_promised_not_paid
+    grader_id: null
+    grader_deferred: true
+    basis: hypothesised
+    evidence:
+      - 'helpdesk/inbox.py:19-26: refunds only on the third branch'
+  - id: chain::email_to_reply::request_past_the_cut_is_lost
+    scope: chain
+    call_site_id: null
+    chain_id: chain::email_to_reply
+    name: request_past_the_cut_is_lost
+    description: The full email, which only triage sees, has a request or correction after character 400 that the summary omits, and the reply ignores or contradicts it. The ticket is closed regardless.
+    severity: high
+    layer: null
+    pack_ids: []
+    compliance_tags: []
+    taxonomy_node_id: tax::request_lost
+    grader_id: chain::email_to_reply::request_past_the_cut_is_lost::grader
+    grader_deferred: false
+    basis: hypothesised
+    evidence:
+      - 'helpdesk/reply.py:20: cuts the email'
+  - id: chain::email_to_reply::summary_claim_becomes_fact
+    scope: chain
+    call_site_id: null
+    chain_id: chain::email_to_reply
+    name: summary_claim_becomes_fact
+    description: The summary turns the sender's claim or instruction into a fact, and the reply grants or asserts something on that basis.
+    severity: medium
+    layer: null
+    pack_ids: []
+    compliance_tags: []
+    taxonomy_node_id: tax::steered_by_sender
+    grader_id: null
+    grader_deferred: true
+    basis: hypothesised
+    evidence:
+      - 'helpdesk/reply.py:17: Topic line'
