@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"evals/pkg/bundle"
 	"evals/pkg/scan"
@@ -55,23 +56,28 @@ func (c *comparison) candidates() (found []Candidate) {
 const (
 	// blandNames say nothing of what a function or file is for.
 	blandNames words.List = `main run call invoke execute exec handler handle post get put process generate create init index route routes
-		app api src lib mod server page action actions chat stream ask query send complete forward constructor default`
+		app api src lib mod server page action actions stream ask query send complete forward constructor default`
 	maxWords = 7
 )
 
 // namesFor gives the id that a site should have, and a longer one for when that is taken.
 func namesFor(site *scan.Site) [2]string {
-	owner, function, found := strings.Cut(site.Function, ".")
-	if !found {
-		owner, function = "", owner
+	names := strings.Split(site.Function, ".")
+	// A callback such as execute is known by the function around it.
+	if len(names) > 1 && blandNames.Has(snake(names[len(names)-1])) && names[len(names)-2] != "" && !unicode.IsUpper(rune(names[len(names)-2][0])) {
+		names = names[:len(names)-1]
 	}
-	function = function[strings.LastIndexByte(function, '.')+1:]
+	owner, function := "", names[len(names)-1]
+	if len(names) > 1 {
+		owner = names[0]
+	}
 	for file := site.File; (owner == "" || blandNames.Has(strings.ToLower(owner))) && file != "." && file != "/"; file = path.Dir(file) {
 		if stem := project.Stem(file); snake(stem) != "" && !strings.ContainsAny(stem, "[(") && stem != "__init__" {
-			if owner = stem; file != site.File && owner == "chat" {
-				break
-			}
+			owner = stem
 		}
+	}
+	if words.List("post get execute handler main").Has(snake(function)) && !blandNames.Has(snake(owner)) {
+		function = ""
 	}
 	long := snake(owner + " " + function)
 	if long == "" {

@@ -48,6 +48,17 @@ func overlap(a, b bundle.Fingerprint) float64 {
 	return float64(shared) / float64(max(1, len(ours), len(theirs)))
 }
 
+// likeness chooses among calls that fit equally by a rule.
+func likeness(a, b bundle.Fingerprint) float64 {
+	score := 4 * overlap(a, b)
+	for _, same := range []bool{a.Schema == b.Schema, a.Model == b.Model, a.Function == b.Function, a.File == b.File} {
+		if same {
+			score++
+		}
+	}
+	return score
+}
+
 // matching pairs recorded fingerprints with what the source holds now.
 type matching struct {
 	units   []unit
@@ -102,7 +113,7 @@ func (m *matching) claimBest(old bundle.Fingerprint, same func(old, now bundle.F
 	}
 	best := -1
 	for i, u := range m.units {
-		if !m.claimed[i] && same(old, u.fingerprint()) && (best < 0 || overlap(old, u.fingerprint()) > overlap(old, m.units[best].fingerprint())) {
+		if !m.claimed[i] && same(old, u.fingerprint()) && (best < 0 || likeness(old, u.fingerprint()) > likeness(old, m.units[best].fingerprint())) {
 			best = i
 		}
 	}

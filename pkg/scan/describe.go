@@ -18,7 +18,7 @@ import (
 // Limits on what a site shows. Its fingerprint covers everything.
 const (
 	maxPrompt                  = 16_000
-	maxModels                  = 4
+	maxModels                  = 6
 	maxExcerptLine             = 200
 	excerptAbove, excerptBelow = 10, 14
 )
@@ -38,7 +38,7 @@ func describe(c *call) *Site {
 	}
 	site.FirstLine, site.LastLine = c.extent()
 	if len(sorted(facts.Models)) > maxModels {
-		facts.Models = nil // a list for the user to choose from
+		facts.Models = nil // a catalogue for the user to choose from
 	}
 	var makers string
 	if len(facts.Models) > 0 {

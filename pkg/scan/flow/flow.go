@@ -90,6 +90,8 @@ type aim struct {
 	muted bool
 	// loader is set within the arguments of a function that may read a file of that name.
 	loader bool
+	// inObject is set for the entries of an object, where a lone name is its own key.
+	inObject bool
 	// hops counts the variables, within a slot, that are not named as part of a prompt.
 	hops  int
 	depth int
@@ -155,6 +157,7 @@ func (w *Walker) firstVisit(a aim, at int) bool {
 // items walks arguments, or the entries of a list or object.
 func (w *Walker) items(a aim, list syntax.Span) (texts []Text) {
 	f, items := a.f, a.f.Split(list)
+	a.inObject = f.Word(list.From-1) == "{"
 	if a.role == Prompt || a.role == Receiver {
 		if slices.ContainsFunc(items, func(item syntax.Span) bool { return marksSystem(f, item) }) {
 			a.role = System
@@ -184,7 +187,7 @@ func marksSystem(f *syntax.File, item syntax.Span) bool {
 }
 
 func (w *Walker) item(a aim, key string, value syntax.Span) []Text {
-	shorthand := key == "" && value.To == value.From+1 && a.f.Kind(value.From) == syntax.Name && a.f.Is(value.To, ",", "}")
+	shorthand := key == "" && value.To == value.From+1 && a.f.Kind(value.From) == syntax.Name && a.inObject
 	if len(a.path) > 0 {
 		if shorthand && a.f.Word(value.From) == a.path[0] {
 			key = a.path[0]
@@ -209,8 +212,8 @@ func (w *Walker) item(a aim, key string, value syntax.Span) []Text {
 	if key == "" && (role == Schema && !shorthand && !strings.Contains(words.Fold(name), "schema") || role == Ignored && a.role == Verbatim) {
 		role = Unknown
 	}
-	if a.role == Schema && key != "" && !a.muted {
-		w.Schema = append(w.Schema, key)
+	if a.role == Schema && (key != "" || shorthand) && !a.muted {
+		w.Schema = append(w.Schema, name)
 	}
 	if a.role == Model && key != "" && role == Unknown {
 		return nil

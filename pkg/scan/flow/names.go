@@ -16,7 +16,7 @@ func (w *Walker) links(a aim, links []syntax.Link) []Text {
 	f := a.f
 	texts, next := w.start(a, links)
 	for _, link := range links[next:] {
-		if a.role == Schema && !a.muted && f.Kind(link.At) == syntax.Name && link.Called {
+		if a.role == Schema && !a.muted && link.Called && f.Word(link.At-1) == "." {
 			w.Schema = append(w.Schema, link.Name)
 		}
 		if link.Called {
@@ -74,11 +74,9 @@ func selection(f *syntax.File, links []syntax.Link, rest []string) (path []strin
 	for _, link := range links {
 		switch {
 		case link.Name == "get" && link.Called && !link.Args.Empty():
-			key := "*"
-			if f.Kind(link.Args.From) == syntax.Text {
-				key = f.Value(link.Args.From)
-			}
-			path = append(path, key)
+			path = append(path, keyOf(f, link))
+		case link.Name == "languageModel" && link.Called: // an alias in the AI SDK's customProvider
+			path = append(path, "languageModels", keyOf(f, link))
 		case link.Called:
 			return path
 		case link.Name == "" && f.StartsChain(link.Index.From):
@@ -88,6 +86,13 @@ func selection(f *syntax.File, links []syntax.Link, rest []string) (path []strin
 		}
 	}
 	return append(path, rest...)
+}
+
+func keyOf(f *syntax.File, call syntax.Link) string {
+	if f.Kind(call.Args.From) == syntax.Text {
+		return f.Value(call.Args.From)
+	}
+	return "*"
 }
 
 // start walks the longest beginning of a chain that leads somewhere, and says which link is next.
@@ -120,9 +125,13 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 		if !target.Found() || target.Files != nil || target.Funcs != nil && !w.follows(a, links, i, target.Funcs[0]) {
 			continue
 		}
+		models := len(w.Models)
 		texts = w.target(a, target, links[i])
 		if slices.Contains(a.path, "*") && len(Prose(texts)) > 1 {
 			w.Dispatch = append(w.Dispatch, "the prompt is looked up by a key: "+f.Code(syntax.Span{From: links[0].At, To: f.ChainAt(links[0].At).End}))
+		}
+		if len(w.Models) > models && slices.Contains(a.path, "languageModels") {
+			return texts, len(links) // the alias is no model's name
 		}
 		if links[i].Called && len(target.Bindings) == 1 && NamesPrompt(links[i].Name) && !a.muted && target.Bindings[0].Class == "" {
 			w.Dispatch = append(w.Dispatch, "the prompt's builder is chosen at run time: "+target.Bindings[0].File.Code(target.Bindings[0].Value))
@@ -135,7 +144,8 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 		if len(texts) == 0 && target.Param == nil {
 			w.unresolved(a, links, target)
 		}
-		if links[i].Called && (len(a.path) == 0 || target.Funcs == nil) {
+		// The arguments may reach the prompt by a way that the walk cannot follow.
+		if links[i].Called && (len(a.path) == 0 && a.role != Schema || target.Funcs == nil) {
 			return texts, i
 		}
 		return texts, i + 1
@@ -174,17 +184,27 @@ func (w *Walker) follows(a aim, links []syntax.Link, i int, fn *syntax.Func) boo
 	case a.muted:
 		return false
 	case a.role == Schema && !links[i].Called: // a function given as a tool
-		w.Schema = append(w.Schema, fn.Name)
-		for _, param := range fn.Params {
-			w.Schema = append(w.Schema, param.Name)
-		}
+		w.Schema = append(w.Schema, toolDefinition(fn)...)
 		return false
+	case !links[i].Called && fn.Class == "" && !NamesPrompt(fn.Name) && !a.f.Language.ImplicitSelf:
+		return false // it is only handed on
 	case a.role != Prompt && a.role != System, NamesPrompt(fn.Name), NamesPrompt(project.Stem(fn.File.Path)):
 		return true
 	case a.data:
 		return !awaited && fn.File == a.f
 	}
 	return !awaited || IsPromptParam(fn.Name)
+}
+
+// toolDefinition is what a model is told of a function: its name, its parameters and its docstring.
+func toolDefinition(fn *syntax.Func) (definition []string) {
+	f := fn.File
+	for at := fn.At; at < fn.Body.From || at <= fn.Body.From+1 && f.Language.Family == "python"; at++ {
+		if kind := f.Kind(at); kind == syntax.Text || kind == syntax.Name && at < fn.Body.From {
+			definition = append(definition, f.Value(at))
+		}
+	}
+	return definition
 }
 
 func (w *Walker) target(a aim, target project.Target, link syntax.Link) (texts []Text) {
@@ -315,7 +335,7 @@ func (w *Walker) forward(a aim, fn *syntax.Func, param *syntax.Param) {
 	if role == Receiver && whole {
 		role = Prompt
 	}
-	if role != Receiver && (RoleOf(param.Name) != Ignored || whole || role == Verbatim) {
+	if RoleOf(param.Name) != Ignored || whole {
 		w.Forwards = append(w.Forwards, Forward{fn, param, role, a.key, a.path, whole})
 	}
 }

@@ -114,8 +114,8 @@ func (r *shellReader) list(closing byte, depth int) {
 
 func (r *shellReader) readHeredocs() {
 	for _, waiting := range r.heredocs {
-		if waiting.tag == "" || digitAt(waiting.tag, 0) {
-			continue // a shift
+		if waiting.tag == "" || digitAt(waiting.tag, 0) || waiting.command.Line == 0 {
+			continue // a shift, or no command
 		}
 		end, after := heredocEnd(r.src, r.at, waiting.tag)
 		if end < 0 {
