@@ -44,7 +44,7 @@ func (s *scanner) agentCall(u use) *call {
 	w := s.walker(u)
 	w.Args(u.last().Args, flow.Prompt)
 	for _, link := range u.after {
-		if link.Called && bodyMethods.Has(link.Name) {
+		if completes(link) {
 			w.Args(link.Args, flow.Prompt)
 		}
 	}

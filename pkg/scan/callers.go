@@ -12,6 +12,9 @@ import (
 
 // callersOf finds the calls of a function, in the order of their files.
 func (s *scanner) callersOf(fn *syntax.Func) []use {
+	if fn.IsProduct() {
+		return s.callersOfProduct(fn.Parent)
+	}
 	hash := project.HashOf(fn.Name)
 	var sources []int
 	for i, source := range s.Sources {
@@ -48,6 +51,33 @@ func (s *scanner) callersOf(fn *syntax.Func) []use {
 	return slices.Concat(found...)
 }
 
+// callersOfProduct finds the calls of what a factory returns: ask = makeAsker(model), then ask(prompt).
+func (s *scanner) callersOfProduct(factory *syntax.Func) (found []use) {
+	for _, made := range s.callersOf(factory) {
+		f, head := made.f, made.links[0].At
+		if len(made.after) > 0 && made.after[0].Called && made.after[0].Name == "" {
+			made.links, made.after = append(slices.Clone(made.links), made.after[0]), made.after[1:]
+			found = append(found, made)
+			continue
+		}
+		if f.Word(head-1) == "await" {
+			head--
+		}
+		if !f.Is(head-1, "=", ":=") {
+			continue
+		}
+		for at := range f.Tokens {
+			if f.Kind(at) != syntax.Name || f.Word(at) != f.Word(head-2) {
+				continue
+			}
+			if u, ok := useAt(f, at); ok && slices.ContainsFunc(s.Resolver().Lookup(f, u.links).Bindings, func(b *syntax.Binding) bool { return b.Value.Has(head) }) {
+				found = append(found, u)
+			}
+		}
+	}
+	return found
+}
+
 // mayCall spares the parsing of every file that has a word such as run or get.
 func mayCall(source *project.Source, fn *syntax.Func) bool {
 	return len(words.Split(fn.Name)) > 1 || source.Traits&(namesTopic|namesLibrary|namesModel) != 0 ||
@@ -70,7 +100,7 @@ func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 	distinct := len(words.Split(fn.Name)) > 1
 	if len(u.links) == 1 {
 		// A function that is handed in or taken from a hook keeps its name.
-		return distinct && target.Module == "" && (fn.Class == "" || u.f.Language.ImplicitSelf)
+		return distinct && target.Module == "" && (target.Bindings == nil || u.f.Language.Family == "js") && (fn.Class == "" || u.f.Language.ImplicitSelf)
 	}
 	if target.Module != "" || !fits(u, fn, false) {
 		return false
@@ -114,6 +144,9 @@ func (s *scanner) walkCaller(u use, fn *syntax.Func, forwards []flow.Forward) fl
 	forwards = slices.DeleteFunc(slices.Clone(forwards), func(forward flow.Forward) bool { return forward.Func != fn })
 	for _, forward := range forwards {
 		w.Follow(u.last().Args, forward)
+	}
+	if fn.Body.Empty() { // a library supplies the body
+		w.Args(u.last().Args, flow.Prompt)
 	}
 	// What goes through **kwargs, or through code that the walk cannot follow, is known by its name.
 	for i := range fn.Params {

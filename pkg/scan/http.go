@@ -42,19 +42,38 @@ func (s *scanner) httpCall(u use) *call {
 	if head := u.links[0]; u.f.Word(head.At-1) == "@" || len(u.links) == 2 && routers.Has(strings.ToLower(head.Name)) {
 		return nil
 	}
+	if u.name == "post" && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 {
+		return nil // no room for both a URL and a body: a message is posted
+	}
 	helpers := s.Resolver().Lookup(u.f, u.links).Funcs
 	isType := name[0] < 'a' && name[0] >= 'A' && u.f.Language.Family != "go" && u.f.Language.Family != "dotnet"
 	if slices.ContainsFunc(helpers, takesNoURL) || !known && helpers == nil && (isType || !words.List("post fetch request").In(name)) {
 		return nil
 	}
 	text, facts := s.verbatim(u, true)
-	provider, ok := modelEndpoint(text, &facts)
+	provider, ok := modelEndpoint(text, &facts, u.f.Source)
 	if !ok {
 		return nil
 	}
 	found := newCall(u, HTTP, provider, s.walk(u))
 	found.viaHelper = helpers != nil
 	return found
+}
+
+// declaredRequests finds the methods of an interface that Retrofit, Feign or Refit turn into requests.
+func declaredRequests(f *syntax.File) (calls []*call) {
+	for _, fn := range f.Funcs {
+		for at := fn.Decorators().From; fn.Body.Empty() && at < fn.At; at++ {
+			if f.Kind(at) != syntax.Text || !words.List("post postmapping postexchange").Has(words.Fold(f.Word(at-2))) {
+				continue
+			}
+			if provider, ok := modelEndpoint(f.Value(at), &flow.Facts{}, f.Source); ok {
+				found := newCall(use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}, HTTP, provider, flow.Facts{})
+				found.declared, calls = fn, append(calls, found)
+			}
+		}
+	}
+	return calls
 }
 
 func namesSender(name string) bool {
@@ -70,7 +89,8 @@ func takesNoURL(fn *syntax.Func) bool {
 }
 
 // modelEndpoint decides from the strings and keys of a request whether it asks a model for text.
-func modelEndpoint(text string, facts *flow.Facts) (provider string, ok bool) {
+// For a path that others use too, it helps if the source around the request names the provider.
+func modelEndpoint(text string, facts *flow.Facts, source string) (provider string, ok bool) {
 	var addresses []string
 	for field := range strings.FieldsSeq(text) {
 		if strings.ContainsAny(field, "/:") && !strings.HasPrefix(field, "application/") {
@@ -94,7 +114,8 @@ func modelEndpoint(text string, facts *flow.Facts) (provider string, ok bool) {
 			continue
 		}
 		ownRoute := slices.ContainsFunc(addresses, func(a string) bool { return strings.HasPrefix(a, "/api/") && strings.Contains(a, endpoint.Path) })
-		if !endpoint.Shared && !ownRoute || host != "" || !ownRoute && has("model") && has("messages", "prompt", "input") && (endpoint.Provider != "ollama" || has("stream", "options")) {
+		byBody := has("model") && has("messages", "prompt", "input") && (endpoint.Provider != "ollama" || has("stream", "options"))
+		if host != "" || !ownRoute && (!endpoint.Shared || byBody || strings.Contains(strings.ToLower(source), endpoint.Provider)) {
 			return cmp.Or(host, endpoint.Provider), true
 		}
 		return "", false

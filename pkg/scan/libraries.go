@@ -124,7 +124,7 @@ func (s *scanner) libraryCall(u use) *call {
 	}
 	m := &matcher{scanner: s, use: u, resolver: s.Resolver()}
 	m.target = m.resolver.Lookup(u.f, u.links)
-	if slices.ContainsFunc(m.target.Funcs, func(fn *syntax.Func) bool { return !fn.Body.Empty() }) {
+	if m.target.Funcs != nil {
 		return nil // the repository's own function
 	}
 	for _, rule := range named {

@@ -177,7 +177,7 @@ func (s *scanner) inCode(source *project.Source, f *syntax.File) (calls []*call)
 		}
 		calls = appendIf(calls, found)
 	}
-	calls = append(calls, s.declaredCalls(f)...)
+	calls = slices.Concat(calls, s.declaredCalls(f), declaredRequests(f))
 	// A request that is built here and sent elsewhere is best shown where it is built.
 	for _, built := range unsent {
 		if !slices.ContainsFunc(calls, func(c *call) bool { return c.function == built.function && c.invocation == HTTP }) {

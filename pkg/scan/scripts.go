@@ -137,7 +137,7 @@ func requestOfCommand(line []string) *call {
 		return nil
 	}
 	text := flow.Text{Marked: strings.Join(line, " ")}.Shown()
-	provider, ok := modelEndpoint(text, &flow.Facts{})
+	provider, ok := modelEndpoint(text, &flow.Facts{}, "")
 	if !ok {
 		return nil
 	}

@@ -74,12 +74,12 @@ func vocabulary() project.Vocabulary {
 func (s *scanner) worthReading(source *project.Source) bool {
 	has := func(traits uint8) bool { return source.Traits&traits == traits }
 	holds := func(word string) bool { return source.MayHold(project.HashOf(word)) }
-	if holds("agent") && holds("cursor") || holds("q") && holds("chat") && source.Language == nil || holds("amp") && holds("execute") {
+	if holds("agent") && holds("cursor") || holds("q") && holds("chat") && source.Language == nil || holds("amp") && (source.Language == nil || holds("execute")) {
 		source.Traits |= namesAgent
 	}
 	switch {
 	case source.Language == nil:
-		return source.Traits&(namesAgent|namesEndpoint|namesTopic) != 0 || holds("inference")
+		return source.Traits&(namesAgent|namesEndpoint|namesTopic) != 0 || source.Form == project.Workflow && holds("ai")
 	case has(namesAgent | spawns), has(sends | namesEndpoint),
 		has(sends|namesModel|namesBody) && slices.ContainsFunc([]string{"role", "stream", "temperature", "maxtokens"}, holds):
 		return true

@@ -87,7 +87,7 @@ func (s *scanner) walk(u use) flow.Facts {
 	for _, link := range u.after {
 		if role := flow.RoleOf(link.Name); link.Called && role != flow.Unknown {
 			w.Value(link.Args, role, link.Name)
-		} else if link.Called && bodyMethods.Has(words.Fold(link.Name)) {
+		} else if completes(link) {
 			w.Args(link.Args, flow.Prompt)
 		}
 	}
@@ -105,7 +105,7 @@ func (s *scanner) verbatim(u use, withReceiver bool) (string, flow.Facts) {
 	}
 	w.Args(u.last().Args, flow.Verbatim)
 	for _, link := range u.after {
-		if link.Called && bodyMethods.Has(words.Fold(link.Name)) {
+		if completes(link) {
 			w.Args(link.Args, flow.Verbatim)
 		}
 	}
@@ -118,6 +118,11 @@ func (s *scanner) verbatim(u use, withReceiver bool) (string, flow.Facts) {
 
 // bodyMethods complete a request or a command after the call that starts it.
 const bodyMethods words.List = "json body bodyvalue setbody uri sendjson arg args"
+
+// completes reports whether a link is such a method, or Kotlin's block after the arguments.
+func completes(link syntax.Link) bool {
+	return link.Called && (link.Name == "" || bodyMethods.Has(words.Fold(link.Name)))
+}
 
 func newCall(u use, invocation, provider string, facts flow.Facts) *call {
 	f, head := u.f, u.links[0].At
@@ -139,8 +144,11 @@ func functionAt(f *syntax.File, at int) string {
 		return f.OwnerAt(at)
 	}
 	name := fn.Name
+	if fn.Parent != nil && fn.Parent.Name == name {
+		return functionAt(f, fn.Parent.At)
+	}
 	if fn.Class == "" && fn.Parent != nil {
-		return functionAt(f, fn.Parent.Body.From) + "." + name
+		return functionAt(f, fn.Parent.At) + "." + name
 	}
 	if fn.Class != "" {
 		return fn.Class + "." + name

@@ -14,7 +14,7 @@ const (
 	maxWrappers = 7
 	// A function that writes fewer words than ownWords supplies no prompt of its own. One that writes
 	// fewer than defaultWords may only add a default or a note on the format to what it is given.
-	ownWords     = 4
+	ownWords     = 3
 	defaultWords = 40
 )
 
@@ -94,12 +94,26 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 	if c.declared != nil {
 		return c.declared
 	}
-	supplies := c.words() >= ownWords || c.facts.NamesPrompt
+	own := c.words()
+	supplies := own >= ownWords || c.facts.NamesPrompt
+	best := 0
 	for _, forward := range c.facts.Forwards {
-		general := isGeneral(forward.Func.Name)
-		passed := forward.Whole || !supplies && (depth <= 1 || general)
-		if passed && (forward.Role == flow.Prompt || forward.Role == flow.System) && (wrapper == nil || forward.Func.At > wrapper.At) {
-			wrapper = forward.Func
+		// The surest parameter decides, and of equals the innermost function.
+		rank := 0
+		switch {
+		case forward.Role != flow.Prompt && forward.Role != flow.System:
+		case own >= defaultWords && !isGeneral(forward.Func.Name) && !flow.NamesPrompt(forward.Param.Name):
+			// It has a purpose and a prompt, and is handed a conversation.
+		case forward.Whole:
+			rank = 3
+		case supplies || depth > 1 && !isGeneral(forward.Func.Name):
+		case forward.Param.Rest || words.List("args options opts params request req payload body").In(forward.Param.Name):
+			rank = 2
+		default:
+			rank = 1
+		}
+		if rank > best || rank > 0 && rank == best && forward.Func.At > wrapper.At {
+			wrapper, best = forward.Func, rank
 		}
 	}
 	return wrapper
@@ -137,7 +151,8 @@ func (c *call) orCallers(above []*call) []*call {
 	case len(authors) > 1, c.declared != nil && len(above) > 0, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
 	case len(authors) == 0:
-	case own < defaultWords && (authors[0].merged == nil || authors[0].words() >= ownWords) && (isGeneral(c.wrapper.Name) && !c.isPrivateStep() || authors[0].hasImplementations(c.wrapper.Name)):
+	case (own < defaultWords || isGeneral(c.wrapper.Name) && c.wrapper.Class == "") &&
+		(authors[0].merged == nil || authors[0].words() >= ownWords || c.wrapper.Class == "" && authors[0].File != c.File) && (isGeneral(c.wrapper.Name) && !c.isPrivateStep() || authors[0].hasImplementations(c.wrapper.Name)):
 		return above
 	default:
 		c.merged = authors[0]
@@ -150,7 +165,7 @@ const generalWords words.List = `a ai llm llms gpt chatgpt model models openai o
 	openrouter router api call ask get send make do run create generate gen query invoke request req fetch execute exec complete completion
 	completions chat converse prompt predict infer inference stream streaming streamed wrapper async sync text content contents message messages response
 	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
-	client unified tools tool parse cached internal impl`
+	client agent unified tools tool parse cached internal impl`
 
 // isGeneral reports whether a function is named as a way to ask a model anything.
 func isGeneral(name string) bool {

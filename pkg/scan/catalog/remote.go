@@ -108,7 +108,7 @@ var Agents = []Agent{
 	{Binary: "q", Provider: "other", Runs: "chat"},
 	{Binary: "kiro-cli", Provider: "other", Runs: "chat"},
 	{Binary: "qwen", Provider: "other", Runs: "-p --prompt"},
-	{Binary: "amp", Provider: "other", Runs: "-x --execute"},
+	{Binary: "amp", Provider: "other", Runs: "-x --execute --dangerously-allow-all"},
 	{Binary: "droid", Provider: "other", Runs: "exec"},
 	{Binary: "fabric", Provider: "other", Runs: "-p --pattern -sp"},
 	{Binary: "llama-cli", Provider: "local", Runs: "-p --prompt -f"},

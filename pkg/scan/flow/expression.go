@@ -9,7 +9,7 @@ import (
 
 // expression walks the operands of an expression, and joins those that are concatenated.
 func (w *Walker) expression(a aim, span syntax.Span) (texts []Text) {
-	if a.depth++; a.depth > maxDepth || a.role == Verbatim && w.steps > maxVerbatimSteps {
+	if a.depth++; a.depth > maxDepth {
 		return nil
 	}
 	f := a.f
@@ -22,15 +22,15 @@ func (w *Walker) expression(a aim, span syntax.Span) (texts []Text) {
 		}
 		joined = nil
 	}
-	for at := span.From; at < span.To && w.steps < maxSteps; w.steps++ {
-		if kind := f.Kind(at); kind == syntax.Operator || kind == syntax.Name && !f.StartsChain(at) && !w.isMethodCall(f, span, at) {
+	for at := span.From; at < span.To && w.step(a); {
+		if kind := f.Kind(at); kind == syntax.Operator || kind == syntax.Name && !f.StartsChain(at) && !isMethodCall(f, span, at) {
 			if f.Word(at) != "+" {
 				flush()
 			}
-			at = w.skipOperator(a, at, span.To)
+			at = skipOperator(a, at, span.To)
 			continue
 		}
-		operand := syntax.Span{From: at, To: min(f.ChainAt(at).End, span.To)}
+		operand := syntax.Span{From: at, To: min(f.ChainEnd(at), span.To)}
 		if at = operand.To; isCondition(f, at, span.To) {
 			continue
 		}
@@ -44,7 +44,7 @@ func (w *Walker) expression(a aim, span syntax.Span) (texts []Text) {
 }
 
 // isMethodCall reports whether a span starts in the middle of a chain, as the value of list.append(x) does.
-func (w *Walker) isMethodCall(f *syntax.File, span syntax.Span, at int) bool {
+func isMethodCall(f *syntax.File, span syntax.Span, at int) bool {
 	return at == span.From && f.Word(at-1) == "."
 }
 
@@ -58,11 +58,11 @@ func isCondition(f *syntax.File, end, limit int) bool {
 }
 
 // skipOperator moves past an operator, and past what follows it if that is no value.
-func (w *Walker) skipOperator(a aim, at, limit int) int {
+func skipOperator(a aim, at, limit int) int {
 	f := a.f
 	switch word := f.Word(at); {
 	case f.Is(at, "==", "===", "!=", "!==") && at+1 < limit:
-		return f.ChainAt(at + 1).End
+		return f.ChainEnd(at + 1)
 	case word == "if" && f.Language.Family == "python":
 		for at < limit && !f.Is(at, "else", "for") {
 			at = f.Next(at)
@@ -192,7 +192,7 @@ func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 			continue
 		}
 		found = Prose(found)
-		if len(found) == 1 && f.ChainAt(piece.From).End >= piece.To && !strings.Contains(f.Code(piece), "join") {
+		if len(found) == 1 && f.ChainEnd(piece.From) >= piece.To && !strings.Contains(f.Code(piece), "join") {
 			whole.Add(found[0])
 		} else {
 			whole.Add(Slot(slotName(f, piece)))

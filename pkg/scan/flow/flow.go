@@ -54,7 +54,8 @@ type Walker struct {
 	isRequest func(f *syntax.File, chain syntax.Chain) bool
 	site      place
 	seen      map[visit]bool
-	steps     int
+	// spent counts the steps under each role, so that a tangle of settings cannot starve the prompt.
+	spent [Verbatim + 1]int
 }
 
 type place struct {
@@ -99,11 +100,21 @@ type aim struct {
 
 const (
 	maxDepth = 48
-	maxSteps = 20_000
 	maxHops  = 2
-	// A URL or a command line is built close by, and most calls that are examined for one have none.
-	maxVerbatimSteps = 1500
 )
+
+// step takes one from the role's budget, and reports whether there was any left.
+func (w *Walker) step(a aim) bool {
+	budget := 1000 // a model, a URL or a command line is close by
+	switch {
+	case a.muted:
+		a.role, budget = Ignored, 4000
+	case a.role == Prompt || a.role == System || a.role == Schema:
+		budget = 10_000
+	}
+	w.spent[a.role]++
+	return w.spent[a.role] <= budget
+}
 
 // New starts a walk for the call at a position.
 func New(p *project.Project, f *syntax.File, at int, isRequest func(*syntax.File, syntax.Chain) bool) *Walker {

@@ -370,7 +370,7 @@ func (w *Walker) class(a aim, class *syntax.Class) []Text {
 	if a.f = f; a.role != Schema || !w.firstVisit(a, class.At) {
 		return nil
 	}
-	for at := class.Body.From; at < class.Body.To && w.steps < maxSteps; at, w.steps = at+1, w.steps+1 {
+	for at := class.Body.From; at < class.Body.To && w.step(a); at++ {
 		if fn := f.FuncAt(at); fn != nil && fn.At > class.At {
 			at = max(at, fn.Body.To-1)
 		} else if f.StartsChain(at) && isConstructor(f.Word(at)) && f.Word(at) != class.Name {

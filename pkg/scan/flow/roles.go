@@ -90,7 +90,11 @@ func NamesPrompt(name string) bool { return promptWords.In(name) }
 
 // IsPromptParam reports whether a parameter of this name receives a whole prompt, and not a value for one.
 func IsPromptParam(name string) bool {
-	return NamesPrompt(name) || words.List("messages msgs contents history conversation").In(name)
+	parts := words.Split(name)
+	for len(parts) > 1 && words.List("text str string content msg message list parts").Has(parts[len(parts)-1]) {
+		parts = parts[:len(parts)-1]
+	}
+	return len(parts) > 0 && (promptWords.Has(parts[len(parts)-1]) || words.List("messages msgs contents history conversation").Has(parts[len(parts)-1]))
 }
 
 // wordCount counts the words of a text. Two characters of a script without spaces count as one.

@@ -44,13 +44,16 @@ type question struct {
 
 const (
 	maxDepth = 24
-	maxSteps = 6000
+	maxSteps = 600 // for one question
 )
 
-// Resolver returns one with a fresh budget.
+// Resolver returns one that has answered nothing yet.
 func (p *Project) Resolver() *Resolver { return &Resolver{Project: p, answers: map[question]Target{}} }
 
 func (r *Resolver) enter() bool {
+	if r.depth == 0 {
+		r.steps = 0
+	}
 	if r.steps++; r.depth >= maxDepth || r.steps > maxSteps {
 		return false
 	}

@@ -24,6 +24,12 @@ const maxLinks = 64
 // ChainAt reads the chain that starts at a position.
 func (f *File) ChainAt(from int) Chain { return f.chainInto(make([]Link, 0, 2), from) }
 
+// ChainEnd is the position after the chain that starts at a position.
+func (f *File) ChainEnd(from int) int {
+	var buffer [8]Link
+	return f.chainInto(buffer[:], from).End
+}
+
 func (f *File) chainInto(buffer []Link, from int) Chain {
 	links := append(buffer[:0], Link{At: from})
 	if f.Kind(from) == Name {
@@ -49,7 +55,7 @@ func (f *File) chainInto(buffer []Link, from int) Chain {
 				link.Name = f.Value(key)
 			}
 			links, at = append(links, link), f.Next(at)
-		case f.Word(at) == "(" && !f.startsLine(at) && f.Kind(last.At) != Text:
+		case !f.startsLine(at) && (f.Word(at) == "(" && f.Kind(last.At) != Text || f.Word(at) == "{" && last.Called && f.Language.Name == "Kotlin"):
 			links, at = append(links, Link{At: at, Called: true, Args: f.Inside(at)}), f.Next(at)
 		default:
 			return Chain{links, at}

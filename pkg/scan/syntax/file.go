@@ -197,7 +197,7 @@ func (f *File) continues(at int) bool {
 		f.Kind(at-1) == Operator && !f.Is(at-1, "++", "--", "!", ">", "?") && !(f.Language.indented && f.Is(at-1, ":", "...", "|"))
 }
 
-const maxTypeArguments = 40
+const maxTypeArguments = 80
 
 // afterTypeArguments is the position after the <…> that opens here, or the same position if it is a comparison.
 func (f *File) afterTypeArguments(open int) int {
@@ -213,7 +213,7 @@ func (f *File) afterTypeArguments(open int) int {
 			if depth--; depth == 0 {
 				return at + 1
 			}
-		case f.Kind(at) != Name && f.Kind(at) != Text && !f.Is(at, ",", ".", "[", "{", "?", "|", "&", "'", ":", "+"):
+		case f.Kind(at) != Name && f.Kind(at) != Text && !f.Is(at, ",", ".", "[", "{", "?", "|", "&", "'", ":", "+", "="):
 			return open
 		}
 	}

@@ -8,6 +8,8 @@ func (f *File) funcAt(at int) *Func {
 	switch {
 	case slices.Contains(f.Language.funcWords, word):
 		return f.keywordFunc(at)
+	case word == "return" && !f.Language.indented && f.FuncAt(at) != nil:
+		return f.lambda(&Func{At: at}, at+1, true)
 	case isKeyword(word):
 		return nil
 	case f.Is(at+1, "=", ":", ":=") && !f.Language.indented:
@@ -136,15 +138,19 @@ func (f *File) assignedFunc(name int) *Func {
 	if f.Is(at, "useCallback", "cache", "traceable", "observe", "memoize", "debounce") && f.Word(at+1) == "(" {
 		at += 2
 	}
+	return f.lambda(&Func{At: name}, at, f.Word(name+1) != ":")
+}
+
+// lambda reads the function without a name that starts at a position, if one does.
+func (f *File) lambda(fn *Func, at int, allowFunc bool) *Func {
 	if f.Word(at) == "async" {
 		at++
 	}
-	fn := &Func{At: name}
-	if f.Is(at, "function", "func") && f.Word(name+1) != ":" || f.Word(at) == "function" {
+	if f.Word(at) == "func" && allowFunc || f.Word(at) == "function" {
 		if at++; f.Word(at) == "*" {
 			at++
 		}
-		return f.signature(fn, name, at, true)
+		return f.signature(fn, fn.At, at, true)
 	}
 	if f.Language.Family != "js" {
 		return nil

@@ -5,7 +5,8 @@ import (
 	"sort"
 )
 
-// Func is a function that has a name. A lambda is part of the function around it.
+// Func is a function that has a name. A lambda is part of the function around it, unless that
+// returns it: then it takes that function's name.
 type Func struct {
 	File   *File
 	Name   string
@@ -102,8 +103,11 @@ func (f *File) addFunc(fn *Func) {
 	if class := f.classAround(fn.At); class != nil && fn.Class == "" && (fn.Parent == nil || fn.Parent.At < class.At) {
 		fn.Class = class.Name
 	}
-	f.declares[fn.At] = true
-	f.Funcs, f.Named[fn.Name] = append(f.Funcs, fn), append(f.Named[fn.Name], fn)
+	if f.Funcs = append(f.Funcs, fn); fn.Name == "return" {
+		fn.Name = fn.Parent.Name
+		return
+	}
+	f.declares[fn.At], f.Named[fn.Name] = true, append(f.Named[fn.Name], fn)
 }
 
 // maxHeader bounds the tokens between a definition's name and its body.
@@ -177,6 +181,14 @@ func (f *File) Names(s Span) []string {
 		}
 	}
 	return names
+}
+
+// IsProduct reports whether the function around this one is a factory that returns it.
+func (fn *Func) IsProduct() bool {
+	f := fn.File
+	return f.Word(fn.At) == "return" || fn.Parent != nil && slices.ContainsFunc(fn.Parent.Returns(), func(returned Span) bool {
+		return returned.To == returned.From+1 && f.Word(returned.From) == fn.Name || f.Is(returned.From, "async", "function") && returned.From < fn.At && fn.At <= returned.From+2
+	})
 }
 
 // Returns lists the expressions that a function may return.

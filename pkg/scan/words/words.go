@@ -1,11 +1,7 @@
 // Package words compares names across the spelling habits of different languages.
 package words
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-)
+import "strings"
 
 // Fold drops letter case, separators and an "Async" suffix: CreateAsync, create and _create are one name.
 func Fold(name string) string {
@@ -29,26 +25,26 @@ func Fold(name string) string {
 }
 
 // Split gives the lower-case words of a name: visionLLMClient has vision, llm and client.
-func Split(name string) []string {
-	if !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) && name != "" {
-		return []string{name}
-	}
-	var words []string
-	runes, start := []rune(name), 0
-	for i := 0; i <= len(runes); i++ {
-		separator := i == len(runes) || !unicode.IsLetter(runes[i]) && !unicode.IsDigit(runes[i])
-		hump := !separator && i > start && unicode.IsUpper(runes[i]) &&
-			(!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
-		if (separator || hump) && i > start {
-			words = append(words, strings.ToLower(string(runes[start:i])))
-		}
-		if separator {
-			start = i + 1
-		} else if hump {
-			start = i
-		}
+func Split(name string) (words []string) {
+	for word, rest := firstWord(name); word != ""; word, rest = firstWord(rest) {
+		words = append(words, strings.ToLower(word))
 	}
 	return words
+}
+
+func firstWord(name string) (word, rest string) {
+	upper := func(i int) bool { return name[i] >= 'A' && name[i] <= 'Z' }
+	lower := func(i int) bool { return i < len(name) && name[i] >= 'a' && name[i] <= 'z' }
+	inWord := func(i int) bool { return lower(i) || upper(i) || name[i] >= '0' && name[i] <= '9' || name[i] >= 0x80 }
+	start := 0
+	for start < len(name) && !inWord(start) {
+		start++
+	}
+	end := min(start+1, len(name))
+	for end < len(name) && inWord(end) && (!upper(end) || upper(end-1) && !lower(end+1)) {
+		end++
+	}
+	return name[start:end], name[end:]
 }
 
 // List is lower-case words with white space between them. Being a constant, it costs nothing at start-up.
@@ -71,7 +67,14 @@ func (l List) Has(word string) bool {
 }
 
 // In reports whether any of a name's words is in the list.
-func (l List) In(name string) bool { return slices.ContainsFunc(Split(name), l.Has) }
+func (l List) In(name string) bool {
+	for word, rest := firstWord(name); word != ""; word, rest = firstWord(rest) {
+		if l.Has(strings.ToLower(word)) {
+			return true
+		}
+	}
+	return false
+}
 
 // All returns the list's words.
 func (l List) All() []string { return strings.Fields(string(l)) }
