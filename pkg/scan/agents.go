@@ -7,6 +7,7 @@ import (
 
 	"evals/pkg/scan/catalog"
 	"evals/pkg/scan/flow"
+	"evals/pkg/scan/project"
 	"evals/pkg/scan/syntax"
 	"evals/pkg/scan/words"
 )
@@ -38,7 +39,8 @@ func (s *scanner) agentCall(u use) *call {
 	if !ok {
 		return nil
 	}
-	if slices.ContainsFunc(u.links, func(link syntax.Link) bool { return sandboxes.In(link.Name) }) || sandboxes.In(u.f.Word(u.last().Args.From)) {
+	if slices.ContainsFunc(u.links, func(link syntax.Link) bool { return sandboxes.In(link.Name) }) || sandboxes.In(u.f.Word(u.last().Args.From)) ||
+		len(u.links) > 1 && slices.ContainsFunc(s.Resolver().Origin(u.f, u.receiver()).Makers, func(maker project.Maker) bool { return sandboxes.In(maker.Name) }) {
 		found.invocation = SandboxAgent
 	}
 	w := s.walker(u)

@@ -42,7 +42,7 @@ func (s *scanner) httpCall(u use) *call {
 	if head := u.links[0]; u.f.Word(head.At-1) == "@" || len(u.links) == 2 && routers.Has(strings.ToLower(head.Name)) {
 		return nil
 	}
-	if u.name == "post" && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 {
+	if u.name == "post" && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 && u.inBlock() == nil {
 		return nil // no room for both a URL and a body: a message is posted
 	}
 	helpers := s.Resolver().Lookup(u.f, u.links).Funcs

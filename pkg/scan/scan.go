@@ -146,14 +146,14 @@ func (s *scanner) requestsIn(source *project.Source) []*call {
 		text := s.Text(source.Path)
 		return s.inScript(script{path: source.Path, source: text, text: text, powerShell: source.Form == project.PowerShell})
 	}
-	calls := s.inCode(source, s.Parse(source))
+	calls := s.inCode(source.Traits, s.Parse(source))
 	if len(calls) == 0 {
 		s.Release(source)
 	}
 	return calls
 }
 
-func (s *scanner) inCode(source *project.Source, f *syntax.File) (calls []*call) {
+func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
 	var unsent []*call
 	for at := range f.Tokens {
 		if f.Tokens[at].Command {
@@ -167,10 +167,10 @@ func (s *scanner) inCode(source *project.Source, f *syntax.File) (calls []*call)
 			continue
 		}
 		found := s.libraryCall(use)
-		if found == nil && source.Traits&namesAgent != 0 {
+		if found == nil && traits&namesAgent != 0 {
 			found = s.agentCall(use)
 		}
-		if found == nil && source.Traits&(namesEndpoint|namesTopic) != 0 {
+		if found == nil && traits&(namesEndpoint|namesTopic) != 0 {
 			if found = s.httpCall(use); found != nil && buildsRequest(use) {
 				unsent, found = append(unsent, found), nil
 			}

@@ -46,6 +46,35 @@ func useAt(f *syntax.File, at int) (use, bool) {
 func (u use) last() syntax.Link       { return u.links[len(u.links)-1] }
 func (u use) receiver() []syntax.Link { return u.links[:len(u.links)-1] }
 
+// inBlock finds the URL and body that a Ruby block gives to the request: post do |request| request.body = … end.
+func (u use) inBlock() (values []syntax.Span) {
+	f := u.f
+	block := f.BlockAfter(u.links[0].At)
+	for at := block.From; at < block.To; at++ {
+		if f.Word(at) == "body" && f.Word(at+1) == "=" {
+			values = append(values, f.Expression(at+2))
+		} else if f.Word(at) == "url" && f.Word(at-1) == "." {
+			values = append(values, f.Expression(at+1))
+		}
+	}
+	return values
+}
+
+// throughAlias replaces a variable that only names a method with the method: create = client.responses.create.
+func (u use) throughAlias() use {
+	if len(u.links) > 1 {
+		return u
+	}
+	called := u.last()
+	if bindings := u.f.Variable(called.Name, called.At); len(bindings) == 1 && u.f.StartsChain(bindings[0].Value.From) {
+		if chain := u.f.ChainAt(bindings[0].Value.From); len(chain.Links) > 2 && !chain.Last().Called && chain.End == bindings[0].Value.To {
+			u.links, u.name = chain.Links, words.Fold(chain.Last().Name)
+			u.links[len(u.links)-1].Called, u.links[len(u.links)-1].Args = true, called.Args
+		}
+	}
+	return u
+}
+
 // receiverName is the last name before the call that is not itself a call, or else the last one.
 func (u use) receiverName() string {
 	receiver := u.receiver()
@@ -91,6 +120,9 @@ func (s *scanner) walk(u use) flow.Facts {
 			w.Args(link.Args, flow.Prompt)
 		}
 	}
+	for _, value := range u.inBlock() {
+		w.Args(value, flow.Prompt)
+	}
 	if !u.last().Types.Empty() && u.f.Language.Family == "dotnet" {
 		w.Value(u.last().Types, flow.Schema, "schema")
 	}
@@ -108,6 +140,9 @@ func (s *scanner) verbatim(u use, withReceiver bool) (string, flow.Facts) {
 		if completes(link) {
 			w.Args(link.Args, flow.Verbatim)
 		}
+	}
+	for _, value := range u.inBlock() {
+		w.Args(value, flow.Verbatim)
 	}
 	shown := make([]string, len(w.Texts))
 	for i, text := range w.Texts {

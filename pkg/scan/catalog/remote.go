@@ -54,7 +54,7 @@ var hosts = []sign{
 var modelFamilies = []sign{
 	{"anthropic", "claude sonnet haiku opus"}, {"openai", "gpt o1- o3- o4- davinci"}, {"google", "gemini gemma"},
 	{"mistral", "mistral mixtral codestral pixtral"}, {"cohere", "command-"}, {"deepseek", "deepseek"}, {"xai", "grok"},
-	{"bedrock", "amazon.nova amazon.titan"}, {"other", "llama qwen glm- kimi moonshot phi- phi3 phi4 doubao sonar minimax"},
+	{"bedrock", "amazon.nova amazon.titan"}, {"other", "llama qwen glm- kimi moonshot phi- phi3 phi4 doubao sonar minimax @cf/"},
 }
 
 func providerBy(signs []sign, text string) string {
@@ -76,7 +76,7 @@ func ProviderOfHost(text string) string { return providerBy(hosts, text) }
 func ProviderOfModel(name string) string { return providerBy(modelFamilies, name) }
 
 // OtherModels are the words in the names of models that make no text.
-const OtherModels words.List = "image imagen dall flux veo sora tts whisper embed embedding embeddings rerank stability diffusion canvas"
+const OtherModels words.List = "image imagen dall flux veo sora tts whisper embed embedding embeddings rerank stability diffusion canvas bge minilm"
 
 // Agent is a program that runs a model.
 type Agent struct {

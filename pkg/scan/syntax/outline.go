@@ -172,6 +172,20 @@ func (f *File) indentedEnd(header, from int) int {
 	return at
 }
 
+// BlockAfter is the Ruby block, if any, that is given to the chain that starts at a position.
+func (f *File) BlockAfter(chain int) Span {
+	if !f.Language.bareCalls {
+		return Span{}
+	}
+	switch end := f.ChainEnd(chain); f.Word(end) {
+	case "do":
+		return Span{end, f.indentedEnd(chain, end)}
+	case "{":
+		return f.Inside(end)
+	}
+	return Span{}
+}
+
 // Names lists the names in a span, at any depth.
 func (f *File) Names(s Span) []string {
 	var names []string
