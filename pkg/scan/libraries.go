@@ -135,10 +135,10 @@ func (s *scanner) byRules(u use) *call {
 	if m.target.Funcs != nil {
 		return nil // the repository's own function
 	}
-	for _, rule := range named {
-		if m.matches(rule) {
-			return m.call(rule.library)
-		}
+	if fitting := slices.DeleteFunc(slices.Clone(named), func(r rule) bool { return !m.matches(r) }); len(fitting) > 0 {
+		// Two libraries may spell a call alike.
+		made := slices.IndexFunc(fitting, func(r rule) bool { return len(fitting) > 1 && len(u.links) > 1 && m.comesFrom(r.library) })
+		return m.call(fitting[max(made, 0)].library)
 	}
 	if callable && (m.target.Bindings != nil || m.target.Param != nil) {
 		m.origin = m.resolver.Origin(u.f, withoutCall(u.links))

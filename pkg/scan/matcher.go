@@ -41,7 +41,7 @@ func (m *matcher) matches(r rule) bool {
 	case byCall:
 		return hasReceiver && m.endsWith(r.path)
 	case byRequest:
-		return hasReceiver && m.endsWith(r.path) && (m.comesFrom(r.library) && !strings.HasPrefix(r.path, "batches") ||
+		return hasReceiver && m.endsWith(r.path) && (m.comesFrom(r.library) ||
 			(m.walked().HasKey("model") || m.walked().Models != nil) && m.walked().HasKey("messages", "input", "prompt", "maxtokens", "maxoutputtokens") ||
 			m.importsLibrary(r.library) && m.traced().Makers == nil && m.walked().Keys == nil && strings.Contains(r.path, "."))
 	case byImport:
@@ -98,7 +98,7 @@ func (m *matcher) comesFrom(library *catalog.Library) bool {
 // isForeign reports whether the receiver is made by some other installed package.
 func (m *matcher) isForeign(library *catalog.Library) bool {
 	return !m.comesFrom(library) && slices.ContainsFunc(m.traced().Makers, func(maker project.Maker) bool {
-		return maker.Module != "" && !words.List("typing importlib functools").Has(maker.Module) && !strings.HasPrefix(maker.Module, ".")
+		return maker.Module != "" && !words.List("typing importlib functools asyncio concurrent").In(maker.Module) && !strings.HasPrefix(maker.Module, ".")
 	})
 }
 

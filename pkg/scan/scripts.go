@@ -160,10 +160,11 @@ func (s *scanner) addPrompts(c *call, line []string) {
 			c.facts.Texts = append(c.facts.Texts, text)
 		}
 		for _, name := range strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" \"'()<@", r) }) {
+			if text.Words() >= 6 && !flow.NamesPrompt(name) {
+				continue // prose that speaks of a file does not hold it
+			}
 			for _, file := range flow.TemplatePaths(s.Project, c.File, name, false) {
-				if text.Words() < 6 {
-					c.facts.Texts = append(c.facts.Texts, flow.Literal(role, s.Text(file), file, 1))
-				}
+				c.facts.Texts = append(c.facts.Texts, flow.Literal(role, s.Text(file), file, 1))
 			}
 		}
 	}

@@ -70,13 +70,21 @@ func (s *scanner) climb(requests []*call) []*call {
 			sites = append(sites, lifter.sitesOf(request)...)
 		}
 	}
+	return s.withoutIdle(sites, requests, lifter)
+}
+
+// withoutIdle drops the wrappers that no site calls.
+func (s *scanner) withoutIdle(sites, requests []*call, lifter lifter) []*call {
 	// A provider's class often has methods that nothing calls, beside those that are used.
+	// An adapter's are called by the library whose interface it implements.
+	hasAuthor := slices.ContainsFunc(sites, func(c *call) bool { return c.words() >= ownWords && c.request })
 	lifted := map[string]bool{}
 	for _, request := range requests {
 		lifted[request.File] = lifted[request.File] || request.request && !slices.Contains(lifter[request], request)
 	}
 	return slices.DeleteFunc(sites, func(c *call) bool {
-		return c.wrapper != nil && c.above == nil && c.words() < ownWords && isGeneral(c.wrapper.Name) && lifted[c.File]
+		return c.wrapper != nil && c.above == nil && c.words() < ownWords && isGeneral(c.wrapper.Name) &&
+			(lifted[c.File] || c.wrapper.Class != "" && s.libraries.byFamily[c.file.Language.Family].byName[words.Fold(c.wrapper.Name)] != nil && hasAuthor)
 	})
 }
 

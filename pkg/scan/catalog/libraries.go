@@ -63,7 +63,7 @@ var sdks = []Library{
 			threads.runs.new threads.createandrun threads.createandrunpoll threads.createandrunstream createrun createthreadandrun`,
 		Requests: `responses.create responses.parse responses.stream responses.new responses.newstreaming responses.createstreaming
 			responses.createstreamed responses.createstream completions.create completions.new chat.create chat.createstreamed
-			chat.createstream chatcompletion chatcompletions batches.create`,
+			chat.createstream chatcompletion chatcompletions`,
 	},
 	{
 		// Many SDKs copy this shape, and nothing else has it.
@@ -75,7 +75,7 @@ var sdks = []Library{
 	},
 	{
 		Provider: "openai", Families: "ruby", Marks: "openai", Modules: "openai",
-		Methods: "chat completions", Types: "openai", Receivers: "client openai",
+		Requests: "chat", Methods: "chat completions", Types: "openai", Receivers: "client openai",
 	},
 	{
 		Provider: "anthropic", Marks: "anthropic asyncanthropic anthropicclient",

@@ -14,6 +14,7 @@ import (
 // links walks a chain: what it starts from, and then the arguments of its calls.
 func (w *Walker) links(a aim, links []syntax.Link) []Text {
 	f := a.f
+	a.loader = a.loader || slices.ContainsFunc(links, func(link syntax.Link) bool { return NamesPrompt(link.Name) })
 	texts, next := w.start(a, links)
 	for _, link := range links[next:] {
 		if a.role == Schema && !a.muted && link.Called && f.Word(link.At-1) == "." {
@@ -38,7 +39,6 @@ func (w *Walker) arguments(a aim, link syntax.Link) []Text {
 	if role == Schema && (link.Name == "format" || f.Is(link.At, "output", "Output")) || role == Ignored && a.role == Verbatim || link.Name == "execute" || link.Name == "Execute" {
 		role = Unknown
 	}
-	a.loader = a.loader || NamesPrompt(link.Name)
 	if NamesPrompt(link.Name) && !a.muted && role == Unknown && (a.role == Prompt || a.role == System) {
 		w.NamesPrompt = true
 	}
@@ -115,6 +115,9 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 		if (a.role == Prompt || a.role == System) && !a.muted && NamesPrompt(links[i].Name) && isMember(f, links[:i+1], target) {
 			overrides := w.resolver.Overrides(f, f.ClassAt(links[i].At), links[i].Name)
 			target.Funcs, target.Bindings = slices.Concat(target.Funcs, overrides.Funcs), slices.Concat(target.Bindings, overrides.Bindings)
+		}
+		if !target.Found() && target.Module == "" && i > 0 && links[i].Called && a.loader && !a.muted && len(words.Split(links[i].Name)) > 1 {
+			target = w.resolver.Namesakes(f, links[i].Name, NamesPrompt)
 		}
 		a.path = selection(f, links[i+1:], outer)
 		if i == 0 && target.Module != "" && !a.muted {

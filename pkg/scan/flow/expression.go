@@ -132,6 +132,7 @@ func (w *Walker) text(a aim, text Text, number bool) []Text {
 		return []Text{text}
 	}
 	if a.role != Model && a.role != Setting && a.role != Label && !number {
+		a.loader = a.loader && (a.role == Receiver || !a.data || strings.ContainsAny(value, "/."))
 		if loaded := w.templateFiles(a, value); loaded != nil && a.role != Schema {
 			return loaded
 		} else if loaded != nil {
@@ -151,7 +152,7 @@ func (w *Walker) text(a aim, text Text, number bool) []Text {
 		w.Labels = append(w.Labels, text.Shown())
 	case a.role == Model && isModelName(value), a.role != Model && !a.data && isKnownModel(value):
 		w.Models = append(w.Models, text.Shown())
-	case a.role != Model:
+	case a.role != Model && (a.role != Receiver || a.loader):
 		return []Text{text}
 	}
 	return nil
@@ -176,7 +177,7 @@ func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 		return nil
 	}
 	whole, inner := Text{Role: a.role}, a
-	inner.data, inner.path, inner.loader = true, nil, false
+	inner.data, inner.path = true, nil
 	var others []Text
 	for _, piece := range pieces {
 		if piece.Empty() {

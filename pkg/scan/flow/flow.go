@@ -89,7 +89,7 @@ type aim struct {
 	data bool
 	// muted is set where text does not flow to the model, but a parameter still counts as passed on.
 	muted bool
-	// loader is set within the arguments of a function that may read a file of that name.
+	// loader is set within what is named as a prompt or its maker, where a string may be a file's name.
 	loader bool
 	// inObject is set for the entries of an object, where a lone name is its own key.
 	inObject bool
@@ -246,7 +246,10 @@ const unspoken words.List = "cwd env headers stdout stderr signal timeout"
 
 // keyedValue walks a value whose key suggests a role.
 func (w *Walker) keyedValue(a aim, key string, role Role, value syntax.Span) []Text {
+	a.loader = a.loader || NamesPrompt(key)
 	switch {
+	case a.role == Receiver && role == Prompt && a.frame != nil && !IsPromptParam(key):
+		return nil // deep in a client's factory, "query" or "text" means something else
 	case a.role == Verbatim:
 		if unspoken.Has(words.Fold(key)) || role == Ignored && strings.HasPrefix(key, "on") {
 			return nil

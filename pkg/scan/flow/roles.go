@@ -81,7 +81,7 @@ const (
 	carriers words.List = `format formatted sprintf sprint fprintf printf join concat dedent strip trim replace replaceall dumps stringify marshal
 		encode str string bytes text message messages content contents part parts append push add extend insert unshift put set update write
 		with merge of list array vec json new from create build builder render compile execute read open load file path resolve include
-		fetch dict map partial substitute parse must some ok into oneline indent user assistant human cleandoc pipe arg args setopt
+		fetch dict map partial substitute parse must some ok into oneline indoc formatdoc indent user assistant human cleandoc pipe arg args setopt
 		body post entity serialize reader buffer request params options config get getenv url uri`
 )
 
@@ -130,4 +130,9 @@ func isModelName(text string) bool {
 }
 
 // isKnownModel is stricter, for a string whose place does not say that it is a model.
-func isKnownModel(text string) bool { return isModelName(text) && catalog.ProviderOfModel(text) != "" }
+func isKnownModel(text string) bool {
+	// The family starts the name, and a version or variant follows: not "my-gpt" or "claude-notes".
+	name := text[strings.LastIndexByte(text, '/')+1:]
+	first, _, _ := strings.Cut(name, "-")
+	return isModelName(text) && (strings.HasPrefix(text, "@cf/") || catalog.ProviderOfModel(first+"-") != "" && strings.ContainsFunc(name, unicode.IsDigit))
+}

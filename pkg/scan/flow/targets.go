@@ -52,7 +52,7 @@ func (w *Walker) target(a aim, target project.Target, link syntax.Link) (texts [
 	for _, fn := range target.Funcs {
 		inside := a
 		inside.f, inside.frame = fn.File, &frame{fn: fn, args: link.Args, caller: a}
-		inside.loader = a.loader || NamesPrompt(fn.Name)
+		inside.loader = NamesPrompt(fn.Name) || a.loader && a.role != Receiver
 		if a.frame.calls(fn) {
 			continue
 		}

@@ -39,6 +39,17 @@ func (p *Project) Overrides(from *syntax.File, class, name string) (target Targe
 	return target
 }
 
+// Namesakes finds the methods of a name, for an object whose class is not to be seen. The method's own name, or its file's, must pass.
+func (p *Project) Namesakes(from *syntax.File, name string, passes func(string) bool) (target Target) {
+	sources := p.definitions[uint32(HashOf(name)>>32)]
+	for _, source := range sources {
+		if len(sources) <= maxNamesakes && source.Language == from.Language && (passes(name) && len(sources) == 1 || passes(Stem(source.Path))) {
+			target.Funcs = append(target.Funcs, p.Parse(source).Named[name]...)
+		}
+	}
+	return target
+}
+
 // Arguments is what one call passes.
 type Arguments struct {
 	File *syntax.File

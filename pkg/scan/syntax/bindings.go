@@ -74,6 +74,9 @@ func (f *File) mayBind(at, around int) bool {
 	if around >= 0 && f.Word(around) != "{" && !f.Is(around-1, "var", "const", "try") && !f.inClassHeader(around) {
 		return false
 	}
+	if f.Language.Family == "go" && f.Is(at-1, "=", ":=") {
+		return f.Is(at+2, "Execute", "ExecuteTemplate", "Fprintf") && f.StartsChain(at)
+	}
 	previous := f.Kind(at - 1)
 	return (f.Tokens[at].First || previous == Name || f.Is(at-1, ";", "{", "}", ")", ">", "]", "?", ":", ",")) && f.StartsChain(at)
 }
@@ -107,7 +110,7 @@ func (f *File) bindingAt(at, around int) {
 		if end = f.declaredType(&b, end, around, declared); !f.assignment(&b, end) && b.Type.Empty() {
 			return
 		}
-		declared = declared || f.Word(end) == ":=" || !b.Type.Empty() && b.Class == ""
+		declared = declared || f.Word(b.Value.From-1) == ":=" || !b.Type.Empty() && b.Class == ""
 	}
 	f.bind(b, around, declared)
 }
