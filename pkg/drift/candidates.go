@@ -57,8 +57,9 @@ const (
 	// blandNames say nothing of what a function or file is for.
 	blandNames words.List = `main run call invoke execute exec handler handle post get put process generate create init index route routes
 		app api src lib mod server page action actions stream ask query send complete forward constructor default`
-	maxWords = 7
 )
+
+const maxWords = 7
 
 // namesFor gives the id that a site should have, and a longer one for when that is taken.
 func namesFor(site *scan.Site) [2]string {

@@ -19,9 +19,11 @@ const (
 	// launchers stand before the program on a command line.
 	launchers words.List = "-c -lc -- && || | ; then do else if ! exec sudo env time timeout nohup npx bunx uvx -y --yes dlx xargs gh /c -command"
 	// agentFlags start an agent on a task.
-	agentFlags   words.List = "-p --print --prompt exec run --output-format -m --model --yolo --approval-mode"
-	maxArguments            = 60
+	agentFlags words.List = "-p --print --prompt exec run --output-format -m --model --yolo --approval-mode"
 )
+
+// maxArguments bounds the words that are read on either side of a program's name.
+const maxArguments = 60
 
 // agentCall recognises code that starts an agent's command line.
 func (s *scanner) agentCall(u use) *call {

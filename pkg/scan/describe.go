@@ -102,7 +102,11 @@ func (c *call) combinedFacts(path []*call) (all flow.Facts) {
 	}
 	for _, step := range path {
 		facts := step.facts
-		all.Texts, all.Labels = append(all.Texts, facts.Texts...), append(all.Labels, facts.Labels...)
+		if all.Labels = append(all.Labels, facts.Labels...); step == c && c.words() >= purposeWords {
+			all.Texts = slices.Concat(facts.Texts, all.Texts) // its own words before its caller's
+		} else {
+			all.Texts = append(all.Texts, facts.Texts...)
+		}
 		if step == c || step == c.merged {
 			all.Dispatch = append(all.Dispatch, facts.Dispatch...)
 		}

@@ -22,7 +22,7 @@ func (c *call) spanNames() (names []string) {
 	for at := decorators.From; at < c.at; at++ {
 		name := words.Fold(f.Word(at))
 		decorates := decorators.Has(at) && spanDecorators.Has(name)
-		if f.Kind(at) != syntax.Name || !decorates && !spanOpeners.Has(name) && !(name == "start" && words.List("tracer").In(f.Word(at-2))) {
+		if f.Kind(at) != syntax.Name || !decorates && !spanOpeners.Has(name) && (name != "start" || !words.List("tracer").In(f.Word(at-2))) {
 			continue
 		}
 		given := ""

@@ -16,6 +16,8 @@ const (
 	// fewer than defaultWords may only add a default or a note on the format to what it is given.
 	ownWords     = 3
 	defaultWords = 40
+	// purposeWords is more than a stock system prompt has.
+	purposeWords = 12
 )
 
 // climb replaces each request that only passes on a prompt with the calls that supply one.
@@ -110,7 +112,7 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 		rank := 0
 		switch {
 		case forward.Role != flow.Prompt && forward.Role != flow.System:
-		case own >= defaultWords && !isGeneral(forward.Func.Name) && !flow.NamesPrompt(forward.Param.Name):
+		case own >= purposeWords && !isGeneral(forward.Func.Name) && !flow.NamesPrompt(forward.Param.Name):
 			// It has a purpose and a prompt, and is handed a conversation.
 		case forward.Whole:
 			rank = 3

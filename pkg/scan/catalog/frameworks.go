@@ -51,7 +51,7 @@ var frameworks = []Library{
 		Calls:   "initiatechat ainitiatechat initiatechats generatereply ageneratereply",
 		Methods: "run runstream onmessages onmessagesstream create createstream", Types: "*agent *groupchat swarm *chatcompletionclient",
 	},
-	{Families: "python", Marks: "mirascope magentic ell marvin", Modules: "mirascope magentic ell marvin", Decorators: "call prompt chatprompt simple complex fn"},
+	{Families: "python", Marks: "mirascope magentic ell marvin", Modules: "mirascope magentic ell marvin", Decorators: "call prompt chatprompt simple complex fn"}, //nolint:misspell // a library's name
 	{Marks: "dspy", Modules: "dspy", Methods: "() acall forward", Types: "predict chainofthought react programofthought lm typedpredictor"},
 	{Marks: "instructor", Modules: "instructor @instructor-ai/", Methods: "create createpartial createiterable createwithcompletion", Types: "from* patch instructor"},
 	{Families: "python", Marks: "llm", Modules: "llm", Methods: "prompt chain", Types: "getmodel getasyncmodel conversation"},

@@ -58,7 +58,7 @@ func (w *Walker) arguments(a aim, link syntax.Link) []Text {
 	case words.List("format formatted formatmessages formatprompt render replace substitute").Has(words.Fold(link.Name)) && f.Word(link.At-1) == "." &&
 		!isString(f, link.Args.From):
 		a.data, a.path = true, nil
-	case !isConstructor(link.Name) && !carriers.In(link.Name) && !NamesPrompt(link.Name):
+	case !NamesPrompt(link.Name) && (fetchers.In(link.Name) || !isConstructor(link.Name) && !carriers.In(link.Name)):
 		a.muted, a.path = true, nil
 	}
 	return w.items(a, link.Args)
@@ -107,7 +107,7 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 	if f.Word(links[0].At-1) == "." {
 		return nil, 0
 	}
-	for i := len(links) - 1; i >= 0; i-- {
+	for i := range slices.Backward(links) {
 		if a.muted && i > 0 || links[i].Called && i > 0 && a.role == Schema {
 			continue
 		}

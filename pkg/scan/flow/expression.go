@@ -140,7 +140,7 @@ func (w *Walker) text(a aim, text Text, number bool) []Text {
 		}
 	}
 	switch {
-	case len(a.path) > 0:
+	case len(a.path) > 0, isSQL(value):
 	case a.role == Schema:
 		w.Schema = append(w.Schema, value)
 	case a.role == Setting:

@@ -174,6 +174,11 @@ func (w *Walker) items(a aim, list syntax.Span) (texts []Text) {
 			a.role = System
 		}
 	}
+	// What a tool returned is data.
+	a.muted = a.muted || a.role != Verbatim && slices.ContainsFunc(items, func(item syntax.Span) bool {
+		key, value := f.Keyed(item)
+		return key == "role" && f.Value(value.From) == "tool" || key == "type" && f.Value(value.From) == "tool_result"
+	})
 	for i := 0; i < len(items); i++ {
 		key, value := f.Keyed(items[i])
 		if key == "" && i+1 < len(items) && value.To == value.From+1 && f.Kind(value.From) == syntax.Text && f.Word(list.From-1) == "(" &&

@@ -80,10 +80,20 @@ const (
 	// carriers are the words of the functions whose result holds the text of their arguments.
 	carriers words.List = `format formatted sprintf sprint fprintf printf join concat dedent strip trim replace replaceall dumps stringify marshal
 		encode str string bytes text message messages content contents part parts append push add extend insert unshift put set update write
-		with merge of list array vec json new from create build builder render compile execute read open load file path resolve include
+		with merge of list array vec json new from create build builder render compile read open load file path resolve include
 		fetch dict map partial substitute parse must some ok into oneline indoc formatdoc indent user assistant human cleandoc pipe arg args setopt
 		body post entity serialize reader buffer request params options config get getenv url uri`
 )
+
+// fetchers are the words of functions whose arguments say what to look up or report, and are not in the result.
+const fetchers words.List = "query exec find select search scan where error errorf exception log print println"
+
+// isSQL recognises a statement that has come this far all the same.
+func isSQL(text string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	return words.List("SELECT INSERT UPDATE DELETE").Has(strings.TrimSpace(first)) &&
+		(strings.Contains(text, "FROM") || strings.Contains(text, "INTO") || strings.Contains(text, "SET"))
+}
 
 // NamesPrompt reports whether a name says that it holds or makes a prompt.
 func NamesPrompt(name string) bool { return promptWords.In(name) }

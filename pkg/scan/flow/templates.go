@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	textExtensions words.List = ".txt .md .mdx .j2 .jinja .jinja2 .prompt .prompty .tmpl .tpl .gotmpl .st .hbs .handlebars .mustache .liquid .erb .njk .ftl .twig .xml"
+	textExtensions words.List = ".txt .md .mdx .j2 .jinja .jinja2 .prompt .prompty .tmpl .tpl .gotmpl .st .hbs .handlebars .mustache .liquid .erb .njk .ftl .twig .xml" //nolint:misspell // a format's name
 	dataExtensions words.List = ".yaml .yml .json .toml"
 	// maxTemplates bounds the files that a name with a slot in it can stand for.
 	maxTemplates = 24
@@ -87,7 +87,8 @@ func slotted(p *project.Project, from, folder, base string, isTemplate func(stri
 	if !NamesPrompt(folder) {
 		return nil
 	}
-	prefix, suffix := base[:strings.Index(base, slotStart)], base[strings.LastIndex(base, slotEnd)+1:]
+	prefix, _, _ := strings.Cut(base, slotStart)
+	suffix := base[strings.LastIndex(base, slotEnd)+1:]
 	files := slices.DeleteFunc(p.FilesIn(from, folder), func(file string) bool {
 		return !isTemplate(file) || !strings.HasPrefix(path.Base(file), prefix) || !strings.HasSuffix(file, suffix)
 	})

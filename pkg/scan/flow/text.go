@@ -83,7 +83,7 @@ func slotName(f *syntax.File, span syntax.Span) string {
 			continue
 		}
 		for _, link := range slices.Backward(f.ChainAt(at).Links) {
-			if link.Called && !link.Args.Empty() && f.StartsChain(link.Args.From) {
+			if link.Called && !link.Args.Empty() && f.StartsChain(link.Args.From) && !f.Is(link.Args.From+1, "=", ":") {
 				break // the argument says more than the function
 			}
 			if f.Kind(link.At) == syntax.Name && (!link.Called && !f.Is(link.At, "join", "strip", "to_s", "to_json") || link.At == at) {

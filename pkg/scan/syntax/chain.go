@@ -31,7 +31,8 @@ func (f *File) ChainEnd(from int) int {
 }
 
 func (f *File) chainInto(buffer []Link, from int) Chain {
-	links := append(buffer[:0], Link{At: from})
+	links := buffer[:1]
+	links[0] = Link{At: from}
 	if f.Kind(from) == Name {
 		links[0].Name = f.Word(from)
 	}

@@ -194,7 +194,7 @@ func (f *File) Expression(from int) Span {
 // continues reports whether the line that starts at a position is part of the statement above.
 func (f *File) continues(at int) bool {
 	return f.Language.semicolons || f.Is(at, ".", "?", ":", "+", "|", "||", "&&", "??") ||
-		f.Kind(at-1) == Operator && !f.Is(at-1, "++", "--", "!", ">", "?") && !(f.Language.indented && f.Is(at-1, ":", "...", "|"))
+		f.Kind(at-1) == Operator && !f.Is(at-1, "++", "--", "!", ">", "?") && (!f.Language.indented || !f.Is(at-1, ":", "...", "|"))
 }
 
 const maxTypeArguments = 80

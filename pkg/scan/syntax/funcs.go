@@ -48,20 +48,16 @@ func (f *File) keywordFunc(keyword int) *Func {
 
 // signature reads a function from its parameters on. Without a keyword, only a body shows that it is no call.
 func (f *File) signature(fn *Func, start, at int, keyword bool) *Func {
-	if at = f.afterTypeArguments(at); f.Word(at) == "(" && !(f.Language.indented && f.startsLine(at)) {
-		params := f.Inside(at)
-		if at = f.Next(at); !keyword && !f.Is(at, "{", ":", "throws", "where", "=>", ";") {
+	var params Span
+	if at = f.afterTypeArguments(at); f.Word(at) == "(" && (!f.Language.indented || !f.startsLine(at)) {
+		params = f.Inside(at)
+		if at = f.Next(at); !keyword && !f.Is(at, "{", ":", "throws", "where", "=>") && (f.Word(at) != ";" || !f.isAbstract(fn.At)) {
 			return nil
 		}
-		defer func() {
-			if !fn.Body.Empty() || fn.Body.From > 0 {
-				fn.Params = f.params(params)
-			}
-		}()
 	} else if !f.Language.bareCalls {
 		return nil
 	}
-	fn.Result = Span{at, at}
+	fn.Params, fn.Result = f.params(params), Span{at, at}
 	if f.Language.indented {
 		for fn.Result.To < len(f.Tokens) && !f.startsLine(fn.Result.To) && !f.Is(fn.Result.To, ":", "=") {
 			fn.Result.To = f.Next(fn.Result.To)
@@ -178,7 +174,7 @@ func (f *File) lambda(fn *Func, at int, allowFunc bool) *Func {
 // annotation is the type that starts at a position, after a colon.
 func (f *File) annotation(from int) Span {
 	at := from
-	for steps := 0; steps < maxHeader; steps++ {
+	for range maxHeader {
 		at = f.afterTypeArguments(at)
 		if f.Kind(at) == None || f.Kind(at) == Close || f.Is(at, "=", "=>", ",", ";", "by") || at > from && f.startsLine(at) {
 			break

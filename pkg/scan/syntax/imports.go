@@ -94,7 +94,8 @@ func scriptImport(f *File, at int) {
 	}
 	from := at + 1
 	if f.Word(from) == "default" {
-		for from++; f.Is(from, "async", "function", "class", "new", "*"); from++ {
+		for f.Is(from, "default", "async", "function", "class", "new", "*") {
+			from++
 		}
 		f.Default = f.Word(from)
 		return

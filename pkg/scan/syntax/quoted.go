@@ -43,20 +43,18 @@ func (l *lexer) stringBody(q quote, end int, keepEscapes bool) {
 		l.skipTo(to)
 	}
 	at, closing := l.at, 0
-	for ; at < end; at++ {
-		c := l.src[at]
-		if c == '\\' && !q.raw {
+	for ; at < end && (q.multiline || l.src[at] != '\n'); at++ {
+		c, rest := l.src[at], l.src[at:]
+		// A C# verbatim string doubles its quotes, and a template its braces.
+		if c == '\\' && !q.raw || c == '"' && strings.Contains(q.open, "@") && strings.HasPrefix(rest, `""`) || q.slot == "{" && strings.HasPrefix(rest, "{{") {
 			at++
-		} else if c == '"' && strings.Contains(q.open, "@") && strings.HasPrefix(l.src[at:], `""`) {
-			at++ // a C# verbatim string doubles its quotes
-		} else if q.close != "" && c == q.close[0] && strings.HasPrefix(l.src[at:], q.close) {
+			continue
+		}
+		if q.close != "" && c == q.close[0] && strings.HasPrefix(rest, q.close) {
 			closing = len(q.close)
 			break
-		} else if c == '\n' && !q.multiline {
-			break
-		} else if c == '{' && q.slot == "{" && strings.HasPrefix(l.src[at:], "{{") {
-			at++
-		} else if q.slot != "" && (c == q.slot[0] || c == '$') && l.nesting < maxNesting && l.opensSlot(q, at) {
+		}
+		if q.slot != "" && (c == q.slot[0] || c == '$') && l.nesting < maxNesting && l.opensSlot(q, at) {
 			if len(l.open) == depth {
 				l.push(Template, start, start).Command = q.command
 			}
