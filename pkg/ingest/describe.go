@@ -152,9 +152,13 @@ func replaceGuesses(site *bundle.Site, observed []bundle.ExpectedSpan) {
 	}
 }
 
+func commonestFirst(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}
+
 // topValues returns the commonest values that are not blank, fit to be stored.
 func topValues(counts map[string]int) (top []string) {
-	for _, value := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+	for _, value := range commonestFirst(counts) {
 		if len(top) < mostListed && strings.TrimSpace(value) != "" {
 			top = merged(top, []string{label(value)})
 		}

@@ -25,6 +25,8 @@ const (
 	blankedSite   = "sha::redacted"
 	// With more one-off prompts than maxOneOffs, users write them, and they say nothing about the code.
 	maxOneOffs = 50
+	// Beyond the maxNames commonest, names hold data, and their calls are grouped by model alone.
+	maxNames = 100
 )
 
 // group is the calls that look like one site.
@@ -54,7 +56,20 @@ func groupCalls(set *traces.Set, sketches *template.Sketches) []*group {
 			prompts[c.Prompt]++
 		}
 	}
-	idOfPrompt := idsByPrompt(sketches, prompts)
+	idOfPrompt, unprompted := idsByPrompt(sketches, prompts), map[string]int{}
+	for _, c := range set.Calls {
+		if _, byPrompt := idOfPrompt[c.Prompt]; !byPrompt && !namings[c.Labels].tagged {
+			unprompted[namings[c.Labels].id]++
+		}
+	}
+	for _, id := range commonestFirst(unprompted)[:min(len(unprompted), maxNames)] {
+		delete(unprompted, id)
+	}
+	for labels, name := range namings {
+		if unprompted[name.id] > 0 {
+			namings[labels] = naming{id: idByModel(set.Labels(labels))}
+		}
+	}
 	groups, namesakes := map[string]*group{}, map[string]*group{}
 	for _, c := range set.Calls {
 		name := namings[c.Labels]
@@ -146,6 +161,10 @@ func idByName(labels call.Labels) string {
 		return shaID("name", steadyName(labels.SiteName))
 	}
 	return shaID("span", steadyName(labels.ParentName), labels.CodeFile, labels.CodeFunction, modelDate().ReplaceAllString(labels.RequestModel, ""))
+}
+
+func idByModel(labels call.Labels) string {
+	return idByName(call.Labels{RequestModel: labels.RequestModel})
 }
 
 // steadyName makes a name that holds an id a glob.

@@ -275,3 +275,17 @@ func TestNothingPersonalSurvivesInNamesIDsOrErrors(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestNamesThatHoldDataDoNotEachBecomeASite(t *testing.T) {
+	var lines []string
+	for n := range maxNames + 30 {
+		lines = append(lines, spanLine(1, n+2, 1, fmt.Sprintf("job_%c%c", 'a'+n/26, 'a'+n%26), 10*n, 1, m{"gen_ai.operation.name": "chat"}))
+	}
+	result, feeds := store(t, t.TempDir(), writeFiles(t, lines)...), 0
+	for _, site := range result.CallSites {
+		feeds += len(site.Feeds)
+	}
+	if len(result.CallSites) != maxNames+1 || result.CallSites[0].Calls != 30 || feeds != maxPairs {
+		t.Errorf("%d sites, the busiest with %d calls, and %d feeds", len(result.CallSites), result.CallSites[0].Calls, feeds)
+	}
+}

@@ -15,6 +15,9 @@ const (
 	checkedTraces = 8
 	// maxSteps of a trace are looked at.
 	maxSteps = 200
+	// A call is paired with the lookBack sites that ran last before it, and the commonest maxPairs pairs are recorded.
+	lookBack = 6
+	maxPairs = 300
 )
 
 // step is a call within a trace.
@@ -107,6 +110,7 @@ func (i *Imported) link(targets []*target, shared map[string]bool) (changed []*t
 	pairs := slices.SortedFunc(maps.Keys(counts), func(a, b pair) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.from.ID, b.from.ID), cmp.Compare(a.to.ID, b.to.ID))
 	})
+	pairs = pairs[:min(len(pairs), maxPairs)]
 	for _, sites := range pairs {
 		if err := i.check(handovers[sites], sites.to.ObservedPrompt); err != nil {
 			return nil, err
@@ -129,9 +133,13 @@ func handoversIn(trace []step) map[pair]*handover {
 	const slackNanos = 2e6
 	found := map[pair]*handover{}
 	for n, to := range trace {
+		earlier := make([]*target, 0, lookBack)
 		for _, from := range slices.Backward(trace[:n]) {
-			sites := pair{from.site, to.site}
-			if from.site != to.site && (from.fresh || to.fresh) && from.End <= to.Start+slackNanos && found[sites] == nil {
+			if from.site == to.site || from.End > to.Start+slackNanos || len(earlier) == lookBack || slices.Contains(earlier, from.site) {
+				continue
+			}
+			earlier = append(earlier, from.site)
+			if sites := (pair{from.site, to.site}); (from.fresh || to.fresh) && found[sites] == nil {
 				found[sites] = &handover{from: from.Summary, to: to.Summary, trace: trace}
 			}
 		}

@@ -32,7 +32,7 @@ func label(text string) string {
 // privateID hashes an id that holds personal data, since a placeholder would make different ids equal.
 func privateID(id string) string {
 	if label(id) == id {
-		return id
+		return strings.Clone(id) // or it would keep its whole record in memory
 	}
 	return digest(id)
 }

@@ -4,6 +4,8 @@ package ingest
 import (
 	"errors"
 	"os"
+	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -47,8 +49,14 @@ however often it is imported. Personal data and secrets are redacted from all th
 }
 
 func store(env *cli.Env, dir string, paths []string) (result *ingest.Result, err error) {
-	bar := progressBar{env: env}
-	imported, err := ingest.Import(paths, ingest.Options{Stdin: env.Stdin, Progress: bar.draw})
+	const largeInput = 400 << 20
+	bar, collectSooner := progressBar{env: env}, sync.OnceFunc(func() { debug.SetGCPercent(40) })
+	imported, err := ingest.Import(paths, ingest.Options{Stdin: env.Stdin, Progress: func(done, total int64) {
+		// A large heap is mostly summaries without pointers, so that costs little time and saves much memory.
+		if bar.draw(done, total); done > largeInput {
+			collectSooner()
+		}
+	}})
 	bar.clear()
 	if err != nil {
 		return nil, err
