@@ -55,7 +55,7 @@ func TestMarkupInEveryFieldOfTheSuiteStaysText(t *testing.T) {
 		}
 	}))
 	p := openTab(newBrowser(t), t, project.page(""))
-	p.shows("h1", markup)
+	p.shows(".heading", markup)
 	p.crawl(p.stayedText)
 }
 

@@ -8,6 +8,8 @@ import { examined, failureList, location, stateBadge } from './parts.js';
 
 const shownSites = 5;
 const shownFailures = 4;
+/** A longer description of the product goes below the title. */
+const titleLength = 70;
 
 /** @param {string} href @param {string} label */
 const more = (href, label) => h('p.more', link(href, label));
@@ -90,10 +92,12 @@ function profile({ profile: product }) {
 /** @param {Suite} suite */
 export function overview(suite) {
   const high = suite.failures.filter((failure) => failure.severity === 'high' && !failure.raw.ready_made).length;
-  const [hint, domain] = [text(suite.pipeline.product_hint), words(suite.profile.domain)];
+  const about = [text(suite.pipeline.product_hint), words(suite.profile.domain)].filter(Boolean);
+  const title = about.find((each) => each.length <= titleLength);
+  const intro = about.find((each) => each !== title);
   return [
     h('div.masthead',
-      heading(hint || 'Eval suite', domain || (suite.sites.length > 0 && 'The calls that this product makes to language models, and how they are checked.')),
+      heading(title ?? 'Eval suite', intro ?? (suite.sites.length > 0 && 'The calls that this product makes to language models, and how they are checked.')),
       h('div.tiles',
         tile('#llmcalls', suite.sites.length, 'Call site'),
         high > 0 && tile('#failures', high, 'High risk'),
