@@ -3,14 +3,14 @@ import { conversation } from '../lib/conversation.js';
 import { h } from '../lib/dom.js';
 import { count, dotted, groupBy, number } from '../lib/format.js';
 import { filterOn, filtered, paged } from '../lib/lists.js';
-import { aside, badge, empty, heading, itemHref, lead, link, notice, prose } from '../lib/widgets.js';
+import { aside, badge, empty, heading, itemHref, lead, link, mono, notice, prose } from '../lib/widgets.js';
 import { statusBadge, statusName } from './parts.js';
 
 /** @param {Sample} sample */
 function judgment({ result, verdict, score, reason }) {
   return h('div.judgment',
     h('p', score == null ? statusBadge(verdict) : badge(`Score ${score}`, 'accent'), ' ', link(itemHref('grader', result.id), result.title)),
-    prose(reason));
+    result.raw.decided_by === 'check' ? [verdict === 'fail' && prose(result.definition.rule && `The rule: ${result.definition.rule}`), aside(mono(reason))] : prose(reason));
 }
 
 /** @param {Row} row */

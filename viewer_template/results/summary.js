@@ -49,7 +49,8 @@ function totals({ run, graders }) {
 function nextStep({ run, graders }) {
   const waiting = graders.filter((result) => result.raw.not_run > 0 && result.raw.decided_by === 'judge').length;
   if (waiting > 0 && !run.judge) {
-    return notice('hatched', h('p', `${count(waiting, 'grader')} ${waiting === 1 ? 'needs' : 'need'} a model, and did not run. Name one with --judge; this lists the choices:`), command('evals run --help'));
+    return notice('hatched', h('p', `${count(waiting, 'grader')} ${waiting === 1 ? 'needs' : 'need'} a model, and did not run. This counts the calls that Claude Code would make as the judge; drop --dry-run to make them:`),
+      command('evals run --judge claude --dry-run'));
   }
   const unmeasured = graders.filter((result) => result.raw.pass_rate && result.raw.calibration && result.raw.calibration.status !== 'calibrated').length;
   return unmeasured > 0 && notice('plain', `Nobody knows yet how far ${count(unmeasured, 'judge')} can be believed. `, link('#label', 'Label some rows'), ' to find out.');

@@ -25,7 +25,8 @@ function marksOf(grader) {
 
 /** @param {Suite} suite @param {Place} place */
 export function gradersView(suite, place) {
-  const { graders } = suite;
+  // In the order of their failure modes, the worst first; then the scores.
+  const graders = [...new Set([...suite.failures.flatMap((failure) => failure.grader ?? []), ...suite.graders])];
   const title = heading('Graders', 'A check is code, and runs on your machine. A judge or a score asks a model.');
   if (graders.length === 0) return [title, empty('No graders yet.', command(synthesize))];
   const filters = [

@@ -47,7 +47,7 @@ function covered(suite) {
       h('h3', 'Failure modes'),
       h('div', meter([['with a grader', failures('graded'), 'good'], ['deferred', failures('deferred'), 'deferred'],
         ['with no grader yet', failures('pending'), 'warn'], ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck'],
-        ['ready-made', suite.failures.length - found.length, 'ready']])),
+        ['with a ready-made check', suite.failures.length - found.length, 'ready']])),
     ],
     h('h3', 'Rows to grade'),
     h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])));

@@ -1,7 +1,8 @@
 /** @import { Failure, Item, Suite } from './model.js' */
-import { dotted, groupBy, list, mapping, number, text, words } from '../lib/format.js';
+import { h } from '../lib/dom.js';
+import { count, dotted, groupBy, list, mapping, number, text, words } from '../lib/format.js';
 import { table } from '../lib/lists.js';
-import { aside, badge, commas, empty, facts, heading, itemHref, lead, link, mono, part, section, source, structured, viewHref } from '../lib/widgets.js';
+import { aside, badge, commas, empty, facts, fold, heading, itemHref, lead, link, mono, part, section, source, structured, viewHref } from '../lib/widgets.js';
 
 const reasons = new Map([['auto', 'It suits the product'], ['explicit', 'It was asked for'], ['tier_default', 'It is on by default']]);
 
@@ -25,7 +26,8 @@ function countColumns(suite, key, filter, idOf) {
 /** @param {Suite} suite */
 export function packsView(suite) {
   const offered = groupBy(suite.packs, (pack) => list(pack.raw.contributes_compliance_tags).map(text));
-  const tags = [...new Set([...offered.keys(), ...suite.failures.flatMap((failure) => list(failure.raw.compliance_tags).map(text))])].sort();
+  const tags = [...new Set(suite.failures.flatMap((failure) => list(failure.raw.compliance_tags).map(text)))].sort();
+  const unused = [...offered.keys()].filter((tag) => !tags.includes(tag)).sort();
   return [
     heading('Packs and compliance', 'A pack adds the failure modes of one concern, such as security.'),
     table(suite.packs, [
@@ -33,11 +35,11 @@ export function packsView(suite) {
       { title: 'Why it is on', cell: (pack) => reasons.get(pack.raw.enabled_by) ?? words(pack.raw.enabled_by) },
       ...countColumns(suite, 'pack_ids', 'pack', (/** @type {Item} */ pack) => pack.id),
     ]) || empty('No pack is engaged.'),
-    tags.length > 0 && section('Compliance tags', aside('A tag says which control a failure mode bears on. It is no proof of compliance.'), table(tags, [
+    tags.length + unused.length > 0 && section('Compliance tags', aside('A tag says which control a failure mode bears on. It is no proof of compliance.'), table(tags, [
       { title: 'Tag', style: 'wide', cell: mono },
       { title: 'Packs', cell: (tag) => commas((offered.get(tag) ?? []).map((pack) => link(itemHref('pack', pack.id), pack.title))) },
       ...countColumns(suite, 'compliance_tags', 'tag', (/** @type {string} */ tag) => tag),
-    ])),
+    ]), fold(`${count(unused.length, 'tag')} that the packs offer and no failure mode has`, unused.length > 0 && h('p', commas(unused.map(mono))))),
   ];
 }
 
