@@ -17,6 +17,8 @@ const LatestRun = "last"
 type Baseline struct {
 	Version int    `json:"version"`
 	RunID   string `json:"run_id"`
+	// Repeat is how often each case was run, and 0 if the rows were not cases.
+	Repeat int `json:"repeat,omitzero"`
 	// Rows maps each series of rows to their keys, KeyBytes each. A key is a digest of the row's id or input.
 	Rows    map[string][]byte            `json:"rows"`
 	Graders map[string]*BaselineVerdicts `json:"graders"`

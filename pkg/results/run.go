@@ -69,6 +69,8 @@ type Run struct {
 	Selection string    `json:"selection,omitempty"`
 	Gate      Gate      `json:"gate"`
 	Rows      RowCounts `json:"rows"`
+	// Cases is set when the rows came from running the product.
+	Cases *Cases `json:"cases,omitempty"`
 	// Graders has the worst first.
 	Graders []*Grader `json:"graders"`
 	// LeftOut lists the graders that the filters excluded.

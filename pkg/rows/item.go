@@ -23,6 +23,8 @@ type Item struct {
 	Start               time.Time
 	// Recorded calls come from telemetry, where one may continue another without saying so.
 	Recorded bool
+	// Attempt counts, from 1, the runs of the case that the ID names. It is 0 for any other row.
+	Attempt int
 	// Hint describes an unmatched call.
 	Hint string
 	// Skip says why there is nothing to grade.

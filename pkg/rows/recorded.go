@@ -33,7 +33,7 @@ func Datasets(b *bundle.Bundle, ids ...string) Source {
 				return
 			}
 			for i := range calls {
-				if !yield(recorded(&calls[i]), nil) {
+				if !yield(Recorded(&calls[i]), nil) {
 					return
 				}
 			}
@@ -41,7 +41,8 @@ func Datasets(b *bundle.Bundle, ids ...string) Source {
 	}
 }
 
-func recorded(c *call.Call) *Item {
+// Recorded makes an item of a call from telemetry.
+func Recorded(c *call.Call) *Item {
 	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
 	item.ID = cmp.Or(c.ID, c.SpanID)
 	// Span ids are new in every recording, while the same inputs come back.

@@ -36,7 +36,7 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 	}
 	matcher := ingest.NewMatcher(f.Bundle.Sites)
 	err = set.Each(func(c *call.Call) error {
-		item := recorded(c)
+		item := Recorded(c)
 		if site := matcher.Match(c); site != nil {
 			item.CallSiteID = site.ID
 		} else {

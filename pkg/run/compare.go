@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"encoding/binary"
 	"strings"
 
@@ -72,7 +73,7 @@ func compare(tallies []*tally) {
 		if t.summary.Status == results.StatusDisabled {
 			continue
 		}
-		t.summary.Comparison = t.compare()
+		t.summary.Comparison = cmp.Or(t.comparable, t).compare()
 		if blocking := t.summary.Policy == results.Block; t.summary.Comparison.PValue != nil {
 			families[blocking] = append(families[blocking], t.summary.Comparison)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"evals/pkg/call"
 	"evals/pkg/results"
+	"evals/pkg/subprocess"
 )
 
 // DefaultExecTimeout bounds one command on one row.
@@ -41,9 +42,9 @@ func (e *Executor) run(ctx context.Context, bundleDir string, arguments []string
 	defer func() { <-e.slots }()
 	timed, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
-	var output tail
+	var output subprocess.Tail
 	err := e.execute(timed, bundleDir, arguments, row, &output)
-	said := strings.TrimSpace(strings.ToValidUTF8(string(output), ""))
+	said := output.String()
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil:
@@ -58,7 +59,7 @@ func (e *Executor) run(ctx context.Context, bundleDir string, arguments []string
 	return Outcome{Verdict: results.Error, Reason: strings.TrimSpace(fmt.Sprintf("the command gave no verdict (%v) %s", err, said))}
 }
 
-func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []string, row *call.Row, output *tail) error {
+func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []string, row *call.Row, output *subprocess.Tail) error {
 	input, err := json.Marshal(row)
 	if err != nil {
 		return err
@@ -74,7 +75,6 @@ func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []st
 	arguments = anchored(arguments, filepath.Dir(bundleDir))
 	command := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = scratch, bytes.NewReader(input), output, output
-	command.WaitDelay = time.Second
 	for _, name := range []string{"HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"} {
 		command.Env = append(command.Env, name+"="+scratch)
 	}
@@ -83,10 +83,7 @@ func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []st
 			command.Env = append(command.Env, name+"="+value)
 		}
 	}
-	if err := runWithChildren(command); !errors.Is(err, exec.ErrWaitDelay) {
-		return err
-	}
-	return nil // it exited with 0, and only a child kept its output open
+	return subprocess.Run(command)
 }
 
 // anchored makes arguments that name a file of the repository absolute, since the command runs elsewhere.
@@ -100,14 +97,4 @@ func anchored(arguments []string, repository string) []string {
 		}
 	}
 	return absolute
-}
-
-// tail keeps the end of what is written to it, which is where a program says what went wrong.
-type tail []byte
-
-func (t *tail) Write(data []byte) (int, error) {
-	const limit = 2000
-	*t = append(*t, data...)
-	*t = (*t)[max(len(*t)-limit, 0):]
-	return len(data), nil
 }

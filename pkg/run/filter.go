@@ -32,13 +32,13 @@ func (f Filter) Check(b *bundle.Bundle) error {
 		}
 	}
 	for _, pattern := range f.Sites {
-		if !slices.ContainsFunc(b.Sites, func(s *bundle.Site) bool { return matches([]string{pattern}, s.ID) }) &&
-			!slices.ContainsFunc(b.Chains, func(c *bundle.Chain) bool { return matches([]string{pattern}, c.ID) }) {
+		if !slices.ContainsFunc(b.Sites, func(s *bundle.Site) bool { return Matches([]string{pattern}, s.ID) }) &&
+			!slices.ContainsFunc(b.Chains, func(c *bundle.Chain) bool { return Matches([]string{pattern}, c.ID) }) {
 			return fmt.Errorf("--site %q matches no call site or chain in %s", pattern, b.Dir)
 		}
 	}
 	for _, pattern := range f.Graders {
-		if !slices.ContainsFunc(b.Graders, func(g *bundle.Grader) bool { return matches([]string{pattern}, namesOf(g)...) }) {
+		if !slices.ContainsFunc(b.Graders, func(g *bundle.Grader) bool { return Matches([]string{pattern}, namesOf(g)...) }) {
 			return fmt.Errorf("--grader %q matches no grader's id or name in %s", pattern, b.Dir)
 		}
 	}
@@ -62,9 +62,9 @@ func (f Filter) admits(g *bundle.Grader, summary *results.Grader) bool {
 		kind = bundle.KindJudge
 	}
 	// What cannot be told of a broken grader does not excuse it.
-	return matches(f.Graders, namesOf(g)...) && (summary.Owner == "" || matches(f.Sites, summary.Owner)) &&
-		(matches(f.Severities, summary.Severity) || summary.Severity == "" && kind != bundle.KindScore) &&
-		(matches(f.Kinds, kind) || !slices.Contains(kinds, kind))
+	return Matches(f.Graders, namesOf(g)...) && (summary.Owner == "" || Matches(f.Sites, summary.Owner)) &&
+		(Matches(f.Severities, summary.Severity) || summary.Severity == "" && kind != bundle.KindScore) &&
+		(Matches(f.Kinds, kind) || !slices.Contains(kinds, kind))
 }
 
 func namesOf(g *bundle.Grader) []string {
@@ -72,7 +72,8 @@ func namesOf(g *bundle.Grader) []string {
 	return []string{g.ID, subject, strings.TrimPrefix(subject, bundle.ChildID(g.Owner(), "")), g.Name}
 }
 
-func matches(patterns []string, names ...string) bool {
+// Matches reports whether any pattern fits any of the names. No pattern at all fits everything.
+func Matches(patterns []string, names ...string) bool {
 	for _, pattern := range patterns {
 		for _, name := range names {
 			if matched, _ := path.Match(pattern, name); matched || pattern == name {

@@ -46,6 +46,9 @@ func gate(run *results.Run) results.Gate {
 	if run.Stopped != "" {
 		reasons[Incomplete] = []string{"stopped early: " + run.Stopped}
 	}
+	if cases := run.Cases; cases != nil && len(cases.Errors) > 0 {
+		reasons[Incomplete] = append(reasons[Incomplete], fmt.Sprintf("%d of %d cases ended in an error", len(cases.Errors), cases.Count))
+	}
 	decided := 0
 	for _, g := range run.Graders {
 		decided += g.Decided()

@@ -17,6 +17,8 @@ type series struct {
 	name    string
 	tallies []*tally
 	keys    []uint64
+	// caseRuns lines up with keys in a run of cases.
+	caseRuns []caseRun
 	// held waits for the end of the input, which alone shows a conversation's last turn or a whole trace.
 	held []*rows.Item
 	// assemble makes the series' rows from those held.
@@ -146,6 +148,9 @@ func (r *router) offer(s *series, item *rows.Item) {
 func (r *router) send(s *series, item *rows.Item, key uint64) {
 	r.pool.submit(unit{item: item, key: key, position: len(s.keys), series: s})
 	s.keys = append(s.keys, key)
+	if item.Attempt > 0 {
+		s.caseRuns = append(s.caseRuns, caseRun{item.ID, item.Attempt})
+	}
 }
 
 // Groups of unmatched or skipped rows: how many are told apart, and how many are shown.

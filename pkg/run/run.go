@@ -14,6 +14,8 @@ import (
 // Options says what to grade, and with what.
 type Options struct {
 	Source rows.Source
+	// Cases is set when the source is a product's answers to its cases. Grade adds the flaky ones.
+	Cases  *results.Cases
 	Filter Filter
 	Tools  Tools
 	// Sample, unless 0, is the most rows that each site, and each chain, has graded. Seed chooses them.
@@ -63,6 +65,9 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	if ctx.Err() != nil {
 		run.Stopped = "the run was interrupted"
 	}
+	if run.Cases = options.Cases; run.Cases != nil {
+		foldCases(tallies, run.Cases, options.Baseline)
+	}
 	for _, t := range tallies {
 		t.sumUp()
 		t.trust(b, run.Judge, options.Calibrations)
@@ -73,7 +78,11 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	}
 	slices.SortStableFunc(run.Graders, worstFirst)
 	run.Gate = gate(run)
-	return &Result{run, collectSamples(tallies, router.perVerdict), baselineOf(tallies)}, nil
+	baseline := baselineOf(tallies)
+	if run.Cases != nil {
+		baseline.Repeat = run.Cases.Repeat
+	}
+	return &Result{run, collectSamples(tallies, router.perVerdict), baseline}, nil
 }
 
 // Checks runs the executable checks of those sites, or of all, on the bundle's datasets. It writes nothing.

@@ -20,6 +20,8 @@ type tally struct {
 	perVerdict int
 	// before is nil without a baseline.
 	before *earlier
+	// comparable, if set, stands in for the tally against the baseline.
+	comparable *tally
 
 	mutex   sync.Mutex
 	letters []byte // by position in the series

@@ -31,6 +31,7 @@ type taskKind struct {
 }
 
 func kindOf(t task) taskKind {
+	kind, _, _ := strings.Cut(t.Kind, ":")
 	return map[string]taskKind{
 		kindProfile:  {"Describe the product", (*engine).briefProfile, (*engine).submitProfile},
 		kindDiscover: {"Find the call sites", (*engine).briefDiscover, (*engine).submitDiscover},
@@ -41,7 +42,7 @@ func kindOf(t task) taskKind {
 		kindChains:   {"Find the chains", (*engine).briefChains, (*engine).submitChains},
 		kindTaxonomy: {"Group the failure modes", (*engine).briefTaxonomy, (*engine).submitTaxonomy},
 		kindCases:    {"Write cases for", (*engine).briefCases, (*engine).submitCases},
-	}[t.Kind]
+	}[kind]
 }
 
 func (t task) String() string {
@@ -64,8 +65,8 @@ func (e *engine) draftPath(t task) string {
 
 // dueTask returns the task of that name, unless it is not one that may be worked on now.
 func (e *engine) dueTask(name string) (task, error) {
-	if owner, forCases := strings.CutPrefix(name, kindCases+":"); forCases && (e.run.Stop == nil || e.run.Stop.Paused) {
-		return e.casesTask(owner)
+	if strings.HasPrefix(name, kindCases+":") && (e.run.Stop == nil || e.run.Stop.Paused) {
+		return e.casesTask(name)
 	}
 	due := e.due()
 	if i := slices.IndexFunc(due, func(t task) bool { return t.String() == name }); i >= 0 {

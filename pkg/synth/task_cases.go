@@ -13,12 +13,16 @@ import (
 )
 
 // casesTask is no part of a run: it is never due, and is open for whatever has been analysed.
-func (e *engine) casesTask(owner string) (task, error) {
-	if owners := cases.Owners(e.b); !slices.Contains(owners, owner) {
+// Its site or chain stays in its Kind, because the end of a task with an Owner leads on to that owner's next.
+func (e *engine) casesTask(name string) (task, error) {
+	t := task{Kind: name}
+	if owner, owners := casesOwner(t), cases.Owners(e.b); !slices.Contains(owners, owner) {
 		return task{}, inputErrorf("%q is not an analysed call site or a chain. Cases can be written for: %s. /evals:synthesize-graders analyses more", owner, choices(owners))
 	}
-	return task{kindCases, owner}, nil
+	return t, nil
 }
+
+func casesOwner(t task) string { return strings.TrimPrefix(t.Kind, kindCases+":") }
 
 func (e *engine) loadCases() *cases.Set {
 	set, err := cases.Load(e.files, e.b)
@@ -29,7 +33,7 @@ func (e *engine) loadCases() *cases.Set {
 }
 
 func (e *engine) briefCases(t task, out *briefing) {
-	set := e.loadCases()
+	owner, set := casesOwner(t), e.loadCases()
 	if set == nil {
 		return
 	}
@@ -43,22 +47,22 @@ func (e *engine) briefCases(t task, out *briefing) {
 	}
 	out.prompt(kindCases)
 	out.product()
-	out.owner(t.Owner)
+	out.owner(owner)
 	var graded []gradedFacts
-	names := cases.Graded(e.b, t.Owner)
-	for _, f := range filter(e.b.FailureModesOf(t.Owner), func(f *bundle.FailureMode) bool { return slices.Contains(names, f.Name) }) {
+	names := cases.Graded(e.b, owner)
+	for _, f := range filter(e.b.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return slices.Contains(names, f.Name) }) {
 		g := e.b.Grader(bundle.GraderID(f.ID))
 		graded = append(graded, gradedFacts{failureInBrief(f), strings.TrimSpace(g.AppliesWhen + " " + g.CheckWhen)})
 	}
 	out.facts("Graded failure modes", graded)
 	formats := map[string]string{}
-	for _, owner := range cases.Owners(e.b) {
-		if format := set.InputFormat(owner); format != "" {
-			formats[owner] = clip(format, 600)
+	for _, id := range cases.Owners(e.b) {
+		if format := set.InputFormat(id); format != "" {
+			formats[id] = clip(format, 600)
 		}
 	}
 	out.facts("Input formats in use, by site or chain", formats)
-	out.facts("Its cases so far", project(set.Of(t.Owner), func(c *cases.Case) caseFacts {
+	out.facts("Its cases so far", project(set.Of(owner), func(c *cases.Case) caseFacts {
 		return caseFacts{cases.Case{Name: c.Name, Provokes: c.Provokes, Input: c.Input, Turns: c.Turns}, c.Author()}
 	}))
 }
@@ -70,11 +74,11 @@ func (e *engine) submitCases(t task, d *draft) {
 		CannotProvoke map[string]string `yaml:"cannot_provoke"`
 	}
 	d.decode(kindCases, d.root, &handed)
-	set := e.loadCases()
+	owner, set := casesOwner(t), e.loadCases()
 	if set == nil {
 		return
 	}
-	existing := set.Of(t.Owner)
+	existing := set.Of(owner)
 	d.oneOf(yamldoc.Get(d.root, "remove"), "one of its cases", project(existing, caseName))
 	d.distinct(items(d.root, "cases"), "name")
 	named := project(items(d.root, "cases"), func(node *yaml.Node) string { return yamldoc.Scalar(yamldoc.Get(node, "name")) })
@@ -83,19 +87,19 @@ func (e *engine) submitCases(t task, d *draft) {
 	})
 	var written []*cases.Case
 	for _, node := range items(d.root, "cases") {
-		c := d.newCase(t.Owner, node, result)
+		c := d.newCase(owner, node, result)
 		if written = append(written, c); !slices.Contains(project(result, caseName), c.Name) {
 			result = append(result, c)
 		}
 	}
-	d.requireCases(t.Owner, result, handed.CannotProvoke)
+	d.requireCases(owner, result, handed.CannotProvoke)
 	if d.failed() {
 		return
 	}
 
-	file, kept, err := set.Merge(e.tx, t.Owner, strings.TrimSpace(handed.InputFormat), written, handed.Remove)
+	file, kept, err := set.Merge(e.tx, owner, strings.TrimSpace(handed.InputFormat), written, handed.Remove)
 	e.try(err)
-	e.show("%s has %s, in %s.", t.Owner, plural(len(result), "case"), file)
+	e.show("%s has %s, in %s.", owner, plural(len(result), "case"), file)
 	if len(kept) > 0 {
 		e.show("Left as they were, since people wrote or edited them: %s.", choices(kept))
 	}

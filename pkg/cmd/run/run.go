@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/bundle"
+	"evals/pkg/cases"
 	"evals/pkg/cli"
 	"evals/pkg/results"
 	"evals/pkg/rows"
@@ -26,6 +27,7 @@ type options struct {
 	dir                           *string
 	asJSON                        *bool
 	tools                         ToolFlags
+	target                        targetFlags
 	grade                         run.Options
 	baseline                      string
 	saveBaseline, junit, markdown string
@@ -37,13 +39,15 @@ func Command() *cli.Command {
 		Name: "run", Args: "[FILE...]", Summary: "Grade rows or traces, and gate on the result",
 		Help: `FILE holds plain rows (JSON Lines or CSV with call_site_id, input and output), or traces in any form
 that ingest reads; - is standard input. Without one, the bundle's datasets are graded.
+With --target, your command is run on each of the bundle's cases, and its model calls are graded.
 
-Checks always run. Nothing is sent without --judge, and nothing is executed without --allow-exec.
+Checks always run. Graders send nothing without --judge, and execute nothing without --allow-exec.
 
 Exit 1: a blocking grader failed or, with --baseline, regressed. Exit 3: a blocking grader gave no
-verdict on some rows, the run stopped early, or nothing was graded.`,
+verdict on some rows, a case ended in an error, the run stopped early, or nothing was graded.`,
 		Example: `evals run --kind deterministic
 			evals run traces.jsonl --judge claude --sample 50
+			evals run --target 'python3 evals_driver.py' --repeat 3
 			evals run rows.csv --judge openai:gpt-5-mini --baseline .tessary/baseline.json --junit junit.xml`,
 		Setup: func(flags *pflag.FlagSet) cli.Runner {
 			o := &options{}
@@ -54,6 +58,7 @@ verdict on some rows, the run stopped early, or nothing was graded.`,
 			flags.StringSliceVar(&filter.Kinds, "kind", nil, "only these `kinds`: deterministic, llm_judge, score, execution, agentic")
 			flags.IntVar(&o.grade.Sample, "sample", 0, "grade at most `N` rows of each site and chain")
 			flags.Uint64Var(&o.grade.Seed, "seed", 0, "the `number` that decides which rows --sample draws")
+			o.target.declare(flags)
 			o.tools.Declare(flags)
 			flags.StringVar(&o.baseline, "baseline", "", "gate on regressions since this `run`: a saved baseline, a run's id, or \"last\"")
 			flags.StringVar(&o.saveBaseline, "save-baseline", "", "write this run's verdicts, without any row's text, to this `file`")
@@ -74,13 +79,22 @@ func (o *options) run(env *cli.Env, files []string) error {
 	if err := o.prepare(env, b, files); err != nil {
 		return cli.Fail(cli.BadInput, err)
 	}
+	if o.target.given() && o.tools.DryRun() {
+		return o.target.printPlan(env, *o.asJSON)
+	}
 	var result *run.Result
 	Work(env, o.grade.Tools, func(ctx context.Context, progress func()) {
 		o.grade.Progress = progress
+		if o.target.given() {
+			if err = o.target.collect(ctx, env, b, &o.grade); err != nil {
+				return
+			}
+		}
 		result, err = run.Grade(ctx, b, o.grade)
+		err = cli.Fail(cli.BadInput, err)
 	})
 	if err != nil {
-		return cli.Fail(cli.BadInput, err)
+		return err
 	}
 	if o.tools.DryRun() {
 		return PrintPlan(env, o.grade.Tools, *o.asJSON)
@@ -89,7 +103,9 @@ func (o *options) run(env *cli.Env, files []string) error {
 	r.StartedAt, r.DurationMS = started.UTC(), env.Now().Sub(started).Milliseconds()
 	r.ID = r.StartedAt.Format("20060102-150405.000-") + strings.ToLower(rand.Text()[:4])
 	result.Baseline.RunID = r.ID
-	if r.Sources = files; len(files) == 0 {
+	if r.Sources = files; r.Cases != nil {
+		r.Sources = []string{filepath.Join(b.Dir, cases.Dir)}
+	} else if len(files) == 0 {
 		r.Sources = []string{filepath.Join(b.Dir, bundle.DatasetsDir)}
 	}
 	return o.report(env, b, result)
@@ -118,9 +134,11 @@ func (o *options) prepare(env *cli.Env, b *bundle.Bundle, files []string) (err e
 		o.grade.Source = rows.Datasets(b)
 	}
 	if o.baseline != "" {
-		o.grade.Baseline, err = results.LoadBaseline(b.Dir, o.baseline)
+		if o.grade.Baseline, err = results.LoadBaseline(b.Dir, o.baseline); err != nil {
+			return err
+		}
 	}
-	return err
+	return o.target.prepare(env, b, files, o.grade)
 }
 
 // checkOutputs catches "--junit rows.jsonl" and the like before the rows are lost.
@@ -171,6 +189,9 @@ func (o *options) report(env *cli.Env, b *bundle.Bundle, result *run.Result) err
 		write(o.saveBaseline, func() ([]byte, error) {
 			if r.Stopped != "" || len(result.Baseline.Graders) == 0 {
 				return nil, errors.New("no baseline was saved, because the run stopped early or had no rows")
+			}
+			if r.Cases != nil && len(r.Cases.Errors) > 0 {
+				return nil, errors.New("no baseline was saved, because some cases ended in an error")
 			}
 			return result.Baseline.Encode()
 		}))

@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"evals/pkg/results"
@@ -14,7 +15,7 @@ const commentBytes = 60000
 func Markdown(run *results.Run) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## Evals: %s\n\n", run.Gate.Status)
-	for _, line := range append(reasons(run.Gate), scope(run)...) {
+	for _, line := range slices.Concat(firstFew(run.Gate.Reasons), scope(run)) {
 		fmt.Fprintf(&out, "- %s\n", prose(line))
 	}
 	graders, more := shown(run)

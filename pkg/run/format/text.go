@@ -33,11 +33,11 @@ func shown(run *results.Run) (graders []*results.Grader, more string) {
 	return graders, more
 }
 
-func reasons(gate results.Gate) []string {
-	if extra := len(gate.Reasons) - reasonsShown; extra > 0 {
-		return append(gate.Reasons[:reasonsShown:reasonsShown], fmt.Sprintf("and %d more", extra))
+func firstFew(lines []string) []string {
+	if extra := len(lines) - reasonsShown; extra > 0 {
+		return append(lines[:reasonsShown:reasonsShown], fmt.Sprintf("and %d more", extra))
 	}
-	return gate.Reasons
+	return lines
 }
 
 // Text is the summary for a terminal: the worst graders first, and the gate last, where the eye lands.
@@ -71,7 +71,7 @@ func Text(run *results.Run) string {
 		fmt.Fprintln(&out, Line(line))
 	}
 	fmt.Fprintf(&out, "Gate: %s (exit %d)\n", run.Gate.Status, run.Gate.ExitCode)
-	for _, reason := range reasons(run.Gate) {
+	for _, reason := range firstFew(run.Gate.Reasons) {
 		fmt.Fprintf(&out, "  - %s\n", Line(reason))
 	}
 	return out.String()

@@ -169,6 +169,9 @@ func some(names []string, total int) string {
 func scope(run *results.Run) []string {
 	counts := run.Rows
 	lines := []string{fmt.Sprintf("Read %s from %s.", Count(counts.Read, "row"), some(run.Sources, len(run.Sources)))}
+	if run.Cases != nil {
+		lines = caseLines(run.Cases)
+	}
 	groups := func(n int, what string, groups []results.Group) {
 		var parts []string
 		for _, group := range groups {

@@ -1,11 +1,17 @@
 //go:build unix
 
-package run
+package subprocess
 
 import (
+	"context"
 	"os/exec"
 	"syscall"
 )
+
+// Shell makes the command that has the system's shell run a line.
+func Shell(ctx context.Context, line string) *exec.Cmd {
+	return exec.CommandContext(ctx, "/bin/sh", "-c", line)
+}
 
 // runWithChildren runs the command, and leaves none of the processes that it started behind.
 func runWithChildren(command *exec.Cmd) error {

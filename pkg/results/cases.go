@@ -1,0 +1,29 @@
+package results
+
+// Cases sums up a run of the product on its cases. In such a run each grader counts cases, not calls.
+type Cases struct {
+	Count  int `json:"count"`
+	Repeat int `json:"repeat"`
+	// Errors has one entry for each case that crashed, timed out or missed its site, in any of its runs.
+	Errors []CaseError `json:"errors,omitempty"`
+	Flaky  []Flaky     `json:"flaky,omitempty"`
+	// BoundByCase counts the calls whose prompt matched no site, and which were taken for their case's.
+	BoundByCase int `json:"bound_by_case,omitempty"`
+	// Recording is the file that holds the calls.
+	Recording string `json:"recording,omitempty"`
+}
+
+// CaseError says why a case has no verdict, and in how many of its runs.
+type CaseError struct {
+	Case   string `json:"case"`
+	Runs   int    `json:"runs"`
+	Reason string `json:"reason"`
+}
+
+// Flaky is a case that failed a grader in some of its runs only.
+type Flaky struct {
+	Case   string `json:"case"`
+	Grader string `json:"grader"`
+	Failed int    `json:"failed"`
+	Runs   int    `json:"runs"`
+}

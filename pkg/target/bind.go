@@ -1,0 +1,83 @@
+package target
+
+import (
+	"slices"
+
+	"evals/pkg/bundle"
+	"evals/pkg/call"
+	"evals/pkg/ingest"
+)
+
+// bind sets each call's CallSiteID where it can be told, and returns how many were told by their cases.
+//
+// A prompt that has been rewritten matches no site, and that is when the cases matter most. If a run lacks calls
+// of just one of its sites and has just one unknown prompt, that prompt is the site's, unless another case claims it for another.
+func bind(b *bundle.Bundle, attempts []*Attempt) (byCase int) {
+	matcher := ingest.NewMatcher(b.Sites)
+	bundle.InParallel(len(attempts), func(i int) {
+		for _, c := range attempts[i].Calls {
+			if site := matcher.Match(c); site != nil {
+				c.CallSiteID = site.ID
+			}
+		}
+	})
+	// What one case settles may leave another with a single unknown prompt.
+	for before := -1; before < byCase; {
+		before = byCase
+		claims := claimsOf(b, attempts)
+		for _, a := range attempts {
+			for _, c := range a.unbound() {
+				if sites := claims[promptOf(c)]; len(sites) == 1 {
+					c.CallSiteID = sites[0]
+					byCase++
+				}
+			}
+		}
+	}
+	return byCase
+}
+
+// prompt tells calls apart by their instructions. With no system prompt, those stand in the first message.
+type prompt struct{ system, opening string }
+
+func promptOf(c *call.Call) prompt {
+	if c.System != "" || len(c.Messages) == 0 {
+		return prompt{system: c.System}
+	}
+	return prompt{opening: c.Messages[0].Content}
+}
+
+func claimsOf(b *bundle.Bundle, attempts []*Attempt) map[prompt][]string {
+	claims := map[prompt][]string{}
+	for _, a := range attempts {
+		unbound, missing := a.unbound(), a.missing(b)
+		if a.Err != nil || len(unbound) == 0 || len(missing) != 1 {
+			continue
+		}
+		unknown := promptOf(unbound[0])
+		alike := !slices.ContainsFunc(unbound, func(c *call.Call) bool { return promptOf(c) != unknown })
+		if alike && !slices.Contains(claims[unknown], missing[0]) {
+			claims[unknown] = append(claims[unknown], missing[0])
+		}
+	}
+	return claims
+}
+
+func (a *Attempt) unbound() []*call.Call { return a.callsOf("") }
+
+func (a *Attempt) callsOf(site string) []*call.Call {
+	return slices.DeleteFunc(slices.Clone(a.Calls), func(c *call.Call) bool { return c.CallSiteID != site })
+}
+
+// sites returns the case's site, or the steps of its chain.
+func (a *Attempt) sites(b *bundle.Bundle) []string {
+	if chain := b.Chain(a.Case.Owner); chain != nil {
+		return slices.Compact(slices.Clone(chain.CallSiteIDs))
+	}
+	return []string{a.Case.Owner}
+}
+
+// missing returns those of the case's sites that were not called.
+func (a *Attempt) missing(b *bundle.Bundle) []string {
+	return slices.DeleteFunc(a.sites(b), func(site string) bool { return len(a.callsOf(site)) > 0 })
+}

@@ -1,0 +1,2 @@
+chains:
+- {id: "chain::visit", name: Visit, call_site_ids: [sort, answer]}
