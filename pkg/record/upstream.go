@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net"
 	"net/url"
 	"regexp"
@@ -39,7 +40,7 @@ type Upstream struct {
 	URL      *url.URL
 }
 
-// Hidden is a variable that a dotenv file sets and the environment does not.
+// Hidden is a variable that the environment does not set, and for which a dotenv file or the code has a value.
 type Hidden struct {
 	Variable string `json:"variable"`
 	File     string `json:"file"`
@@ -48,10 +49,11 @@ type Hidden struct {
 // Upstreams decides which variables to redirect for a command that starts in dir.
 //
 // A variable that is set keeps its address as the upstream. The vendor's own address is used only when nothing
-// suggests another, because setting a variable overrides its stand-ins and dotenv files, and would send
+// suggests another, because setting a variable overrides its stand-ins, dotenv files and fallbacks in code, and would send
 // a gateway's key and prompts to the vendor.
 func Upstreams(getenv func(string) string, dir fs.FS) (upstreams []Upstream, hidden []Hidden, err error) {
-	inFiles := dotenvVariables(dir)
+	inFiles := fallbacksInCode(dir)
+	maps.Copy(inFiles, dotenvVariables(dir))
 	for _, vendor := range vendors() {
 		configured := slices.ContainsFunc(vendor.variables, func(name string) bool { return getenv(name) != "" || inFiles[name] != "" })
 		for _, name := range vendor.variables {

@@ -28,15 +28,22 @@ func TestUpstreams(t *testing.T) {
 		env, file, content string
 		want               map[string]string
 	}{
-		"nothing set":      {want: map[string]string{"OPENAI_BASE_URL": vendorURL, "OPENAI_API_BASE": vendorURL, azureEndpoint: "", ollamaHost: "http://127.0.0.1:11434"}},
-		"a stand-in":       {env: "OPENAI_API_BASE=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": gateway}},
-		"Azure":            {env: azureEndpoint + "=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", azureEndpoint: gateway}},
-		"a dotenv file":    {file: "apps/web/.env.local", content: "A=1\r\nexport OPENAI_BASE_URL = \"x\"\r\n", want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": ""}},
-		"exported as well": {env: "OPENAI_BASE_URL=" + gateway, file: ".env", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": gateway}},
-		"a template":       {file: ".env.example", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"left empty":       {file: ".env", content: "OPENAI_BASE_URL=\"\"\n# OPENAI_API_BASE=x\nOPENAI_API_BASE=\nB=1", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"a bare host":      {env: ollamaHost + "=box.example", want: map[string]string{ollamaHost: "http://box.example:11434"}},
-		"a bare port":      {env: ollamaHost + "=:9000", want: map[string]string{ollamaHost: "http://127.0.0.1:9000"}},
+		"nothing set":                {want: map[string]string{"OPENAI_BASE_URL": vendorURL, "OPENAI_API_BASE": vendorURL, azureEndpoint: "", ollamaHost: "http://127.0.0.1:11434"}},
+		"a stand-in":                 {env: "OPENAI_API_BASE=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": gateway}},
+		"Azure":                      {env: azureEndpoint + "=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", azureEndpoint: gateway}},
+		"a dotenv file":              {file: "apps/web/.env.local", content: "A=1\r\nexport OPENAI_BASE_URL = \"x\"\r\n", want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": ""}},
+		"exported as well":           {env: "OPENAI_BASE_URL=" + gateway, file: ".env", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": gateway}},
+		"a template":                 {file: ".env.example", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"left empty":                 {file: ".env", content: "OPENAI_BASE_URL=\"\"\n# OPENAI_API_BASE=x\nOPENAI_API_BASE=\nB=1", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"a fallback in code":         {file: "app/llm.py", content: `os.environ.get("OPENAI_BASE_URL", "https://gateway.example/v1")`, want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"on the next line":           {file: "a.ts", content: "process.env.OPENAI_BASE_URL ??\n  'https://gateway.example'", want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"in a constant":              {file: "a.js", content: "process.env.OPENAI_BASE_URL || config.DEFAULT_URL", want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"in a settings class":        {file: "a.py", content: `openai_base_url: str = "https://gateway.example"`, want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"falling back to the vendor": {file: "a.py", content: `getenv("OPENAI_BASE_URL", "` + vendorURL + `")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"only read":                  {file: "a.py", content: `OpenAI(base_url=getenv("OPENAI_BASE_URL"), timeout=5)`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"set by a test":              {file: "tests/a.py", content: `setenv("OPENAI_BASE_URL", "http://stub.example")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"a bare host":                {env: ollamaHost + "=box.example", want: map[string]string{ollamaHost: "http://box.example:11434"}},
+		"a bare port":                {env: ollamaHost + "=:9000", want: map[string]string{ollamaHost: "http://127.0.0.1:9000"}},
 	} {
 		files := fstest.MapFS{}
 		if c.file != "" {

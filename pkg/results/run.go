@@ -172,6 +172,8 @@ type Grader struct {
 	// DecidedBy is ByJudge on a deterministic grader that has prose only.
 	DecidedBy string `json:"decided_by,omitempty"`
 	Status    Status `json:"status"`
+	// Rule is a check in words.
+	Rule string `json:"rule,omitempty"`
 	// Note says why rows were not run, or why the grader is disabled or invalid.
 	Note string `json:"note,omitempty"`
 	Counts

@@ -7,6 +7,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/call"
 	"evals/pkg/dataset"
+	"evals/pkg/ingest"
 )
 
 // Datasets yields the rows that the bundle keeps for those sites, or for all. A chain stands for its sites.
@@ -50,7 +51,7 @@ func Recorded(c *call.Call) *Item {
 	// With content capture off, instrumentation still records roles and the names of tools.
 	silent := c.Output == "" && !slices.ContainsFunc(c.ToolCalls, func(t call.ToolCall) bool { return t.Arguments != nil })
 	switch {
-	case c.RedactionState == call.Redacted:
+	case c.RedactionState == call.Redacted || ingest.Blanked(c):
 		item.Skip = "the content was redacted"
 	case silent && c.Failed:
 		item.Skip = "the call failed"

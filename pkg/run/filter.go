@@ -97,7 +97,7 @@ func checkPolicy(policy map[string]string) error {
 
 // describe starts a grader's summary.
 func describe(b *bundle.Bundle, g *bundle.Grader) *results.Grader {
-	summary := &results.Grader{ID: g.ID, Name: g.Name, Owner: g.Owner(), Scope: g.Scope, Kind: g.Kind}
+	summary := &results.Grader{ID: g.ID, Name: g.Name, Owner: g.Owner(), Scope: g.Scope, Kind: g.Kind, Rule: strings.TrimSpace(g.DeterministicCheck)}
 	if failure := b.FailureMode(cmp.Or(g.FailureModeID, strings.TrimSuffix(g.ID, bundle.GraderID("")))); failure != nil {
 		summary.Owner, summary.Scope = cmp.Or(summary.Owner, failure.Owner()), cmp.Or(summary.Scope, failure.Scope)
 		if severity := strings.ToLower(failure.Severity); defaultPolicy[severity] != "" {

@@ -148,7 +148,8 @@ func TestTwelveSitesFromAToE(t *testing.T) {
 			if b := s.bundle(); len(b.Chains) == 0 || len(b.Taxonomy) == 0 || count(b.FailureModes, isDeferred) == 0 {
 				t.Error("phase D should leave chains, a taxonomy and deferred failure modes")
 			}
-			s.expectWithinBudget("A to D")
+			s.say(skill+" --complete job_01", "DONE", "Phase E [job_01]")
+			s.expectWithinBudget("A to E, with one site completed")
 
 			s.say(skill+" --complete all", "STOP", "all")
 			s.say("all", "DONE", "")
@@ -156,7 +157,7 @@ func TestTwelveSitesFromAToE(t *testing.T) {
 			if left := count(s.bundle().FailureModes, isDeferred); left > 0 {
 				t.Errorf("%d failure modes are still deferred", left)
 			}
-			s.expectWithinBudget("E")
+			s.expectWithinBudget("completing all the rest")
 			if launched := slices.ContainsFunc(s.session.Results(), isLaunch); launched != (agents == BackgroundAgents) {
 				t.Errorf("agents ran in the background: %v", launched)
 			}

@@ -112,6 +112,9 @@ func details(g *results.Grader) []detail {
 		}
 	}
 	if e := g.Example; e != nil {
+		if g.Rule != "" {
+			lines = append(lines, detail{"rule", g.Rule})
+		}
 		lines = append(lines, detail{"row", e.RowID}, detail{map[results.Verdict]string{results.Fail: "why", results.Error: "error"}[e.Verdict], e.Reason})
 		if e.Input != "" {
 			lines = append(lines, detail{"input", e.Input})

@@ -22,7 +22,7 @@ func List(dir string) ([]string, error) {
 	files := fromGit(dir)
 	if len(files) == 0 { // no git, no repository, or a folder that the repository around it ignores
 		var err error
-		if files, err = walk(dir); err != nil {
+		if files, err = Walk(os.DirFS(dir)); err != nil {
 			return nil, err
 		}
 	}
@@ -61,9 +61,10 @@ func lsFiles(dir string, flags ...string) []string {
 // unwalked are the folders that nearly every .gitignore names, and that can be very large.
 var unwalked = []string{".git", ".hg", ".svn", "node_modules", ".venv", "venv", "__pycache__", ".next", ".tox"}
 
-func walk(dir string) ([]string, error) {
+// Walk lists files without asking git.
+func Walk(dir fs.FS) ([]string, error) {
 	var files []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(dir, ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && path == ".":
 			return err
