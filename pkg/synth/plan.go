@@ -173,7 +173,7 @@ func (e *engine) unplaced() []*bundle.FailureMode {
 // swept reports whether phases A to D have nothing left to do.
 func (e *engine) swept() bool {
 	pending := slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool {
-		return s.Provisional || !s.Skipped && !(e.analysed(s) && e.b.SiteComplete(s))
+		return s.Provisional || !s.Skipped && (!e.analysed(s) || !e.b.SiteComplete(s))
 	})
 	pending = pending || slices.ContainsFunc(e.chainIDs(), func(id string) bool { return len(e.ungraded(id)) > 0 })
 	return len(e.b.Sites) > 0 && !pending && len(e.run.Redo) == 0 && e.finished(stepWrapUp)

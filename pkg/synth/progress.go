@@ -180,6 +180,7 @@ func (e *engine) showSummary(progress bundle.Progress) {
 	} else {
 		e.show("It has no real outputs to grade yet. `evals record -- YOUR_COMMAND` captures some from your tests or a dev server, and /evals:run grades them.")
 	}
+	e.show("/evals:write-cases writes inputs that provoke these failures, so that a pull request can be checked with no traces.")
 	opener := map[string]string{"darwin": "open", "windows": "start"}[runtime.GOOS]
 	if opener == "" {
 		opener = "xdg-open"

@@ -44,7 +44,7 @@ func checkCommands(t *testing.T, where, text string) {
 	t.Helper()
 	for _, match := range shownCommand.FindAllStringSubmatch(text, -1) {
 		command := root.Command()
-		for _, word := range strings.Fields(quoted.ReplaceAllString(match[1], "TEXT")) {
+		for word := range strings.FieldsSeq(quoted.ReplaceAllString(match[1], "TEXT")) {
 			word = strings.Trim(word, "[]")
 			name, isFlag := strings.CutPrefix(word, "--")
 			name, _, _ = strings.Cut(name, "=")

@@ -8,10 +8,25 @@ import (
 
 	"evals"
 	"evals/pkg/cli"
+	"evals/pkg/cmd/audit"
+	"evals/pkg/cmd/calibrate"
+	"evals/pkg/cmd/cases"
+	"evals/pkg/cmd/dedup"
+	"evals/pkg/cmd/drift"
+	"evals/pkg/cmd/finalize"
+	"evals/pkg/cmd/hook"
+	"evals/pkg/cmd/ingest"
+	"evals/pkg/cmd/initcmd"
+	"evals/pkg/cmd/pipelineio"
+	"evals/pkg/cmd/publish"
+	"evals/pkg/cmd/record"
+	"evals/pkg/cmd/run"
+	"evals/pkg/cmd/scan"
+	"evals/pkg/cmd/synthcmd"
+	"evals/pkg/cmd/validate"
+	"evals/pkg/cmd/view"
+	"evals/pkg/cmd/viewer"
 )
-
-// The other files of this package each add their commands to this list.
-var commands []*cli.Command
 
 // Command returns evals itself.
 func Command() *cli.Command {
@@ -19,8 +34,14 @@ func Command() *cli.Command {
 		Name:    "evals",
 		Summary: "Build, run and maintain an eval suite for a product that calls language models",
 		Help:    "Exit codes: 0 fine, 1 found a problem, 2 bad usage or input, 3 could not do the work.",
-		Example: "evals status",
-		Sub:     append(commands, version()),
+		Example: "evals init --traces traces.jsonl\nevals run traces.jsonl --kind deterministic",
+		Sub: []*cli.Command{
+			initcmd.Command(), synthcmd.Status(), run.Command(), view.Command(), drift.Command(),
+			record.Command(), cases.Command(), calibrate.Command(), scan.Command(), ingest.Command(),
+			validate.Command(), audit.Command(), dedup.Command(), finalize.Command(), viewer.Command(), publish.Command(), pipelineio.Command(),
+			synthcmd.Start(), synthcmd.Step(), synthcmd.Reply(), synthcmd.Brief(), synthcmd.Submit(), hook.Command(),
+			version(),
+		},
 	}
 }
 

@@ -1,5 +1,0 @@
-package root
-
-import "evals/pkg/cmd/cases"
-
-func init() { commands = append(commands, cases.Command()) }

@@ -1,5 +1,0 @@
-package root
-
-import "evals/pkg/cmd/record"
-
-func init() { commands = append(commands, record.Command()) }
