@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evals/pkg/redact"
+	"evals/pkg/sorting"
 )
 
 // function is one entry of the table from which both the language and its reference are made.
@@ -128,7 +129,7 @@ func (s *Subject) pii(text string, only string) []string {
 		panic(kindError(only))
 	}
 	matches := append(redact.Find(text), redact.Placeholders(text)...)
-	slices.SortFunc(matches, func(a, b redact.Match) int { return a.Start - b.Start })
+	sorting.Sort(matches, func(a, b redact.Match) int { return a.Start - b.Start })
 	if len(matches) > 0 && s.spellings == nil {
 		s.spellings = map[sensitive]string{}
 		s.derive(derivedInput)

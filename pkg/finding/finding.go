@@ -4,10 +4,11 @@ package finding
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"evals/pkg/sorting"
 )
 
 // Finding is one problem at one place. Line and Col count from 1; 0 means the whole file.
@@ -47,7 +48,7 @@ func (l List) Error() string {
 
 // Sort orders the findings by place, so that output does not depend on scheduling.
 func (l List) Sort() {
-	slices.SortStableFunc(l, func(a, b Finding) int {
+	sorting.Sort(l, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"evals/pkg/call"
 	"evals/pkg/ingest/template"
 	"evals/pkg/redact"
+	"evals/pkg/sorting"
 	"evals/pkg/traces"
 )
 
@@ -116,7 +117,7 @@ func (i *Imported) learn(t *target) (tags []bundle.ExpectedSpan, err error) {
 	}
 	t.ObservedPrompt = learned
 	maps.DeleteFunc(seen, func(_ bundle.ExpectedSpan, calls int) bool { return calls < max(len(sample), 2) })
-	tags = slices.SortedFunc(maps.Keys(seen), func(a, b bundle.ExpectedSpan) int { return cmp.Compare(a.MatchField, b.MatchField) })
+	tags = sorting.Sorted(maps.Keys(seen), func(a, b bundle.ExpectedSpan) int { return cmp.Compare(a.MatchField, b.MatchField) })
 	return tags[:min(len(tags), mostListed)], err
 }
 
@@ -133,7 +134,7 @@ func (i *Imported) codeLocations(uses map[uint32]int) []bundle.CodeLocation {
 		counts[bundle.CodeLocation{File: label(labels.CodeFile), Line: labels.CodeLine, Function: label(labels.CodeFunction)}] += calls
 	}
 	delete(counts, bundle.CodeLocation{})
-	return slices.SortedFunc(maps.Keys(counts), func(a, b bundle.CodeLocation) int {
+	return sorting.Sorted(maps.Keys(counts), func(a, b bundle.CodeLocation) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
+	"evals/pkg/sorting"
 	"evals/pkg/traces"
 )
 
@@ -75,7 +76,7 @@ func eachTrace(targets []*target, visit func([]step)) {
 			}
 		}
 	}
-	slices.SortFunc(steps, func(a, b step) int {
+	sorting.Sort(steps, func(a, b step) int {
 		if a.Trace != b.Trace {
 			return cmp.Compare(a.Trace, b.Trace)
 		}
@@ -107,7 +108,7 @@ func (i *Imported) link(targets []*target, shared map[string]bool) (changed []*t
 			siblings[site] = append(siblings[site], calls)
 		}
 	})
-	pairs := slices.SortedFunc(maps.Keys(counts), func(a, b pair) int {
+	pairs := sorting.Sorted(maps.Keys(counts), func(a, b pair) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.from.ID, b.from.ID), cmp.Compare(a.to.ID, b.to.ID))
 	})
 	pairs = pairs[:min(len(pairs), maxPairs)]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evals/pkg/bundle"
+	"evals/pkg/sorting"
 	"evals/pkg/traces"
 )
 
@@ -21,7 +22,7 @@ func bindNames(names []traces.Name, targets []*target) (changed []*target, unmat
 	}
 	// All are matched before any is stored, since storing one drops the guesses that the next may match.
 	matcher, observed := NewMatcher(sites), map[*bundle.Site][]bundle.ExpectedSpan{}
-	for _, name := range slices.SortedStableFunc(slices.Values(names), func(a, b traces.Name) int { return cmp.Compare(a.Name, b.Name) }) {
+	for _, name := range sorting.Sorted(slices.Values(names), func(a, b traces.Name) int { return cmp.Compare(a.Name, b.Name) }) {
 		site := only(best(matcher.sites, func(site *candidate) int {
 			switch {
 			case site.isCalled(name.Name):

@@ -8,6 +8,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/redact"
+	"evals/pkg/sorting"
 	"evals/pkg/traces"
 )
 
@@ -93,7 +94,7 @@ func (i *Imported) result(targets []*target, unmatched []string, now time.Time) 
 			})
 		}
 	}
-	slices.SortStableFunc(r.CallSites, func(a, b SiteResult) int { return cmp.Compare(b.Calls, a.Calls) })
+	sorting.Sort(r.CallSites, func(a, b SiteResult) int { return cmp.Compare(b.Calls, a.Calls) })
 	r.Totals = totalsOf(i.set.Calls, fresh)
 	for _, name := range i.set.Names {
 		if _, missed := slices.BinarySearch(r.UnmatchedSpanNames, label(name.Name)); !missed {

@@ -8,6 +8,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
+	"evals/pkg/sorting"
 	"evals/pkg/traces"
 )
 
@@ -48,7 +49,7 @@ func (i *Imported) sample(t *target, shared map[string]bool) error {
 	}); err != nil {
 		return err
 	}
-	slices.SortFunc(rows, func(a, b call.Call) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.SpanID, b.SpanID)) })
+	sorting.Sort(rows, func(a, b call.Call) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.SpanID, b.SpanID)) })
 	t.rows, t.Observed.RedactionState, t.SourceSpans = rows, redactionOf(rows), sourceSpans(rows, t.SourceSpans)
 	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/xeipuuv/gojsonschema"
+
+	"evals/pkg/sorting"
 )
 
 const emptyList = "an empty list"
@@ -31,7 +33,7 @@ func (s *Schema) explain(problems []gojsonschema.ResultError) []Violation {
 		}
 		violations = append(violations, s.violation(problem, strings.Split(place, "\x00")[1:], inAlternatives[place]))
 	}
-	slices.SortFunc(violations, func(a, b Violation) int {
+	sorting.Sort(violations, func(a, b Violation) int {
 		return cmp.Or(slices.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(violations, func(a, b Violation) bool { return a.Message == b.Message })

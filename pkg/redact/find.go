@@ -2,10 +2,11 @@ package redact
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"evals/pkg/sorting"
 )
 
 // Kind is a sort of sensitive value. In upper case it is the name in the placeholder.
@@ -47,7 +48,7 @@ func Find(text string) []Match {
 
 // disjoint sorts matches and joins those that overlap, so that no part of either is left.
 func disjoint(matches []Match) []Match {
-	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	sorting.Sort(matches, func(a, b Match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
 	kept := matches[:0]
 	for _, match := range matches {
 		if last := len(kept) - 1; last >= 0 && match.Start < kept[last].End {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/bundle"
+	"evals/pkg/sorting"
 	"evals/pkg/stats"
 )
 
@@ -88,7 +89,7 @@ func SaveCalibrations(dir string, measured []Calibration) error {
 		}
 		order := func(a, b Calibration) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Judge, b.Judge)) }
 		all := slices.Concat(measured, earlier)
-		slices.SortStableFunc(all, order)
+		sorting.Sort(all, order)
 		all = slices.CompactFunc(all, func(a, b Calibration) bool { return order(a, b) == 0 })
 		data, err := encode(calibrations{Version, all}, jsontext.WithIndent("  "))
 		tx.Write(CalibrationFile, data)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evals/pkg/results"
+	"evals/pkg/sorting"
 )
 
 // The calls and the repeats of one case are not independent, so in a run of cases each grader counts a
@@ -36,7 +37,7 @@ func foldCases(tallies []*tally, summary *results.Cases, baseline *results.Basel
 		}
 		t.foldInto(t, summary.Repeat)
 	}
-	slices.SortFunc(summary.Flaky, func(a, b results.Flaky) int {
+	sorting.Sort(summary.Flaky, func(a, b results.Flaky) int {
 		return cmp.Or(strings.Compare(a.Case, b.Case), strings.Compare(a.Grader, b.Grader))
 	})
 }

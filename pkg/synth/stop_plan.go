@@ -9,6 +9,7 @@ import (
 	"evals/pkg/answer"
 	"evals/pkg/bundle"
 	"evals/pkg/pack"
+	"evals/pkg/sorting"
 )
 
 // Phase B's one stop: the packs, the interview and the order of the sites.
@@ -211,7 +212,7 @@ func (p *proposal) putFirst(ids []string) {
 		}
 		return len(ids)
 	}
-	slices.SortStableFunc(p.Ranking, func(a, b rank) int { return place(a) - place(b) })
+	sorting.Sort(p.Ranking, func(a, b rank) int { return place(a) - place(b) })
 }
 
 func (e *engine) settlePlan(reply answer.Reply) (pause bool) {

@@ -3,9 +3,9 @@ package traces
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	"evals/pkg/call"
+	"evals/pkg/sorting"
 )
 
 // assemble makes one call of the copies of a span, its updates and its log records, given record by record.
@@ -29,7 +29,7 @@ func assemble(records [][]span) *call.Call {
 		}
 	}
 	if logs.events != nil {
-		slices.SortStableFunc(logs.events, func(a, b event) int { return cmp.Compare(a.time, b.time) })
+		sorting.Sort(logs.events, func(a, b event) int { return cmp.Compare(a.time, b.time) })
 		addSpan(whole, &logs)
 	}
 	return whole

@@ -1,11 +1,11 @@
 package traces
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"evals/pkg/loose"
+	"evals/pkg/sorting"
 )
 
 func object(members ...loose.Value) *loose.Value { return new(loose.Of(loose.Object, members)) }
@@ -75,7 +75,7 @@ func nestBelow(attrs *loose.Value, key string) *loose.Value {
 	if below == nil {
 		return nil
 	}
-	slices.SortStableFunc(below, func(a, b loose.Value) int { return strings.Compare(a.Key, b.Key) })
+	sorting.Sort(below, func(a, b loose.Value) int { return strings.Compare(a.Key, b.Key) })
 	return new(nest(below, 0))
 }
 
@@ -99,6 +99,6 @@ func nest(members []loose.Value, depth int) loose.Value {
 	if !indexed {
 		return loose.Of(loose.Object, children)
 	}
-	slices.SortStableFunc(children, func(a, b loose.Value) int { return len(a.Key) - len(b.Key) }) // 10 after 9
+	sorting.Sort(children, func(a, b loose.Value) int { return len(a.Key) - len(b.Key) }) // 10 after 9
 	return loose.Of(loose.List, children)
 }

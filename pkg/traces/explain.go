@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evals/pkg/loose"
+	"evals/pkg/sorting"
 )
 
 // otherRecords counts what is not a span.
@@ -59,7 +60,7 @@ func (s *Set) OtherSpans() []NameCount {
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		names = append(names, NameCount{name, counts[name]})
 	}
-	slices.SortStableFunc(names, func(a, b NameCount) int { return cmp.Compare(b.Spans, a.Spans) })
+	sorting.Sort(names, func(a, b NameCount) int { return cmp.Compare(b.Spans, a.Spans) })
 	return names
 }
 

@@ -15,11 +15,12 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"evals/pkg/sorting"
 )
 
 // Limits on input. Nesting is limited by loose.MaxDepth.
@@ -149,7 +150,7 @@ func (s *Set) skip(in *input, line int, reason string) {
 }
 
 func (s *Set) trimSkipped() {
-	slices.SortFunc(s.Skipped, func(a, b Skip) int {
+	sorting.Sort(s.Skipped, func(a, b Skip) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Reason, b.Reason))
 	})
 	s.Skipped = s.Skipped[:min(len(s.Skipped), MaxListed)]
