@@ -113,7 +113,7 @@ func (i *Imported) link(targets []*target, shared map[string]bool) (changed []*t
 	})
 	pairs = pairs[:min(len(pairs), maxPairs)]
 	for _, sites := range pairs {
-		if err := i.check(handovers[sites], sites.to.ObservedPrompt); err != nil {
+		if err := i.check(handovers[sites], sites.to.ObservedPrompt+" "+sites.to.UserPrompt); err != nil {
 			return nil, err
 		}
 		addFeed(sites, counts[sites], handovers[sites])
