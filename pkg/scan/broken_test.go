@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"flag"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -8,6 +9,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 )
+
+// A fixed seed makes each run the same. Pass -rapid.seed=0 for a random one.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // Source that is half edited must not stop a scan.
 func TestBrokenSourceIsScanned(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evals/pkg/scan/flow"
+	"evals/pkg/scan/project"
 	"evals/pkg/scan/syntax"
 	"evals/pkg/scan/words"
 )
@@ -39,6 +40,7 @@ func (s *scanner) climb(requests []*call) []*call {
 			}
 		}
 		var next []*call
+		var walks []func()
 		for _, c := range level {
 			if c.wrapper == nil {
 				continue
@@ -48,8 +50,9 @@ func (s *scanner) climb(requests []*call) []*call {
 				for _, u := range s.callersOf(c.wrapper) {
 					at := position{u.f.Path, u.links[0].At}
 					if known[at] == nil {
-						known[at] = newCall(u, "", "", s.walkCaller(u, c.wrapper, forwards[c.wrapper]))
-						next = append(next, known[at])
+						caller := newCall(u, "", "", flow.Facts{})
+						known[at], next = caller, append(next, caller)
+						walks = append(walks, func() { caller.facts = s.walkCaller(u, c.wrapper, forwards[c.wrapper]) })
 					}
 					if known[at].viaHelper {
 						known[at].request = false // the helper's own request has been found
@@ -63,6 +66,7 @@ func (s *scanner) climb(requests []*call) []*call {
 				}
 			}
 		}
+		project.Each(walks, func(_ int, walk func()) { walk() })
 		level = next
 	}
 	lifter := lifter{}

@@ -54,6 +54,7 @@ type Walker struct {
 	isRequest func(f *syntax.File, chain syntax.Chain) bool
 	site      place
 	seen      map[visit]bool
+	entered   map[visit]int
 	// spent counts the steps under each role, so that a tangle of settings cannot starve the prompt.
 	spent [Verbatim + 1]int
 }
@@ -118,7 +119,7 @@ func (w *Walker) step(a aim) bool {
 
 // New starts a walk for the call at a position.
 func New(p *project.Project, f *syntax.File, at int, isRequest func(*syntax.File, syntax.Chain) bool) *Walker {
-	return &Walker{resolver: p.Resolver(), isRequest: isRequest, site: place{f, at}, seen: map[visit]bool{}}
+	return &Walker{resolver: p.Resolver(), isRequest: isRequest, site: place{f, at}, seen: map[visit]bool{}, entered: map[visit]int{}}
 }
 
 // Args walks a list of arguments. Those without a key or a telling name have the role given.
@@ -208,6 +209,9 @@ func (w *Walker) item(a aim, key string, value syntax.Span) []Text {
 		if shorthand && a.f.Word(value.From) == a.path[0] {
 			key = a.path[0]
 		}
+		if key == "" && a.role != Model && RoleOf(plainName(a.f, value)) == Model {
+			return nil // ...modelOptions
+		}
 		if key == "" && !shorthand {
 			return w.expression(a, value)
 		}
@@ -240,7 +244,7 @@ func (w *Walker) item(a aim, key string, value syntax.Span) []Text {
 // plainName is the last name of an expression that only selects, such as self.config.model.
 func plainName(f *syntax.File, value syntax.Span) string {
 	for at := value.From; at < value.To; at++ {
-		if f.Kind(at) != syntax.Name && !f.Is(at, ".", "&") {
+		if f.Kind(at) != syntax.Name && !f.Is(at, ".", "&", "...", "**") {
 			return ""
 		}
 	}

@@ -53,7 +53,7 @@ func (w *Walker) target(a aim, target project.Target, link syntax.Link) (texts [
 		inside := a
 		inside.f, inside.frame = fn.File, &frame{fn: fn, args: link.Args, caller: a}
 		inside.loader = NamesPrompt(fn.Name) || a.loader && a.role != Receiver
-		if a.frame.calls(fn) {
+		if a.frame.calls(fn) || !w.mayEnter(a, fn) {
 			continue
 		}
 		for _, returned := range fn.Returns() {
@@ -70,6 +70,24 @@ func (w *Walker) target(a aim, target project.Target, link syntax.Link) (texts [
 		texts = append(texts, w.class(a, class)...)
 	}
 	return texts
+}
+
+// mayEnter bounds how deep, and how often, the walk goes into functions that are not named as making a prompt.
+// Each entry walks the function anew, which in a tangle of helpers would multiply.
+func (w *Walker) mayEnter(a aim, fn *syntax.Func) bool {
+	const maxFrames, maxEntries = 3, 3
+	if NamesPrompt(fn.Name) || a.role == Schema && a.frame == nil && a.path == nil {
+		return true
+	}
+	frames := 0
+	for fr := a.frame; fr != nil; fr = fr.caller.frame {
+		if !NamesPrompt(fr.fn.Name) {
+			frames++
+		}
+	}
+	entry := visit{place: place{fn.File, fn.At}, role: a.role}
+	w.entered[entry]++
+	return frames < maxFrames && w.entered[entry] <= maxEntries
 }
 
 func isLong(texts []Text) bool {
@@ -125,6 +143,13 @@ func (w *Walker) param(a aim, fn *syntax.Func, param *syntax.Param) (texts []Tex
 		for _, value := range passed {
 			texts = append(texts, w.expression(outside, value)...)
 		}
+		if param.Rest && a.role == Schema { // tool(name, **properties)
+			for _, item := range outside.f.Split(fr.args) {
+				if key, value := outside.f.Keyed(item); key != "" && fn.Param(key) == nil {
+					w.item(outside, key, value)
+				}
+			}
+		}
 		if len(passed) > 0 && !param.Unpacked {
 			return texts
 		}
@@ -166,7 +191,10 @@ func (w *Walker) forward(a aim, fn *syntax.Func, param *syntax.Param) {
 	if role == Receiver && whole {
 		role = Prompt
 	}
-	if RoleOf(param.Name) != Ignored || whole {
+	known := slices.ContainsFunc(w.Forwards, func(other Forward) bool {
+		return other.Param == param && other.Role == role && other.Key == a.key && slices.Equal(other.Path, a.path)
+	})
+	if !known && (RoleOf(param.Name) != Ignored || whole) {
 		w.Forwards = append(w.Forwards, Forward{fn, param, role, a.key, a.path, whole})
 	}
 }
