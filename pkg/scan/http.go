@@ -42,6 +42,9 @@ func (s *scanner) httpCall(u use) *call {
 	if head := u.links[0]; u.f.Word(head.At-1) == "@" || len(u.links) == 2 && routers.Has(strings.ToLower(head.Name)) {
 		return nil
 	}
+	if u.name == "send" && u.f.Language.Family == "python" {
+		return nil // in Python that is a socket or an agent
+	}
 	if u.name == "post" && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 && u.inBlock() == nil {
 		return nil // no room for both a URL and a body: a message is posted
 	}

@@ -93,15 +93,7 @@ func (w *Walker) literal(a aim, at int) []Text {
 	f := a.f
 	switch f.Kind(at) {
 	case syntax.Template:
-		var pieces []syntax.Span
-		for piece := at + 1; piece < f.Pair(at); piece = f.Next(piece) {
-			if f.Kind(piece) == syntax.Slot {
-				pieces = append(pieces, f.Inside(piece))
-			} else {
-				pieces = append(pieces, syntax.Span{From: piece, To: piece + 1})
-			}
-		}
-		return w.concatenation(a, pieces)
+		return w.concatenation(a, []syntax.Span{{From: at, To: f.Next(at)}})
 	case syntax.Open:
 		if f.Word(at) == "{" && f.Word(at-1) == "=>" && !f.Language.ArrowKeys && !f.Language.IsRust() {
 			return w.block(a, f.Inside(at))
@@ -128,6 +120,9 @@ func (w *Walker) block(a aim, body syntax.Span) (texts []Text) {
 // text files a string or number under its role. Only prompts and verbatim text are returned.
 func (w *Walker) text(a aim, text Text, number bool) []Text {
 	value := text.Marked
+	if number {
+		value = strings.ReplaceAll(value, "_", "")
+	}
 	if a.role == Verbatim {
 		return []Text{text}
 	}
@@ -162,6 +157,7 @@ func (w *Walker) text(a aim, text Text, number bool) []Text {
 // slot, and the texts that it may hold follow.
 func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 	f := a.f
+	pieces = flatten(f, pieces)
 	isText := func(piece syntax.Span) bool {
 		constant, _ := w.constant(a, piece)
 		return isString(f, piece.From) || constant.Words() > 0
@@ -193,7 +189,7 @@ func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 			continue
 		}
 		found = Prose(found)
-		if len(found) == 1 && f.ChainEnd(piece.From) >= piece.To && !strings.Contains(f.Code(piece), "join") {
+		if len(found) == 1 && isCertain(f, piece) {
 			whole.Add(found[0])
 		} else {
 			whole.Add(Slot(slotName(f, piece)))
@@ -201,6 +197,34 @@ func (w *Walker) concatenation(a aim, pieces []syntax.Span) []Text {
 		}
 	}
 	return append(w.text(a, whole, false), others...)
+}
+
+// isCertain reports whether an expression gives its text once and always: it neither chooses nor repeats.
+func isCertain(f *syntax.File, span syntax.Span) bool {
+	for at := span.From; at < span.To; at++ {
+		if f.Is(at, "if", "?", "or", "||", "??", "&&", "for", "join", "map") {
+			return false
+		}
+	}
+	return true
+}
+
+// flatten takes templates apart, so that a text is the same however it is divided among strings.
+func flatten(f *syntax.File, pieces []syntax.Span) (flat []syntax.Span) {
+	for _, piece := range pieces {
+		if f.Kind(piece.From) != syntax.Template || f.Next(piece.From) != piece.To {
+			flat = append(flat, piece)
+			continue
+		}
+		for at := piece.From + 1; at < piece.To-1; at = f.Next(at) {
+			if f.Kind(at) == syntax.Slot {
+				flat = append(flat, f.Inside(at))
+			} else {
+				flat = append(flat, syntax.Span{From: at, To: at + 1})
+			}
+		}
+	}
+	return flat
 }
 
 func verbatim(texts []Text, name string) Text {

@@ -99,10 +99,14 @@ func (f *File) Value(at int) string {
 		return f.Word(at)
 	}
 	token := f.Tokens[at]
-	if token.raw {
-		return f.Source[token.start:token.end]
+	text := f.Source[token.start:token.end]
+	if token.braces {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "{{", "{"), "}}", "}")
 	}
-	return unescape(f.Source[token.start:token.end])
+	if token.raw {
+		return text
+	}
+	return unescape(text)
 }
 
 // Code is the source of a span, on one line.

@@ -28,6 +28,7 @@ type Token struct {
 	spelling   uint8 // an index into respelled, if not 0
 	First      bool  // on its line
 	raw        bool
+	braces     bool // are doubled
 	Command    bool // a string that a shell runs
 }
 

@@ -40,6 +40,7 @@ func (l *lexer) stringBody(q quote, end int, keepEscapes bool) {
 	text := func(to int) {
 		token := l.emit(Text, start, to)
 		token.raw, token.Command = q.raw || keepEscapes, q.command && len(l.open) == depth
+		token.braces = q.slot == "{"
 		l.skipTo(to)
 	}
 	at, closing := l.at, 0

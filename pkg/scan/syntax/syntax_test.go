@@ -11,7 +11,7 @@ func parse(name, source string) *File { return Parse(name, LanguageOf(name), sou
 
 func TestStringsAreToldFromCode(t *testing.T) {
 	for _, c := range []struct{ file, source, want string }{
-		{"a.py", `x = f"a{b['c']}d{{" + r'\n' # "no"`, `a|c|d{{|\n`},
+		{"a.py", `x = f"a{b['c']}d{{" + r'\n' # "no"`, `a|c|d{|\n`},
 		{"a.py", "'''a\n\"b\"''' '\\u00e9'", "a\n\"b\"|é"},
 		{"a.js", "x = /['\"]/.test(`a${`b${c}`}`) / 2 / 'd' /* 'no' */", "a|b|||d"},
 		{"a.tsx", `<p>Don't {"a"}</p>`, "a"},
