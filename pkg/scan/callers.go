@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (s *scanner) callersOf(fn *syntax.Func) []use {
 	found := make([][]use, len(s.Sources))
 	lineage := s.Resolver().Lineage(fn)
 	project.Each(sources, func(_, i int) {
-		f := s.ParseWith(s.Sources[i], fn.Name)
+		f := s.ParseIf(s.Sources[i], func(content string) bool { return spellsCall(content, fn) })
 		if f == nil {
 			return
 		}
@@ -80,8 +81,36 @@ func (s *scanner) callersOfProduct(factory *syntax.Func) (found []use) {
 
 // mayCall spares the parsing of every file that has a word such as run or get.
 func mayCall(source *project.Source, fn *syntax.Func) bool {
-	return len(words.Split(fn.Name)) > 1 || source.Traits&(namesTopic|namesLibrary|namesModel) != 0 ||
+	return len(words.Split(fn.Name)) > 1 || fn.Class != "" && source.Traits&namesTopic != 0 ||
+		path.Dir(source.Path) == path.Dir(fn.File.Path) || source.MayHold(project.HashOf(path.Base(path.Dir(fn.File.Path)))) && fn.Class == "" ||
 		source.MayHold(project.HashOf(fn.Class)) || source.MayHold(project.HashOf(project.Stem(fn.File.Path)))
+}
+
+// spellsCall reports whether the text has the function's name where it may be called, handed over or renamed.
+func spellsCall(content string, fn *syntax.Func) bool {
+	for from := 0; ; {
+		at := strings.Index(content[from:], fn.Name)
+		if at < 0 {
+			return false
+		}
+		before, after := content[:from+at], content[from+at+len(fn.Name):]
+		from += at + len(fn.Name)
+		if after == "" || before != "" && syntax.IsWordByte(before[len(before)-1]) {
+			continue
+		}
+		switch family := fn.File.Language.Family; after[0] {
+		case '(', '<', '?', '!':
+			return true
+		case ' ', ':':
+			if family == "ruby" || family == "rust" || strings.HasPrefix(after, " as ") || strings.HasPrefix(after, " (") || fn.Class == "" && after[0] == ':' {
+				return true
+			}
+		case ',':
+			if family == "python" {
+				return true
+			}
+		}
+	}
 }
 
 // modelWords name an object through which a model is called.

@@ -96,8 +96,13 @@ func (s *scanner) withoutIdle(sites, requests []*call, lifter lifter) []*call {
 
 // words counts the words of prompt that the call's own function supplies.
 func (c *call) words() (count int) {
-	for _, text := range flow.Prose(c.facts.Texts) {
-		count += text.Words()
+	for _, text := range c.facts.Texts {
+		if text.IsProse() {
+			count += text.Words()
+		}
+		if count >= defaultWords { // more makes no difference
+			break
+		}
 	}
 	return count
 }

@@ -112,7 +112,7 @@ func wordCount(text string) int {
 	count, dense, letters := 0, 0, 0
 	for _, r := range text {
 		switch {
-		case r >= 0x2E80 && unicode.IsLetter(r) || unicode.Is(unicode.Thai, r):
+		case r >= 0x2E80 && unicode.IsLetter(r) || r >= 0xE00 && unicode.Is(unicode.Thai, r):
 			dense++
 		case unicode.IsLetter(r):
 			if letters++; letters == 2 {

@@ -51,15 +51,15 @@ func (t Text) Words() (count int) {
 	return count
 }
 
-// isProse tells text for a model from keys, roles and separators.
-func (t Text) isProse() bool {
+// IsProse tells text for a model from keys, roles and separators.
+func (t Text) IsProse() bool {
 	count := t.Words()
 	return count >= 2 || count == 1 && strings.Contains(t.Marked, slotStart) && strings.ContainsAny(t.Marked, " \n")
 }
 
 // Prose keeps the texts that are written for a model to read.
 func Prose(texts []Text) []Text {
-	return slices.DeleteFunc(slices.Clone(texts), func(t Text) bool { return !t.isProse() })
+	return slices.DeleteFunc(slices.Clone(texts), func(t Text) bool { return !t.IsProse() })
 }
 
 // Slot is a value of which only the name is known.

@@ -82,7 +82,7 @@ func (x *indexer) index(p *Project, source *Source, vocabulary Vocabulary) {
 	if strings.HasSuffix(source.Path, ".ipynb") {
 		content = []byte(syntax.CodeOf(source.Path, string(content)))
 	}
-	const bytesPerSlot = 96
+	const bytesPerSlot = 160
 	source.filter = make(filter, 1<<bits.Len(uint(8+len(content)/bytesPerSlot)))
 	x.scanWords(source, content, vocabulary)
 }

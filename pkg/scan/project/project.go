@@ -129,7 +129,7 @@ func (p *Project) Uses(word string) bool { return p.seen[word] }
 // Text returns a file's content with Unix line ends, or "" if it is a link, too large or unreadable.
 func (p *Project) Text(file string) string {
 	content, _ := p.read(file, nil)
-	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"), "\r", "\n")
 }
 
 func (p *Project) onDisk(file string) string {
@@ -137,25 +137,30 @@ func (p *Project) onDisk(file string) string {
 }
 
 // Parse outlines a source file, once.
-func (p *Project) Parse(source *Source) *syntax.File { return p.parseIf(source, "") }
+func (p *Project) Parse(source *Source) *syntax.File {
+	return p.ParseIf(source, func(string) bool { return true })
+}
 
 // ParseWith is Parse for a file that holds the name, and nil for any other.
 func (p *Project) ParseWith(source *Source, name string) *syntax.File {
 	if source.Language == nil || !source.MayHold(HashOf(name)) {
 		return nil
 	}
-	return p.parseIf(source, name)
+	return p.ParseIf(source, func(content string) bool { return strings.Contains(content, name) })
 }
 
-func (p *Project) parseIf(source *Source, name string) *syntax.File {
+// ParseIf is Parse for a file whose content is wanted, and nil for any other.
+func (p *Project) ParseIf(source *Source, wanted func(content string) bool) *syntax.File {
 	source.mutex.Lock()
 	defer source.mutex.Unlock()
 	if source.parsed == nil {
 		content := p.Text(source.Path)
-		if !strings.Contains(content, name) {
+		if !wanted(content) {
 			return nil
 		}
 		source.parsed = syntax.Parse(source.Path, source.Language, content)
+	} else if !wanted(source.parsed.Source) { // the answer must not depend on who came first
+		return nil
 	}
 	source.users++
 	return source.parsed

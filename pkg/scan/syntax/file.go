@@ -1,9 +1,6 @@
 package syntax
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // File is a source file's tokens, and what they declare. A position is an index into Tokens.
 type File struct {
@@ -72,7 +69,15 @@ func (f *File) Word(at int) string {
 }
 
 // Is reports whether the word at a position is one of these.
-func (f *File) Is(at int, words ...string) bool { return slices.Contains(words, f.Word(at)) }
+func (f *File) Is(at int, words ...string) bool {
+	word := f.Word(at)
+	for _, other := range words {
+		if len(other) == len(word) && other[0] == word[0] && (len(word) == 1 || other == word) { // this is the scanner's hottest loop
+			return true
+		}
+	}
+	return false
+}
 
 // IsPath reports whether "::" stands before the name at a position.
 func (f *File) IsPath(at int) bool {

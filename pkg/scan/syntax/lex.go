@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
 // Kind is the class of a token.
 type Kind uint8
@@ -53,8 +57,13 @@ type lexer struct {
 	noHeredocs bool
 }
 
+// buffers spare each file the growing of a slice, and let it keep only as much as it fills.
+var buffers = sync.Pool{New: func() any { return new([]Token) }}
+
 func lex(language *Language, src string) []Token {
-	l := &lexer{Language: language, src: src, line: 1, first: true, tokens: make([]Token, 0, len(src)/7+8)}
+	buffer := buffers.Get().(*[]Token)
+	defer buffers.Put(buffer)
+	l := &lexer{Language: language, src: src, line: 1, first: true, tokens: (*buffer)[:0]}
 	for _, q := range l.quotes {
 		l.special[q.open[0]] = true
 	}
@@ -66,7 +75,8 @@ func lex(language *Language, src string) []Token {
 	l.special['/'] = true
 	l.code(len(src), -1)
 	l.closeDownTo(0)
-	return l.tokens
+	*buffer = l.tokens
+	return slices.Clone(l.tokens)
 }
 
 // code reads up to end or, inside the slot that is open at that depth, up to the slot's brace.
