@@ -60,22 +60,10 @@ func (r *Result) textsIn(file string) (whole string, literals []literal) {
 	if language == nil {
 		return digest(content, 12), nil
 	}
-	f := syntax.Parse(file, language, content)
 	var all strings.Builder
-	for at := 0; at < len(f.Tokens); at++ {
-		if kind := f.Kind(at); kind != syntax.Text && kind != syntax.Template {
-			continue
-		}
-		var text strings.Builder
-		first, end := f.Line(at), f.Next(at)
-		for ; at < end; at++ {
-			if f.Kind(at) == syntax.Text {
-				text.WriteString(f.Value(at))
-			}
-		}
-		at--
-		if all.WriteString(text.String()); text.Len() >= minWatched {
-			literals = append(literals, literal{first, first + strings.Count(text.String(), "\n"), digest(text.String(), 12)})
+	for _, found := range syntax.Parse(file, language, content).Literals() {
+		if all.WriteString(found.Text); len(found.Text) >= minWatched {
+			literals = append(literals, literal{found.First, found.Last, digest(found.Text, 12)})
 		}
 	}
 	return digest(all.String(), 12), literals

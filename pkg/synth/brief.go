@@ -147,10 +147,11 @@ type failureFacts struct {
 	Severity    string   `json:"severity"`
 	Description string   `json:"description"`
 	Evidence    []string `json:"evidence,omitempty"`
+	Invariant   string   `json:"invariant,omitempty"`
 }
 
 func failureInBrief(f *bundle.FailureMode) failureFacts {
-	return failureFacts{f.Name, f.Layer, f.Severity, f.Description, f.Evidence}
+	return failureFacts{f.Name, f.Layer, f.Severity, f.Description, f.Evidence, f.Invariant}
 }
 
 // owner describes a site, or a chain and its steps.

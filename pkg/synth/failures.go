@@ -135,7 +135,7 @@ func (b *briefing) settled(owner string, force bool) {
 			earlier = append(earlier, line)
 		}
 	}
-	b.facts("Already covered at "+owner+"; do not list these again", stay)
+	b.facts("Already at "+owner+". The ready-made checks are generic: list a failure of this product's own even if it is near one", stay)
 	b.facts("From an earlier run at "+owner+"; list again, under the same name, each that still holds", earlier)
 	var dropped []string
 	for id := range b.lock.Authored {

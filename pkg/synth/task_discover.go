@@ -16,6 +16,7 @@ import (
 	"evals/pkg/drift/report"
 	"evals/pkg/redact"
 	"evals/pkg/scan"
+	"evals/pkg/scan/syntax"
 	"evals/pkg/yamldoc"
 )
 
@@ -40,7 +41,7 @@ func (e *engine) briefDiscover(_ task, out *briefing) {
 	}
 	out.facts("Candidates (an id that starts with sha:: was seen only in traces)", project(candidates, func(s *bundle.Site) candidateFacts {
 		prompt := clip(oneLine(cmp.Or(s.SystemPrompt, s.UserPrompt)), 200)
-		return candidateFacts{siteInBrief(s), s.Function, s.Via, s.Dispatch, s.PromptSources, prompt, s.ObservedNames}
+		return candidateFacts{siteInBrief(s), s.Function, s.Via, s.Dispatch, s.PromptSources[:min(len(s.PromptSources), 6)], prompt, s.ObservedNames}
 	}))
 	if settled := filter(e.b.Sites, func(s *bundle.Site) bool { return !s.Provisional }); len(settled) > 0 {
 		out.say("The suite has the sites below already. They keep their ids. List one only to correct it, or to join a candidate to it; dismiss one only if the product no longer makes that call.")
@@ -134,25 +135,25 @@ func (d *draft) quotable(node *yaml.Node, file, text string) string {
 	return redact.Text(text)
 }
 
-// promptAt copies a prompt out of the source: a whole template file, or the string literal on some lines.
+// promptAt copies a prompt out of the repository: the lines of a template, or the sentences in the strings of source code.
 func (d *draft) promptAt(where place) string {
-	lines, _ := d.lines(where.file) // a folder has none
-	if where.first > 0 {
-		lines = lines[where.first-1 : where.last]
+	all, _ := d.lines(where.file) // a folder has none
+	if where.first == 0 {
+		where.first, where.last = 1, len(all)
 	}
-	text := strings.Join(lines, "\n")
-	if assignment := literalPattern().FindStringSubmatch(text); assignment != nil && where.first > 0 {
-		if end := strings.LastIndex(text, assignment[1]); end >= len(assignment[0]) {
-			text = text[len(assignment[0]):end]
+	var texts []string
+	if language := syntax.LanguageOf(where.file); language != nil {
+		for _, literal := range syntax.Parse(where.file, language, strings.Join(all, "\n")).Literals() {
+			if where.first <= literal.First && literal.First <= where.last && strings.Contains(literal.Pattern, " ") {
+				texts = append(texts, literal.Pattern)
+			}
 		}
 	}
-	return clip(strings.TrimSpace(text), 64<<10)
+	if len(texts) == 0 {
+		texts = all[where.first-1 : where.last]
+	}
+	return clip(strings.TrimSpace(strings.Join(texts, "\n")), 64<<10)
 }
-
-// literalPattern matches code up to the quote that opens a string, such as `PROMPT = f"""` or `system: '`.
-var literalPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^[^\"'`\n]*(?:[=:(]|return)\\s*\\(?\\s*[a-z@$]{0,2}(\"\"\"|'''|[\"'`])")
-})
 
 // dismissals returns the reason for each site that is to go.
 func (d *draft) dismissals(uses map[string]int, force bool) map[string]string {

@@ -1,0 +1,35 @@
+package syntax
+
+import "strings"
+
+// Literal is one string of a file, on the lines First to Last.
+type Literal struct {
+	First, Last int
+	// Text is all its words, with those of strings inside its slots. Pattern has {value} for each slot instead.
+	Text, Pattern string
+}
+
+// Literals returns the file's outermost strings.
+func (f *File) Literals() (literals []Literal) {
+	for at := 0; at < len(f.Tokens); at++ {
+		if kind := f.Kind(at); kind != Text && kind != Template {
+			continue
+		}
+		var text, pattern strings.Builder
+		first, end, slotEnd := f.Line(at), f.Next(at), 0
+		for ; at < end; at++ {
+			switch kind := f.Kind(at); {
+			case kind == Slot && at >= slotEnd:
+				pattern.WriteString("{value}")
+				slotEnd = f.Next(at)
+			case kind == Text:
+				if text.WriteString(f.Value(at)); at >= slotEnd {
+					pattern.WriteString(f.Value(at))
+				}
+			}
+		}
+		at--
+		literals = append(literals, Literal{first, first + strings.Count(text.String(), "\n"), text.String(), pattern.String()})
+	}
+	return literals
+}
