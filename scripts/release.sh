@@ -40,7 +40,7 @@ lean github.com/expr-lang/expr \
 	checker/info.go "$no_method_of_type" \
 	compiler/compiler.go "$no_method_of_type" \
 	checker/nature 'x.Method(y) -> reflect.Method{}'
-lean github.com/xeipuuv/gojsonschema errors.go 'tpl.Execute(x, y) -> fillIn(x, s, y)'
+lean github.com/xeipuuv/gojsonschema errors.go 'tpl.Execute(x, y) -> fillIn(x, s, y)' errors.go 'tpl.Parse(x) -> unparsed(tpl)'
 cat >build/lean/gojsonschema/fill.go <<'GO'
 package gojsonschema
 
@@ -48,7 +48,10 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"text/template"
 )
+
+func unparsed(t *template.Template) (*template.Template, error) { return t, nil }
 
 func fillIn(out *bytes.Buffer, message string, details ErrorDetails) error {
 	var pairs []string

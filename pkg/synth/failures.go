@@ -137,6 +137,9 @@ func (b *briefing) settled(owner string, force bool) {
 	}
 	b.facts("Already at "+owner+". The ready-made checks are generic: list a failure of this product's own even if it is near one", stay)
 	b.facts("From an earlier run at "+owner+"; list again, under the same name, each that still holds", earlier)
+	if len(earlier) > 0 {
+		b.say("They are whole in %s.", b.files.Path(b.b.FailureModesOf(owner)[0].File))
+	}
 	var dropped []string
 	for id := range b.lock.Authored {
 		if name, ours := strings.CutPrefix(id, bundle.ChildID(owner, "")); ours && !force && !strings.Contains(name, ":") && b.wasRemoved(id) {

@@ -2,8 +2,10 @@ package synth
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -29,7 +31,14 @@ func (e *engine) briefGraders(t task, out *briefing) {
 	out.say("%s", check.Reference())
 	out.facts("The product", e.b.Meta.ProductHint)
 	out.owner(t.Owner)
-	out.facts("Failure modes to write graders for (graders that are stored already stay)", project(e.ungraded(t.Owner), failureInBrief))
+	out.facts("The draft needs a grader for each of these, and for no others", project(e.ungraded(t.Owner), failureInBrief))
+	var replaced []string
+	for _, failure := range e.ungraded(t.Owner) {
+		if old := e.b.Grader(bundle.GraderID(failure.ID)); old != nil {
+			replaced = append(replaced, e.files.Path(old.File))
+		}
+	}
+	out.facts("The graders that yours will replace; read them, and keep what is still right", replaced)
 }
 
 // submitGraders takes each grader on its own: the sound ones are stored even when others are refused.
@@ -149,6 +158,9 @@ func authorsFields(node *yaml.Node) *yaml.Node {
 	return own
 }
 
+// readsOwnToolCalls matches the variable, not the field of an earlier message.
+var readsOwnToolCalls = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^.\w])tool_calls\b`) })
+
 func (d *draft) checkBody(node *yaml.Node, grader *bundle.Grader) {
 	deterministic := grader.Kind == bundle.KindDeterministic
 	switch {
@@ -158,6 +170,8 @@ func (d *draft) checkBody(node *yaml.Node, grader *bundle.Grader) {
 		d.fail(at(node, "kind"), "body", "only a deterministic grader has check, check_when or output_schema")
 	case deterministic && grader.AppliesWhen != "":
 		d.fail(at(node, "applies_when"), "body", "applies_when needs a judge; on a deterministic grader write check_when")
+	case grader.Scope == bundle.ScopeTrace && readsOwnToolCalls().MatchString(grader.Check+" "+grader.CheckWhen):
+		d.fail(at(node, "scope"), "scope", "scope trace grades only a conversation's last call, which seldom has tool_calls; leave scope out, and the check sees every call with its earlier messages")
 	case grader.Kind == bundle.KindExecution && len(grader.Command) == 0:
 		d.fail(node, "body", "an execution grader needs a command; if no command can decide this, use llm_judge")
 	}
