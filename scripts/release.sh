@@ -66,8 +66,9 @@ GO
 # 2. Only the packages that hold the inner loops are compiled with inlining.
 set -- -gcflags=all=-l
 for package in runtime internal/runtime/... internal/abi internal/bytealg internal/byteorder internal/stringslite sync sync/atomic \
-	math/bits unicode/utf8 bytes strings regexp gopkg.in/yaml.v3 github.com/go-json-experiment/json/jsontext \
-	github.com/go-json-experiment/json/internal/... github.com/expr-lang/expr/vm evals/pkg/loose evals/pkg/redact evals/pkg/scan/syntax; do
+	math/bits unicode unicode/utf8 cmp bytes strings regexp gopkg.in/yaml.v3 github.com/go-json-experiment/json/jsontext \
+	github.com/go-json-experiment/json/internal/... github.com/expr-lang/expr/vm \
+	evals/pkg/loose evals/pkg/call evals/pkg/traces evals/pkg/ingest/template evals/pkg/redact evals/pkg/yamldoc evals/pkg/scan/syntax; do
 	set -- "$@" "-gcflags=$package="
 done
 

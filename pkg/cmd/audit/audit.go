@@ -16,6 +16,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
 	"evals/pkg/cmd/internal/bundledir"
+	"evals/pkg/cmd/internal/heap"
 )
 
 // Command returns audit.
@@ -39,7 +40,7 @@ func run(env *cli.Env, args []string, partial, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	bundledir.DelayCollection()
+	heap.ForBundle()
 	reader, err := bundle.Open(dir)
 	if err != nil {
 		return err

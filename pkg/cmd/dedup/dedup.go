@@ -13,6 +13,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
 	"evals/pkg/cmd/internal/bundledir"
+	"evals/pkg/cmd/internal/heap"
 	"evals/pkg/dedup"
 )
 
@@ -34,7 +35,7 @@ func run(env *cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	bundledir.DelayCollection()
+	heap.ForBundle()
 	var result *dedup.Result
 	err = bundle.Update(dir, func(tx *bundle.Tx) error {
 		b, err := tx.LoadFailureModes()

@@ -9,6 +9,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
 	"evals/pkg/cmd/internal/bundledir"
+	"evals/pkg/cmd/internal/heap"
 	validatecmd "evals/pkg/cmd/validate"
 	"evals/pkg/finalize"
 	"evals/pkg/finding"
@@ -58,7 +59,7 @@ func run(env *cli.Env, args []string, o *options) error {
 		}
 		o.Runtime = doc.Root
 	}
-	bundledir.DelayCollection()
+	heap.ForBundle()
 	var b *bundle.Bundle
 	var findings finding.List
 	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {

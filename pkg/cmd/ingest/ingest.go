@@ -11,6 +11,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/heap"
 	"evals/pkg/finding"
 	"evals/pkg/ingest"
 	"evals/pkg/redact"
@@ -49,6 +50,7 @@ however often it is imported. Personal data and secrets are redacted from all th
 }
 
 func store(env *cli.Env, dir string, paths []string) (result *ingest.Result, err error) {
+	heap.Expect(44, 100)
 	const largeInput = 400 << 20
 	bar, collectSooner := progressBar{env: env}, sync.OnceFunc(func() { debug.SetGCPercent(40) })
 	imported, err := ingest.Import(paths, ingest.Options{Stdin: env.Stdin, Progress: func(done, total int64) {

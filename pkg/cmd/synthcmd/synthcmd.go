@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/heap"
 	"evals/pkg/conversation"
 	"evals/pkg/synth"
 )
@@ -24,6 +25,7 @@ func commonFlags(flags *pflag.FlagSet) common {
 }
 
 func (c common) caller(env *cli.Env) synth.Caller {
+	heap.Expect(100, 100)
 	return synth.Caller{EvalsDir: *c.evalsDir, Session: env.Getenv(conversation.SessionVariable), Now: env.Now()}
 }
 

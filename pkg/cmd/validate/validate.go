@@ -13,6 +13,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
 	"evals/pkg/cmd/internal/bundledir"
+	"evals/pkg/cmd/internal/heap"
 	"evals/pkg/finding"
 	"evals/pkg/validate"
 	"evals/pkg/yamldoc"
@@ -132,7 +133,7 @@ func runBundle(env *cli.Env, o *options) error {
 		return err
 	}
 	defer reader.Close()
-	bundledir.DelayCollection()
+	heap.ForBundle()
 	b, _ := reader.LoadWithLock() // the files that it could not read are among the findings
 	var reports string
 	if o.labels != "" {

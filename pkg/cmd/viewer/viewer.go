@@ -12,6 +12,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
 	"evals/pkg/cmd/internal/bundledir"
+	"evals/pkg/cmd/internal/heap"
 	"evals/pkg/viewer"
 )
 
@@ -69,7 +70,7 @@ func run(env *cli.Env, o *options) error {
 }
 
 func render(o *options) (*bundle.Bundle, []byte, error) {
-	bundledir.DelayCollection()
+	heap.ForBundle()
 	reader, err := bundle.Open(o.dir)
 	if err != nil {
 		return nil, nil, err

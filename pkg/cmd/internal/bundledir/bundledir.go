@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 
 	"evals/pkg/cli"
 	"evals/pkg/finding"
@@ -54,11 +52,4 @@ func BlameFiles(code int, err error) error {
 		return cli.Fail(code, err)
 	}
 	return err
-}
-
-// DelayCollection puts off the first garbage collection until the heap is about 100 MB, and spaces out the later ones.
-// A command that loads a bundle and ends keeps most of what it allocates, so collecting takes a fifth of its time and frees little.
-func DelayCollection() {
-	debug.SetGCPercent(2500) // of the runtime's smallest heap, 4 MB
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
 }
