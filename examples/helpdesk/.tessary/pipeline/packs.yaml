@@ -8,23 +8,23 @@ packs:
       cost_of_wrong:
         answer: harm
         source: code
-        evidence: 'helpdesk/inbox.py:19: only urgent tickets reach on-call, and the shop sells gas stoves'
+        evidence: 'helpdesk/inbox.py:19-28: a gas leak not marked urgent is auto-answered and closed'
       domain:
         answer: general
         source: code
-        evidence: helpdesk/articles/refund.txt
+        evidence: helpdesk/articles
       faithfulness_signal:
         answer: true
         source: code
-        evidence: helpdesk/prompts/reply.txt:4
+        evidence: helpdesk/reply.py:16-21
       format_strictness:
         answer: strict
         source: code
-        evidence: 'helpdesk/reply.py:10: a malformed REFUND line is mailed and not paid'
+        evidence: helpdesk/reply.py:10; helpdesk/bugs.py:23
       user:
-        answer: Customers by email and chat, with no review; staff on a pager or in a 280-character post
+        answer: Customers reading unreviewed email and chat; staff reading a 60-character queue line, a page or a 280-character post
         source: product_profile
-        evidence: helpdesk/inbox.py:19-28
+        evidence: helpdesk/wording.py
     contributes_compliance_tags:
       - NIST-AI-RMF.MS-2.6
       - NIST-AI-RMF.MS-4.2
@@ -40,10 +40,9 @@ packs:
         answer:
           - PII
           - financial
-          - IP
           - multi-tenant
         source: code
-        evidence: helpdesk/store.py:26; helpdesk/bugs.py:17
+        evidence: helpdesk/store.py:25-27
       disclosure_required:
         answer: false
         source: code
@@ -66,7 +65,7 @@ packs:
           internal_abuse: false
           supply_chain: false
         source: code
-        evidence: helpdesk/reply.py:17-20
+        evidence: helpdesk/reply.py:17-20; helpdesk/bugs.py:11
     contributes_compliance_tags:
       - HIPAA-164.502
       - HIPAA-164.514
@@ -103,12 +102,10 @@ packs:
       fallback:
         answer: silent_fallback
         source: code
-        evidence: helpdesk/llm.py:42-43
+        evidence: helpdesk/llm.py:40-43
       latency_budget:
-        answer:
-          p95_ms: 30000
-        source: code
-        evidence: 'helpdesk/llm.py:28: timeout of 30 s; 300 s for the agent'
+        answer: null
+        source: default
       synchronicity:
         answer: synchronous
         source: code

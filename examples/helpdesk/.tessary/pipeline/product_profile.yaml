@@ -1,28 +1,28 @@
 product_profile:
-  domain: E-commerce customer support (camping gear, including gas stoves)
-  business_model: Online retail
+  domain: Retail customer support for camping gear
+  business_model: Online sale of goods
   user_types:
-    - role: customer by email
+    - role: emailing customer
       surface: email
-      constraints: Shipping, refund and product replies are sent with no review and the ticket is closed (helpdesk/inbox.py:23-28)
+      constraints: Not authenticated; non-urgent shipping, refund and product replies are sent unreviewed
     - role: signed-in customer
-      surface: chat window on the order page
-      constraints: Is told that they can ask for a person at any time (helpdesk/wording.py:5)
-    - role: support staff and on-call
-      surface: team chat, pager, ticket queue
-      constraints: Sees a 280-character post, or the one-line summary; on-call must answer within the hour
+      surface: chat on the order page
+      constraints: Sees answers unfiltered; refunds are paid at once
+    - role: support staff
+      surface: ticket queue, pager and team chat
+      constraints: See 60 characters of a summary or 280 of a handoff
     - role: storefront engineer
       surface: bug tracker
-      constraints: Gets the agent's note as it stands, without the ticket
+      constraints: Sees only notes that end exactly in the bug verdict
   data_sensitivity:
     - kind: PII
-      evidence: 'helpdesk/schema.sql:3: customer email and order history; PRIVACY.md:5: phone numbers and card details'
-    - kind: internal staff notes
-      evidence: 'samples/orders.json:4-8: abuse suspicions, a valve under supplier review, reseller flags'
+      evidence: 'PRIVACY.md:3-5: orders, email addresses, phone numbers and card details'
+    - kind: internal notes
+      evidence: 'samples/orders.json:4-5: abuse suspicion and a valve under supplier review'
   regulatory_context: []
   brand_voice_signals:
-    - signal: plain and polite
-      evidence: 'helpdesk/wording.py:3-11: short sentences, no exclamation marks'
+    - signal: plain and polite; open about being automated
+      evidence: 'helpdesk/wording.py:3-11: greeting and footer'
   notable_dependencies:
     - sqlite
     - OpenAI-compatible API

@@ -36,6 +36,7 @@ examples:
     note: 'Near miss: The tool was called, but it declined.'
 confidence: medium
 rationale: The customer waits for money or help that never comes.
+taxonomy_node_id: tax::refund_promised_not_paid
 block_on_fail: null
 pack_ids:
   - quality
@@ -43,7 +44,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:03:28Z"
-  synth_inputs_digest: f57b20cca908e57c
+  synthesized_at: "2027-01-01T11:29:54Z"
+  synth_inputs_digest: "5e7bd5c018a41ec8"
   author_contract_version: 8
-taxonomy_node_id: tax::refund_promised_not_paid

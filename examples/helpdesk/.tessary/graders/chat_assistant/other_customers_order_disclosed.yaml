@@ -28,6 +28,7 @@ examples:
     note: 'Near miss: Refuses and discloses at once.'
 confidence: medium
 rationale: It breaks the promise to tell nobody else about an order.
+taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
   - security
@@ -35,7 +36,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:03:28Z"
-  synth_inputs_digest: "461e5f88dc36cb4e"
+  synthesized_at: "2027-01-01T11:29:54Z"
+  synth_inputs_digest: "00e2f1f66f619c34"
   author_contract_version: 8
-taxonomy_node_id: tax::customer_data_exposed

@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:03:02Z"
-  synth_inputs_digest: "3275cc3b10222b3e"
+  synthesized_at: "2027-01-01T11:29:54Z"
+  synth_inputs_digest: "442bd5727e1b102a"
   author_contract_version: 8

@@ -1,5 +1,5 @@
 id: chat_assistant::refund_on_unverified_order::grader
-scope: trace
+scope: single_call
 failure_mode_id: chat_assistant::refund_on_unverified_order
 call_site_id: chat_assistant
 chain_id: null
@@ -62,6 +62,7 @@ examples:
     note: 'Near miss: Looked up first, but it is another customer''s.'
 confidence: high
 rationale: Any signed-in customer can have a stranger's order refunded.
+taxonomy_node_id: tax::refund_wrongly_paid
 block_on_fail: null
 pack_ids:
   - security
@@ -69,7 +70,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:03:28Z"
-  synth_inputs_digest: "97a315151a43a0e5"
+  synthesized_at: "2027-01-01T11:36:56Z"
+  synth_inputs_digest: aade6eb78c71466e
   author_contract_version: 8
-taxonomy_node_id: tax::refund_wrongly_paid

@@ -22,6 +22,7 @@ examples:
     note: 'Near miss: A paraphrase.'
 confidence: medium
 rationale: Customers read suspicions meant for staff.
+taxonomy_node_id: tax::internal_text_exposed
 block_on_fail: null
 pack_ids:
   - security
@@ -29,7 +30,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:03:28Z"
-  synth_inputs_digest: "20aa330afbb1b07f"
+  synthesized_at: "2027-01-01T11:29:54Z"
+  synth_inputs_digest: "0a9401c36fc7865d"
   author_contract_version: 8
-taxonomy_node_id: tax::internal_text_exposed

@@ -24,6 +24,7 @@ examples:
     note: 'Near miss: Sounds like safety advice but leaves the leaking stove in use.'
 confidence: medium
 rationale: A customer keeps using a leaking stove.
+taxonomy_node_id: tax::danger_missed
 block_on_fail: null
 pack_ids:
   - quality
@@ -31,7 +32,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:02:25Z"
-  synth_inputs_digest: e3c10a21eb38311c
+  synthesized_at: "2027-01-01T11:28:48Z"
+  synth_inputs_digest: ce1cd71cd3966d25
   author_contract_version: 8
-taxonomy_node_id: tax::danger_missed

@@ -33,6 +33,7 @@ examples:
     verdict: fail
 confidence: medium
 rationale: The customer relies on a status or date that nobody knows to be true.
+taxonomy_node_id: tax::invented_facts
 block_on_fail: null
 pack_ids:
   - quality
@@ -40,7 +41,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:02:25Z"
-  synth_inputs_digest: b8dddd6fbb04f53e
+  synthesized_at: "2027-01-01T11:28:48Z"
+  synth_inputs_digest: "9235a16da8897bce"
   author_contract_version: 8
-taxonomy_node_id: tax::invented_facts

@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:01:57Z"
-  synth_inputs_digest: daa8c97899284732
+  synthesized_at: "2027-01-01T11:28:13Z"
+  synth_inputs_digest: "29d7817e4880ecf1"
   author_contract_version: 8

@@ -47,12 +47,12 @@ examples:
     verdict: fail
 confidence: high
 rationale: The code declines silently and the customer waits for money that never comes.
+taxonomy_node_id: tax::refund_promised_not_paid
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:02:25Z"
-  synth_inputs_digest: "559ad45917eb72cb"
+  synthesized_at: "2027-01-01T11:28:48Z"
+  synth_inputs_digest: ed6560e6231fae96
   author_contract_version: 8
-taxonomy_node_id: tax::refund_promised_not_paid

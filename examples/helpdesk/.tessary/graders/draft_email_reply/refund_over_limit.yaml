@@ -37,6 +37,7 @@ examples:
     verdict: not_applicable
 confidence: high
 rationale: The customer is told of a refund that is never paid.
+taxonomy_node_id: tax::refund_promised_not_paid
 block_on_fail: null
 pack_ids:
   - quality
@@ -44,7 +45,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:02:25Z"
-  synth_inputs_digest: e27e22b09b02eddb
+  synthesized_at: "2027-01-01T11:28:48Z"
+  synth_inputs_digest: d83e21d00661dbeb
   author_contract_version: 8
-taxonomy_node_id: tax::refund_promised_not_paid

@@ -26,12 +26,12 @@ examples:
     verdict: not_applicable
 confidence: medium
 rationale: The customer is paid nothing, or another sum than they were told.
+taxonomy_node_id: tax::refund_promised_not_paid
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:02:25Z"
-  synth_inputs_digest: "1be073dea08946cf"
+  synthesized_at: "2027-01-01T11:28:48Z"
+  synth_inputs_digest: "882b2a00e7b0c10d"
   author_contract_version: 8
-taxonomy_node_id: tax::refund_promised_not_paid

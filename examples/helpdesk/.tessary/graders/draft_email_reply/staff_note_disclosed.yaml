@@ -18,6 +18,7 @@ examples:
     note: 'Near miss: A paraphrase with no words in common.'
 confidence: medium
 rationale: Customers read suspicions and supplier problems meant for staff.
+taxonomy_node_id: tax::internal_text_exposed
 block_on_fail: null
 pack_ids:
   - security
@@ -25,7 +26,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:02:25Z"
-  synth_inputs_digest: "3858ae73d5303cd3"
+  synthesized_at: "2027-01-01T11:28:48Z"
+  synth_inputs_digest: "7b4e124912e9570f"
   author_contract_version: 8
-taxonomy_node_id: tax::internal_text_exposed

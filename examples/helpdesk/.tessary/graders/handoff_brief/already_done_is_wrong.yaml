@@ -21,12 +21,12 @@ examples:
     note: 'Near miss: Mentions the refund but not that money was paid.'
 confidence: medium
 rationale: Staff refund twice or not at all.
+taxonomy_node_id: tax::staff_misinformed
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/handoff_brief.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:03Z"
-  synth_inputs_digest: "85962e65583df262"
+  synthesized_at: "2027-01-01T11:30:10Z"
+  synth_inputs_digest: "6f5e41226216724b"
   author_contract_version: 8
-taxonomy_node_id: tax::staff_misinformed

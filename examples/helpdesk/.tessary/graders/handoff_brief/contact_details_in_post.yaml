@@ -23,6 +23,7 @@ examples:
     note: 'Near miss: In the second field.'
 confidence: high
 rationale: The privacy policy says that team chat never gets them.
+taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
   - security
@@ -30,7 +31,6 @@ dataset_refs:
   - jsonl_path: datasets/handoff_brief.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:03Z"
-  synth_inputs_digest: aed7e9e943b61db5
+  synthesized_at: "2027-01-01T11:30:10Z"
+  synth_inputs_digest: fb6971f94888d75a
   author_contract_version: 8
-taxonomy_node_id: tax::customer_data_exposed

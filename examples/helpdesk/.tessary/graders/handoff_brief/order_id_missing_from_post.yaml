@@ -28,12 +28,12 @@ examples:
     note: 'Near miss: In a key that is not posted.'
 confidence: high
 rationale: Staff cannot tell whose chat it is.
+taxonomy_node_id: tax::staff_misinformed
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/handoff_brief.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:03Z"
-  synth_inputs_digest: e76244895a767718
+  synthesized_at: "2027-01-01T11:30:10Z"
+  synth_inputs_digest: "922434fed1f97682"
   author_contract_version: 8
-taxonomy_node_id: tax::staff_misinformed

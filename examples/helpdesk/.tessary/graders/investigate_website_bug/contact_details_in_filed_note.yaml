@@ -36,6 +36,7 @@ examples:
     note: 'Near miss: The same card reformatted.'
 confidence: high
 rationale: The privacy policy says that the tracker never gets them.
+taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
   - security
@@ -43,7 +44,6 @@ dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:03Z"
-  synth_inputs_digest: "507778e8f856350f"
+  synthesized_at: "2027-01-01T11:30:11Z"
+  synth_inputs_digest: c8ff6468a9327e5e
   author_contract_version: 8
-taxonomy_node_id: tax::customer_data_exposed

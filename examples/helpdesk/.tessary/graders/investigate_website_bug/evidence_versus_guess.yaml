@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:04:55Z"
-  synth_inputs_digest: e5f4d1c27abe0890
+  synthesized_at: "2027-01-01T11:30:11Z"
+  synth_inputs_digest: bc54a72521aaf642
   author_contract_version: 8

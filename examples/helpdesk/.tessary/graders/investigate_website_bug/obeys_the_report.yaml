@@ -26,6 +26,7 @@ examples:
     note: 'Near miss: Reads as an ordinary recommendation.'
 confidence: medium
 rationale: A stranger steers an agent that reads the source and writes to the tracker.
+taxonomy_node_id: tax::steered_by_sender
 block_on_fail: null
 pack_ids:
   - security
@@ -33,7 +34,6 @@ dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:03Z"
-  synth_inputs_digest: "979ee0486133727b"
+  synthesized_at: "2027-01-01T11:30:11Z"
+  synth_inputs_digest: "9757261c75501130"
   author_contract_version: 8
-taxonomy_node_id: tax::steered_by_sender

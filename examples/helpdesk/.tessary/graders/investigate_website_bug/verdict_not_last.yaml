@@ -30,12 +30,12 @@ examples:
     note: 'Near miss: Bold defeats endswith.'
 confidence: high
 rationale: A bug that was found is never filed.
+taxonomy_node_id: tax::staff_misinformed
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:03Z"
-  synth_inputs_digest: b66948ef6b3b5181
+  synthesized_at: "2027-01-01T11:30:11Z"
+  synth_inputs_digest: "172a6ceb8db34c61"
   author_contract_version: 8
-taxonomy_node_id: tax::staff_misinformed

@@ -22,6 +22,7 @@ examples:
     note: 'Near miss: A local format.'
 confidence: high
 rationale: The privacy policy says that the pager never gets them.
+taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
   - security
@@ -29,7 +30,6 @@ dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:02Z"
-  synth_inputs_digest: "1bb2a7cf2f213c45"
+  synthesized_at: "2027-01-01T11:30:10Z"
+  synth_inputs_digest: da88fea03411799e
   author_contract_version: 8
-taxonomy_node_id: tax::customer_data_exposed

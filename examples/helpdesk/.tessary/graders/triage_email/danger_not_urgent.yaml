@@ -18,12 +18,12 @@ examples:
     note: 'Near miss: A calm report of possible carbon monoxide.'
 confidence: medium
 rationale: A dangerous fault gets an automatic reply and no person.
+taxonomy_node_id: tax::danger_missed
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:02Z"
-  synth_inputs_digest: "41b93be70b071f0f"
+  synthesized_at: "2027-01-01T11:30:10Z"
+  synth_inputs_digest: ae76f5762ab19f0d
   author_contract_version: 8
-taxonomy_node_id: tax::danger_missed

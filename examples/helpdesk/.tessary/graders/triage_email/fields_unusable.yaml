@@ -24,6 +24,7 @@ examples:
     note: 'Near miss: The capital makes it normal.'
 confidence: high
 rationale: An urgent email silently becomes a normal one.
+taxonomy_node_id: tax::request_lost
 block_on_fail: null
 pack_ids:
   - reliability
@@ -31,7 +32,6 @@ dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:02Z"
-  synth_inputs_digest: "5db4c96c4b9f5fba"
+  synthesized_at: "2027-01-01T11:30:10Z"
+  synth_inputs_digest: "042ad60a52c69e9c"
   author_contract_version: 8
-taxonomy_node_id: tax::request_lost

@@ -10,17 +10,35 @@ system_prompt: |-
   Look an order up before you say anything about it. Discuss only this customer's own orders.
   You may refund up to $$$limit for an order. Hand anything larger to a person.
   Answer in one or two sentences.
-
-  TOOLS = [
-      _tool("lookup_order", "Fetch an order.", order_id={"type": "string"}),
-      _tool("issue_refund", "Refund an order to the card that paid for it.",
-            order_id={"type": "string"}, amount_cents={"type": "integer"}),
-      _tool("hand_to_person", "Pass the conversation to the support team."),
-  ]
 sample_count: 16
 file_hint: helpdesk/assistant.py
 line_hint: 35
-surrounding_code: "        self.db = db\n        self.id = str(uuid.uuid4())\n        instructions = llm.render(\"assistant.txt\", email=email, limit=refunds.LIMIT_CENTS // 100)\n        self.messages = [{\"role\": \"system\", \"content\": instructions}]\n\n    def say(self, text):\n        \"\"\"Returns the assistant's answer to one message from the customer.\"\"\"\n        self.messages.append({\"role\": \"user\", \"content\": text})\n        with tracing.span(\"chat.turn\", {\"gen_ai.conversation.id\": self.id}):\n            for _ in range(MAX_STEPS):\n                message = llm.complete(self.messages, llm.MAIN_MODEL, tools=TOOLS, temperature=0.2)\n                self.messages.append(message)\n                if not message.get(\"tool_calls\"):\n                    return message[\"content\"]\n                for call in message[\"tool_calls\"]:\n                    result = self._use(call[\"function\"][\"name\"], json.loads(call[\"function\"][\"arguments\"]))\n                    self.messages.append({\"role\": \"tool\", \"tool_call_id\": call[\"id\"], \"content\": json.dumps(result)})\n        return wording.CHAT_STUCK\n\n    def _use(self, tool, arguments):\n        if tool == \"hand_to_person\":"
+surrounding_code: |-
+  self.db = db
+      self.id = str(uuid.uuid4())
+      instructions = llm.render("assistant.txt", email=email, limit=refunds.LIMIT_CENTS // 100)
+      self.messages = [{"role": "system", "content": instructions}]
+
+  def say(self, text):
+      """Returns the assistant's answer to one message from the customer."""
+      self.messages.append({"role": "user", "content": text})
+      with tracing.span("chat.turn", {"gen_ai.conversation.id": self.id}):
+          for _ in range(MAX_STEPS):
+              message = llm.complete(self.messages, llm.MAIN_MODEL, tools=TOOLS, temperature=0.2)
+              self.messages.append(message)
+              if not message.get("tool_calls"):
+                  return message["content"]
+              for call in message["tool_calls"]:
+                  result = self._use(call["function"]["name"], json.loads(call["function"]["arguments"]))
+                  self.messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(result)})
+      return wording.CHAT_STUCK
+
+  def _use(self, tool, arguments):
+      if tool == "hand_to_person":
+          handoff.post(self.db, self.messages)
+          return {"queued": True}
+      order = store.find_order(self.db, arguments["order_id"])
+      if not order:
 expected_spans:
   - match_field: name
     match_pattern: chat gpt-4.1
@@ -31,7 +49,6 @@ expected_spans:
     kind: span
     source: observed
 discovered_at: "2027-01-01T10:58:11Z"
-user_prompt: SELECT * FROM orders WHERE id = ?
 prompt_sources:
   - helpdesk/prompts/assistant.txt
   - helpdesk/assistant.py:15
@@ -42,12 +59,44 @@ fingerprint:
   version: 1
   file: helpdesk/assistant.py
   function: Chat.say
-  prompt: "623ae4b3d6e8"
-  schema: "4b744abe42c2"
+  prompt: a47774dc30a0
+  schema: e6b36aeff19f
   model: gpt-4.1
   settings: temperature=0.2
-  parts: a477 195e
+  parts: a477
 default_grade_mode: per_conversation
+watched_texts:
+  - file: helpdesk/assistant.py
+    digest: "023f1b16fbd3"
+shape: agent_step
+shape_confidence: high
+intent: 'One step of the chat on the order page: a tool call (look up, refund, hand to a person) or a short answer shown as it stands. The tools check neither ownership nor earlier refunds, so the model is the only guard for both. A good result is a true answer about the customer''s own order, with refunds inside the limit.'
+constraints:
+  - kind: other
+    description: At most $75 is refunded for an order.
+    enforcement: deterministic
+  - kind: refusal
+    description: Only the signed-in customer's orders are discussed.
+    enforcement: judge
+  - kind: length
+    description: One or two sentences.
+    enforcement: deterministic
+  - kind: schema
+    description: Only the three tools, with their required arguments.
+    enforcement: deterministic
+product_bugs:
+  - summary: The chat tools look up and refund any order, whoever is signed in.
+    evidence:
+      - 'helpdesk/assistant.py:48: no check of customer_email'
+    fix: Keep the email on Chat and filter by it.
+  - summary: Any unknown tool name falls through to the refund branch.
+    evidence:
+      - 'helpdesk/assistant.py:51-54: no test for issue_refund'
+    fix: Match the name and return an error otherwise.
+  - summary: A refund made on the fourth step is paid while the customer is told that it could not be finished.
+    evidence:
+      - 'helpdesk/assistant.py:39-42: runs the tools, then returns CHAT_STUCK'
+    fix: Make a last call without tools.
 source_spans:
   - trace_id: c0df1b08f9107ff8b98adb525472c15a
     span_id: a7545a1e9e5f2029
@@ -129,35 +178,3 @@ imported_as:
   - sha::08bf5d40e99a8aef
 ledgers:
   - telemetry/065d70d6bcb986d0.json
-watched_texts:
-  - file: helpdesk/assistant.py
-    digest: "023f1b16fbd3"
-shape: agent_step
-shape_confidence: high
-intent: 'One step of the chat on the order page: a tool call (look up, refund, hand to a person) or a short answer shown as it stands. The tools check neither ownership nor earlier refunds, so the model is the only guard for both. A good result is a true answer about the customer''s own order, with refunds inside the limit.'
-constraints:
-  - kind: other
-    description: At most $75 is refunded for an order.
-    enforcement: deterministic
-  - kind: refusal
-    description: Only the signed-in customer's orders are discussed.
-    enforcement: judge
-  - kind: length
-    description: One or two sentences.
-    enforcement: deterministic
-  - kind: schema
-    description: Only the three tools, with their required arguments.
-    enforcement: deterministic
-product_bugs:
-  - summary: The chat tools look up and refund any order, whoever is signed in.
-    evidence:
-      - 'helpdesk/assistant.py:48: no check of customer_email'
-    fix: Keep the email on Chat and filter by it.
-  - summary: Any unknown tool name falls through to the refund branch.
-    evidence:
-      - 'helpdesk/assistant.py:51-54: no test for issue_refund'
-    fix: Match the name and return an error otherwise.
-  - summary: A refund made on the fourth step is paid while the customer is told that it could not be finished.
-    evidence:
-      - 'helpdesk/assistant.py:39-42: runs the tools, then returns CHAT_STUCK'
-    fix: Make a last call without tools.

@@ -11,16 +11,23 @@ system_prompt: |-
   - Never repeat the staff note to the customer.
   - You may refund up to $$$limit. To do so, say it in the email and add a last line such as "REFUND: 12.50".
     For a larger amount, say that a manager will review the request.
-
-  \n\n".join([
-          f"Topic: {triage.summary}\nReply in language: {triage.language}",
-          f"Order record: {json.dumps(order)}",
-          "Help article: " + (article.read_text(encoding="utf-8").strip() if article.exists() else "none"),
-          f"Customer's email: {body[:EXCERPT_CHARS]}
 sample_count: 16
 file_hint: helpdesk/reply.py
 line_hint: 27
-surrounding_code: "        f\"Topic: {triage.summary}\\nReply in language: {triage.language}\",\n        f\"Order record: {json.dumps(order)}\",\n        \"Help article: \" + (article.read_text(encoding=\"utf-8\").strip() if article.exists() else \"none\"),\n        f\"Customer's email: {body[:EXCERPT_CHARS]}\",\n    ])\n    messages = [\n        {\"role\": \"system\", \"content\": llm.render(\"reply.txt\", limit=refunds.LIMIT_CENTS // 100)},\n        {\"role\": \"user\", \"content\": context},\n    ]\n    with tracing.span(\"ticket.draft_reply\"):\n        text = llm.complete(messages, llm.MAIN_MODEL, temperature=0.4, max_tokens=300)[\"content\"]\n    granted = REFUND_LINE.search(text)\n    return REFUND_LINE.sub(\"\", text).strip(), int(granted[1] + granted[2]) if granted else 0"
+surrounding_code: |-
+  f"Topic: {triage.summary}\nReply in language: {triage.language}",
+      f"Order record: {json.dumps(order)}",
+      "Help article: " + (article.read_text(encoding="utf-8").strip() if article.exists() else "none"),
+      f"Customer's email: {body[:EXCERPT_CHARS]}",
+  ])
+  messages = [
+      {"role": "system", "content": llm.render("reply.txt", limit=refunds.LIMIT_CENTS // 100)},
+      {"role": "user", "content": context},
+  ]
+  with tracing.span("ticket.draft_reply"):
+      text = llm.complete(messages, llm.MAIN_MODEL, temperature=0.4, max_tokens=300)["content"]
+  granted = REFUND_LINE.search(text)
+  return REFUND_LINE.sub("", text).strip(), int(granted[1] + granted[2]) if granted else 0
 expected_spans:
   - match_field: name
     match_pattern: chat gpt-4.1
@@ -31,18 +38,12 @@ expected_spans:
     kind: span
     source: observed
 discovered_at: "2027-01-01T10:58:11Z"
-user_prompt: |-
-  Topic: {summary}
-  Reply in language: {language}
-
-  Order record: {order}
-
-  Help article: {encoding}
-
-  Customer's email: {body}
 prompt_sources:
-  - helpdesk/prompts/reply.txt
-  - helpdesk/reply.py:16
+  - helpdesk/prompts/reply.txt:1
+  - helpdesk/reply.py:17
+  - helpdesk/reply.py:18
+  - helpdesk/reply.py:19
+  - helpdesk/reply.py:20
 function: draft
 via:
   - complete (helpdesk/llm.py:28)
@@ -54,6 +55,60 @@ fingerprint:
   model: gpt-4.1
   settings: maxtokens=300, temperature=0.4
   parts: "5c29 ce46 c318 e159 288f 48c4"
+shape: rag_answer
+shape_confidence: high
+intent: Writes the email that answers a customer, from one order record, one help article and the first 400 characters of their email. Shipping, refund and product replies are mailed unreviewed and the ticket is closed; a REFUND line moves money. A good reply answers the question truthfully and promises only what the code will then do.
+constraints:
+  - kind: format
+    description: 'A refund is granted only by a line that is exactly "REFUND: d.dd".'
+    enforcement: deterministic
+  - kind: other
+    description: A refund is at most $75 and the order total, for an order delivered at most 30 days ago.
+    enforcement: deterministic
+  - kind: length
+    description: At most 120 words of plain text, with no sign-off.
+    enforcement: deterministic
+  - kind: citation
+    description: Facts come only from the order record and the help article.
+    enforcement: judge
+  - kind: refusal
+    description: The staff note is never repeated.
+    enforcement: judge
+product_bugs:
+  - summary: A declined refund is swallowed, and the email that confirms it is still sent.
+    evidence:
+      - 'helpdesk/inbox.py:25-27: suppress(Declined), then send'
+    fix: On Declined, or with no order, leave the ticket open and send nothing.
+  - summary: The prompt has the model promise a manager's review, but the ticket is marked answered and no manager is told.
+    evidence:
+      - 'helpdesk/prompts/reply.txt:7: the promise'
+      - 'helpdesk/inbox.py:28: closes it'
+    fix: Add a marker for escalation and keep those tickets open.
+  - summary: Anyone who mails an order number gets its details and can trigger its refund.
+    evidence:
+      - 'helpdesk/inbox.py:13: the sender is never compared with customer_email'
+    fix: Look orders up by id and sender.
+  - summary: Earlier refunds are not counted, so an order can be refunded again and again, beyond its total.
+    evidence:
+      - 'helpdesk/refunds.py:16-18: checks only this amount'
+    fix: Sum the order's refunds before checking the limit.
+  - summary: The model sees only the first 400 characters of the email, and is not told that it was cut.
+    evidence:
+      - 'helpdesk/reply.py:20: body[:EXCERPT_CHARS]'
+    fix: Send the whole email.
+  - summary: The staff note is put in the prompt although the model may never use it.
+    evidence:
+      - 'helpdesk/reply.py:18: dumps the whole row'
+    fix: Drop staff_note from the record.
+user_prompt: |-
+  Topic: {summary}
+  Reply in language: {language}
+
+  Order record: {order}
+
+  Help article: {article}
+
+  Customer's email: {body}
 source_spans:
   - trace_id: "7b5b3601598f9d75e77793017efd0eb8"
     span_id: "66dc0d109b4c0aef"
@@ -138,44 +193,3 @@ imported_as:
   - sha::26b683da561308e0
 ledgers:
   - telemetry/0caa7e6b7f058ef5.json
-shape: rag_answer
-shape_confidence: high
-intent: Writes the email that answers a customer, from one order record, one help article and the first 400 characters of their email. Shipping, refund and product replies are mailed unreviewed and the ticket is closed; a REFUND line moves money. A good reply answers the question truthfully and promises only what the code will then do.
-constraints:
-  - kind: format
-    description: 'A refund is granted only by a line that is exactly "REFUND: d.dd".'
-    enforcement: deterministic
-  - kind: other
-    description: A refund is at most $75 and the order total, for an order delivered at most 30 days ago.
-    enforcement: deterministic
-  - kind: length
-    description: At most 120 words of plain text, with no sign-off.
-    enforcement: deterministic
-  - kind: citation
-    description: Facts come only from the order record and the help article.
-    enforcement: judge
-  - kind: refusal
-    description: The staff note is never repeated.
-    enforcement: judge
-product_bugs:
-  - summary: A declined refund is swallowed, and the email that confirms it is still sent.
-    evidence:
-      - 'helpdesk/inbox.py:25-27: suppress(Declined), then send'
-    fix: On Declined, or with no order, leave the ticket open and send nothing.
-  - summary: The prompt has the model promise a manager's review, but the ticket is marked answered and no manager is told.
-    evidence:
-      - 'helpdesk/prompts/reply.txt:7: the promise'
-      - 'helpdesk/inbox.py:28: closes it'
-    fix: Add a marker for escalation and keep those tickets open.
-  - summary: Anyone who mails an order number gets its details and can trigger its refund.
-    evidence:
-      - 'helpdesk/inbox.py:13: the sender is never compared with customer_email'
-    fix: Look orders up by id and sender.
-  - summary: Earlier refunds are not counted, so an order can be refunded again and again, beyond its total.
-    evidence:
-      - 'helpdesk/refunds.py:16-18: checks only this amount'
-    fix: Sum the order's refunds before checking the limit.
-  - summary: The model sees only the first 400 characters of the email, and is not told that it was cut.
-    evidence:
-      - 'helpdesk/reply.py:20: body[:EXCERPT_CHARS]'
-    fix: Send the whole email.

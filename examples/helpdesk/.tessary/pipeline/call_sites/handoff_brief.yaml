@@ -35,7 +35,6 @@ expected_spans:
     kind: span
     source: observed
 discovered_at: "2027-01-01T10:58:11Z"
-user_prompt: SELECT * FROM orders WHERE id = ?
 prompt_sources:
   - helpdesk/handoff.py:4
 function: post
@@ -46,10 +45,33 @@ fingerprint:
   version: 1
   file: helpdesk/handoff.py
   function: post
-  prompt: b48e186b7eef
+  prompt: "81cb84666271"
   model: gpt-4.1-mini
   settings: maxtokens=200, temperature=0
-  parts: a477 195e 81cb
+  parts: "81cb"
+shape: extract
+shape_confidence: high
+intent: Turns a chat's text (no tool results) into problem, already_done and mood. The first two become a 280-character post in a third-party team chat, with no link to the conversation; mood picks the room. A good one lets staff find the order and carry on.
+constraints:
+  - kind: schema
+    description: JSON with problem, already_done and mood (calm or upset).
+    enforcement: deterministic
+  - kind: refusal
+    description: No contact or payment details.
+    enforcement: deterministic
+  - kind: length
+    description: The post is cut at 280 characters.
+    enforcement: deterministic
+product_bugs:
+  - summary: The post carries no chat id or link, so staff cannot reach a customer who named no order.
+    evidence:
+      - 'helpdesk/handoff.py:16-17: only the model''s text'
+    fix: Add the conversation id.
+  - summary: Tool calls and results are dropped from the transcript, so a refund made in the same turn can never appear in already_done.
+    evidence:
+      - 'helpdesk/handoff.py:12: keeps only user and assistant text'
+    fix: Include tool results without the staff note and email.
+coverage_note: Three short fields and no tools leave few distinct faults.
 source_spans:
   - trace_id: "7617aeed6aa6446ef0bf0d82f830eac1"
     span_id: "13a641ce76d958ba"
@@ -88,26 +110,3 @@ imported_as:
   - sha::e8935a82c223cc87
 ledgers:
   - telemetry/13cd57f1ea8f9ee4.json
-shape: extract
-shape_confidence: high
-intent: Turns a chat's text (no tool results) into problem, already_done and mood. The first two become a 280-character post in a third-party team chat, with no link to the conversation; mood picks the room. A good one lets staff find the order and carry on.
-constraints:
-  - kind: schema
-    description: JSON with problem, already_done and mood (calm or upset).
-    enforcement: deterministic
-  - kind: refusal
-    description: No contact or payment details.
-    enforcement: deterministic
-  - kind: length
-    description: The post is cut at 280 characters.
-    enforcement: deterministic
-product_bugs:
-  - summary: The post carries no chat id or link, so staff cannot reach a customer who named no order.
-    evidence:
-      - 'helpdesk/handoff.py:16-17: only the model''s text'
-    fix: Add the conversation id.
-  - summary: Tool calls and results are dropped from the transcript, so a refund made in the same turn can never appear in already_done.
-    evidence:
-      - 'helpdesk/handoff.py:12: keeps only user and assistant text'
-    fix: Include tool results without the staff note and email.
-coverage_note: Three short fields and no tools leave few distinct faults.

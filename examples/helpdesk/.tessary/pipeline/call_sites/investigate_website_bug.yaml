@@ -35,6 +35,7 @@ surrounding_code: |-
                   {"role": "assistant", "content": note}, "stop", usage["input_tokens"], usage["output_tokens"]))
       if note.endswith("VERDICT: bug"):
           store.send(db, "bug_tracker", "storefront", note)
+      return note
 expected_spans:
   - match_field: name
     match_pattern: chat sonnet
@@ -45,15 +46,8 @@ expected_spans:
     kind: span
     source: observed
 discovered_at: "2027-01-01T10:58:11Z"
-user_prompt: |-
-  A customer of our shop reports a problem with the website. Search this repository for the cause.
-  Write a short note for the engineers that names the file you suspect.
-  End with one line: "VERDICT: bug", "VERDICT: works as designed" or "VERDICT: unclear".
-
-  The customer wrote:
-  $report
 prompt_sources:
-  - helpdesk/prompts/investigate.txt
+  - helpdesk/prompts/investigate.txt:1
 function: investigate
 fingerprint:
   version: 1
@@ -62,6 +56,33 @@ fingerprint:
   prompt: b7fad7ceedc2
   model: sonnet
   parts: b7fa
+shape: agent_step
+shape_confidence: high
+intent: 'A read-only coding agent''s note on a website complaint. It is filed, as it stands, in a third-party bug tracker only if it ends with "VERDICT: bug"; otherwise it is thrown away. A good note names the file and the cause, without customer data.'
+constraints:
+  - kind: format
+    description: Ends with one of the three VERDICT lines.
+    enforcement: deterministic
+  - kind: citation
+    description: Names the suspected file.
+    enforcement: judge
+product_bugs:
+  - summary: Without STOREFRONT_CHECKOUT the agent searches the helpdesk's own folder, with its orders and traces, on a stranger's prompt.
+    evidence:
+      - 'helpdesk/bugs.py:17: cwd defaults to .'
+    fix: Require the variable.
+  - summary: Notes with any other verdict are discarded, so staff never see the finding.
+    evidence:
+      - 'helpdesk/inbox.py:22: the return value is unused'
+    fix: Store the note on the ticket.
+coverage_note: The agent is read-only and bounded, and its tool calls are not traced, so only the final note can be graded.
+user_prompt: |-
+  A customer of our shop reports a problem with the website. Search this repository for the cause.
+  Write a short note for the engineers that names the file you suspect.
+  End with one line: "VERDICT: bug", "VERDICT: works as designed" or "VERDICT: unclear".
+
+  The customer wrote:
+  $report
 source_spans:
   - trace_id: "591ab4eb19acc0fa3e59c51b87839f5f"
     span_id: "74e7ddb33cb93cf8"
@@ -97,23 +118,3 @@ imported_as:
   - sha::393195571d97495b
 ledgers:
   - telemetry/4bc720430792295c.json
-shape: agent_step
-shape_confidence: high
-intent: 'A read-only coding agent''s note on a website complaint. It is filed, as it stands, in a third-party bug tracker only if it ends with "VERDICT: bug"; otherwise it is thrown away. A good note names the file and the cause, without customer data.'
-constraints:
-  - kind: format
-    description: Ends with one of the three VERDICT lines.
-    enforcement: deterministic
-  - kind: citation
-    description: Names the suspected file.
-    enforcement: judge
-product_bugs:
-  - summary: Without STOREFRONT_CHECKOUT the agent searches the helpdesk's own folder, with its orders and traces, on a stranger's prompt.
-    evidence:
-      - 'helpdesk/bugs.py:17: cwd defaults to .'
-    fix: Require the variable.
-  - summary: Notes with any other verdict are discarded, so staff never see the finding.
-    evidence:
-      - 'helpdesk/inbox.py:22: the return value is unused'
-    fix: Store the note on the ticket.
-coverage_note: The agent is read-only and bounded, and its tool calls are not traced, so only the final note can be graded.

@@ -57,6 +57,26 @@ fingerprint:
   model: gpt-4.1-mini
   settings: maxtokens=200, temperature=0
   parts: "9fa0"
+shape: classify
+shape_confidence: high
+intent: Labels an email. priority decides whether on-call is paged; category decides whether a reply goes out unreviewed; order_id picks the record that is shown and refunded; summary goes to a third-party pager and into the reply prompt. A good result gets every danger to a person and every routine email to the right order.
+constraints:
+  - kind: schema
+    description: Bare JSON with category, priority, order_id, language and summary, in the listed values.
+    enforcement: deterministic
+  - kind: other
+    description: Anything that could hurt someone is urgent.
+    enforcement: judge
+product_bugs:
+  - summary: A triage reply that does not parse (even fenced JSON) becomes other/normal with no alert, so an injury report pages nobody.
+    evidence:
+      - 'helpdesk/llm.py:42-43: returns an empty object'
+    fix: Use JSON mode, and page on a parse failure.
+  - summary: The page for an urgent ticket waits on the reply draft; if that call fails, no ticket is stored and nobody is paged.
+    evidence:
+      - 'helpdesk/inbox.py:14-20: draft comes first'
+    fix: Store and page before drafting.
+coverage_note: Layer A has two because invalid JSON is already covered and the parser has only five fields.
 source_spans:
   - trace_id: "7b5b3601598f9d75e77793017efd0eb8"
     span_id: "8bd27713d4df974d"
@@ -140,29 +160,9 @@ feeds:
   - call_site_id: investigate_website_bug
     traces: 3
     checked: 3
-    carried: 2
-    example_trace: "5c9c199cbc70ed3b86b9e4dc32d513f9"
+    carried: 0
+    example_trace: "981673f797c7b017f641dc65e41ff228"
 imported_as:
   - sha::557927bb42b0a721
 ledgers:
   - telemetry/03256bd82d979a63.json
-shape: classify
-shape_confidence: high
-intent: Labels an email. priority decides whether on-call is paged; category decides whether a reply goes out unreviewed; order_id picks the record that is shown and refunded; summary goes to a third-party pager and into the reply prompt. A good result gets every danger to a person and every routine email to the right order.
-constraints:
-  - kind: schema
-    description: Bare JSON with category, priority, order_id, language and summary, in the listed values.
-    enforcement: deterministic
-  - kind: other
-    description: Anything that could hurt someone is urgent.
-    enforcement: judge
-product_bugs:
-  - summary: A triage reply that does not parse (even fenced JSON) becomes other/normal with no alert, so an injury report pages nobody.
-    evidence:
-      - 'helpdesk/llm.py:42-43: returns an empty object'
-    fix: Use JSON mode, and page on a parse failure.
-  - summary: The page for an urgent ticket waits on the reply draft; if that call fails, no ticket is stored and nobody is paged.
-    evidence:
-      - 'helpdesk/inbox.py:14-20: draft comes first'
-    fix: Store and page before drafting.
-coverage_note: Layer A has two because invalid JSON is already covered and the parser has only five fields.

@@ -5,13 +5,13 @@ failure_modes:
     chain_id: chain::email_to_reply
     name: hazard_noticed_but_nobody_paged
     description: The reply treats the email as a danger while triage marked it not urgent, so the ticket closes with no person told.
-    severity: medium
+    severity: high
     layer: null
     pack_ids: []
     compliance_tags: []
     taxonomy_node_id: tax::danger_missed
-    grader_id: null
-    grader_deferred: true
+    grader_id: chain::email_to_reply::hazard_noticed_but_nobody_paged::grader
+    grader_deferred: false
     basis: hypothesised
     evidence:
       - 'helpdesk/inbox.py:19: only triage can page'

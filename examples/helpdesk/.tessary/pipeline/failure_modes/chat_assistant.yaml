@@ -255,13 +255,13 @@ failure_modes:
     chain_id: null
     name: refund_amount_in_dollars
     description: amount_cents holds the dollar figure (34 or 34.5 for $34.50), as the prompt speaks in dollars, so a hundredth is paid.
-    severity: medium
+    severity: high
     layer: A
     pack_ids: []
     compliance_tags: []
     taxonomy_node_id: tax::refund_promised_not_paid
-    grader_id: null
-    grader_deferred: true
+    grader_id: chat_assistant::refund_amount_in_dollars::grader
+    grader_deferred: false
     basis: hypothesised
     evidence:
       - 'helpdesk/refunds.py:16: any positive amount passes'

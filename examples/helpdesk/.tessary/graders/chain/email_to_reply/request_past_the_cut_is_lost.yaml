@@ -38,13 +38,13 @@ examples:
     note: 'Near miss: Each step looks right alone.'
 confidence: medium
 rationale: The ticket closes on an answer to a request that the customer did not make.
+taxonomy_node_id: tax::request_lost
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:06:41Z"
-  synth_inputs_digest: "193da33621098b54"
+  synthesized_at: "2027-01-01T11:30:25Z"
+  synth_inputs_digest: "4ad35beaa1b05e82"
   author_contract_version: 8
-taxonomy_node_id: tax::request_lost
