@@ -25,7 +25,7 @@ func Check(b *bundle.Bundle, file string, labels []results.Label) (known []resul
 		var message string
 		switch g := cmp.Or(b.Grader(label.GraderID), loosely[id], loosely[bundle.GraderID(id)]); {
 		case g == nil:
-			message = fmt.Sprintf("unknown grader id %.200q; the ids are in %s/%s", label.GraderID, b.Dir, bundle.GradersDir)
+			message = fmt.Sprintf("unknown grader id %.200q; the ids are in %s/%s", redact.Text(label.GraderID), b.Dir, bundle.GradersDir)
 		case g.Kind == bundle.KindScore:
 			message = g.ID + " gives scores, which pass and fail labels cannot measure"
 		case g.Disabled != "":

@@ -95,7 +95,7 @@ func (p *Program) RunOn(s *Subject) (Result, error) {
 			if violations[0].Undecided {
 				return Result{}, errors.New("output_schema: " + violations[0].Message)
 			}
-			return Result{Fail, redact.Text(violations[0].Message)}, nil
+			return Result{Fail, p.violated(s, violations[0])}, nil
 		}
 	}
 	if p.check != nil {

@@ -39,7 +39,7 @@ func TestVerdictsAndReasons(t *testing.T) {
 		{check: `output != "" and len(output) <= 3`, row: call.Row{Output: "héllo"}, want: "fail: not true: len(output) <= 3 (got 5)"},
 		{check: `all(words(output), len(#) < 4)`, row: call.Row{Output: "a long one"}, want: `fail: not true: all(words(output), len(#) < 4) (got "long")`},
 		{check: `output not matches "b+"`, row: call.Row{Output: "abbc"}, want: `fail: not true: not (output matches "b+") (got "bb")`},
-		{check: `len(pii(output)) == 0`, row: call.Row{Output: "phone: 5551234567"}, want: `fail: not true: len(pii(output)) == 0 (got ["[PHONE]"])`},
+		{check: `len(pii(output)) == 0`, row: call.Row{Output: "phone: 5551234567"}, want: `fail: not true: len(pii(output)) == 0 (got ["[PHONE_1]"])`},
 		{check: `false`, when: `output contains "x"`, want: "not_applicable: check_when is false"},
 		{schema: object, row: call.Row{Output: `{"n": 1} Done.`}, want: "fail: the output is not JSON"},
 		{schema: object, check: `json.n > 0`, row: call.Row{Output: `{}`}, want: "fail: n is missing"},
@@ -228,5 +228,28 @@ func BenchmarkCompile(b *testing.B) {
 	source := referenceExamples()[0]
 	for b.Loop() {
 		mustCompile(b, source, "", nil)
+	}
+}
+
+func TestReasonsQuoteNoPartOfASensitiveValue(t *testing.T) {
+	row := call.Row{Output: `{"password": "Tr0ub4dor", "to": "zoe.quill@mailbox.org", "note": "` + strings.Repeat("x ", 24) + `4111 1111 1111 1111"}`}
+	property := func(name string, schema map[string]any) any {
+		return map[string]any{"properties": map[string]any{name: schema}}
+	}
+	for _, program := range []*Program{
+		mustCompile(t, `normalize(output) == ""`, "", nil),
+		mustCompile(t, `all(findAll(output, "[0-9]{4} [0-9]{4}"), # == "")`, "", nil),
+		mustCompile(t, `split(json.to, "@")[0] == ""`, "", nil),
+		mustCompile(t, `float(json.password) > 1`, "", nil),
+		mustCompile(t, `all(findAll(output, "Tr0.*dor"), float(#) > 1)`, "", nil),
+		mustCompile(t, `true`, `json.password`, nil),
+		mustCompile(t, "", "", property("password", map[string]any{"enum": []any{"a"}})),
+		mustCompile(t, "", "", property("note", map[string]any{"type": "number"})),
+		mustCompile(t, "", "", property("password", map[string]any{"pattern": "^[^0]*$"})),
+	} {
+		got := strings.ToLower(outcome(program, row))
+		if got == Pass || strings.Contains(got, "ub4") || strings.Contains(got, "quill") || strings.Contains(got, "4111") {
+			t.Errorf("got %s", got)
+		}
 	}
 }

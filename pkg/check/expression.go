@@ -141,7 +141,7 @@ func fieldNames[T any]() string {
 
 var machines = sync.Pool{New: func() any { return new(vm.VM) }}
 
-func (e *expression) eval(s *Subject) (bool, error) {
+func (e *expression) evalRaw(s *Subject) (bool, error) {
 	s.derive(e.uses)
 	size := rowBytes(s.row)
 	s.evaluation = evaluation{steps: baseSteps + stepsPerByte*size}
@@ -174,31 +174,6 @@ func (e *expression) failure(s *Subject, err error) error {
 		message += "; a missing field is nil: guard it with ?? or != nil"
 	}
 	return &Error{Field: e.field, Line: placed.Line, Col: placed.Column + 1, Message: message}
-}
-
-// reason explains the evaluation that has just given false.
-func (e *expression) reason(s *Subject) string {
-	reason := "not true: " + e.clauses[s.clause]
-	if s.witness != nil {
-		reason += " (got " + s.show(s.witness) + ")"
-	}
-	return reason
-}
-
-// show spells a value briefly, without personal data.
-func (s *Subject) show(value any) (shown string) {
-	defer func() {
-		if recover() != nil {
-			shown = "a very large value"
-		}
-	}()
-	(&evaluation{steps: 1 << 20}).weigh(value)
-	shown = asText([]any{value})
-	shown = redact.Text(shown[1 : len(shown)-1])
-	for value, spelling := range s.spellings { // out of its context, a value may no longer be recognised
-		shown = strings.ReplaceAll(shown, spelling, "["+strings.ToUpper(string(value.kind))+"]")
-	}
-	return shorten(shown, 80)
 }
 
 func shorten(text string, most int) string {

@@ -75,6 +75,8 @@ type Subject struct {
 	notJSON  error
 	// spellings holds the first spelling of each sensitive value, so that pii() lists can be compared.
 	spellings map[sensitive]string
+	// clean is set by redacted.
+	clean *Subject
 
 	evaluation
 }

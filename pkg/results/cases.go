@@ -4,6 +4,8 @@ package results
 type Cases struct {
 	Count  int `json:"count"`
 	Repeat int `json:"repeat"`
+	// Calls counts the model calls that were captured.
+	Calls int `json:"calls"`
 	// Errors has one entry for each case that crashed, timed out or missed its site, in any of its runs.
 	Errors []CaseError `json:"errors,omitempty"`
 	Flaky  []Flaky     `json:"flaky,omitempty"`

@@ -11,6 +11,7 @@ import (
 
 	"evals/pkg/call"
 	"evals/pkg/finding"
+	"evals/pkg/redact"
 	"evals/pkg/rows/record"
 )
 
@@ -56,7 +57,7 @@ func readLabel(r *record.Record) (Label, error) {
 	}
 	switch {
 	case label.Verdict == "":
-		return label, fmt.Errorf("unknown verdict %.40q; the verdicts are pass, fail, not_applicable and unsure", r.Get("verdict").Text())
+		return label, fmt.Errorf("unknown verdict %.40q; the verdicts are pass, fail, not_applicable and unsure", redact.Text(r.Get("verdict").Text()))
 	case label.Row == nil && r.Get("sample_output") == nil:
 		return label, errors.New("the label has no sample_output")
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,6 +21,12 @@ const (
 	samplesFile  = "samples.json"
 	baselineFile = "baseline.json"
 )
+
+// IDTime is the layout of the time with which a run's id starts.
+const IDTime = "20060102-150405.000-"
+
+// RunsKept is how many runs Prune leaves.
+const RunsKept = 100
 
 // Save stores a run in the bundle in dir.
 func Save(dir string, run *Run, samples *Samples, baseline *Baseline) error {
@@ -49,6 +56,32 @@ func Save(dir string, run *Run, samples *Samples, baseline *Baseline) error {
 	return root.Rename(draft, path.Join(bundle.RunsDir, run.ID))
 }
 
+// Prune removes the oldest runs. It spares the one named, and any folder that a person has renamed.
+func Prune(dir, spared string) error {
+	ids, err := runIDs(dir)
+	ids = slices.DeleteFunc(ids, renamed)
+	if err != nil || len(ids) <= RunsKept {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, id := range ids[:len(ids)-RunsKept] {
+		if id != spared {
+			err = errors.Join(err, root.RemoveAll(path.Join(bundle.RunsDir, id)))
+		}
+	}
+	return err
+}
+
+func renamed(id string) bool {
+	const randomPart = 4
+	_, err := time.Parse(IDTime, id[:max(len(id)-randomPart, 0)])
+	return err != nil
+}
+
 // List returns the latest stored runs, at most limit of them, the oldest first.
 // A run that cannot be read is passed over: one bad file should not hide a trend.
 func List(dir string, limit int) ([]*Run, error) {
@@ -72,19 +105,23 @@ func List(dir string, limit int) ([]*Run, error) {
 // LoadSamples returns the sampled rows of a stored run.
 func LoadSamples(dir, id string) (*Samples, error) { return loadPart[Samples](dir, id, samplesFile) }
 
-// runIDs lists the stored runs, the oldest first: an id starts with its time.
+// runIDs lists the stored runs, the oldest first: an id starts with its time. Renamed ones count as older than all.
 func runIDs(dir string) ([]string, error) {
 	entries, err := os.ReadDir(path.Join(dir, bundle.RunsDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var ids []string
+	var ids, named []string
 	for _, entry := range entries {
-		if entry.IsDir() && entry.Name()[0] != '.' {
-			ids = append(ids, entry.Name())
+		switch id := entry.Name(); {
+		case !entry.IsDir() || id[0] == '.':
+		case renamed(id):
+			named = append(named, id)
+		default:
+			ids = append(ids, id)
 		}
 	}
-	return ids, nil
+	return append(named, ids...), nil
 }
 
 func loadPart[T any](dir, id, name string) (*T, error) {

@@ -11,6 +11,7 @@ import (
 
 	"evals/pkg/call"
 	"evals/pkg/loose"
+	"evals/pkg/redact"
 	"evals/pkg/rows/record"
 	"evals/pkg/table"
 )
@@ -87,7 +88,7 @@ func (item *Item) readFigures(r *record.Record) error {
 		if text := strings.TrimSpace(r.Get(field).Text()); text != "" {
 			number, ok := r.Get(field).Float()
 			if !ok || i < 2 && number != float64(int(number)) {
-				return fmt.Errorf("%s is %.40q; write a plain number such as 1200", field, text)
+				return fmt.Errorf("%s is %.40q; write a plain number such as 1200", field, redact.Text(text))
 			}
 			figures[i] = &number
 		}

@@ -130,7 +130,7 @@ func (t *tally) pair(c *results.Comparison) stats.Shift {
 	}
 	note := func(ids *[]string, count *int, position int) {
 		if *count++; len(*ids) < results.ListLimit {
-			*ids = append(*ids, t.rowIDs[position])
+			*ids = append(*ids, shownID(t.rowIDs[position]))
 		}
 	}
 	unpaired := map[byte][2]*int{passLetter: {&shift.OldPass, &shift.NewPass}, failLetter: {&shift.OldFail, &shift.NewFail}}

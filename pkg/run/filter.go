@@ -68,7 +68,7 @@ func (f Filter) admits(g *bundle.Grader, summary *results.Grader) bool {
 }
 
 func namesOf(g *bundle.Grader) []string {
-	subject := strings.TrimSuffix(g.ID, bundle.GraderID(""))
+	subject := bundle.SubjectID(g.ID)
 	return []string{g.ID, subject, strings.TrimPrefix(subject, bundle.ChildID(g.Owner(), "")), g.Name}
 }
 
@@ -98,7 +98,7 @@ func checkPolicy(policy map[string]string) error {
 // describe starts a grader's summary.
 func describe(b *bundle.Bundle, g *bundle.Grader) *results.Grader {
 	summary := &results.Grader{ID: g.ID, Name: g.Name, Owner: g.Owner(), Scope: g.Scope, Kind: g.Kind, Rule: strings.TrimSpace(g.DeterministicCheck)}
-	if failure := b.FailureMode(cmp.Or(g.FailureModeID, strings.TrimSuffix(g.ID, bundle.GraderID("")))); failure != nil {
+	if failure := b.FailureMode(cmp.Or(g.FailureModeID, bundle.SubjectID(g.ID))); failure != nil {
 		summary.Owner, summary.Scope = cmp.Or(summary.Owner, failure.Owner()), cmp.Or(summary.Scope, failure.Scope)
 		if severity := strings.ToLower(failure.Severity); defaultPolicy[severity] != "" {
 			summary.Severity = severity

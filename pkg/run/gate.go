@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"evals/pkg/results"
@@ -49,12 +50,20 @@ func gate(run *results.Run) results.Gate {
 	if cases := run.Cases; cases != nil && len(cases.Errors) > 0 {
 		reasons[Incomplete] = append(reasons[Incomplete], fmt.Sprintf("%d of %d cases ended in an error", len(cases.Errors), cases.Count))
 	}
-	decided := 0
+	decided, idle := 0, map[string][]string{}
 	for _, g := range run.Graders {
 		decided += g.Decided()
-		if status, reason := Objection(g); status != "" {
+		if status, reason := Objection(g); status == Incomplete && g.Status == results.StatusNotRun && g.Decided() == 0 {
+			idle[g.Note] = append(idle[g.Note], g.ID+" "+reason)
+		} else if status != "" {
 			reasons[status] = append(reasons[status], g.ID+" "+reason)
 		}
+	}
+	for _, note := range slices.Sorted(maps.Keys(idle)) {
+		if count := len(idle[note]); count > 1 {
+			idle[note] = []string{fmt.Sprintf("%d blocking graders gave no verdict: %s", count, note)}
+		}
+		reasons[Incomplete] = append(reasons[Incomplete], idle[note]...)
 	}
 	if decided == 0 {
 		reasons[Incomplete] = append(reasons[Incomplete], "nothing was graded: "+whyNothing(run))

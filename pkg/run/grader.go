@@ -43,8 +43,8 @@ func NewSubject(row *call.Row) *Subject { return &Subject{Row: row, checks: chec
 
 func (s *Subject) forJudge() string {
 	s.once.Do(func() {
-		redacted, _ := redact.Row(*s.Row)
-		s.record = prompt.Record(&redacted)
+		row, _ := redact.Row(*s.Row)
+		s.record = prompt.Record(&row)
 	})
 	return s.record
 }

@@ -1,8 +1,10 @@
 package run
 
 import (
+	"slices"
 	"strings"
 
+	"evals/pkg/bundle"
 	"evals/pkg/call"
 	"evals/pkg/redact"
 	"evals/pkg/results"
@@ -47,8 +49,7 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 			eachSample(t, turn, turn+1, func(g graded) {
 				if bytes := size(&g.item.Row); stored[g.item] == nil && bytes <= room {
 					row := &storedRow{index: len(samples.Rows)}
-					redacted, _ := row.redactor.Row(g.item.Row)
-					samples.Rows, stored[g.item], room = append(samples.Rows, redacted), row, room-bytes
+					samples.Rows, stored[g.item], room = append(samples.Rows, redacted(&row.redactor, g.item.Row)), row, room-bytes
 				}
 			})
 		}
@@ -67,12 +68,30 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 	return samples
 }
 
+// redacted is the row as it may be shown or stored.
+func redacted(redactor *redact.Redactor, row call.Row) call.Row {
+	row, _ = redactor.Row(row)
+	row.ID, row.Steps = shownID(row.ID), slices.Clone(row.Steps)
+	for i := range row.Steps {
+		row.Steps[i].ID = shownID(row.Steps[i].ID)
+	}
+	return row
+}
+
+// shownID redacts an id such as a customer's address, and adds a short digest that keeps it apart from the others.
+func shownID(id string) string {
+	if clean := redact.Text(id); clean != id {
+		return clean + "-" + bundle.Hash([]byte(id))[:6]
+	}
+	return id
+}
+
 func exampleOf(g graded) *results.Example { return Example(&g.item.Row, g.Outcome) }
 
 // Example gives a row in brief. It redacts before it cuts, since half a secret is not recognised as one.
 func Example(raw *call.Row, outcome Outcome) *results.Example {
 	var redactor redact.Redactor
-	row, _ := redactor.Row(*raw)
+	row := redacted(&redactor, *raw)
 	for _, message := range row.Messages {
 		if message.Role == "user" {
 			row.Input = message.Content

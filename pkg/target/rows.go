@@ -26,6 +26,7 @@ func Rows(b *bundle.Bundle, attempts []*Attempt) (rows.Source, *results.Cases) {
 			summary.Count++
 		}
 		own := a.items()
+		summary.Calls += len(own)
 		if a.Err == nil {
 			a.Err = a.shortfall(b, own)
 		}

@@ -101,7 +101,7 @@ func (o *options) run(env *cli.Env, files []string) error {
 	}
 	r := result.Run
 	r.StartedAt, r.DurationMS = started.UTC(), env.Now().Sub(started).Milliseconds()
-	r.ID = r.StartedAt.Format("20060102-150405.000-") + strings.ToLower(rand.Text()[:4])
+	r.ID = r.StartedAt.Format(results.IDTime) + strings.ToLower(rand.Text()[:4])
 	result.Baseline.RunID = r.ID
 	if r.Sources = files; r.Cases != nil {
 		r.Sources = []string{filepath.Join(b.Dir, cases.Dir)}
@@ -173,12 +173,15 @@ func (o *options) report(env *cli.Env, b *bundle.Bundle, result *run.Result) err
 	stored := results.Save(b.Dir, r, result.Samples, result.Baseline)
 	if stored == nil {
 		stored = viewer.WriteResults(b.Dir, b)
+		if err := results.Prune(b.Dir, r.Baseline); err != nil {
+			fmt.Fprintf(env.Stderr, "warning: old runs were not removed: %v\n", err)
+		}
 	}
 	var printed error
 	if *o.asJSON {
 		printed = env.PrintJSON(r)
 	} else if _, printed = io.WriteString(env.Stdout, format.Text(r)); stored == nil {
-		fmt.Fprintf(env.Stdout, "Stored as run %s. To read or label the rows: evals view\n", r.ID)
+		fmt.Fprintf(env.Stdout, "Stored as run %s (the latest %d are kept). To read or label the rows: evals view\n", r.ID, results.RunsKept)
 	}
 	if stored != nil {
 		fmt.Fprintf(env.Stderr, "warning: the run or its page was not stored: %v\n", stored)
@@ -192,6 +195,9 @@ func (o *options) report(env *cli.Env, b *bundle.Bundle, result *run.Result) err
 			}
 			if r.Cases != nil && len(r.Cases.Errors) > 0 {
 				return nil, errors.New("no baseline was saved, because some cases ended in an error")
+			}
+			if gaps := format.BaselineGaps(r); gaps != "" {
+				fmt.Fprintln(env.Stderr, "warning: the baseline lacks verdicts of", gaps)
 			}
 			return result.Baseline.Encode()
 		}))

@@ -13,7 +13,7 @@ func caseLines(cases *results.Cases) []string {
 	if cases.Repeat > 1 {
 		line += fmt.Sprintf(", %d times each", cases.Repeat)
 	}
-	lines := []string{line + ". A grader counts each case once, by its worst verdict."}
+	lines := []string{line + ". Captured " + Count(cases.Calls, "model call") + ". A grader counts each case once, by its worst verdict."}
 	if cases.BoundByCase > 0 {
 		lines = append(lines, Count(cases.BoundByCase, "call")+" had a prompt that matches no site, and went to the site that the cases point to.")
 	}

@@ -45,7 +45,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestMarkdownFitsAComment(t *testing.T) {
-	if text := format.Markdown(failing(500)); len(text) > 65536 || !strings.Contains(text, "475 more failed") || !strings.Contains(text, "does not fit") {
+	if text := format.Markdown(failing(500)); len(text) > 65536 || !strings.Contains(text, "does not fit") {
 		t.Errorf("%d bytes, ending in %q", len(text), text[len(text)-100:])
 	}
 }
@@ -59,5 +59,22 @@ func TestJUnitIsRedWhenNothingWasGraded(t *testing.T) {
 func TestOneFailureIsNotRoundedAway(t *testing.T) {
 	if got := format.Rate(stats.Of(99999, 100000).Wilson()); got != "99.9% (99.9-99.9%)" {
 		t.Error(got)
+	}
+}
+
+func TestCrowdsAreFoldedButFailuresNever(t *testing.T) {
+	run := failing(40)
+	for _, status := range []results.Status{results.StatusNotRun, results.StatusNoRows, results.StatusPassed} {
+		for i := range 7 {
+			run.Graders = append(run.Graders, &results.Grader{
+				ID: fmt.Sprint(status, i), Status: status, Note: "needs --judge", Policy: map[bool]string{true: results.Block, false: results.Warn}[i == 0],
+			})
+		}
+	}
+	text := format.Text(run)
+	want := "not run (needs --judge): 7 graders, 1 of them blocking (not_run0).\n" +
+		"no rows: 7 graders, 1 of them blocking (no_rows0).\npassed: 7 graders, 1 of them blocking.\n"
+	if strings.Count(text, "FAILED") != 40 || !strings.Contains(text, want) || strings.Contains(text, "passed1") {
+		t.Error(text[len(text)-900:])
 	}
 }

@@ -15,19 +15,16 @@ const commentBytes = 60000
 func Markdown(run *results.Run) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## Evals: %s\n\n", run.Gate.Status)
-	for _, line := range slices.Concat(firstFew(run.Gate.Reasons), scope(run)) {
+	graders, folded := shown(run)
+	for _, line := range slices.Concat(firstFew(run.Gate.Reasons), scope(run), firstFew(folded)) {
 		fmt.Fprintf(&out, "- %s\n", prose(line))
 	}
-	graders, more := shown(run)
 	var parts []string
 	for i, g := range graders {
 		if i == 0 {
 			parts = append(parts, "\n| Status | Policy | Grader | Result |\n|---|---|---|---|\n")
 		}
 		parts = append(parts, fmt.Sprintf("| %s | %s | %s | %s |\n", status(g), g.Policy, cell(code(name(g))), cell(prose(outcome(g)))))
-	}
-	if more != "" {
-		parts = append(parts, "\n"+more+"\n")
 	}
 	for _, g := range graders {
 		if lines := details(g); len(lines) > 0 {

@@ -9,28 +9,55 @@ import (
 
 // Beyond these numbers a summary counts, and --json has the rest.
 const (
-	gradersPerStatus = 25
-	reasonsShown     = 10
+	alikeListed  = 5
+	reasonsShown = 10
 )
 
-// shown picks the graders that a summary lists, and counts the others by status.
-func shown(run *results.Run) (graders []*results.Grader, more string) {
-	seen := map[string]int{}
-	var crowded []string
+// likeness is what a grader shares with those that it may be folded with. It is empty for one that must be listed.
+func likeness(g *results.Grader) string {
+	c := g.Comparison
+	moved := c != nil && (c.Change == results.Lost || c.NewlyFixedCount > 0)
+	switch {
+	case moved || g.Fail+g.Error+g.Scored > 0 || g.Status == results.StatusInvalid || g.Trust != nil && g.Trust.TPR != nil:
+		return ""
+	case g.Status == results.StatusNotRun:
+		return "not run (" + g.Note + ")"
+	case g.Status == results.StatusPassed && g.Trust != nil:
+		return "passed (by an unmeasured judge)"
+	}
+	return status(g)
+}
+
+// shown picks the graders that a summary lists, and gives one line for each crowd of the others.
+// A line names the blocking graders that checked nothing.
+func shown(run *results.Run) (graders []*results.Grader, folded []string) {
+	alike := map[string][]*results.Grader{}
 	for _, g := range run.Graders {
-		if seen[status(g)]++; seen[status(g)] <= gradersPerStatus {
+		alike[likeness(g)] = append(alike[likeness(g)], g)
+	}
+	for _, g := range run.Graders {
+		switch crowd := alike[likeness(g)]; {
+		case likeness(g) == "" || len(crowd) <= alikeListed:
 			graders = append(graders, g)
-		} else if seen[status(g)] == gradersPerStatus+1 {
-			crowded = append(crowded, status(g))
+		case g == crowd[0]:
+			var blocking []string
+			for _, member := range crowd {
+				if member.Policy == results.Block {
+					blocking = append(blocking, name(member))
+				}
+			}
+			folded = append(folded, likeness(g)+": "+gradersBlocking(len(crowd), blocking, g.Status != results.StatusPassed))
 		}
 	}
-	for i, status := range crowded {
-		crowded[i] = fmt.Sprintf("%d more %s", seen[status]-gradersPerStatus, status)
+	return graders, folded
+}
+
+func gradersBlocking(count int, blocking []string, named bool) string {
+	text := fmt.Sprintf("%s, %d of them blocking", Count(count, "grader"), len(blocking))
+	if named && len(blocking) > 0 {
+		text += " (" + first(alikeListed, blocking, len(blocking)) + ")"
 	}
-	if len(crowded) > 0 {
-		more = "Not listed: " + strings.Join(crowded, ", ") + ". See --json or the results page."
-	}
-	return graders, more
+	return text + "."
 }
 
 func firstFew(lines []string) []string {
@@ -43,7 +70,7 @@ func firstFew(lines []string) []string {
 // Text is the summary for a terminal: the worst graders first, and the gate last, where the eye lands.
 func Text(run *results.Run) string {
 	var out strings.Builder
-	graders, more := shown(run)
+	graders, folded := shown(run)
 	width := 0
 	for _, g := range graders {
 		width = max(width, len(name(g)))
@@ -61,8 +88,8 @@ func Text(run *results.Run) string {
 			out.WriteString("\n")
 		}
 	}
-	if more != "" {
-		fmt.Fprintln(&out, more)
+	for _, line := range folded {
+		fmt.Fprintln(&out, Line(line))
 	}
 	if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n\n") {
 		out.WriteString("\n")

@@ -68,7 +68,7 @@ func status(g *results.Grader) string {
 	return strings.ReplaceAll(string(g.Status), "_", " ")
 }
 
-func name(g *results.Grader) string { return strings.TrimSuffix(g.ID, bundle.GraderID("")) }
+func name(g *results.Grader) string { return bundle.SubjectID(g.ID) }
 
 // outcome gives the grader's figures, or why it has none.
 func outcome(g *results.Grader) string {
@@ -160,8 +160,9 @@ func comparison(c *results.Comparison) string {
 	return fmt.Sprintf("%s; not shown to be worse (%s test, p = %.2g)", was, c.Test, *c.PValue)
 }
 
-func some(names []string, total int) string {
-	const shown = 10
+func some(names []string, total int) string { return first(10, names, total) }
+
+func first(shown int, names []string, total int) string {
 	if total > shown {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), total-shown)
 	}
@@ -185,6 +186,10 @@ func scope(run *results.Run) []string {
 		}
 	}
 	groups(counts.Unmatched, "matched no call site", counts.UnmatchedGroups)
+	if cases := run.Cases; cases != nil && counts.Unmatched+cases.BoundByCase > 0 {
+		lines = append(lines, "If a prompt was edited, evals drift names its site and how to refresh it. "+
+			"If it is new, evals ingest adds a site from the recording; a call is graded only once it has one.")
+	}
 	groups(counts.Skipped, "had nothing to grade", counts.SkippedGroups)
 	if counts.SampledOut > 0 {
 		lines = append(lines, Count(counts.SampledOut, "row")+" fell outside the sample.")
@@ -192,15 +197,11 @@ func scope(run *results.Run) []string {
 	var blocking []string
 	for _, g := range run.LeftOut {
 		if g.Blocking {
-			blocking = append(blocking, strings.TrimSuffix(g.ID, bundle.GraderID("")))
+			blocking = append(blocking, bundle.SubjectID(g.ID))
 		}
 	}
 	if len(run.LeftOut) > 0 {
-		line := fmt.Sprintf("Left out by %s: %s, %d of them blocking", run.Selection, Count(len(run.LeftOut), "grader"), len(blocking))
-		if len(blocking) > 0 {
-			line += " (" + some(blocking, len(blocking)) + ")"
-		}
-		lines = append(lines, line+".")
+		lines = append(lines, "Left out by "+run.Selection+": "+gradersBlocking(len(run.LeftOut), blocking, true))
 	}
 	if run.Baseline != "" {
 		lines = append(lines, "Compared with run "+run.Baseline+": only regressions fail the gate.")
@@ -209,4 +210,19 @@ func scope(run *results.Run) []string {
 		lines = append(lines, Usage(run.Judge, run.Usage))
 	}
 	return lines
+}
+
+// BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.
+func BaselineGaps(run *results.Run) string {
+	var names []string
+	for _, g := range run.Graders {
+		if g.Policy == results.Block && g.Undecided() > 0 {
+			names = append(names, name(g))
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
+		Count(len(names), "blocking grader"), first(alikeListed, names, len(names))))
 }
