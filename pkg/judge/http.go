@@ -67,7 +67,9 @@ func (e *endpoint) post(ctx context.Context, payload, into any) error {
 	}
 	request.Header = e.header.Clone()
 	response, err := e.client.Do(request)
-	if err == nil {
+	if addressed, ok := errors.AsType[*url.Error](err); ok {
+		err = addressed.Err // a gateway's address may hold a token
+	} else if err == nil {
 		defer response.Body.Close()
 		body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
 	}

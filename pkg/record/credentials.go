@@ -29,9 +29,24 @@ func credentialsOf(header http.Header, target *url.URL) credentials {
 			}
 		}
 	}
-	found = slices.DeleteFunc(found, isWord)
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return found
+	return found.longestFirst()
+}
+
+// WithoutKeys replaces the values of an environment's secret variables, which may look like nothing that redaction knows.
+func WithoutKeys(text string, environ []string) string {
+	var found credentials
+	for _, variable := range environ {
+		if name, value, _ := strings.Cut(variable, "="); namesSecret(strings.ToLower(name)) {
+			found = append(found, strings.TrimSpace(value))
+		}
+	}
+	return found.longestFirst().text(text)
+}
+
+func (s credentials) longestFirst() credentials {
+	s = slices.DeleteFunc(s, isWord)
+	slices.SortFunc(s, func(a, b string) int { return len(b) - len(a) })
+	return s
 }
 
 func namesSecret(name string) bool {
