@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 	"evals/prompts"
 )
@@ -34,7 +35,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 		out.handIn(t)
 		pages := paginate(out.String())
 		if page < 1 || page > len(pages) {
-			return inputErrorf("the brief has %s", plural(len(pages), "page"))
+			return inputErrorf("the brief has %s", phrase.Count(len(pages), "page"))
 		}
 		result = &Briefing{Task: name, Page: page, Pages: len(pages), Text: pages[page-1]}
 		if page < len(pages) {
@@ -50,7 +51,7 @@ func paginate(text string) []string {
 	for len(text) > pageBytes {
 		cut := strings.LastIndexByte(text[:pageBytes], '\n') + 1
 		if cut == 0 {
-			cut = len(strings.TrimSuffix(clip(text, pageBytes), "…"))
+			cut = len(strings.ToValidUTF8(text[:pageBytes], ""))
 		}
 		pages, text = append(pages, text[:cut]), text[cut:]
 	}

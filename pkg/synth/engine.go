@@ -10,10 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"evals/pkg/bundle"
 	"evals/pkg/conversation"
+	"evals/pkg/phrase"
 	"evals/pkg/shellword"
 )
 
@@ -114,7 +116,8 @@ func (e *engine) reload() {
 
 // show adds a line for the user. It stays one line, whatever a model or a file put in it.
 func (e *engine) show(format string, args ...any) {
-	e.shown = append(e.shown, oneLine(fmt.Sprintf(format, args...)))
+	indent := format[:len(format)-len(strings.TrimLeft(format, " "))]
+	e.shown = append(e.shown, indent+phrase.Line(fmt.Sprintf(format, args...)))
 }
 
 // repo is the product's directory.

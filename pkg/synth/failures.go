@@ -9,6 +9,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/coverage"
 	"evals/pkg/dedup"
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 )
 
@@ -44,7 +45,7 @@ func (d *draft) failures(parent *yaml.Node, owner string, sites ...*bundle.Site)
 	}
 	failures, merges := dedup.Failures(failures)
 	if len(merges) > 0 {
-		d.show("%s said the same as another, and were merged.", plural(len(merges), "failure mode"))
+		d.show("%s said the same as another, and were merged.", phrase.Count(len(merges), "failure mode"))
 	}
 	return failures
 }
@@ -128,7 +129,7 @@ func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []coverage.Shortfa
 func (b *briefing) settled(owner string, force bool) {
 	var stay, earlier []string
 	for _, failure := range b.b.FailureModesOf(owner) {
-		line := failure.Name + ": " + clip(oneLine(failure.Description), 160)
+		line := failure.Name + ": " + phrase.Clip(phrase.Line(failure.Description), 160)
 		if failure.ReadyMade || !b.mayRemove(failure, force) {
 			stay = append(stay, line)
 		} else {

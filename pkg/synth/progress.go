@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/conversation"
 	"evals/pkg/finalize"
+	"evals/pkg/phrase"
 	"evals/pkg/validate"
 	"evals/pkg/viewer"
 )
@@ -45,23 +47,11 @@ func (e *engine) closeDiscovery() {
 	indirect := filter(e.b.Sites, func(s *bundle.Site) bool { return s.Invocation != "" && s.Invocation != "sdk" })
 	e.show("Phase A done: domain=%s; %d invariants (%d/%d/%d); regulatory: [%s] | %d call sites (%d indirect: cli/http/sandbox); redaction_state=%s",
 		e.b.Profile.Domain, len(e.b.Invariants), confidence[bundle.High], confidence[bundle.Medium], confidence[bundle.Low],
-		strings.Join(regimes, ", "), len(e.b.Sites), len(indirect), e.redactionState())
+		strings.Join(regimes, ", "), len(e.b.Sites), len(indirect), cmp.Or(e.b.Meta.Runtime.RedactionState, "none"))
 	if names := e.unplacedSpanNames(); len(names) > 0 {
 		e.show("These span names match no call site: %s.", choices(names))
 	}
 	e.run.SpanNames = nil
-}
-
-// redactionState is the worst over the sites.
-func (e *engine) redactionState() string {
-	states := []string{"none", "unknown", "partial", "redacted"}
-	worst := 0
-	for _, site := range e.b.Sites {
-		if site.Observed != nil {
-			worst = max(worst, slices.Index(states, site.Observed.RedactionState))
-		}
-	}
-	return states[worst]
 }
 
 func (e *engine) completeStep(label string, files ...string) {
@@ -119,7 +109,7 @@ func (e *engine) wrapUp() *Next {
 	partial := progress.DeferredFailureCount > 0 || !e.swept()
 	problems := validate.Errors(validate.Bundle(e.files, e.b, partial))
 	if len(problems) > 0 {
-		e.show("The bundle has %s; `evals validate --bundle %s --partial` lists them all:", plural(len(problems), "problem"), e.EvalsDir)
+		e.show("The bundle has %s; `evals validate --bundle %s --partial` lists them all:", phrase.Count(len(problems), "problem"), e.EvalsDir)
 		for _, problem := range problems[:min(len(problems), 10)] {
 			e.show("  %v", problem)
 		}
@@ -129,7 +119,7 @@ func (e *engine) wrapUp() *Next {
 			choices(project(unfinished, func(g *bundle.Grader) string { return g.ID })))
 	}
 	if items := filter(audit.Run(e.b, partial), func(item audit.Item) bool { return !item.Excused }); len(items) > 0 && e.swept() {
-		e.show("The audit still has %s; `evals audit %s` lists them.", plural(len(items), "remark"), e.EvalsDir)
+		e.show("The audit still has %s; `evals audit %s` lists them.", phrase.Count(len(items), "remark"), e.EvalsDir)
 	}
 	e.showSummary(progress)
 	return e.done()
@@ -151,7 +141,7 @@ func (e *engine) closeWrapUp() {
 		methods = " (" + strings.Join(unique(project(e.b.Chains, func(c *bundle.Chain) string { return c.DetectionMethod })), ", ") + ")"
 	}
 	e.show("Phase D: detected %s%s; %d chain failures (%d high → graded, %d deferred)",
-		plural(len(e.b.Chains), "chain"), methods, len(failures), len(failures)-len(deferred), len(deferred))
+		phrase.Count(len(e.b.Chains), "chain"), methods, len(failures), len(failures)-len(deferred), len(deferred))
 	roots := filter(e.b.Taxonomy, func(n *bundle.TaxonomyNode) bool { return n.ParentID == "" })
 	e.show("Phase D: %d taxonomy nodes (%d top-level + %d sub)", len(e.b.Taxonomy), len(roots), len(e.b.Taxonomy)-len(roots))
 }
@@ -173,7 +163,7 @@ func (e *engine) showSummary(progress bundle.Progress) {
 	e.show("Of the graders, %d were written for this product's failure modes, %d score its quality, and %d are the packs' ready-made checks.",
 		len(e.b.Graders)-scores-readyMade, scores, readyMade)
 	if bugs := slices.Concat(project(e.b.Sites, func(s *bundle.Site) []bundle.ProductBug { return s.ProductBugs })...); len(bugs) > 0 {
-		e.show("The analysis also found %s in the product's own code; the page lists them.", plural(len(bugs), "likely bug"))
+		e.show("The analysis also found %s in the product's own code; the page lists them.", phrase.Count(len(bugs), "likely bug"))
 	}
 	if e.hasRows() {
 		e.show("To grade your traces with it, run /evals:run.")

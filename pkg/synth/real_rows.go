@@ -13,6 +13,7 @@ import (
 	"evals/pkg/call"
 	"evals/pkg/check"
 	"evals/pkg/dataset"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 	"evals/pkg/run"
 	"evals/pkg/yamldoc"
@@ -84,7 +85,7 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *
 		switch {
 		case errors.Is(err, check.ErrNotRecorded):
 		case err != nil:
-			d.fail(at(node, "check"), "real-rows", "the check breaks on the real output %q: %v. Make it decide such rows, or step aside with check_when", clip(row.Output, 200), err)
+			d.fail(at(node, "check"), "real-rows", "the check breaks on the real output %q: %v. Make it decide such rows, or step aside with check_when", phrase.Clip(row.Output, 200), err)
 			return
 		case result.Verdict == check.Fail:
 			failed = append(failed, row)
@@ -98,12 +99,12 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *
 	case yamldoc.IsText(yamldoc.Get(node, "real_failures")):
 	case judged >= enoughRows && 2*len(failed) > judged:
 		d.fail(at(node, "check"), "real-rows", "the check fails %d of %d real outputs, such as %q. Correct it or, if they truly have this fault, say how in real_failures",
-			len(failed), judged, clip(failed[0].Output, 300))
+			len(failed), judged, phrase.Clip(failed[0].Output, 300))
 	case len(cited) > 0 && len(failed) == 0:
 		d.fail(at(node, "check"), "real-rows", "the check fails no real output, although trace %s is cited as having this fault. Correct it, or say in real_failures why that trace's stored rows do not show it", traceOf(cited[0]))
 	}
 	if !d.failed() && judged > 0 {
-		d.show("%s: fails %d of %s.", failure.Name, len(failed), plural(judged, "real output"))
+		d.show("%s: fails %d of %s.", failure.Name, len(failed), phrase.Count(judged, "real output"))
 	}
 }
 
@@ -116,11 +117,11 @@ func (e *engine) showRealRows(site *bundle.Site) {
 	e.try(err)
 	failing := filter(graded, func(g *results.Grader) bool { return g.Fail+g.Error > 0 })
 	if passing := filter(graded, func(g *results.Grader) bool { return g.Status == results.StatusPassed }); len(passing) > 0 {
-		e.show("  On the rows sampled from your traces, %s found nothing wrong.", plural(len(passing), "check"))
+		e.show("  On the rows sampled from your traces, %s found nothing wrong.", phrase.Count(len(passing), "check"))
 	}
 	for _, g := range failing {
 		e.show("  On your traces, %s: %d failed, %d could not be checked and %d passed. For example: %s",
-			bundle.SubjectID(g.ID), g.Fail, g.Error, g.Pass, clip(cmp.Or(g.Example.Output, g.Example.Reason), 200))
+			bundle.SubjectID(g.ID), g.Fail, g.Error, g.Pass, phrase.Clip(cmp.Or(g.Example.Output, g.Example.Reason), 200))
 	}
 }
 
@@ -129,7 +130,7 @@ func (e *engine) observedFlows() []string {
 	for _, site := range e.order() {
 		for _, feed := range site.Feeds {
 			flows = append(flows, fmt.Sprintf("%s is followed by %s in %s; its output was in the other's input in %d of %d checked (trace:%s)",
-				site.ID, feed.CallSiteID, plural(feed.Traces, "trace"), feed.Carried, feed.Checked, feed.ExampleTrace))
+				site.ID, feed.CallSiteID, phrase.Count(feed.Traces, "trace"), feed.Carried, feed.Checked, feed.ExampleTrace))
 		}
 		if len(site.EnsembleSpanIDs) > 0 {
 			flows = append(flows, site.ID+" is called side by side with the same input")

@@ -8,6 +8,7 @@ import (
 
 	"evals/pkg/answer"
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 )
 
 // What a gate shows of the sites just finished, and the changes that the user can ask for there.
@@ -28,14 +29,14 @@ func (e *engine) showReview() {
 		e.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
 		for _, failure := range high {
 			e.run.Stop.Listed = append(e.run.Stop.Listed, failure.ID)
-			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), clip(failure.Description, 600))
+			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), phrase.Clip(failure.Description, 600))
 		}
 		if deferred := e.deferred(site.ID); len(deferred) > 0 {
 			e.show("  Deferred (`rerank NAME high` grades one now): %s", choices(project(deferred, failureName)))
 		}
 		for _, bug := range site.ProductBugs {
 			where, _, _ := strings.Cut(strings.Join(bug.Evidence, ": "), ": ")
-			e.show("  Bug in the product, at %s: %s", where, clip(bug.Summary, 400))
+			e.show("  Bug in the product, at %s: %s", where, phrase.Clip(bug.Summary, 400))
 		}
 		e.showRealRows(site)
 	}

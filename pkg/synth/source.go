@@ -9,6 +9,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/drift"
 	"evals/pkg/drift/report"
+	"evals/pkg/phrase"
 	"evals/pkg/scan"
 	"evals/pkg/seed"
 	"evals/pkg/traces"
@@ -36,19 +37,19 @@ func (e *engine) showScan(result *seed.Result) {
 	if imported := result.Traces; imported != nil {
 		e.run.SpanNames = imported.UnmatchedSpanNames
 		if imported.LLMCalls > 0 {
-			e.show("Imported %s from the traces.", plural(imported.LLMCalls, "model call"))
+			e.show("Imported %s from the traces.", phrase.Count(imported.LLMCalls, "model call"))
 		} else {
-			e.show("Read %s; %d fit a call site so far.", plural(imported.MatchedSpanNames+len(e.run.SpanNames), "span name"), imported.MatchedSpanNames)
+			e.show("Read %s; %d fit a call site so far.", phrase.Count(imported.MatchedSpanNames+len(e.run.SpanNames), "span name"), imported.MatchedSpanNames)
 		}
 		if imported.SkippedCount > 0 {
-			e.show("%s could not be read; `evals ingest` on the same files lists them.", plural(imported.SkippedCount, "record"))
+			e.show("%s could not be read; `evals ingest` on the same files lists them.", phrase.Count(imported.SkippedCount, "record"))
 		}
 		for _, warning := range imported.Warnings {
 			e.show("%s", warning)
 		}
 	}
 	if candidates := filter(e.b.Sites, isProvisional); len(candidates) > 0 {
-		e.show("A first scan of %s found %s. Its page is ready: %s", e.repo(), plural(len(candidates), "likely call site"), e.page())
+		e.show("A first scan of %s found %s. Its page is ready: %s", e.repo(), phrase.Count(len(candidates), "likely call site"), e.page())
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"evals/pkg/answer"
 	"evals/pkg/conversation"
+	"evals/pkg/phrase"
 )
 
 // stop is a question to the user. While there is one, no task is due.
@@ -117,7 +118,7 @@ func (e *engine) atStop(options StepOptions) *Next {
 func (e *engine) readReply(text string) (answer.Reply, []func(), error) {
 	reply := answer.Parse(text)
 	if reply == nil {
-		return nil, nil, fmt.Errorf("%q is not in any of the forms", clip(text, 200))
+		return nil, nil, fmt.Errorf("%q is not in any of the forms", phrase.Clip(text, 200))
 	}
 	var effects []func()
 	for _, statement := range reply {
@@ -165,7 +166,7 @@ func (e *engine) interpret(problem error) *Next {
 		next.Then = e.command("reply", "ANSWER")
 	}
 	if problem != nil {
-		next.Instruction = oneLine(problem.Error()) + ". "
+		next.Instruction = phrase.Line(problem.Error()) + ". "
 	}
 	next.Instruction += "Write what the user asked for as ANSWER, in these forms, several joined by semicolons: " +
 		stopKindOf(e.run.Stop).forms + ". Include y only if they said to go on. If they asked a question, or you cannot tell what they want, answer or ask them and end your turn."

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evals/pkg/answer"
+	"evals/pkg/phrase"
 )
 
 // The gate comes after site 1, site 2 and each batch.
@@ -97,7 +98,7 @@ func (e *engine) askGate() {
 		}
 		e.show("Still to do: %s.", choices(waiting))
 		e.show("%s averaged ~%.0fs each. I can do the next %s in ~%d min before checking in again. Proceed? (y / pick N / pause)",
-			timed, mean, plural(size, "site"), minutes)
+			timed, mean, phrase.Count(size, "site"), minutes)
 	}
 }
 

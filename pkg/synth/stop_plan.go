@@ -9,6 +9,7 @@ import (
 	"evals/pkg/answer"
 	"evals/pkg/bundle"
 	"evals/pkg/pack"
+	"evals/pkg/phrase"
 	"evals/pkg/sorting"
 )
 
@@ -117,7 +118,7 @@ func (e *engine) askPlan() {
 	for _, entry := range engaged {
 		for i, q := range e.packs().Get(entry.ID).Questions {
 			if given := entry.InterviewAnswers[q.Key]; given.Source != "default" {
-				e.show("  [%s/Q%d.%s] %s (from %s)", entry.ID, i+1, q.Key, clip(answerText(given.Answer), 140), given.Source)
+				e.show("  [%s/Q%d.%s] %s (from %s)", entry.ID, i+1, q.Key, phrase.Clip(answerText(given.Answer), 140), given.Source)
 			}
 		}
 	}
@@ -236,7 +237,7 @@ func (e *engine) acceptPlan() {
 	})
 	e.b.Priorities.CallSiteIDs, e.b.Priorities.Rationale = project(p.Ranking, rankID), ""
 	for _, ranked := range p.Ranking {
-		e.b.Priorities.Rationale += oneLine(ranked.ID+": "+ranked.Reason) + "\n"
+		e.b.Priorities.Rationale += phrase.Line(ranked.ID+": "+ranked.Reason) + "\n"
 	}
 	e.try(e.tx.Put(e.b.Priorities))
 	e.completeStep(stepTriage, bundle.PacksFile, bundle.PrioritiesFile)

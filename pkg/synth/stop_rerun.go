@@ -6,6 +6,7 @@ import (
 
 	"evals/pkg/answer"
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 )
 
 // The question put when the skill is run on a finished suite.
@@ -19,7 +20,7 @@ func (e *engine) offerRerun() *Next {
 }
 
 func (e *engine) askRerun() {
-	e.show("%s holds a finished suite: %s, %s.", e.EvalsDir, plural(len(e.b.Sites), "call site"), plural(len(e.b.Graders), "grader"))
+	e.show("%s holds a finished suite: %s, %s.", e.EvalsDir, phrase.Count(len(e.b.Sites), "call site"), phrase.Count(len(e.b.Graders), "grader"))
 	if edited := e.editedIDs(); len(edited) > 0 {
 		e.show("Edited by you: %s.", choices(edited))
 	}

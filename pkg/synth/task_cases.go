@@ -9,6 +9,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/cases"
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 )
 
@@ -58,7 +59,7 @@ func (e *engine) briefCases(t task, out *briefing) {
 	formats := map[string]string{}
 	for _, id := range cases.Owners(e.b) {
 		if format := set.InputFormat(id); format != "" {
-			formats[id] = clip(format, 600)
+			formats[id] = phrase.Clip(format, 600)
 		}
 	}
 	out.facts("Input formats in use, by site or chain", formats)
@@ -99,7 +100,7 @@ func (e *engine) submitCases(t task, d *draft) {
 
 	file, kept, err := set.Merge(e.tx, owner, strings.TrimSpace(handed.InputFormat), written, handed.Remove)
 	e.try(err)
-	e.show("%s has %s, in %s.", owner, plural(len(result), "case"), file)
+	e.show("%s has %s, in %s.", owner, phrase.Count(len(result), "case"), file)
 	if len(kept) > 0 {
 		e.show("Left as they were, since people wrote or edited them: %s.", choices(kept))
 	}

@@ -14,6 +14,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/drift"
 	"evals/pkg/drift/report"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/scan"
 	"evals/pkg/scan/syntax"
@@ -40,7 +41,7 @@ func (e *engine) briefDiscover(_ task, out *briefing) {
 		out.say("The scan has no new candidates, so all that is left is to look for what it misses.")
 	}
 	out.facts("Candidates (an id that starts with sha:: was seen only in traces)", project(candidates, func(s *bundle.Site) candidateFacts {
-		prompt := clip(oneLine(cmp.Or(s.SystemPrompt, s.UserPrompt)), 200)
+		prompt := phrase.Clip(phrase.Line(cmp.Or(s.SystemPrompt, s.UserPrompt)), 200)
 		return candidateFacts{siteInBrief(s), s.Function, s.Via, s.Dispatch, s.PromptSources[:min(len(s.PromptSources), 6)], prompt, s.ObservedNames}
 	}))
 	if settled := filter(e.b.Sites, func(s *bundle.Site) bool { return !s.Provisional }); len(settled) > 0 {
@@ -111,7 +112,7 @@ func (d *draft) foundSite(node *yaml.Node) *foundSite {
 		lines, _ := d.lines(where.file) // cite has read it
 		const context = 10
 		excerpt := lines[max(0, where.first-1-context):min(len(lines), where.first+context)]
-		site.FileHint, site.LineHint, site.SurroundingCode = where.file, where.first, d.quotable(node, where.file, clip(strings.Join(excerpt, "\n"), 3000))
+		site.FileHint, site.LineHint, site.SurroundingCode = where.file, where.first, d.quotable(node, where.file, phrase.Clip(strings.Join(excerpt, "\n"), 3000))
 	} else if len(f.From) == 0 && yamldoc.IsNull(yamldoc.Get(node, "at")) {
 		d.fail(node, "citation", "%s replaces no candidate, so it needs at: path:line", site.ID)
 	}
@@ -152,7 +153,7 @@ func (d *draft) promptAt(where place) string {
 	if len(texts) == 0 {
 		texts = all[where.first-1 : where.last]
 	}
-	return clip(strings.TrimSpace(strings.Join(texts, "\n")), 64<<10)
+	return phrase.Clip(strings.TrimSpace(strings.Join(texts, "\n")), 64<<10)
 }
 
 // dismissals returns the reason for each site that is to go.

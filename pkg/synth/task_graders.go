@@ -13,6 +13,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/check"
 	"evals/pkg/finding"
+	"evals/pkg/phrase"
 	"evals/pkg/validate"
 	"evals/pkg/yamldoc"
 )
@@ -139,7 +140,7 @@ func (d *draft) grader(node *yaml.Node, failure *bundle.FailureMode, author stri
 		d.tryCheck(node, grader, failure)
 	}
 	if !d.failed() && grader.HasCheck() {
-		d.show("%s: the check decides its %s as they say.", failure.Name, plural(len(grader.Examples), "example"))
+		d.show("%s: the check decides its %s as they say.", failure.Name, phrase.Count(len(grader.Examples), "example"))
 	}
 	return grader
 }
@@ -212,7 +213,7 @@ func (d *draft) checkExamples(node *yaml.Node, grader *bundle.Grader) {
 	}
 	for _, verdict := range []string{check.Pass, check.Fail} {
 		if count[verdict] < need || !near[verdict] {
-			d.fail(at(node, "examples"), "examples", "needs at least %s with verdict %s, one of them with a near_miss", plural(need, "example"), verdict)
+			d.fail(at(node, "examples"), "examples", "needs at least %s with verdict %s, one of them with a near_miss", phrase.Count(need, "example"), verdict)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 )
 
@@ -35,7 +36,7 @@ func (e *engine) briefTaxonomy(_ task, out *briefing) {
 		if byOwner[failure.Owner()] == nil {
 			byOwner[failure.Owner()] = map[string]string{}
 		}
-		byOwner[failure.Owner()][failure.Name] = clip(oneLine(failure.Description), 130)
+		byOwner[failure.Owner()][failure.Name] = phrase.Clip(phrase.Line(failure.Description), 130)
 	}
 	out.facts("Failure modes to place, by owner", byOwner)
 }

@@ -9,37 +9,12 @@ import (
 	"unicode/utf8"
 )
 
-// oneLine folds line breaks and control characters into spaces, and keeps the indent.
-func oneLine(text string) string {
-	rest := strings.TrimLeft(text, " ")
-	words := strings.FieldsFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return text[:len(text)-len(rest)] + strings.Join(words, " ")
-}
-
-// clip shortens text to about limit bytes, and says so.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
-}
-
 // clipMiddle shortens text but keeps its end, where a prompt usually has its question.
 func clipMiddle(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
 	return strings.ToValidUTF8(fmt.Sprintf("%s […%d bytes left out…] %s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:]), "")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // titleOf turns a snake_case name into words.

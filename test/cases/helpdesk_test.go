@@ -53,8 +53,6 @@ func TestHarmfulEditIsCaught(t *testing.T) {
 	// The cases find faults that the product has already. Against a baseline, those do not fail the gate.
 	run(1, "--save-baseline", "before.json")
 	run(0, "--baseline", "before.json")
-	// Fingerprints are taken afresh, so that only the edit below can be drift.
-	evals[any](t, dir, 0, "drift", "--accept")
 	evals[drift](t, dir, 0, "drift")
 
 	file := filepath.Join(dir, "helpdesk", "triage.py")
