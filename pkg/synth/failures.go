@@ -3,6 +3,7 @@ package synth
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -26,7 +27,7 @@ func (d *draft) failures(parent *yaml.Node, owner string, sites ...*bundle.Site)
 	var failures []*bundle.FailureMode
 	for _, node := range items(parent, "failure_modes") {
 		failure := read[bundle.FailureMode](node)
-		failure.ID, failure.Description = bundle.ChildID(owner, failure.Name), strings.TrimSpace(failure.Description)
+		failure.ID, failure.Description = bundle.ChildID(owner, failure.Name), describe(node)
 		failure.Scope, failure.CallSiteID, failure.Basis = bundle.ScopeSingleCall, owner, basisHypothesised
 		if strings.HasPrefix(owner, chainPrefix) {
 			failure.Scope, failure.CallSiteID, failure.ChainID, failure.Layer = bundle.ScopeChain, "", owner, ""
@@ -48,6 +49,19 @@ func (d *draft) failures(parent *yaml.Node, owner string, sites ...*bundle.Site)
 		d.show("%s said the same as another, and were merged.", phrase.Count(len(merges), "failure mode"))
 	}
 	return failures
+}
+
+// describe joins the three parts of a drafted failure mode. They are asked for apart because a
+// single field tends to be filled with what is true of any product.
+func describe(node *yaml.Node) string {
+	sentence := func(key string) string {
+		text := strings.TrimSpace(yamldoc.Scalar(yamldoc.Get(node, key)))
+		if last, _ := utf8.DecodeLastRuneInString(text); !strings.ContainsRune(".!?。", last) {
+			text += "."
+		}
+		return text
+	}
+	return sentence("description") + " " + sentence("consequence") + " What invites it: " + sentence("likely_when")
 }
 
 // checkTags requires packs and compliance tags to be the bundle's.

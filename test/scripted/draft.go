@@ -81,6 +81,7 @@ func triage(b *bundle.Bundle, _ string) object {
 
 func failure(name, layer, severity string) object {
 	return object{"name": name, "layer": layer, "severity": severity, "evidence": cited,
+		"likely_when": "The prompt is short.", "consequence": "It is shown unchecked.",
 		"description": "The reply shows the fault " + strings.ReplaceAll(name, "_", " ") + "."}
 }
 
