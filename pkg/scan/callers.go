@@ -11,8 +11,8 @@ import (
 	"evals/pkg/scan/words"
 )
 
-// callersOf finds the calls of a function, in the order of their files.
-func (s *scanner) callersOf(fn *syntax.Func) []use {
+// callsOf finds the calls of a function, in the order of their files: by its name, and if asValue is set, by any that it is given.
+func (s *scanner) callsOf(fn *syntax.Func, asValue bool) []use {
 	if fn.IsProduct() {
 		return s.callersOfProduct(fn.Parent)
 	}
@@ -31,7 +31,7 @@ func (s *scanner) callersOf(fn *syntax.Func) []use {
 		if f == nil {
 			return
 		}
-		names := []string{fn.Name}
+		names, handed := []string{fn.Name}, handover{scanner: s, hops: new(int)}
 		for local, imported := range f.Imports {
 			if imported.Name == fn.Name {
 				names = append(names, local)
@@ -43,6 +43,8 @@ func (s *scanner) callersOf(fn *syntax.Func) []use {
 			}
 			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) {
 				found[i] = append(found[i], u)
+			} else if !ok && asValue {
+				found[i] = append(found[i], handed.callsOfValue(f, at, fn)...)
 			}
 		}
 		if found[i] == nil {
@@ -54,7 +56,7 @@ func (s *scanner) callersOf(fn *syntax.Func) []use {
 
 // callersOfProduct finds the calls of what a factory returns: ask = makeAsker(model), then ask(prompt).
 func (s *scanner) callersOfProduct(factory *syntax.Func) (found []use) {
-	for _, made := range s.callersOf(factory) {
+	for _, made := range s.callsOf(factory, false) {
 		f, head := made.f, made.links[0].At
 		if len(made.after) > 0 && made.after[0].Called && made.after[0].Name == "" {
 			made.links, made.after = append(slices.Clone(made.links), made.after[0]), made.after[1:]
@@ -98,6 +100,9 @@ func spellsCall(content string, fn *syntax.Func) bool {
 		if after == "" || before != "" && syntax.IsWordByte(before[len(before)-1]) {
 			continue
 		}
+		if fn.Class == "" && strings.IndexByte(",;)]}. \r\n", after[0]) >= 0 || strings.HasSuffix(before, "self.") || strings.HasSuffix(before, "this.") {
+			return true
+		}
 		switch family := fn.File.Language.Family; after[0] {
 		case '(', '<', '?', '!':
 			return true
@@ -123,7 +128,8 @@ func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 	if target.Funcs != nil {
 		return slices.ContainsFunc(target.Funcs, func(callee *syntax.Func) bool {
 			return callee.File.Path == fn.File.Path && callee.At == fn.At && fits(u, callee, len(target.Funcs) > 1) ||
-				callee.Class != "" && callee.Class != fn.Class && slices.Contains(lineage, callee.Class) && len(callee.Params) == len(fn.Params)
+				callee.Class != "" && callee.Class != fn.Class && slices.Contains(lineage, callee.Class) && len(callee.Params) == len(fn.Params) ||
+				fn.Class == "" && fn.File.Language.IsRust() && callee.Body.Empty() && len(callee.Params) == len(fn.Params) // a macro implements the trait
 		})
 	}
 	distinct := len(words.Split(fn.Name)) > 1

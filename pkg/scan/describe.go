@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,28 +22,20 @@ const (
 
 // describe turns a call into a site, or returns nil if the model makes no text.
 func describe(c *call) *Site {
-	path := c.path()
-	request := path[len(path)-1]
-	facts := c.combinedFacts(path)
-	if makesNoText(facts) {
+	facts := c.combinedFacts(c.path(nil))
+	// One adapter that can also draw or speak does not make every caller do so.
+	if makesNoText(facts) && !slices.ContainsFunc(c.requests(), func(request *call) bool { return !makesNoText(c.combinedFacts(c.path(request))) }) {
 		return nil
 	}
 	site := &Site{
-		File: c.File, Line: c.Line, Function: c.function, Call: c.spelled, Invocation: request.invocation,
+		File: c.File, Line: c.Line, Function: c.function, Call: c.spelled,
 		SpanNames: unique(append(c.spanNames(), facts.Labels...)), Dispatch: unique(facts.Dispatch),
 		Schema: redact.Text(clip(facts.Shape, maxExcerptLine)), Excerpt: c.excerpt(),
 	}
 	site.FirstLine, site.LastLine = c.extent()
+	site.addRoute(c, facts.Models)
 	if len(sorted(facts.Models)) > maxModels {
 		facts.Models = nil // a catalogue for the user to choose from
-	}
-	var makers string
-	if len(facts.Models) > 0 {
-		site.Model, makers = redact.Text(facts.Models[0]), catalog.ProviderOfModel(facts.Models[0])
-	}
-	site.Provider = cmp.Or(c.soleProvider(), makers, "other")
-	for _, below := range path[1:] {
-		site.Via = append(site.Via, fmt.Sprintf("%s (%s:%d)", below.function, below.File, below.Line))
 	}
 	for i, hint := range site.Dispatch {
 		site.Dispatch[i] = redact.Text(clip(hint, maxExcerptLine))
@@ -56,43 +47,6 @@ func describe(c *call) *Site {
 	site.Fingerprint.Model = redact.Text(strings.Join(sorted(facts.Models), ", "))
 	site.Fingerprint.Settings = redact.Text(strings.Join(sorted(facts.Settings), ", "))
 	return site
-}
-
-// path is the call, and the shortest run of calls from it down to a request.
-func (c *call) path() []*call {
-	paths, seen := [][]*call{{c}}, map[*call]bool{c: true}
-	for i := 0; i < len(paths); i++ {
-		last := paths[i][len(paths[i])-1]
-		if last.request {
-			return paths[i]
-		}
-		for _, below := range last.below {
-			if !seen[below] {
-				seen[below], paths = true, append(paths, append(slices.Clone(paths[i]), below))
-			}
-		}
-	}
-	return paths[0]
-}
-
-// soleProvider is the provider of every request below the call, or "" if they differ.
-func (c *call) soleProvider() string {
-	var providers []string
-	for reached, i := []*call{c}, 0; i < len(reached); i++ {
-		if reached[i].request {
-			providers = append(providers, reached[i].provider)
-			continue
-		}
-		for _, below := range reached[i].below {
-			if !slices.Contains(reached, below) {
-				reached = append(reached, below)
-			}
-		}
-	}
-	if len(unique(providers)) != 1 {
-		return ""
-	}
-	return providers[0]
 }
 
 // combinedFacts adds what the wrappers contribute. A model, schema or setting that a caller gives overrides theirs.

@@ -42,10 +42,14 @@ func (s *scanner) httpCall(u use) *call {
 	if head := u.links[0]; u.f.Word(head.At-1) == "@" || len(u.links) == 2 && routers.Has(strings.ToLower(head.Name)) {
 		return nil
 	}
+	if len(u.links) == 1 && u.name == "post" && u.f.Language.Name == "Kotlin" && (u.f.Word(u.last().At+1) == "{" ||
+		strings.HasPrefix(u.f.Value(u.last().Args.From), "/") && len(u.after) > 0 && u.after[0].Name == "") {
+		return nil // and so does Ktor's post("/chat") { … }
+	}
 	if u.name == "send" && u.f.Language.Family == "python" {
 		return nil // in Python that is a socket or an agent
 	}
-	if u.name == "post" && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 && u.inBlock() == nil {
+	if (u.name == "post" || u.name == "send" && u.f.Language.Family == "go") && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 && u.inBlock() == nil {
 		return nil // no room for both a URL and a body: a message is posted
 	}
 	helpers := s.Resolver().Lookup(u.f, u.links).Funcs

@@ -44,6 +44,8 @@ type Site struct {
 	Provider   string `json:"provider"`
 	Model      string `json:"model,omitempty"`
 	Call       string `json:"call"`
+	// Providers lists those that the site has adapters for, if it has several.
+	Providers []string `json:"providers,omitempty"`
 	// Via lists the wrappers between the site and the request, the outermost first, as "name (file:line)".
 	Via       []string `json:"via,omitempty"`
 	SpanNames []string `json:"span_names,omitempty"`
@@ -125,7 +127,7 @@ func Scan(dir string) (*Result, error) {
 	}
 	project.Each(candidates, func(_, i int) { found[i] = s.requestsIn(p.Sources[i]) })
 
-	calls := s.climb(slices.Concat(found...))
+	calls := s.climbScripts(s.climb(slices.Concat(found...)))
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	result := &Result{CallSites: make([]*Site, len(calls)), Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}
@@ -143,8 +145,7 @@ func (s *scanner) requestsIn(source *project.Source) []*call {
 	case project.Workflow:
 		return s.inWorkflow(source.Path)
 	case project.Shell, project.PowerShell:
-		text := s.Text(source.Path)
-		return s.inScript(script{path: source.Path, source: text, text: text, powerShell: source.Form == project.PowerShell})
+		return s.inScript(s.scriptOf(source))
 	}
 	calls := s.inCode(source.Traits, s.Parse(source))
 	if len(calls) == 0 {

@@ -40,7 +40,7 @@ func fields(site *Site) map[string]string {
 	return map[string]string{
 		"function": site.Function, "provider": site.Provider, "model": site.Model, "system": site.SystemPrompt, "prompt": site.Prompt,
 		"schema": site.Schema, "via": fmt.Sprint(site.Via), "spans": fmt.Sprint(site.SpanNames), "dispatch": fmt.Sprint(site.Dispatch),
-		"json": fmt.Sprint(site.WantsJSON),
+		"json": fmt.Sprint(site.WantsJSON), "providers": fmt.Sprint(site.Providers),
 	}
 }
 

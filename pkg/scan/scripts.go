@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"evals/pkg/scan/flow"
+	"evals/pkg/scan/project"
 	"evals/pkg/scan/syntax"
 	"evals/pkg/scan/words"
 )
@@ -20,6 +21,13 @@ type script struct {
 	function   string
 	powerShell bool
 	variables  map[string]string
+	// callee, if set, is the function whose calls are sought in place of requests.
+	callee string
+}
+
+func (s *scanner) scriptOf(source *project.Source) script {
+	text := s.Text(source.Path)
+	return script{path: source.Path, source: text, text: text, powerShell: source.Form == project.PowerShell}
 }
 
 var (
@@ -47,14 +55,27 @@ func (s *scanner) inScript(sc script) (calls []*call) {
 		for source := command.Piped; source != nil && len(line) < 200; source = source.Piped {
 			line = append(line, `"`+strings.Join(sc.expandAll(source.Words[1:]), " ")+`"`)
 		}
-		if found := requestOfCommand(line); found != nil {
+		if found := sc.callIn(line); found != nil {
 			found.Place, found.source = Place{sc.path, sc.above + command.Line}, sc.source
 			found.function = strings.Trim(sc.function+"."+command.Function, ".")
+			if sc.callee != "" {
+				line = line[slices.Index(line, sc.callee):]
+			}
 			s.addPrompts(found, line)
 			calls = append(calls, found)
 		}
 	}
 	return calls
+}
+
+func (sc script) callIn(line []string) *call {
+	if sc.callee == "" {
+		return requestOfCommand(line)
+	}
+	if at := slices.Index(line, sc.callee); at >= 0 && (slices.ContainsFunc(line[:at], runners.Matches) || !slices.Contains(line[:at], "") && startsCommand(line[:at])) {
+		return &call{spelled: sc.callee}
+	}
+	return nil
 }
 
 func (sc script) expandAll(line []string) []string {

@@ -22,7 +22,7 @@ const runners words.List = "tothread runinexecutor runinthreadpool runsync parti
 
 // useAt reads the call of the name at a position, if it is one.
 func useAt(f *syntax.File, at int) (use, bool) {
-	handedOver := f.Word(at+1) == "," && f.Language.Family == "python"
+	handedOver := f.Word(at+1) == "," && (f.Language.Family == "python" || f.Language.Family == "js")
 	if !handedOver && !f.MayBeCalled(at) {
 		return use{}, false
 	}

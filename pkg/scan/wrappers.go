@@ -47,7 +47,7 @@ func (s *scanner) climb(requests []*call) []*call {
 			}
 			if _, done := callers[c.wrapper]; !done {
 				callers[c.wrapper] = nil
-				for _, u := range s.callersOf(c.wrapper) {
+				for _, u := range s.callsOf(c.wrapper, true) {
 					at := position{u.f.Path, u.links[0].At}
 					if known[at] == nil {
 						caller := newCall(u, "", "", flow.Facts{})
@@ -125,6 +125,8 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 			// It has a purpose and a prompt, and is handed a conversation.
 		case forward.Whole:
 			rank = 3
+		case own < defaultWords && !c.facts.NamesPrompt && (own < ownWords || isGeneral(forward.Func.Name)) && isModelRequest(forward):
+			rank = 2
 		case supplies || depth > 1 && !isGeneral(forward.Func.Name):
 		case forward.Param.Rest || words.List("args options opts params request req payload body").In(forward.Param.Name):
 			rank = 2
@@ -136,6 +138,13 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 		}
 	}
 	return wrapper
+}
+
+// isModelRequest reports whether a parameter holds all that a model is asked, to judge by a type such as CompletionRequest or a field such as prompt_user.
+func isModelRequest(forward flow.Forward) bool {
+	return len(forward.Path) == 1 && words.List("prompt").In(forward.Path[0]) || slices.ContainsFunc(forward.Func.File.Names(forward.Param.Type), func(name string) bool {
+		return words.List("llm completion completions generate generation inference").In(name) && words.List("request params options data input args").In(name)
+	})
 }
 
 // lifter remembers the sites that each call stands for.
@@ -169,6 +178,10 @@ func (c *call) orCallers(above []*call) []*call {
 	switch {
 	case len(authors) > 1, c.declared != nil && len(above) > 0, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
+	case own < ownWords && isWidelyUsed(above) && isGeneral(c.wrapper.Name):
+		return above // their prompts are out of sight, as in templates that are loaded by name
+	case own < ownWords && len(authors) == 0 && len(above) == 1 && above[0].hasImplementations(c.wrapper.Name):
+		return above // one call of an interface, and not one site for each adapter
 	case len(authors) == 0:
 	case (own < defaultWords || isGeneral(c.wrapper.Name) && c.wrapper.Class == "") &&
 		(authors[0].merged == nil || authors[0].words() >= ownWords || c.wrapper.Class == "" && authors[0].File != c.File) && (isGeneral(c.wrapper.Name) && !c.isPrivateStep() || authors[0].hasImplementations(c.wrapper.Name)):
@@ -179,12 +192,21 @@ func (c *call) orCallers(above []*call) []*call {
 	return []*call{c}
 }
 
+// isWidelyUsed reports whether the calls lie in more files than the ways in of one chat would.
+func isWidelyUsed(calls []*call) bool {
+	var files []string
+	for _, c := range calls {
+		files = append(files, c.File)
+	}
+	return len(sorted(files)) > 2
+}
+
 // generalWords say how a model is asked, and nothing of what for.
 const generalWords words.List = `a ai llm llms gpt chatgpt model models openai open claude anthropic gemini google ollama bedrock azure groq mistral deepseek
 	openrouter router api call ask get send make do run create generate gen query invoke request req fetch execute exec complete completion
 	completions chat converse prompt predict infer inference stream streaming streamed wrapper async sync text content contents message messages response
 	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
-	client agent unified tools tool parse cached internal impl`
+	client agent unified tools tool parse cached internal impl inner no non`
 
 // isGeneral reports whether a function is named as a way to ask a model anything.
 func isGeneral(name string) bool {

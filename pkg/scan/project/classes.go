@@ -9,8 +9,8 @@ import (
 // maxUsers bounds the files that are parsed to find the subclasses or instances of one class.
 const maxUsers = 60
 
-// holding parses the files of a family that hold all the names.
-func (p *Project) holding(family string, names ...string) (files []*syntax.File) {
+// Holding parses the files of a family that hold all the names.
+func (p *Project) Holding(family string, names ...string) (files []*syntax.File) {
 	first := HashOf(names[0])
 	for _, source := range p.Sources {
 		if source.Language == nil || source.Language.Family != family || !source.MayHold(first) ||
@@ -28,7 +28,7 @@ func (p *Project) holding(family string, names ...string) (files []*syntax.File)
 
 // Overrides finds what the direct subclasses of a class define under a name.
 func (p *Project) Overrides(from *syntax.File, class, name string) (target Target) {
-	for _, f := range p.holding(from.Language.Family, class, name) {
+	for _, f := range p.Holding(from.Language.Family, class, name) {
 		for _, sub := range f.Classes {
 			if slices.Contains(sub.Bases, class) && sub.Name != class {
 				own := membersIn(f, sub.Name, name)
@@ -64,7 +64,7 @@ func IsConstructor(fn *syntax.Func) bool {
 // Constructions finds where a constructor is called: to make an instance, or by a subclass.
 func (p *Project) Constructions(constructor *syntax.Func) (calls []Arguments) {
 	class := constructor.Class
-	for _, f := range p.holding(constructor.File.Language.Family, class) {
+	for _, f := range p.Holding(constructor.File.Language.Family, class) {
 		for at := range f.Tokens {
 			bySubclass := f.Is(at, "super", "base", "parent") && slices.ContainsFunc(f.Classes, func(sub *syntax.Class) bool {
 				return sub.Body.Has(at) && slices.Contains(sub.Bases, class)

@@ -68,6 +68,11 @@ func (f *File) signature(fn *Func, start, at int, keyword bool) *Func {
 	for steps := 0; steps < maxHeader; at, steps = f.Next(at), steps+1 {
 		at = f.afterTypeArguments(at)
 		fn.Result.To = min(at, len(f.Tokens))
+		if f.Word(at) == "where" && (f.Language.IsRust() || f.Language.Family == "dotnet") {
+			for ; steps < maxHeader && at < len(f.Tokens) && !f.Is(at, "{", ";", "=>"); steps++ {
+				at = f.Next(at)
+			}
+		}
 		switch {
 		case f.Word(at) == "{" && !f.Is(at-1, ":", "|", "&", "interface", "struct"):
 			fn.Body = f.Inside(at)
