@@ -41,7 +41,6 @@ type resultsData struct {
 
 type definition struct {
 	Description string `json:"description"`
-	Rule        string `json:"rule,omitempty"`
 	AppliesWhen string `json:"applies_when,omitempty"`
 }
 
@@ -114,7 +113,7 @@ func wording(b *bundle.Bundle, samples *results.Samples) (titles map[string]stri
 		if g := b.Grader(id); g != nil {
 			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
 			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
-			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.DeterministicCheck, g.AppliesWhen}
+			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.AppliesWhen}
 		}
 	}
 	return titles, definitions

@@ -2,7 +2,12 @@
 
 package page
 
-import "testing"
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 func TestResultsPage(t *testing.T) {
 	project := newProject(t, nil)
@@ -22,7 +27,11 @@ func TestResultsPage(t *testing.T) {
 	p.click("button", "Show more")
 	p.holds(`document.querySelectorAll('article').length === 25`)
 
+	p.visit("#rows?grader=answer::shouts::grader")
+	p.shows("article", "The rule: No two exclamation marks in a row.")
+
 	p.visit("#baseline")
+	p.shows(".notice", "1 grader regressed", "22 verdicts newly failing")
 	p.shows("tbody tr:first-child", "Regressed", "95%", "58.3%", "22")
 	p.visit("#trends")
 	p.holds(`Boolean(document.querySelector('.trend[aria-label$="95%, 58.3%"] .band'))`)
@@ -37,4 +46,30 @@ func TestResultsPage(t *testing.T) {
 	p.click(panel+" a", "on the suite page")
 	p.until(func() bool { return p.title() == "Graders · Suite · Order assistant of a bakery" }, p.title)
 	p.shows(panel, "How it decides")
+}
+
+func TestGreenGateExplainsItsFailures(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(5, "")
+	p := openTab(newBrowser(t), t, project.page("#baseline"))
+	p.shows(".command", "evals run rows.jsonl --baseline last")
+
+	project.grade(5, "", "--baseline", "last")
+	p = openTab(p.ctx, t, project.page(""))
+	p.shows(".verdict", "The gate passed", "failed, but against a baseline")
+}
+
+func TestUnsteadyCases(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(0, "")
+	stored, err := filepath.Glob(project.path(".tessary/runs/*/run.json"))
+	project.check(err)
+	run, err := os.ReadFile(stored[0])
+	project.check(err)
+	project.check(os.WriteFile(stored[0], bytes.Replace(run, []byte("{"), []byte(`{"cases": {"count": 2, "repeat": 3,
+		"errors": [{"case": "answer/slow", "runs": 2, "reason": "timed out"}],
+		"flaky": [{"case": "answer/eager", "grader": "answer::shouts::grader", "failed": 1, "runs": 3}]},`), 1), 0o666))
+
+	p := openTab(newBrowser(t), t, project.page(""))
+	p.shows("main", "From 2 cases, each run 3 times", "answer/slowtimed out2 of 3 runs", "answer/eagerShouts1 of 3 runs")
 }

@@ -41,8 +41,8 @@ export function conversation(row) {
     aside(dotted(
       row.model,
       row.finish_reason && `finished: ${text(row.finish_reason)}`,
-      row.tokens_in != null && `${number(row.tokens_in)} tokens in`,
-      row.tokens_out != null && `${number(row.tokens_out)} tokens out`,
-      row.latency_ms != null && `${number(Math.round(row.latency_ms))} ms`,
+      row.tokens_in != null && `${number(row.tokens_in)}\u00a0tokens\u00a0in`,
+      row.tokens_out != null && `${number(row.tokens_out)}\u00a0tokens\u00a0out`,
+      row.latency_ms != null && `${number(Math.round(row.latency_ms))}\u00a0ms`,
     )));
 }

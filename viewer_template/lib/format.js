@@ -15,7 +15,7 @@ export function mapping(value) {
   return value && typeof value === 'object' && !Array.isArray(value) ? value : {};
 }
 
-const acronyms = /\b(?:api|csv|html|id|json|llm|pii|sql|url|xml)\b/g;
+const acronyms = /\b(?:api|csv|html|id|json|llm|pii|rag|sql|url|xml)\b/g;
 
 /** "late_refund" as "Late refund". @param {unknown} name */
 export function words(name) {

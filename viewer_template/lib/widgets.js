@@ -36,6 +36,9 @@ export const prose = (content) => !isBlank(content) && h('p.prose', text(content
 /** @param {unknown} content */
 export const mono = (content) => !isBlank(content) && h('code', text(content));
 
+/** A sentence whose flags are set as code, and never split. @param {unknown} sentence */
+export const flagged = (sentence) => text(sentence).split(/(--[a-z][a-z-]*)/).map((piece, i) => (i % 2 ? h('code.flag', piece) : piece));
+
 /** @param {unknown} content */
 export function block(content) {
   return !isBlank(content) && h('pre', typeof content === 'string' ? content : JSON.stringify(content, null, 2));

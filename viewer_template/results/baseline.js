@@ -1,8 +1,8 @@
 /** @import { Result, Results } from './model.js' */
-import { count, list, number, percent } from '../lib/format.js';
-import { table } from '../lib/lists.js';
-import { aside, command, commas, empty, facts, heading, itemHref, link, mono } from '../lib/widgets.js';
-import { graderColumn, statusBadge } from './parts.js';
+import { count, dotted, list, number, percent } from '../lib/format.js';
+import { filterOn, filtered, table } from '../lib/lists.js';
+import { aside, commas, empty, facts, heading, itemHref, link, mono, notice } from '../lib/widgets.js';
+import { graderColumn, runAgain, statusBadge, statusName } from './parts.js';
 
 const order = ['regressed', 'lost', 'new', 'unchanged'];
 
@@ -17,7 +17,7 @@ function change({ change: outcome, test, mean, p_value: p }) {
   if (outcome === 'unchanged' && mean != null) return aside('Scores are not gated');
   const grounds = test === 'first_failure'
     ? outcome === 'regressed' && 'It never failed before'
-    : p != null && (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
+    : p != null && p < 1 && (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
   return [statusBadge(outcome), aside(grounds)];
 }
 
@@ -39,20 +39,28 @@ export function comparison({ raw, samples }) {
   ]);
 }
 
-/** @param {Results} results */
-export function baselineView({ run, graders }) {
+/** @param {Results} results @param {Place} place */
+export function baselineView({ run, graders }, place) {
   const compared = graders.filter(({ raw }) => raw.baseline && (raw.baseline.change !== 'new' || raw.pass_rate || raw.scores))
-    .toSorted((a, b) => order.indexOf(a.raw.baseline.change) - order.indexOf(b.raw.baseline.change));
-  if (!run.baseline) return [heading('Baseline'), empty('This run was not compared with another.', command('evals run --baseline last'))];
+    .toSorted((a, b) => order.indexOf(a.raw.baseline.change) - order.indexOf(b.raw.baseline.change)
+      || b.raw.baseline.newly_failing_count - a.raw.baseline.newly_failing_count);
+  if (!run.baseline) return [heading('Baseline'), empty('This run was not compared with another.', runAgain(run, '--baseline last'))];
+  if (compared.length === 0) return [heading('Baseline'), empty('No grader has verdicts in either run.')];
+  /** @param {string} key */
+  const total = (key) => compared.reduce((sum, { raw }) => sum + raw.baseline[key], 0);
+  const regressed = compared.filter(({ raw }) => raw.baseline.change === 'regressed').length;
+  const filters = [filterOn('change', 'Change', compared, ({ raw }) => [raw.baseline.change], statusName)];
   return [
     heading('Baseline', ['This run against ', mono(run.baseline), '. Rows that both runs graded are compared one by one.']),
-    table(compared, [
+    notice(regressed > 0 ? 'bad' : 'plain', dotted(`${count(regressed, 'grader')} regressed`,
+      `${count(total('newly_failing_count'), 'verdict')} newly failing`, `${number(total('newly_fixed_count'))} newly passing`)),
+    filtered(place, compared, 'grader', filters, (kept) => table(kept, [
       graderColumn,
       { title: 'Change', cell: ({ raw }) => change(raw.baseline) },
       { title: 'Before', style: 'figure', cell: ({ raw }) => level(raw.baseline, raw.baseline.mean) },
       { title: 'Now', style: 'figure', cell: ({ raw }) => level(raw, raw.scores?.mean) },
       { title: 'Newly failing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_failing_count) },
       { title: 'Newly passing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_fixed_count) },
-    ]) || empty('No grader has verdicts in either run.'),
+    ])),
   ];
 }

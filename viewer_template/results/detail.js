@@ -20,6 +20,7 @@ export function resultDetail(results, result) {
     prose(result.definition.description),
     raw.note && notice('plain', raw.note),
     facts([
+      ['Rule', prose(raw.rule)],
       ['Pass rate', raw.pass_rate && rate(raw.pass_rate)],
       ['Corrected rate', raw.calibration?.corrected_rate && rate(raw.calibration.corrected_rate)],
       ['Mean score', raw.scores?.mean.toFixed(2)],

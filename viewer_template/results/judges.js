@@ -3,8 +3,8 @@ import { rate } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
 import { trustBadge } from '../lib/graders.js';
 import { table } from '../lib/lists.js';
-import { aside, empty, heading, link, viewHref } from '../lib/widgets.js';
-import { graderColumn } from './parts.js';
+import { aside, empty, flagged, heading, link, viewHref } from '../lib/widgets.js';
+import { graderColumn, runAgain } from './parts.js';
 
 /** The measurement that bears on this run, which may be newer than it. @param {Results} results @param {Result} result */
 export function measurementOf({ calibrations, run }, result) {
@@ -34,6 +34,7 @@ export function judgesView(results) {
       { title: 'Failures caught (TNR)', cell: (result) => measuredRate(result, 'tnr_interval') },
       { title: 'Pass rate as judged', cell: ({ raw }) => rate(raw.pass_rate) },
       { title: 'Corrected', cell: corrected },
-    ]) || empty('No judge gave a verdict in this run.', aside('Judges run only with --judge.')),
+    ]) || empty('No judge gave a verdict in this run.',
+      aside(flagged('Judges run only with --judge. This counts the calls that they would make:')), runAgain(results.run, '--judge claude --dry-run')),
   ];
 }

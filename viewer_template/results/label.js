@@ -29,12 +29,12 @@ function labelOf(store, { result, row: { raw }, verdict }) {
 }
 
 /** @param {Result} result */
-function question({ title, definition }) {
+function question({ title, definition, raw }) {
   return h('div.question',
     h('p.kicker', 'Does the output have this failure?'),
     h('h2', title),
     prose(definition.description),
-    definition.rule && aside(`The rule: ${definition.rule}`),
+    raw.rule && aside(`The rule: ${raw.rule}`),
     definition.applies_when && aside(`It applies only when: ${definition.applies_when}`));
 }
 
@@ -128,8 +128,10 @@ function desk(store, result, place) {
 /** @param {Results} results @param {Store} store @param {Data} data @param {Place} place */
 export function labelView(results, store, data, place) {
   const title = heading('Label', 'Give your own verdict. The grader’s stays hidden until you have.');
+  /** Judges come first, then graders whose queue has both verdicts. @param {Result} result */
+  const worth = ({ raw }) => (raw.calibration ? 2 : 0) + Number(raw.pass > 0 && raw.fail > 0);
   const open = results.graders.filter((result) => result.samples.some((sample) => sample.verdict === 'pass' || sample.verdict === 'fail'))
-    .toSorted((a, b) => Number(Boolean(b.raw.calibration)) - Number(Boolean(a.raw.calibration)));
+    .toSorted((a, b) => worth(b) - worth(a));
   if (open.length === 0) return [title, empty('No row in this run has a pass or a fail to compare with.')];
   const area = h('div');
   /** @param {string | null} id */

@@ -41,7 +41,7 @@ export function resultsPage(data, config) {
     views: [
       { id: 'summary', title: 'Summary', render: (place) => summaryView(results, place) },
       { id: 'rows', title: 'Rows', render: (place) => rowsView(results, place) },
-      { id: 'baseline', title: 'Baseline', render: () => baselineView(results) },
+      { id: 'baseline', title: 'Baseline', render: (place) => baselineView(results, place) },
       { id: 'trends', title: 'Trends', render: (place) => trendsView(results, place) },
       { id: 'judges', title: 'Judges', render: () => judgesView(results) },
       { id: 'label', title: 'Label', render: (place) => labelView(results, store, data, place) },

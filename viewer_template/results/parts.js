@@ -1,9 +1,9 @@
 /** @import { Result } from './model.js' */
 import { rate } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { dotted, interval, number, percent, words } from '../lib/format.js';
+import { dotted, interval, list, number, percent, shellWord, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
-import { aside, badge, itemHref, lead, link, viewHref } from '../lib/widgets.js';
+import { aside, badge, command, itemHref, lead, link, viewHref } from '../lib/widgets.js';
 
 const looks = new Map([
   ['failed', ['Failed', 'bad']],
@@ -33,6 +33,12 @@ export const statusTone = (status) => looks.get(status)?.[1] ?? 'plain';
 /** @param {string} status */
 export const statusBadge = (status) => badge(statusName(status), statusTone(status));
 
+/** The command that grades the same input again. @param {Data} run @param {string} [flags] */
+export function runAgain(run, flags = '') {
+  const input = run.cases ? ['--target', 'YOUR_DRIVER'] : list(run.sources).filter((path) => !/(^|[\\/])datasets$/.test(path));
+  return command(['evals run', ...input.map(shellWord), flags].join(' ').trim());
+}
+
 /** @type {Column<Result>} */
 export const graderColumn = {
   title: 'Grader',
@@ -44,7 +50,7 @@ export const graderColumn = {
 export function figure({ raw }) {
   if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean score, of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
   const corrected = raw.calibration?.corrected_rate;
-  return [raw.pass_rate && rate(raw.pass_rate), corrected && aside(`Corrected: ${percent(corrected.value)} (${interval(corrected)})`), aside(raw.note)];
+  return [raw.pass_rate && rate(raw.pass_rate), corrected && aside(`Corrected: ${percent(corrected.value)} (${interval(corrected)})`)];
 }
 
 /** The rows of each verdict. Failures and errors lead to those rows. @param {Result} result */

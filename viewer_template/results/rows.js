@@ -10,7 +10,7 @@ import { statusBadge, statusName } from './parts.js';
 function judgment({ result, verdict, score, reason }) {
   return h('div.judgment',
     h('p', score == null ? statusBadge(verdict) : badge(`Score ${score}`, 'accent'), ' ', link(itemHref('grader', result.id), result.title)),
-    result.raw.decided_by === 'check' ? [verdict === 'fail' && prose(result.definition.rule && `The rule: ${result.definition.rule}`), aside(mono(reason))] : prose(reason));
+    result.raw.decided_by === 'check' ? [verdict === 'fail' && prose(result.raw.rule && `The rule: ${result.raw.rule}`), aside(mono(reason))] : prose(reason));
 }
 
 /** @param {Row} row */

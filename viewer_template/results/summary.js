@@ -4,8 +4,9 @@ import { h } from '../lib/dom.js';
 import { count, dotted, groupBy, list, number } from '../lib/format.js';
 import { trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
-import { aside, badges, bullets, card, command, fold, itemHref, lead, link, mono, notice, section } from '../lib/widgets.js';
-import { counts, figure, graderColumn, statusBadge, statusName, statusTone } from './parts.js';
+import { aside, badges, bullets, card, flagged, fold, itemHref, lead, link, mono, notice, section } from '../lib/widgets.js';
+import { unsteadyCases } from './cases.js';
+import { counts, figure, graderColumn, runAgain, statusBadge, statusName, statusTone } from './parts.js';
 
 const headlines = new Map([['passed', 'The gate passed'], ['failed', 'The gate failed'], ['incomplete', 'The run is incomplete']]);
 const shownReasons = 4;
@@ -13,14 +14,23 @@ const shownReasons = 4;
 /** A reason of the gate, with the id that it starts with as a link. @param {Results['byId']} byId @param {string} reason */
 function linked(byId, reason) {
   const result = byId.get(reason.split(' ')[0]);
-  return result ? [link(itemHref('grader', result.id), result.title), ` (${result.owner})`, reason.slice(result.id.length)] : reason;
+  return result ? [link(itemHref('grader', result.id), result.title), ` (${result.owner})`, reason.slice(result.id.length)] : flagged(reason);
+}
+
+/** Why a gate is green although graders failed. @param {Results} results */
+function tolerated({ run, graders }) {
+  const failed = graders.filter(({ raw }) => raw.status === 'failed').length;
+  return run.gate.status === 'passed' && failed > 0 && h('p', `${count(failed, 'grader')} failed, but `,
+    run.baseline ? ['against a ', link('#baseline', 'baseline'), ' only a blocking grader’s regression fails the gate.'] : 'none in a way that blocks the run.');
 }
 
 /** @param {Results} results */
-function verdict({ run, byId }) {
+function verdict(results) {
+  const { run, byId } = results;
   const reasons = list(run.gate.reasons);
   return h(`header.verdict.${statusTone(run.gate.status)}`,
     h('h1', headlines.get(run.gate.status) ?? run.gate.status),
+    tolerated(results),
     bullets([run.stopped, ...reasons.slice(0, shownReasons).map((reason) => linked(byId, reason))]),
     fold(count(reasons.length - shownReasons, 'more reason'), paged(reasons.slice(shownReasons), (reason) => h('p', linked(byId, reason)), 'stack')),
     aside(dotted(`Run ${run.id}`, run.duration_ms < 1000 ? `${run.duration_ms} ms` : `${(run.duration_ms / 1000).toFixed(1)} s`,
@@ -29,7 +39,7 @@ function verdict({ run, byId }) {
 
 /** @param {Results} results */
 function totals({ run, graders }) {
-  const { rows, usage } = run;
+  const { rows, usage, cases } = run;
   const byStatus = groupBy(graders, (result) => [result.raw.status]);
   const groups = [...list(rows.unmatched_groups), ...list(rows.skipped_groups)];
   return h('div.answers',
@@ -40,6 +50,7 @@ function totals({ run, graders }) {
     card(`${count(rows.read, 'row')} read`,
       meter([['at a call site', rows.matched - (rows.sampled_out ?? 0), 'accent'], ['not drawn', rows.sampled_out, 'absent'],
         ['at no known site', rows.unmatched, 'warn'], ['with nothing to grade', rows.skipped, 'hatched']]),
+      cases && aside(`From ${count(cases.count, 'case')}, each run ${cases.repeat === 1 ? 'once' : `${cases.repeat} times`}. A grader counts each case as one row.`),
       h('div.folds',
         fold('Where they came from', bullets(list(run.sources).map(mono))),
         fold('Rows that were not graded', bullets(groups.map((group) => `${count(group.rows, 'row')}: ${group.what}`))))));
@@ -49,8 +60,8 @@ function totals({ run, graders }) {
 function nextStep({ run, graders }) {
   const waiting = graders.filter((result) => result.raw.not_run > 0 && result.raw.decided_by === 'judge').length;
   if (waiting > 0 && !run.judge) {
-    return notice('hatched', h('p', `${count(waiting, 'grader')} ${waiting === 1 ? 'needs' : 'need'} a model, and did not run. This counts the calls that Claude Code would make as the judge; drop --dry-run to make them:`),
-      command('evals run --judge claude --dry-run'));
+    return notice('hatched', h('p', flagged(`${count(waiting, 'grader')} ${waiting === 1 ? 'needs' : 'need'} a model, and did not run. This counts the calls that Claude Code would make as the judge; drop --dry-run to make them:`)),
+      runAgain(run, '--judge claude --dry-run'));
   }
   const unmeasured = graders.filter((result) => result.raw.pass_rate && result.raw.calibration && result.raw.calibration.status !== 'calibrated').length;
   return unmeasured > 0 && notice('plain', `Nobody knows yet how far ${count(unmeasured, 'judge')} can be believed. `, link('#label', 'Label some rows'), ' to find out.');
@@ -74,10 +85,11 @@ export function summaryView(results, place) {
     verdict(results),
     totals(results),
     nextStep(results),
+    unsteadyCases(results),
     section('Graders, the worst first', filtered(place, graders, 'grader', filters, (kept) => table(kept, [
       graderColumn,
-      { title: 'Status', cell: ({ raw }) => badges(statusBadge(raw.status), raw.baseline?.change === 'regressed' && statusBadge('regressed'),
-        raw.pass_rate && raw.calibration && trustBadge(raw.calibration.status)) },
+      { title: 'Status', cell: ({ raw }) => [badges(statusBadge(raw.status), raw.baseline?.change === 'regressed' && statusBadge('regressed'),
+        raw.pass_rate && raw.calibration && trustBadge(raw.calibration.status)), aside(raw.note && flagged(raw.note))] },
       { title: 'Pass rate (95% interval)', style: 'plot', cell: figure },
       { title: 'Rows', style: 'tight', cell: counts },
     ]))),

@@ -3,8 +3,8 @@ import { trend } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
 import { dotted, moment, number, percent } from '../lib/format.js';
 import { filtered, paged, table } from '../lib/lists.js';
-import { aside, command, empty, heading, itemHref, lead, mono, section } from '../lib/widgets.js';
-import { statusBadge } from './parts.js';
+import { aside, empty, heading, itemHref, lead, mono, section } from '../lib/widgets.js';
+import { runAgain, statusBadge } from './parts.js';
 
 /** @param {Results} results @param {Result} result */
 const series = ({ history }, result) => history.map((run) => (Object.hasOwn(run.figures, result.id) ? run.figures[result.id] : undefined));
@@ -38,7 +38,7 @@ export function trendsView(results, place) {
     heading('Trends', 'Pass rates with their 95% intervals, and mean scores, from run to run. Runs may have graded different rows.'),
     plotted.length > 0
       ? filtered(place, plotted, 'grader', [], (kept) => paged(kept, plot, 'cards', 12))
-      : empty('A trend needs two runs.', command('evals run')),
+      : empty('A trend needs two runs.', runAgain(results.run)),
     section('Runs', table(results.history.toReversed(), [
       { title: 'Run', style: 'wide', cell: (run) => [moment(run.started_at), aside(mono(run.id))] },
       { title: 'Gate', cell: (run) => statusBadge(run.gate) },

@@ -1,7 +1,7 @@
 /** @import { Suite } from './model.js' */
 import { h } from '../lib/dom.js';
 import { count } from '../lib/format.js';
-import { aside, command } from '../lib/widgets.js';
+import { aside, command, flagged } from '../lib/widgets.js';
 import { driftCount } from './drift.js';
 import { completeCommand, synthesize } from './parts.js';
 
@@ -31,5 +31,5 @@ export function nextSteps(suite) {
     [suite.sites.length > 0 && drifted === 0, 'Check for drift', 'It fails when a prompt, schema or model has changed.', 'evals drift'],
   ];
   return h('ol.next', steps.filter(([due]) => due).slice(0, shownSteps).map(([, title, why, ...lines]) =>
-    h('li', h('strong', title), aside(why), lines.map(command))));
+    h('li', h('strong', title), aside(flagged(why)), lines.map(command))));
 }

@@ -45,9 +45,9 @@ function covered(suite) {
       ['not analysed', sites('unanalysed'), 'hatched'], ['skipped', sites('skipped'), 'struck']])),
     suite.failures.length > 0 && [
       h('h3', 'Failure modes'),
-      h('div', meter([['with a grader', failures('graded'), 'good'], ['deferred', failures('deferred'), 'deferred'],
-        ['with no grader yet', failures('pending'), 'warn'], ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck'],
-        ['with a ready-made check', suite.failures.length - found.length, 'ready']])),
+      h('div', meter([['with a grader', failures('graded'), 'good'], ['with a ready-made check', suite.failures.length - found.length, 'ready'],
+        ['deferred', failures('deferred'), 'deferred'], ['with no grader yet', failures('pending'), 'warn'],
+        ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck']])),
     ],
     h('h3', 'Rows to grade'),
     h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])));

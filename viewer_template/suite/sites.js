@@ -33,7 +33,7 @@ const countColumns = [
 function siteTable(sites) {
   return table(sites, [
     { title: 'Call site', style: 'wide', cell: (site) => [lead(itemHref('site', site.id), site.title), ' ', badges(siteTraits(site)), aside(mono(location(site) || site.id))] },
-    { title: 'Model', cell: (site) => modelOf(site) || aside('Not visible') },
+    { title: 'Model', style: 'model-name', cell: (site) => modelOf(site) || aside('Not visible') },
     ...countColumns,
     { title: 'Status', cell: (site) => badges(siteStatus(site), driftBadge(site)) },
   ]);
