@@ -158,9 +158,6 @@ func (r *Redactor) Row(row call.Row) (call.Row, bool) {
 	return mapRow(row, r.Field), true
 }
 
-// Value returns a redacted copy of a decoded JSON or YAML value.
-func (r *Redactor) Value(value any) any { return mapValue("", value, r.Field) }
-
 // mapRow copies row, passing each text that may be sensitive through change, with the key that it is stored under.
 func mapRow(row call.Row, change func(key, text string) string) call.Row {
 	tools := func(calls []call.ToolCall) []call.ToolCall {

@@ -44,6 +44,7 @@ type Reader struct {
 type Row struct {
 	Line   int
 	Cells  []string
+	Given  int // how many cells the line had; the rest are padding
 	reader *Reader
 }
 
@@ -145,10 +146,11 @@ func (r *Reader) read() (Row, error) {
 	case slices.ContainsFunc(cells, func(cell string) bool { return !utf8.ValidString(cell) }):
 		return Row{}, fmt.Errorf("line %d: the text is not UTF-8; save the file as CSV UTF-8", line)
 	}
+	given := min(len(cells), width)
 	for len(cells) < width {
 		cells = append(cells, "")
 	}
-	return Row{Line: line, Cells: cells[:width], reader: r}, nil
+	return Row{Line: line, Cells: cells[:width], Given: given, reader: r}, nil
 }
 
 func blank(cells []string) bool {

@@ -118,17 +118,17 @@ func (r *Record) readCSV(in io.Reader, required []string, emit func() bool) erro
 	}
 	columns, cells := make([]int, len(r.fields)), make([]loose.Value, len(r.fields))
 	for i, field := range r.fields {
-		if columns[i] = reader.Header.Index(field); columns[i] >= 0 {
-			r.values[i] = &cells[i]
-		}
+		columns[i] = reader.Header.Index(field)
 	}
 	for row, err := range reader.Rows() {
 		if err != nil {
 			return err
 		}
+		clear(r.values)
 		for i, column := range columns {
-			if column >= 0 {
-				cells[i] = loose.Scalar(loose.String, row.Cells[column])
+			// What a cut row lacks is missing, not empty: an empty output could pass a check.
+			if column >= 0 && column < row.Given {
+				cells[i], r.values[i] = loose.Scalar(loose.String, row.Cells[column]), &cells[i]
 			}
 		}
 		if r.Line = row.Line; !emit() {

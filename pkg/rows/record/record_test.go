@@ -2,6 +2,7 @@ package record_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +39,19 @@ func TestRead(t *testing.T) {
 	long := strings.Repeat("{\"output\": \""+strings.Repeat("x", 999)+"\"}\n", 500) + "oops"
 	if got := read(long); !strings.Contains(got, "|500:=x") || !strings.Contains(got, "|line 501: not valid JSON") {
 		t.Errorf("lines are miscounted across buffers: %s", got[len(got)-80:])
+	}
+}
+
+func TestACutRowLacksItsLastFields(t *testing.T) {
+	var present []bool
+	for r, err := range record.Read(strings.NewReader("id,output\n1,a\n2\n3,\n"), []string{"output"}, "output") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		present = append(present, r.Get("output") != nil)
+	}
+	if want := []bool{true, false, true}; !slices.Equal(present, want) {
+		t.Errorf("rows with an output: got %v, want %v", present, want)
 	}
 }
 
