@@ -17,6 +17,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 )
 
@@ -167,18 +168,11 @@ func (e *expression) failure(s *Subject, err error) error {
 	if errors.Is(placed.Prev, ErrNotRecorded) || errors.Is(placed.Prev, errTooMuchWork) {
 		return fmt.Errorf("%s: %w", e.field, placed.Prev)
 	}
-	message := shorten(redact.Text(placed.Message), 200)
+	message := phrase.Clip(redact.Text(placed.Message), 200)
 	if e.uses&derivedJSON != 0 && s.notJSON != nil {
 		message += "; the output is not JSON, so json is nil"
 	} else if strings.Contains(message, "nil") {
 		message += "; a missing field is nil: guard it with ?? or != nil"
 	}
 	return &Error{Field: e.field, Line: placed.Line, Col: placed.Column + 1, Message: message}
-}
-
-func shorten(text string, most int) string {
-	if short := fmt.Sprintf("%.*s", most, text); short != text {
-		return short + "…"
-	}
-	return text
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+
+	"evals/pkg/phrase"
 )
 
 // instruments are the functions that instrument puts into a tree. No source can name them.
@@ -132,7 +134,7 @@ func (in *instrumenter) split(node *ast.Node) []*ast.Node {
 			return append(in.split(&n.Left), in.split(&n.Right)...)
 		}
 	}
-	in.clauses = append(in.clauses, shorten((*node).String(), 120))
+	in.clauses = append(in.clauses, phrase.Clip((*node).String(), 120))
 	in.witnessed[witness(*node, false)] = true
 	return []*ast.Node{node}
 }

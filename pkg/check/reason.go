@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evals/pkg/jsonschema"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 )
 
@@ -76,5 +77,5 @@ func (s *Subject) show(value any) (shown string) {
 	}()
 	(&evaluation{steps: 1 << 20}).weigh(value)
 	shown = asText([]any{value})
-	return shorten(redact.Text(shown[1:len(shown)-1]), 80)
+	return phrase.Clip(redact.Text(shown[1:len(shown)-1]), 80)
 }

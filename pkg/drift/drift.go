@@ -9,6 +9,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/drift/report"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/scan"
 )
@@ -118,7 +119,7 @@ func changesBetween(old bundle.Fingerprint, site *scan.Site) (changes []report.C
 		for _, passage := range site.Passages {
 			if !strings.Contains(old.Parts, passage.Digest) && len(changes) < maxPassages {
 				start := strings.Join(strings.Fields(redact.Text(passage.Text)), " ")
-				changes = append(changes, report.Change{What: "prompt", Detail: fmt.Sprintf("%s:%d: %q", passage.File, passage.Line, shorten(start))})
+				changes = append(changes, report.Change{What: "prompt", Detail: fmt.Sprintf("%s:%d: %q", passage.File, passage.Line, phrase.Clip(start, maxQuoted))})
 			}
 		}
 		if changes == nil {
@@ -134,13 +135,6 @@ func changesBetween(old bundle.Fingerprint, site *scan.Site) (changes []report.C
 		}
 	}
 	return changes
-}
-
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > maxQuoted {
-		return string(runes[:maxQuoted]) + "…"
-	}
-	return text
 }
 
 // gradersOf lists the graders of a site and of the chains that it is a step of.

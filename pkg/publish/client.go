@@ -18,9 +18,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"evals"
+
+	"evals/pkg/phrase"
 )
 
 // DefaultBaseURL is the platform that is used when nothing names another.
@@ -107,7 +108,7 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	first, code := earlier[0].URL, next.Response.StatusCode
 	if next.URL.Scheme != first.Scheme || next.URL.Host != first.Host || code < http.StatusTemporaryRedirect || len(earlier) > 5 {
 		return fmt.Errorf("%w (HTTP %d) to %s, and it was not followed; if the platform has moved, link again with --base-url",
-			errRedirected, code, printable(next.URL.Scheme+"://"+next.URL.Host+next.URL.Path))
+			errRedirected, code, phrase.Line(next.URL.Scheme+"://"+next.URL.Host+next.URL.Path))
 	}
 	return nil
 }
@@ -141,12 +142,7 @@ func (r reply) transient() bool {
 }
 
 func (r reply) String() string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %.300s", r.status, printable(string(r.body))))
-}
-
-// printable keeps a server's words from steering the terminal.
-func printable(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %.300s", r.status, phrase.Line(string(r.body))))
 }
 
 // send makes a request, and repeats it while the failure may pass.

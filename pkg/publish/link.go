@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"os"
 	"time"
+
+	"evals/pkg/phrase"
 )
 
 // Pending is a request to link that a person has yet to confirm.
@@ -98,10 +100,10 @@ func (c *Client) ask(base, label string) (*Pending, error) {
 	if got.status != http.StatusOK || pending.DeviceCode == "" {
 		return nil, fmt.Errorf("the platform did not start a link: %v", got)
 	}
-	if address, err := url.Parse(pending.URL); err != nil || !protected(address) || printable(pending.URL) != pending.URL {
+	if address, err := url.Parse(pending.URL); err != nil || !protected(address) || phrase.Line(pending.URL) != pending.URL {
 		return nil, fmt.Errorf("the platform gave %.200q as the page to confirm on, which is not an https address", pending.URL)
 	}
-	pending.BaseURL, pending.UserCode = base, printable(pending.UserCode)
+	pending.BaseURL, pending.UserCode = base, phrase.Line(pending.UserCode)
 	pending.ExpiresAt = c.Now().Add(seconds(min(cmp.Or(data.ExpiresIn, 600), 86400))).UTC()
 	return pending, nil
 }

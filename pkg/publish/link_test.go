@@ -73,7 +73,7 @@ func TestStoredLinkIsChecked(t *testing.T) {
 			t.Fatalf("link %d: %d starts", i, p.count(start))
 		}
 	}
-	expect(t, s.logIn(), "could not check the link to acme/desk: HTTP 500 [2Jtrouble with Bearer …;")
+	expect(t, s.logIn(), "could not check the link to acme/desk: HTTP 500 \ufffd[2Jtrouble with Bearer …;")
 }
 
 func TestTokenStaysWithItsServer(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 )
 
@@ -31,7 +32,7 @@ type Link struct {
 }
 
 // Name is org/project.
-func (l *Link) Name() string { return printable(l.Org + "/" + l.Project) }
+func (l *Link) Name() string { return phrase.Line(l.Org + "/" + l.Project) }
 
 func (l *Link) path() string {
 	return "/orgs/" + url.PathEscape(l.Org) + "/projects/" + url.PathEscape(l.Project)

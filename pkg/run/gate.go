@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 )
 
@@ -31,7 +33,7 @@ func Objection(g *results.Grader) (status, reason string) {
 	case blocking && g.Undecided() > 0:
 		why := cmp.Or(g.Note, "errors")
 		if g.Example != nil && g.Example.Verdict == results.Error {
-			why = excerpt(g.Example.Reason, 80)
+			why = phrase.Clip(strings.TrimSpace(g.Example.Reason), 80)
 		}
 		return Incomplete, fmt.Sprintf("gave no verdict on %d of %d rows: %s", g.Undecided(), g.Undecided()+g.Decided(), why)
 	case blocking && g.Status == results.StatusInvalid && g.Owner == "":

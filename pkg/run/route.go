@@ -5,8 +5,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/results"
 	"evals/pkg/rows"
@@ -169,7 +171,7 @@ func (r *router) counts() results.RowCounts {
 	largest := func(counts map[string]int) (groups []results.Group) {
 		order := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 		for _, what := range order[:min(len(order), groupsShown)] {
-			groups = append(groups, results.Group{What: excerpt(redact.Text(what), 100), Rows: counts[what]})
+			groups = append(groups, results.Group{What: phrase.Clip(strings.TrimSpace(redact.Text(what)), 100), Rows: counts[what]})
 		}
 		return groups
 	}

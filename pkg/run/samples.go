@@ -6,6 +6,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/results"
 	"evals/pkg/rows"
@@ -57,7 +58,7 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 	for _, t := range tallies {
 		eachSample(t, 0, perVerdict, func(g graded) {
 			if row := stored[g.item]; row != nil {
-				sample := results.Sample{Row: row.index, Verdict: g.Verdict, Reason: excerpt(row.redactor.Text(g.Reason), reasonLength)}
+				sample := results.Sample{Row: row.index, Verdict: g.Verdict, Reason: phrase.Clip(strings.TrimSpace(row.redactor.Text(g.Reason)), reasonLength)}
 				if g.Verdict == results.Scored {
 					sample.Score = &g.Score
 				}
@@ -101,19 +102,9 @@ func Example(raw *call.Row, outcome Outcome) *results.Example {
 		row.Output += " [calls " + tool.Name + "]"
 	}
 	return &results.Example{
-		RowID: row.ID, Verdict: outcome.Verdict, Reason: excerpt(redactor.Text(outcome.Reason), reasonLength),
-		Input: excerpt(row.Input, excerptLength), Output: excerpt(row.Output, excerptLength),
+		RowID: row.ID, Verdict: outcome.Verdict, Reason: phrase.Clip(strings.TrimSpace(redactor.Text(outcome.Reason)), reasonLength),
+		Input: phrase.Clip(strings.TrimSpace(row.Input), excerptLength), Output: phrase.Clip(strings.TrimSpace(row.Output), excerptLength),
 	}
-}
-
-func excerpt(text string, characters int) string {
-	text = strings.TrimSpace(text)
-	for offset := range text {
-		if characters--; characters < 0 {
-			return text[:offset] + "…"
-		}
-	}
-	return text
 }
 
 // size is roughly the bytes of a row's text.

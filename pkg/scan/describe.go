@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/scan/catalog"
 	"evals/pkg/scan/flow"
@@ -30,7 +31,7 @@ func describe(c *call) *Site {
 	site := &Site{
 		File: c.File, Line: c.Line, Function: c.function, Call: c.spelled,
 		SpanNames: unique(append(c.spanNames(), facts.Labels...)), Dispatch: unique(facts.Dispatch),
-		Schema: redact.Text(clip(facts.Shape, maxExcerptLine)), Excerpt: c.excerpt(),
+		Schema: phrase.Clip(redact.Text(facts.Shape), maxExcerptLine), Excerpt: c.excerpt(),
 	}
 	site.FirstLine, site.LastLine = c.extent()
 	site.addRoute(c, facts.Models)
@@ -38,7 +39,7 @@ func describe(c *call) *Site {
 		facts.Models = nil // a catalogue for the user to choose from
 	}
 	for i, hint := range site.Dispatch {
-		site.Dispatch[i] = redact.Text(clip(hint, maxExcerptLine))
+		site.Dispatch[i] = phrase.Clip(redact.Text(hint), maxExcerptLine)
 	}
 	site.addPrompts(flow.Prose(facts.Texts))
 	site.WantsJSON = facts.Shape != ""
@@ -115,8 +116,8 @@ func (s *Site) addPrompts(texts []flow.Text) {
 		}
 	}
 	s.PromptSources = unique(s.PromptSources)
-	s.SystemPrompt = clip(redact.Text(strings.Join(system, "\n\n")), maxPrompt)
-	s.Prompt = clip(redact.Text(strings.Join(other, "\n\n")), maxPrompt)
+	s.SystemPrompt = phrase.Clip(redact.Text(strings.Join(system, "\n\n")), maxPrompt)
+	s.Prompt = phrase.Clip(redact.Text(strings.Join(other, "\n\n")), maxPrompt)
 	s.Fingerprint.Prompt, s.Fingerprint.Parts = digest(strings.Join(anonymous, ""), 12), strings.Join(digests, " ")
 }
 
@@ -141,13 +142,6 @@ func dedent(text string) string {
 		lines[i] = strings.TrimRight(lines[i][min(max(common, 0), len(lines[i])):], " \t")
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
 func unique(values []string) (kept []string) {
@@ -188,7 +182,7 @@ func (c *call) excerpt() string {
 	// Redaction comes before the cut, which could leave half of a secret unrecognisable.
 	lines = strings.Split(redact.Text(strings.Join(lines, "\n")), "\n")
 	for i := range lines {
-		lines[i] = clip(lines[i], maxExcerptLine)
+		lines[i] = phrase.Clip(lines[i], maxExcerptLine)
 	}
 	return dedent("\n" + strings.Join(lines, "\n"))
 }

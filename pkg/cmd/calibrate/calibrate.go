@@ -16,8 +16,8 @@ import (
 	"evals/pkg/cli"
 	runcmd "evals/pkg/cmd/run"
 	"evals/pkg/finding"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
-	"evals/pkg/run/format"
 	"evals/pkg/viewer"
 )
 
@@ -77,7 +77,7 @@ func (o *options) run(env *cli.Env, args []string) error {
 	r := &report{Problems: append(problems, unknown...)}
 	r.Problems.Sort()
 	for _, problem := range r.Problems {
-		fmt.Fprintln(env.Stderr, format.Line(problem.Error()))
+		fmt.Fprintln(env.Stderr, phrase.Line(problem.Error()))
 	}
 	if len(labels) == 0 {
 		return cli.Fail(cli.BadInput, fmt.Errorf("%s holds no label for a grader of this bundle", args[0]))
@@ -136,7 +136,7 @@ func (r *report) exit(err error) error {
 	case err != nil:
 		return err
 	case len(r.Problems) > 0:
-		return cli.Fail(cli.BadInput, fmt.Errorf("%s could not be used, so no calibration was stored", format.Count(len(r.Problems), "line")))
+		return cli.Fail(cli.BadInput, fmt.Errorf("%s could not be used, so no calibration was stored", phrase.Count(len(r.Problems), "line")))
 	case has(results.NoBetterThanChance):
 		return cli.Exit(cli.FoundProblem)
 	case has(results.Unmeasured):

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evals/pkg/calibrate"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 	"evals/pkg/run/format"
 )
@@ -14,7 +15,7 @@ const disagreementsShown = 10
 func (r *report) text() string {
 	var out strings.Builder
 	for _, g := range r.Graders {
-		fmt.Fprintf(&out, "%s: %s\n", format.Line(g.ID), verdict(g))
+		fmt.Fprintf(&out, "%s: %s\n", phrase.Line(g.ID), verdict(g))
 		if g.TPR != nil || g.TNR != nil {
 			figures(&out, g)
 		}
@@ -26,9 +27,9 @@ func (r *report) text() string {
 				fmt.Fprintf(&out, "  %d more disagreements are in --json.\n", len(g.Disagreements)-i)
 				break
 			}
-			fmt.Fprintf(&out, "  Line %d: labelled %s, graded %s\n    output: %s\n", d.Line, d.Label, d.Verdict, format.Line(d.Output))
+			fmt.Fprintf(&out, "  Line %d: labelled %s, graded %s\n    output: %s\n", d.Line, d.Label, d.Verdict, phrase.Line(d.Output))
 			if d.Reason != "" {
-				fmt.Fprintf(&out, "    why: %s\n", format.Line(d.Reason))
+				fmt.Fprintf(&out, "    why: %s\n", phrase.Line(d.Reason))
 			}
 		}
 		out.WriteString("\n")
@@ -37,7 +38,7 @@ func (r *report) text() string {
 		fmt.Fprintln(&out, format.Usage(r.Judge, r.Usage))
 	}
 	if r.Stopped != "" {
-		fmt.Fprintln(&out, "Stopped early:", format.Line(r.Stopped))
+		fmt.Fprintln(&out, "Stopped early:", phrase.Line(r.Stopped))
 	}
 	return out.String()
 }
@@ -45,16 +46,16 @@ func (r *report) text() string {
 func verdict(g *calibrate.Grader) string {
 	switch g.Status {
 	case results.Unmeasured:
-		return fmt.Sprintf("not measured: no verdict on %s: %s", format.Count(g.Undecided, "label"), format.Line(g.Note))
+		return fmt.Sprintf("not measured: no verdict on %s: %s", phrase.Count(g.Undecided, "label"), phrase.Line(g.Note))
 	case results.NoBetterThanChance:
 		return "no better than chance on these labels"
 	case results.TooFewLabels:
 		var needs []string
 		if g.NeedPass > 0 {
-			needs = append(needs, format.Count(g.NeedPass, "more pass label"))
+			needs = append(needs, phrase.Count(g.NeedPass, "more pass label"))
 		}
 		if g.NeedFail > 0 {
-			needs = append(needs, format.Count(g.NeedFail, "more fail label"))
+			needs = append(needs, phrase.Count(g.NeedFail, "more fail label"))
 		}
 		return "too few labels: needs " + strings.Join(needs, " and ")
 	}

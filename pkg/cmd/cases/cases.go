@@ -11,7 +11,7 @@ import (
 	"evals/pkg/cases"
 	"evals/pkg/cli"
 	"evals/pkg/finding"
-	"evals/pkg/run/format"
+	"evals/pkg/phrase"
 )
 
 // Command returns "evals cases".
@@ -95,20 +95,20 @@ func list(dir string) (*listing, error) {
 func (l *listing) text() string {
 	var out strings.Builder
 	for _, o := range l.Owners {
-		line := o.ID + ": " + format.Count(len(o.Cases), "case")
+		line := o.ID + ": " + phrase.Count(len(o.Cases), "case")
 		if len(o.Unprovoked) > 0 {
 			line += "; none for " + strings.Join(o.Unprovoked, ", ")
 		}
-		fmt.Fprintln(&out, format.Line(line))
+		fmt.Fprintln(&out, phrase.Line(line))
 		for _, c := range o.Cases {
-			fmt.Fprintln(&out, " ", format.Line(fmt.Sprintf("%s: %s (%s)", c.ID, c.Provokes, c.Author)))
+			fmt.Fprintln(&out, " ", phrase.Line(fmt.Sprintf("%s: %s (%s)", c.ID, c.Provokes, c.Author)))
 		}
 	}
 	if len(l.Owners) == 0 {
 		out.WriteString("No site has been analysed yet. /evals:synthesize-graders does that, and /evals:write-cases then writes cases.\n")
 	}
 	for _, warning := range l.Warnings {
-		fmt.Fprintln(&out, "warning:", format.Line(warning.Error()))
+		fmt.Fprintln(&out, "warning:", phrase.Line(warning.Error()))
 	}
 	return out.String()
 }

@@ -10,8 +10,8 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cases"
 	"evals/pkg/cli"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
-	"evals/pkg/run/format"
 )
 
 type promotion struct {
@@ -72,10 +72,10 @@ func (p *promotion) promote(env *cli.Env, args []string) error {
 	case *p.asJSON:
 		return env.PrintJSON(map[string]any{"id": c.ID(), "provokes": c.Provokes, "added": added})
 	case !added:
-		_, err = fmt.Fprintln(env.Stdout, format.Line("That row is a case already: "+c.ID()))
+		_, err = fmt.Fprintln(env.Stdout, phrase.Line("That row is a case already: "+c.ID()))
 	default:
 		_, err = fmt.Fprintf(env.Stdout, "%s\nIt holds what the model was told, with personal data as placeholders. Read it before you commit it, and "+
-			"if your product builds that text from other fields, give it those as input.\n", format.Line("Added "+c.ID()+" to "+file+"."))
+			"if your product builds that text from other fields, give it those as input.\n", phrase.Line("Added "+c.ID()+" to "+file+"."))
 	}
 	return err
 }

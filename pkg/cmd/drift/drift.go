@@ -17,7 +17,7 @@ import (
 	"evals/pkg/drift"
 	"evals/pkg/drift/report"
 	"evals/pkg/finding"
-	"evals/pkg/run/format"
+	"evals/pkg/phrase"
 	"evals/pkg/scan"
 )
 
@@ -137,7 +137,7 @@ func compare(dir string, result *scan.Result) (*report.Report, error) {
 
 func printReport(out io.Writer, found *report.Report, accepted []string) {
 	if len(accepted) > 0 {
-		fmt.Fprintf(out, "Accepted: %s\n", format.Line(strings.Join(accepted, ", ")))
+		fmt.Fprintf(out, "Accepted: %s\n", phrase.Line(strings.Join(accepted, ", ")))
 	}
 	for _, group := range []struct {
 		label   string
@@ -155,9 +155,9 @@ func printReport(out io.Writer, found *report.Report, accepted []string) {
 	case found.Unchanged == 0:
 		fmt.Fprintln(out, "No site is watched, so nothing was compared. 'evals drift --accept' starts watching those that the scanner can see.")
 	case len(found.NotWatched) > 0:
-		fmt.Fprintf(out, "No drift in %s; %d not watched.\n", format.Count(found.Unchanged, "watched call site"), len(found.NotWatched))
+		fmt.Fprintf(out, "No drift in %s; %d not watched.\n", phrase.Count(found.Unchanged, "watched call site"), len(found.NotWatched))
 	default:
-		fmt.Fprintf(out, "No drift in %s.\n", format.Count(found.Unchanged, "call site"))
+		fmt.Fprintf(out, "No drift in %s.\n", phrase.Count(found.Unchanged, "call site"))
 	}
 }
 
@@ -166,15 +166,15 @@ func printEntry(out io.Writer, label string, entry report.Entry) {
 	if entry.Reason != "" {
 		line += " (" + entry.Reason + ")"
 	}
-	fmt.Fprintf(out, "%s: %s\n", label, format.Line(line))
+	fmt.Fprintf(out, "%s: %s\n", label, phrase.Line(line))
 	for _, change := range entry.Changes {
-		fmt.Fprintf(out, "  %s: %s\n", change.What, format.Line(change.Detail))
+		fmt.Fprintf(out, "  %s: %s\n", change.What, phrase.Line(change.Detail))
 	}
 	if len(entry.Graders) > 0 {
 		names := make([]string, len(entry.Graders))
 		for i, id := range entry.Graders {
 			names[i] = strings.TrimPrefix(strings.TrimSuffix(id, "::grader"), entry.ID+"::")
 		}
-		fmt.Fprintf(out, "  %s affected: %s\n", format.Count(len(names), "grader"), format.Line(strings.Join(names, ", ")))
+		fmt.Fprintf(out, "  %s affected: %s\n", phrase.Count(len(names), "grader"), phrase.Line(strings.Join(names, ", ")))
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"evals/pkg/cli"
 	"evals/pkg/ingest"
-	"evals/pkg/run/format"
+	"evals/pkg/phrase"
 )
 
 const shown = 10
@@ -17,17 +17,17 @@ const shown = 10
 func printResult(env *cli.Env, dir string, r *ingest.Result) {
 	out := env.Stdout
 	if r.LLMCalls > 0 {
-		fmt.Fprintf(out, "%s at %s: %d failed%s.\n", format.Count(r.LLMCalls, "model call"), format.Count(len(r.CallSites), "call site"), r.Errors, usage(r))
+		fmt.Fprintf(out, "%s at %s: %d failed%s.\n", phrase.Count(r.LLMCalls, "model call"), phrase.Count(len(r.CallSites), "call site"), r.Errors, usage(r))
 	}
 	for _, site := range r.CallSites {
 		state := ""
 		if site.Created {
 			state = ", new"
 		}
-		fmt.Fprintf(out, "\n%s  %s (%s%s)\n", format.Line(site.ID), format.Line(site.UseCase), format.Count(site.Calls, "call"), state)
+		fmt.Fprintf(out, "\n%s  %s (%s%s)\n", phrase.Line(site.ID), phrase.Line(site.UseCase), phrase.Count(site.Calls, "call"), state)
 		fmt.Fprintf(out, "  %s\n", promptLine(site))
 		for _, feed := range site.Feeds {
-			fmt.Fprintf(out, "  followed by %s in %s", format.Line(feed.CallSiteID), format.Count(feed.Traces, "trace"))
+			fmt.Fprintf(out, "  followed by %s in %s", phrase.Line(feed.CallSiteID), phrase.Count(feed.Traces, "trace"))
 			if feed.Checked > 0 {
 				fmt.Fprintf(out, "; its output was passed on in %d of %d checked", feed.Carried, feed.Checked)
 			}
@@ -35,7 +35,7 @@ func printResult(env *cli.Env, dir string, r *ingest.Result) {
 		}
 	}
 	if r.LLMCalls > 0 {
-		fmt.Fprintf(out, "\nAdded %s to %s; %d had been imported before.\n", format.Count(r.NewCalls, "call"), dir, r.LLMCalls-r.NewCalls)
+		fmt.Fprintf(out, "\nAdded %s to %s; %d had been imported before.\n", phrase.Count(r.NewCalls, "call"), dir, r.LLMCalls-r.NewCalls)
 	}
 	if len(r.OtherSpans) > 0 {
 		var names []string
@@ -45,13 +45,13 @@ func printResult(env *cli.Env, dir string, r *ingest.Result) {
 		fmt.Fprintf(out, "Spans with no model call in them: %s\n", listed(names))
 	}
 	if r.MatchedSpanNames > 0 {
-		fmt.Fprintf(out, "Matched %s to call sites.\n", format.Count(r.MatchedSpanNames, "span name"))
+		fmt.Fprintf(out, "Matched %s to call sites.\n", phrase.Count(r.MatchedSpanNames, "span name"))
 	}
 	if len(r.UnmatchedSpanNames) > 0 {
 		fmt.Fprintf(out, "Span names that match no site: %s\n", listed(r.UnmatchedSpanNames))
 	}
 	for _, skip := range r.Skipped[:min(len(r.Skipped), shown)] {
-		fmt.Fprintf(env.Stderr, "%s [skipped]\n", format.Line(skip.String()))
+		fmt.Fprintf(env.Stderr, "%s [skipped]\n", phrase.Line(skip.String()))
 	}
 	if r.SkippedCount > shown {
 		fmt.Fprintf(env.Stderr, "%d more were skipped.\n", r.SkippedCount-shown)
@@ -73,7 +73,7 @@ func usage(r *ingest.Result) (text string) {
 
 func promptLine(site ingest.SiteResult) string {
 	const longest = 300
-	prompt := []rune(format.Line(site.SystemPrompt))
+	prompt := []rune(phrase.Line(site.SystemPrompt))
 	switch {
 	case len(prompt) > longest:
 		return string(prompt[:longest]) + "…"
@@ -86,7 +86,7 @@ func promptLine(site ingest.SiteResult) string {
 }
 
 func listed(names []string) string {
-	text := format.Line(strings.Join(names[:min(len(names), shown)], ", "))
+	text := phrase.Line(strings.Join(names[:min(len(names), shown)], ", "))
 	if len(names) > shown {
 		text += fmt.Sprintf(" and %d more", len(names)-shown)
 	}

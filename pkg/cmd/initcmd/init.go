@@ -17,9 +17,9 @@ import (
 	"evals/pkg/drift/report"
 	"evals/pkg/finding"
 	"evals/pkg/ingest"
+	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/results"
-	"evals/pkg/run/format"
 	"evals/pkg/seed"
 	"evals/pkg/traces"
 )
@@ -44,7 +44,7 @@ func Command() *cli.Command {
 				}
 				result, err := seed.Init(seed.Options{Repo: repo, Dir: *dir, Traces: *traceFiles, Stdin: env.Stdin})
 				if _, damaged := errors.AsType[finding.List](err); damaged || errors.Is(err, seed.ErrRepository) || errors.Is(err, traces.ErrInput) {
-					return cli.Fail(cli.BadInput, errors.New(format.Line(redact.Text(err.Error()))))
+					return cli.Fail(cli.BadInput, errors.New(phrase.Line(redact.Text(err.Error()))))
 				} else if err != nil {
 					return err
 				}
@@ -92,15 +92,15 @@ func summarise(result *seed.Result, page string) summary {
 const maxListed = 15
 
 func printResult(out io.Writer, result *seed.Result, page string) {
-	fmt.Fprintf(out, "Scanned %s. Added %s and %s.\n", format.Count(result.Scan.Files, "file"),
-		format.Count(len(result.NewSites), "call site"), format.Count(len(result.NewChecks), "ready-made check"))
+	fmt.Fprintf(out, "Scanned %s. Added %s and %s.\n", phrase.Count(result.Scan.Files, "file"),
+		phrase.Count(len(result.NewSites), "call site"), phrase.Count(len(result.NewChecks), "ready-made check"))
 	for _, id := range result.NewSites[:min(len(result.NewSites), maxListed)] {
 		site := result.Bundle.Site(id)
 		where := report.Entry{File: site.FileHint, Line: site.LineHint}.Location()
 		if site.SampleCount > 0 {
-			where += " (" + format.Count(site.SampleCount, "traced call") + ")"
+			where += " (" + phrase.Count(site.SampleCount, "traced call") + ")"
 		}
-		fmt.Fprintf(out, "  %s  %s\n", format.Line(id), format.Line(where))
+		fmt.Fprintf(out, "  %s  %s\n", phrase.Line(id), phrase.Line(where))
 	}
 	if more := len(result.NewSites) - maxListed; more > 0 {
 		fmt.Fprintf(out, "  and %d more\n", more)
@@ -114,15 +114,15 @@ func printResult(out io.Writer, result *seed.Result, page string) {
 }
 
 func printImport(out io.Writer, imported *ingest.Result) {
-	fmt.Fprintf(out, "Imported %s of %s.\n", format.Count(imported.NewCalls, "new call"), format.Count(len(imported.CallSites), "site"))
+	fmt.Fprintf(out, "Imported %s of %s.\n", phrase.Count(imported.NewCalls, "new call"), phrase.Count(len(imported.CallSites), "site"))
 	if imported.SkippedCount > 0 {
-		fmt.Fprintf(out, "%s could not be read; 'evals ingest' on the same files lists them.\n", format.Count(imported.SkippedCount, "record"))
+		fmt.Fprintf(out, "%s could not be read; 'evals ingest' on the same files lists them.\n", phrase.Count(imported.SkippedCount, "record"))
 	}
 	if names := imported.UnmatchedSpanNames; len(names) > 0 {
-		fmt.Fprintf(out, "Span names that fit no site: %s\n", format.Line(strings.Join(names[:min(len(names), maxListed)], ", ")))
+		fmt.Fprintf(out, "Span names that fit no site: %s\n", phrase.Line(strings.Join(names[:min(len(names), maxListed)], ", ")))
 	}
 	for _, warning := range imported.Warnings {
-		fmt.Fprintln(out, format.Line(warning))
+		fmt.Fprintln(out, phrase.Line(warning))
 	}
 }
 
@@ -136,7 +136,7 @@ func printChecks(out io.Writer, result *seed.Result) {
 			continue
 		}
 		if failed++; failed <= maxListed {
-			fmt.Fprintf(out, "FAIL %s: %d of %s", format.Line(bundle.SubjectID(check.ID)), check.Fail+check.Error, format.Count(check.Decided()+check.Error, "row"))
+			fmt.Fprintf(out, "FAIL %s: %d of %s", phrase.Line(bundle.SubjectID(check.ID)), check.Fail+check.Error, phrase.Count(check.Decided()+check.Error, "row"))
 			if check.Example != nil {
 				fmt.Fprintf(out, "\n  output: %q", check.Example.Output)
 			}
@@ -145,7 +145,7 @@ func printChecks(out io.Writer, result *seed.Result) {
 	}
 	switch {
 	case ran > 0:
-		fmt.Fprintf(out, "Ran %s on the sampled calls: %d failed. 'evals run' gives the details.\n", format.Count(ran, "check"), failed)
+		fmt.Fprintf(out, "Ran %s on the sampled calls: %d failed. 'evals run' gives the details.\n", phrase.Count(ran, "check"), failed)
 	case len(result.Checks) > 0:
 		fmt.Fprintln(out, "No check has run, as there are no calls yet. Add --traces FILE, or capture some with 'evals record -- COMMAND'.")
 	}

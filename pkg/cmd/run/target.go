@@ -15,9 +15,9 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cases"
 	"evals/pkg/cli"
+	"evals/pkg/phrase"
 	"evals/pkg/record"
 	"evals/pkg/run"
-	"evals/pkg/run/format"
 	"evals/pkg/target"
 )
 
@@ -82,7 +82,7 @@ func (t *targetFlags) choose(env *cli.Env, b *bundle.Bundle, sites []string) err
 		return err
 	}
 	for _, warning := range set.Warnings {
-		fmt.Fprintln(env.Stderr, "warning:", format.Line(warning.Error()))
+		fmt.Fprintln(env.Stderr, "warning:", phrase.Line(warning.Error()))
 	}
 	for _, pattern := range t.patterns {
 		if !slices.ContainsFunc(set.Cases, func(c *cases.Case) bool { return run.Matches([]string{pattern}, c.ID(), c.Name) }) {
@@ -106,7 +106,7 @@ func (t *targetFlags) printPlan(env *cli.Env, asJSON bool) error {
 		return env.PrintJSON(map[string]any{"dry_run": true, "cases": len(t.chosen), "target_runs": t.runs()})
 	}
 	_, err := fmt.Fprintf(env.Stdout, "Dry run: the target would run %s, on %s.\nNothing was run.\n",
-		format.Count(t.runs(), "time"), format.Count(len(t.chosen), "case"))
+		phrase.Count(t.runs(), "time"), phrase.Count(len(t.chosen), "case"))
 	return err
 }
 

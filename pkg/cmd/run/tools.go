@@ -14,9 +14,9 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
 	"evals/pkg/judge"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 	"evals/pkg/run"
-	"evals/pkg/run/format"
 )
 
 // ToolFlags are the flags by which a user lets graders call a model or run a command.
@@ -115,6 +115,6 @@ func PrintPlan(env *cli.Env, tools run.Tools, asJSON bool) error {
 		cost = fmt.Sprintf("That costs about $%.4f.", *usage.CostUSD)
 	}
 	_, err := fmt.Fprintf(env.Stdout, "Dry run: %s to make (%d more cached), about %d tokens in and %d out. %s\nNothing was sent.\n",
-		format.Count(usage.Calls, "judge call"), usage.Cached, usage.InputTokens, usage.OutputTokens, cost)
+		phrase.Count(usage.Calls, "judge call"), usage.Cached, usage.InputTokens, usage.OutputTokens, cost)
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
-	"evals/pkg/run/format"
+	"evals/pkg/phrase"
 	"evals/pkg/scan"
 )
 
@@ -63,13 +63,13 @@ func printResult(out io.Writer, result *scan.Result) error {
 		if len(site.Via) > 0 {
 			what += " (wrapper)"
 		}
-		fmt.Fprintf(table, "%s:%d\t%s\t%s\t%s\t%s\n", format.Line(site.File), site.Line, format.Line(cmp.Or(site.Function, "-")), site.Invocation,
-			format.Line(cmp.Or(site.Model, site.Provider)), format.Line(what))
+		fmt.Fprintf(table, "%s:%d\t%s\t%s\t%s\t%s\n", phrase.Line(site.File), site.Line, phrase.Line(cmp.Or(site.Function, "-")), site.Invocation,
+			phrase.Line(cmp.Or(site.Model, site.Provider)), phrase.Line(what))
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%s in %s.\n", format.Count(len(result.CallSites), "call site"), format.Count(result.Files, "file"))
+	fmt.Fprintf(out, "%s in %s.\n", phrase.Count(len(result.CallSites), "call site"), phrase.Count(result.Files, "file"))
 	PrintGaps(out, result)
 	return nil
 }

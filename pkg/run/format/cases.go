@@ -4,18 +4,19 @@ import (
 	"fmt"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 )
 
 // caseLines says what became of the cases. Those that went wrong in the same way share a line.
 func caseLines(cases *results.Cases) []string {
-	line := "Ran " + Count(cases.Count, "case")
+	line := "Ran " + phrase.Count(cases.Count, "case")
 	if cases.Repeat > 1 {
 		line += fmt.Sprintf(", %d times each", cases.Repeat)
 	}
-	lines := []string{line + ". Captured " + Count(cases.Calls, "model call") + ". A grader counts each case once, by its worst verdict."}
+	lines := []string{line + ". Captured " + phrase.Count(cases.Calls, "model call") + ". A grader counts each case once, by its worst verdict."}
 	if cases.BoundByCase > 0 {
-		lines = append(lines, Count(cases.BoundByCase, "call")+" had a prompt that matches no site, and went to the site that the cases point to.")
+		lines = append(lines, phrase.Count(cases.BoundByCase, "call")+" had a prompt that matches no site, and went to the site that the cases point to.")
 	}
 	var causes, errors, flaky []string
 	sharing := map[string][]string{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 )
 
@@ -46,7 +47,7 @@ func Markdown(run *results.Run) string {
 
 // code is the one place where GitHub makes nothing of links, images, markup and @mentions.
 func code(text string) string {
-	text = Line(text)
+	text = phrase.Line(text)
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
@@ -56,7 +57,7 @@ func code(text string) string {
 
 // prose leaves plain words as they are, and sets any other as code.
 func prose(text string) string {
-	words := strings.Split(Line(text), " ")
+	words := strings.Split(phrase.Line(text), " ")
 	for i, word := range words {
 		if strings.ContainsAny(word, "\\`*_~[]<>@#&|") || strings.Contains(word, "://") || strings.Contains(word, "::") || strings.Contains(strings.ToLower(word), "www.") {
 			words[i] = code(word)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 )
 
@@ -53,7 +54,7 @@ func shown(run *results.Run) (graders []*results.Grader, folded []string) {
 }
 
 func gradersBlocking(count int, blocking []string, named bool) string {
-	text := fmt.Sprintf("%s, %d of them blocking", Count(count, "grader"), len(blocking))
+	text := fmt.Sprintf("%s, %d of them blocking", phrase.Count(count, "grader"), len(blocking))
 	if named && len(blocking) > 0 {
 		text += " (" + first(alikeListed, blocking, len(blocking)) + ")"
 	}
@@ -80,26 +81,26 @@ func Text(run *results.Run) string {
 		if g.Policy == results.Block && (g.Fail > 0 || g.Error > 0) {
 			word = strings.ToUpper(word)
 		}
-		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%-9s %-6s %-*s  %s", word, g.Policy, min(width, 60), Line(name(g)), Line(outcome(g)))))
+		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%-9s %-6s %-*s  %s", word, g.Policy, min(width, 60), phrase.Line(name(g)), phrase.Line(outcome(g)))))
 		for _, d := range details(g) {
-			fmt.Fprintf(&out, "%16s %s\n", d.label+":", Line(d.text))
+			fmt.Fprintf(&out, "%16s %s\n", d.label+":", phrase.Line(d.text))
 		}
 		if g.Example != nil {
 			out.WriteString("\n")
 		}
 	}
 	for _, line := range folded {
-		fmt.Fprintln(&out, Line(line))
+		fmt.Fprintln(&out, phrase.Line(line))
 	}
 	if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n\n") {
 		out.WriteString("\n")
 	}
 	for _, line := range scope(run) {
-		fmt.Fprintln(&out, Line(line))
+		fmt.Fprintln(&out, phrase.Line(line))
 	}
 	fmt.Fprintf(&out, "Gate: %s (exit %d)\n", run.Gate.Status, run.Gate.ExitCode)
 	for _, reason := range firstFew(run.Gate.Reasons) {
-		fmt.Fprintf(&out, "  - %s\n", Line(reason))
+		fmt.Fprintf(&out, "  - %s\n", phrase.Line(reason))
 	}
 	return out.String()
 }

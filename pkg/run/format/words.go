@@ -6,23 +6,12 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/results"
 	"evals/pkg/stats"
 )
-
-// Line makes text one line that cannot steer a terminal, or a CI runner that reads commands in its log.
-func Line(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	return strings.NewReplacer("##[", "## [", "##vso[", "## vso[").Replace(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
-}
 
 // Rate gives an estimate with its interval, such as "92.5% (88.0-95.4%)".
 func Rate(e *stats.Estimate) string {
@@ -41,17 +30,9 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.1f", min(max(share*100, 0.1), 99.9))
 }
 
-// Count gives a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Usage says what judging took.
 func Usage(judge string, u *results.Usage) string {
-	text := fmt.Sprintf("Judge %s: %s, %d cached, %d tokens in, %d out", Line(judge), Count(u.Calls, "call"), u.Cached, u.InputTokens, u.OutputTokens)
+	text := fmt.Sprintf("Judge %s: %s, %d cached, %d tokens in, %d out", phrase.Line(judge), phrase.Count(u.Calls, "call"), u.Cached, u.InputTokens, u.OutputTokens)
 	if u.CostUSD != nil {
 		text += fmt.Sprintf(", $%.4f", *u.CostUSD)
 	}
@@ -77,13 +58,13 @@ func outcome(g *results.Grader) string {
 		parts = append(parts, fmt.Sprintf("%d/%d pass, %s", g.Pass, g.Pass+g.Fail, Rate(g.PassRate)))
 	}
 	if s := g.Scores; s != nil {
-		parts = append(parts, fmt.Sprintf("mean %.2f on %d-%d, %s", s.Mean, s.Min, s.Min+len(s.Counts)-1, Count(g.Scored, "row")))
+		parts = append(parts, fmt.Sprintf("mean %.2f on %d-%d, %s", s.Mean, s.Min, s.Min+len(s.Counts)-1, phrase.Count(g.Scored, "row")))
 	}
 	if g.NotApplicable > 0 {
 		parts = append(parts, fmt.Sprint(g.NotApplicable, " not applicable"))
 	}
 	if g.Error > 0 {
-		parts = append(parts, Count(g.Error, "error"))
+		parts = append(parts, phrase.Count(g.Error, "error"))
 	}
 	if g.NotRun > 0 {
 		parts = append(parts, fmt.Sprint(g.NotRun, " not run"))
@@ -172,7 +153,7 @@ func first(shown int, names []string, total int) string {
 // scope says what the run covered, and above all what it did not.
 func scope(run *results.Run) []string {
 	counts := run.Rows
-	lines := []string{fmt.Sprintf("Read %s from %s.", Count(counts.Read, "row"), some(run.Sources, len(run.Sources)))}
+	lines := []string{fmt.Sprintf("Read %s from %s.", phrase.Count(counts.Read, "row"), some(run.Sources, len(run.Sources)))}
 	if run.Cases != nil {
 		lines = caseLines(run.Cases)
 	}
@@ -182,7 +163,7 @@ func scope(run *results.Run) []string {
 			parts = append(parts, fmt.Sprintf("%s (%d)", group.What, group.Rows))
 		}
 		if n > 0 {
-			lines = append(lines, fmt.Sprintf("%s %s: %s.", Count(n, "row"), what, strings.Join(parts, "; ")))
+			lines = append(lines, fmt.Sprintf("%s %s: %s.", phrase.Count(n, "row"), what, strings.Join(parts, "; ")))
 		}
 	}
 	groups(counts.Unmatched, "matched no call site", counts.UnmatchedGroups)
@@ -192,7 +173,7 @@ func scope(run *results.Run) []string {
 	}
 	groups(counts.Skipped, "had nothing to grade", counts.SkippedGroups)
 	if counts.SampledOut > 0 {
-		lines = append(lines, Count(counts.SampledOut, "row")+" fell outside the sample.")
+		lines = append(lines, phrase.Count(counts.SampledOut, "row")+" fell outside the sample.")
 	}
 	var blocking []string
 	for _, g := range run.LeftOut {
@@ -223,6 +204,6 @@ func BaselineGaps(run *results.Run) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
-		Count(len(names), "blocking grader"), first(alikeListed, names, len(names))))
+	return phrase.Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
+		phrase.Count(len(names), "blocking grader"), first(alikeListed, names, len(names))))
 }
