@@ -61,7 +61,7 @@ func describe(node *yaml.Node) string {
 		}
 		return text
 	}
-	return sentence("description") + " " + sentence("consequence") + " What invites it: " + sentence("likely_when")
+	return sentence("description") + " What follows: " + sentence("consequence") + " What invites it: " + sentence("likely_when")
 }
 
 // checkTags requires packs and compliance tags to be the bundle's.
@@ -143,7 +143,7 @@ func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []coverage.Shortfa
 func (b *briefing) settled(owner string, force bool) {
 	var stay, earlier []string
 	for _, failure := range b.b.FailureModesOf(owner) {
-		line := failure.Name + ": " + phrase.Clip(phrase.Line(failure.Description), 160)
+		line := failure.Name + " (" + string(failure.Severity) + "): " + phrase.Clip(phrase.Line(failure.Description), 160)
 		if failure.ReadyMade || !b.mayRemove(failure, force) {
 			stay = append(stay, line)
 		} else {

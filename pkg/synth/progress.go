@@ -165,6 +165,9 @@ func (e *engine) showSummary(progress bundle.Progress) {
 	if bugs := slices.Concat(project(e.b.Sites, func(s *bundle.Site) []bundle.ProductBug { return s.ProductBugs })...); len(bugs) > 0 {
 		e.show("The analysis also found %s in the product's own code; the page lists them.", phrase.Count(len(bugs), "likely bug"))
 	}
+	if progress.DeferredFailureCount > 0 {
+		e.show("While failures are deferred, give `evals validate` the flag --partial.")
+	}
 	if e.hasRows() {
 		e.show("To grade your traces with it, run /evals:run.")
 	} else {

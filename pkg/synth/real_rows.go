@@ -129,7 +129,7 @@ func (e *engine) observedFlows() []string {
 	var flows []string
 	for _, site := range e.order() {
 		for _, feed := range site.Feeds {
-			flows = append(flows, fmt.Sprintf("%s is followed by %s in %s; its output was in the other's input in %d of %d checked (trace:%s)",
+			flows = append(flows, fmt.Sprintf("%s is followed by %s in %s; words that it made up itself were in the other's input in %d of %d checked (trace:%s)",
 				site.ID, feed.CallSiteID, phrase.Count(feed.Traces, "trace"), feed.Carried, feed.Checked, feed.ExampleTrace))
 		}
 		if len(site.EnsembleSpanIDs) > 0 {

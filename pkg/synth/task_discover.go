@@ -223,7 +223,7 @@ func (e *engine) confirm(f *foundSite, source *scan.Result, split bool) {
 		site = &bundle.Site{ID: found.ID, DiscoveredAt: e.tx.Stamp()}
 	}
 	if split && site.Observed == nil {
-		site.SystemPrompt, site.Dispatch = "", nil
+		site.SystemPrompt, site.UserPrompt, site.Dispatch = "", "", nil
 	}
 	// A settled site keeps its fingerprint, or a change that nobody has analysed would stop being drift.
 	watch := site.Provisional || !site.Watched()

@@ -5,7 +5,7 @@ import "strings"
 // Literal is one string of a file, on the lines First to Last.
 type Literal struct {
 	First, Last int
-	// Text is all its words, with those of strings inside its slots. Pattern has {value} for each slot instead.
+	// Text is all its words, with those of strings inside its slots. Pattern has {name} for each slot instead.
 	Text, Pattern string
 }
 
@@ -20,7 +20,7 @@ func (f *File) Literals() (literals []Literal) {
 		for ; at < end; at++ {
 			switch kind := f.Kind(at); {
 			case kind == Slot && at >= slotEnd:
-				pattern.WriteString("{value}")
+				pattern.WriteString("{" + f.slotName(at) + "}")
 				slotEnd = f.Next(at)
 			case kind == Text:
 				if text.WriteString(f.Value(at)); at >= slotEnd {
@@ -32,4 +32,15 @@ func (f *File) Literals() (literals []Literal) {
 		literals = append(literals, Literal{first, first + strings.Count(text.String(), "\n"), text.String(), pattern.String()})
 	}
 	return literals
+}
+
+// slotName is the last name of the path that a slot starts with.
+func (f *File) slotName(slot int) string {
+	name := "value"
+	for at := slot + 1; f.Kind(at) == Name; at += 2 {
+		if name = f.Value(at); f.Kind(at+1) != Operator || f.Value(at+1) != "." {
+			break
+		}
+	}
+	return name
 }

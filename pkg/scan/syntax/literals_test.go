@@ -1,0 +1,11 @@
+package syntax
+
+import "testing"
+
+func TestAPatternNamesItsSlots(t *testing.T) {
+	const source = "const prompt = `${IDENTITY} Answer in ${user.settings.language}, in ${2 * n} words.`"
+	literals := Parse("a.ts", LanguageOf("a.ts"), source).Literals()
+	if want := "{IDENTITY} Answer in {language}, in {value} words."; len(literals) != 1 || literals[0].Pattern != want {
+		t.Errorf("got %+v, want %q", literals, want)
+	}
+}
