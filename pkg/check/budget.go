@@ -86,7 +86,7 @@ func (e *evaluation) weigh(value any) {
 	if e.depth++; e.depth > maxDepth {
 		panic(errTooDeep)
 	}
-	e.spend(itemSteps + e.depth) // toJSON indents
+	e.spend(itemSteps)
 	switch value := value.(type) {
 	case string:
 		e.spend(len(value))

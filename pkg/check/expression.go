@@ -30,7 +30,7 @@ const (
 const builtins = "all any none one count filter map find findIndex findLast findLastIndex sum reduce groupBy sortBy " +
 	"len first last get take uniq sort reverse concat flatten keys values toPairs fromPairs " +
 	"lower upper trim trimPrefix trimSuffix split splitAfter join replace repeat indexOf lastIndexOf hasPrefix hasSuffix " +
-	"abs ceil floor round min max mean median int float string type toJSON fromJSON toBase64 fromBase64"
+	"abs ceil floor round min max mean median int float string type fromJSON toBase64 fromBase64"
 
 type expression struct {
 	field   string

@@ -65,6 +65,10 @@ func functions() []function {
 		ofText("looksLikeCode(s)", "s is mostly unfenced source code", looksLikeCode),
 		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
 		ofText("parseJSON(s)", "the value if all of s is JSON, else nil", parseJSON),
+		{ // that of expr escapes & < and >, which cuts the links in it
+			"toJSON(x)", "x as compact JSON", []any{new(func(any) string)},
+			func(s *Subject, a []any) any { s.weigh(a[0]); return asJSON(a[0]) },
+		},
 		{
 			"findJSON(s)", "the largest JSON object or list amid prose or fences, else nil", []any{new(func(string) any)},
 			func(s *Subject, a []any) any { return s.findJSON(s.text(a[0])) },

@@ -26,6 +26,7 @@ func TestFunctions(t *testing.T) {
 		{`[codeBlocks(output), codeBlocks(output, "python")]`, "x\n```py\na\n```\n````md\n```\nb\n```\n````\n~~~\nc", "[[\"a\",\"```\\nb\\n```\",\"c\"],[\"a\"]]"},
 		{`unfence(output)`, "```json\r\n{}```", `"{}"`},
 		{`unfence(output)`, "```json {\"a\":1}```", `"{\"a\":1}"`},
+		{`urls(toJSON(json))`, `{"image": "https://example.com/a?w=8&h=6"}`, `["https://example.com/a?w=8&h=6"]`},
 		{`unfence(output)`, "plain", `"plain"`},
 		{`prose(output)`, "Use `{x}`.\n```\n{y}\n```\nDone", `"Use  .\nDone"`},
 		{`imports(output)`, "import os, a.b as c; import re\n# import no\n'''\nimport no\n'''\nfrom urllib import (\n parse,\n)\ntry: import ssl\nprint('import no')", `["os","a","a.b","re","urllib","urllib.parse","ssl"]`},

@@ -160,6 +160,10 @@ func asText(value any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
+	return asJSON(value)
+}
+
+func asJSON(value any) string {
 	data, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return fmt.Sprint(value)

@@ -76,7 +76,7 @@ func (c *checker) coverage() {
 		for _, shortfall := range shortfalls {
 			switch r, place := c.in(origin), at(origin.Node, "id"); {
 			case excused:
-				r.warnf(place, "%s has %v, as its coverage_note explains", owner, shortfall)
+				r.warnf(place, "%s has %v; its coverage_note says why", owner, shortfall)
 			case c.partial:
 				r.warnf(place, "%s has %v", owner, shortfall)
 			default:
