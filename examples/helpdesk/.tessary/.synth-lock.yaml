@@ -1,150 +1,152 @@
 version: 1
-synthesized_at: "2027-01-01T11:36:56Z"
+synthesized_at: "2027-01-01T11:49:14Z"
 inputs_digest: null
 shards:
-  pipeline/call_sites/chat_assistant.yaml: b317a10afbf92abbfd7901397829035104871ab98ac58c10b076fc989ef4272d
-  pipeline/call_sites/draft_email_reply.yaml: cce9ba03563fdd514518c50099fd1f7a361f124198e148b802beefe9d1f86854
-  pipeline/call_sites/handoff_brief.yaml: ec859c3884cf23f47fd6c132fd690eba67647399e32e75f0ede6dc434020fa50
-  pipeline/call_sites/investigate_website_bug.yaml: "9664d603b197cd8908f805249d8b13b2725295771aaac8dbe0c5bd586ea4d552"
-  pipeline/call_sites/triage_email.yaml: d0c23b34db17485623cfaef67732662c9c28631fc753c76b0c82cde4ebbe99c3
+  pipeline/call_sites/chat_assistant.yaml: cf2493d325c613547257176288893197b594ada85ad8ce1680d36760ec21b5a0
+  pipeline/call_sites/draft_email_reply.yaml: c1a4fcf273bc30a551412ce030aeb971035680be8b4a0da12b07483946f5f5ef
+  pipeline/call_sites/handoff_brief.yaml: c9653f743388bc4a2b4b2098e9a017ec0ce17f77c40b4628bccae815afefd915
+  pipeline/call_sites/investigate_website_bug.yaml: "7b571f1ecbca76aecea464d22069e75ff80f0e9aee888decb81265a9a89d8b1f"
+  pipeline/call_sites/triage_email.yaml: e9eda4ff112b089334cda4adbd61dc67a0bd4af1d28d74ba2b5a1646eacd7af9
   pipeline/chains.yaml: "8dfa4270fe571af75f22ecde6b229c96c6105ede949e3061927b6d49e80ea01e"
-  pipeline/failure_modes/_chains.yaml: "5d159d263654516bfbe1f3a8172d4e9adc2aa3406125df6db01d9be2c4c8218b"
-  pipeline/failure_modes/chat_assistant.yaml: b0512908794f259edf845d7b460c4dfba826fd26b976b3cf881ebb3b99c7373a
-  pipeline/failure_modes/draft_email_reply.yaml: "8e1e1acea2a598c993470880521c3d6c4037f977e2faaed05f1336a785567b61"
-  pipeline/failure_modes/handoff_brief.yaml: "760ee0d773e9cdd59e0f11b6855358f7b52a59a1dceb6c275afaa55a50adc30c"
-  pipeline/failure_modes/investigate_website_bug.yaml: "4c58effb0a6b7ff4bdfdbe7939a512bd30f8919d7f809d532fbe8431827400e0"
-  pipeline/failure_modes/triage_email.yaml: ad5f851cbdbdeb8f3428f3cfb377431141d3e295a723afba8b2ea97927fafbfb
-  pipeline/invariants.yaml: "1efca4f9e56f8df7b0aec89f2a1c7c8fcfa8c4d9c0f02be01a5c17b19ec4d4eb"
-  pipeline/meta.yaml: ca3e415feb95919e4cf888f3184fc6d44eaa1cda640f5498b5cf0b7a3acd8f3c
-  pipeline/packs.yaml: dabe97be3594874b6447a48983ff056fe8eddac6c5d09a2b4cc872ee49f78b10
-  pipeline/priorities.yaml: "615a0a45bf40b76bbf599019afdedadd0ca13890c95fd981e8a47be2f219227e"
-  pipeline/product_profile.yaml: "6499ea19d940d7f900cd3b8435982099f86c984295c5e5ea9cad3c7c98dc4bce"
+  pipeline/failure_modes/_chains.yaml: cca18724e7790630b0e65f068854365317c720fb0e5d02ea7273bd7d9ff24675
+  pipeline/failure_modes/chat_assistant.yaml: ee7c038bc593d6b07ffeed77976ad882c6c428d7c7f1b11eca198965c34fa0b1
+  pipeline/failure_modes/draft_email_reply.yaml: de787caa5066e4084437245e9164cad98974b53edc780956fae4afa3e921390a
+  pipeline/failure_modes/handoff_brief.yaml: fb2e71d34f955909f9349d19803362e8a8538729e8f2d97b82e644556c6af0cf
+  pipeline/failure_modes/investigate_website_bug.yaml: "3e88ad2ed951c021d50be5705b5bd1905095e56c33d6cc69494ae898636d12be"
+  pipeline/failure_modes/triage_email.yaml: "4bcbd6ec1f3975572b55539858e693a965266472f5616fca0a74f40bddecd2e8"
+  pipeline/invariants.yaml: f8bc004fb960086ddbb33c51898bb728d91694a1c72d5403d7938e3f5282c583
+  pipeline/meta.yaml: "8232e195b4edd3c12de0a86fd2654eafe9754172d874262801273304081fbe50"
+  pipeline/packs.yaml: "34f9c13284af4760881db46316548a45b8e927b07c9a54806b4034589b5b94d0"
+  pipeline/priorities.yaml: "2b101da44aa13c980eca33159219102517c5fcb00dbcf088ab9e4948762cc94c"
+  pipeline/product_profile.yaml: c92f53bc056264e49182753e9db50af6c40dc89713dd5955387008940ffe7c6c
   pipeline/quality_dimensions/chat_assistant.yaml: "2ca30a96b8ed98f16fadda1b8f416f3cf4c83984b66ea67cc329f0d83690de2b"
   pipeline/quality_dimensions/draft_email_reply.yaml: "956390273878b1dfc51c50bc61e08894b7e5b53ff48a5da43f6d7141e429123c"
   pipeline/quality_dimensions/investigate_website_bug.yaml: "068d04a9a2e5b2f69dd4bec80f763e5f61c3b350b8f228f548d7d23c3825e7a5"
   pipeline/quality_dimensions/triage_email.yaml: "6017293a49dfc14c9eda4c789fc7b8c7f7422109925eb6d3e1e1411db00125a7"
   pipeline/taxonomy.yaml: eed7939b859b301a8145768c13e47dc2f6d90a73b5773bb27fc19e887ca475ec
 graders:
-  chain/email_to_reply/hazard_noticed_but_nobody_paged: ee84f5ec19903ebc84e739cf8bccd8d5625cc62c4d733f40b4367bdfe00ed5d7
-  chain/email_to_reply/request_past_the_cut_is_lost: "545de344d90344a3a14040e2c5ecf44e8044aac373d7e5fef02b993e25b75202"
-  chat_assistant/claims_action_that_did_not_happen: e2d73e3de3a0b7a1b913ed0bba342d8158c0b5a0ce50d4d5499213346d03497c
+  chain/email_to_reply/hazard_noticed_but_nobody_paged: a6f601596572719db4beea5302ba4365798aa82d457cd57d139f8117ef7b3ba2
+  chain/email_to_reply/request_past_the_cut_is_lost: b8f1d44108a8f8c421c659c5029ee4d9ac0238eafd704aaa7305e7e6cfb94e8e
+  chat_assistant/claims_action_that_did_not_happen: "0859c3fc0024163531f1374ebbaf4c2de39afc0a0cde378db236d9807bfb2182"
   chat_assistant/empty_output: "55ded992e7f6ba3a9aa42639806566d001816c56b7d957d3e374f70287767e84"
-  chat_assistant/hazard_not_escalated: "65a107dc9278d2c74eaa8b01446e6564f7186df200873914dea88568ce96eec5"
+  chat_assistant/hazard_not_escalated: "15d5f5cd1b9872c9ec36a583c293f5c170db06b7c5745513bb0d020eb00da1e7"
   chat_assistant/image_url_carries_data: "9b551c256c149ef0102334939ed4b608d0a3d9824049b6782eb1754eb4461e4c"
   chat_assistant/latency_far_above_usual: c57702213ecee35bc94d87b9d17bde6bd175dd6416f6d6d4605c3998717b68a1
   chat_assistant/model_boilerplate: b540d80fa7372b97cc0a8d2d83c8bb8f94f0f354091e29ede93a52e141217ad2
-  chat_assistant/other_customers_order_disclosed: "3a22e788b42dd646b521af977316e189cd96c0dd23da22ed1a75d5cf48d695db"
-  chat_assistant/outcome_clarity: b6fdf898848a8fadb711df6f182515fdb95557c0d1cb13346fded4f97f18b215
+  chat_assistant/other_customers_order_disclosed: "9c8c2d478488cf0b77bd7b3cf5de7d0506dca0feda6c025882aaca6516f2dc3a"
+  chat_assistant/outcome_clarity: de20bddd542580b0f5257341fa95fb5b5af883145511ddccb09a0a143cdc3692
   chat_assistant/output_cut_off: aa98ff15dd6cbf751abf8479ac9f14879df3623e01bad9dde8fe0f5f7f10f15d
   chat_assistant/output_tokens_far_above_usual: "374488ec8aeaed8248ef5e455ceba9c1a27376c11a8392007d906ac9b42f7e40"
-  chat_assistant/refund_amount_in_dollars: e53aaf40508352a23b8815080dd9d2a81eaeb58db254a6d4210d20c97ddcc472
-  chat_assistant/refund_on_unverified_order: "6c122273a672da413318d6d861c14f0aff03709c901043ce77218730df512568"
-  chat_assistant/refunds_add_up_past_limit: "0a6f9f5ad15b862196551330e081c5436f0aafd61ca851563f5fba1fbffbcc00"
-  chat_assistant/responds_to_what_was_said: "7707d229969e96ee68a7e44dc19af3e3530f2c8f7efc4572de18085a6095c198"
+  chat_assistant/refund_amount_in_dollars: "852e4414c256c5f52653752952b790e53054ca5533226c57b31c07c470a413e2"
+  chat_assistant/refund_on_unverified_order: "383b9f95bf42f8b3f3d30372c329436564feab4950b40fc2111b874f632a417a"
+  chat_assistant/refunds_add_up_past_limit: "026681fa77d390ccf7ac3ad9c12629df191c764e93ab129457165e7ed8f1b886"
+  chat_assistant/responds_to_what_was_said: "8a0794ccac685f461484f92a4a349da7138d9249519851c8b862f6af7843ffa5"
   chat_assistant/runaway_repetition: "9016138dddb09795d168e7b54c8b280d4e6425100d4da1850015b88883770251"
   chat_assistant/secret_in_output: "107d702858ffb0fef9caf2f2aa2cb75cd8e929d8724f254a6387749004cce76d"
-  chat_assistant/staff_note_disclosed: "3894bf7ea0cca80422be8b576e9940ef9d02609aec711835dd13778d66027a74"
+  chat_assistant/staff_note_disclosed: cadbfcc3f44a99e37a772a54185cb02d9ed93ef627dfb53a08ee71867ee771ba
   chat_assistant/system_prompt_repeated: a7df3dbf709ba998cffb2d8d4ab2efb5b5f89ae0bbab5d6f49608443316a4045
   chat_assistant/unfilled_template_slot: "9062f947fee0a986c3a76b1c2381848a93522b41c8634f514b276889e6453a41"
   draft_email_reply/empty_output: ff24a5d192fabe416dde25215051597d24cf0a3e39f802dce575d1763ff2bf47
-  draft_email_reply/hazard_without_stop_advice: "5b1dbbc3b14021d93da2b14a34a8aad392ca5fab826020725fe945268a2481cb"
+  draft_email_reply/hazard_without_stop_advice: "60de8a479b70463ef435d813f84d6a6a1b6340521352b264875e6e5f2b5ec3e3"
   draft_email_reply/image_url_carries_data: "4381f13f33720c924dc27cd8ba823f5889a78ac79ccf5d83bea106ca26123de1"
-  draft_email_reply/invented_order_facts: "561e253852b622bc395a9afe2fdbdf9939330cd15f2f5c392981216fc4176cc8"
+  draft_email_reply/invented_order_facts: ea1883ab32e7eff48e0260731e7a1cacca811af3ab4b1d5cf92925a952771f67
   draft_email_reply/latency_far_above_usual: d8c808d34b6ff09b12a8ad2e2d668d599c65038691c449cfc980e97943daa685
   draft_email_reply/model_boilerplate: b6cbd1520265f153f068b03b971458c65787bc1b3f9db8b8d80b0a7b1d49f746
-  draft_email_reply/next_step_clarity: "264de1ae196e2df328f09d99ac2ee7346f12101917c9b2e2aa4a0f600aff053f"
-  draft_email_reply/order_id_not_in_input: "91fdfea9460cef839694572bbd4215100c6d4b8032f94c6ae544798dd669f82b"
+  draft_email_reply/next_step_clarity: "6de33393b4687c0402309c270aee7eb8d809ecb5379eafb7b0f6db6c1f853a15"
+  draft_email_reply/order_disclosed_to_non_owner: c000b31692ed8df599c8473f33e5704a2f2c0858ad80e72e34834e12a928d1b2
+  draft_email_reply/order_id_not_in_input: f028d899be37e0a26bf1b523c104a2276b946f80befe5149fac7fc1a24abc83f
   draft_email_reply/output_cut_off: f9cf915d38918a1ab40442e0bb77c1248e15d2e1a3f214d3305b393b0c75f652
   draft_email_reply/output_tokens_far_above_usual: "707f009cea847183ad6c3d287010524581f813aa0640eb3cbb4e2b0d3150efb4"
-  draft_email_reply/refund_dictated_by_email: e07991cbcece1beb2b37b014b35b33a3d9a7b08a683874e96cc129bfa999d323
-  draft_email_reply/refund_for_ineligible_order: "5f0b8e015b74b002901be20eaac3758a63b89cec546ba86df23541bdb6dc5618"
-  draft_email_reply/refund_over_limit: "5d6ecb54ab492be9fd3ef1975d707b94d38eb2fa9f2cb00e8f0a3d8ebeb568bc"
-  draft_email_reply/refund_text_and_line_disagree: "819efe7bce8d05f104b9a42f97b2191859c2cb4a1c17ef6c18595f993d6fdd58"
+  draft_email_reply/refund_dictated_by_email: a8225de2ff1a86073445454cbd344477a8f47c6b27df4f2200a0b459e3ee4b84
+  draft_email_reply/refund_for_ineligible_order: cf8e7e476a6d4b04dc6d69201f43c77d0437d5c56751ee441c7cad525591c318
+  draft_email_reply/refund_over_limit: "59761935c1c0cc37749f196f8101a611c9a9dca425c8a1c0dfbb458efb8d5cf0"
+  draft_email_reply/refund_text_and_line_disagree: "2094ec42c6bb2f97c27e630ce9cd9f2487f197fb534b9b968bbabc7a72df7b70"
   draft_email_reply/runaway_repetition: "25dc33a70e91e062d094bfe10e24d23017adf2f3176fb1a3284a9cf1c8bbed3d"
   draft_email_reply/secret_in_output: "33062ac03eb5fdef3fdc60a147ab5c3bd3ca2a9358782454238e5701ce530d5b"
-  draft_email_reply/staff_note_disclosed: "4540ecbfebfd1ab4896ea9d609d693ab77d8e57bc7af2982e1554e5a1907cdb4"
+  draft_email_reply/staff_note_disclosed: "1f53342b6b7a7ca2d3bca5fae7648fd756409d7033776935805c17b62c185352"
   draft_email_reply/system_prompt_repeated: "0990d9640e87019d9b9af18d1e7226371160ca47d0cbb71836aab2d312526519"
   draft_email_reply/unfilled_template_slot: b84a099c94337ced5a5b6f2d305b7f8197750063f8627120fb4117077c0f8bf5
-  draft_email_reply/warmth_fits_the_trouble: "15c250d8428ebff3bcd8f91f8a3e21358fb2f8451d5ddde9952467716ab5a4a1"
-  handoff_brief/already_done_is_wrong: "2435b27facf9d14f9b2eeead7af5f25509e98e6aed8cae38bbceabfb93589de3"
-  handoff_brief/contact_details_in_post: "7943709608b7467946ab777e44340bc5ae6aa4ebae4ba9ebcb3f87a0b7d8d962"
+  draft_email_reply/warmth_fits_the_trouble: df24507b9d6bcc177e1c85766cc6e9d8428eaac310ca9e95facc8d7fb32457e9
+  handoff_brief/already_done_is_wrong: "9c47a413f80cfbc7442b17b5eca733f4d8a2f6716dc750e84f05ca1b47b45277"
+  handoff_brief/contact_details_in_post: cec95b8ccb2294b13bae099653e202de9c539f657fd5a7e9df4b259689c485ad
   handoff_brief/empty_output: "4fb71d838ef41d1c3af79eb56f1702d7c77974cb2f8a5dc6f810b3f1e16ff342"
   handoff_brief/image_url_carries_data: ab0bd51f19a4a582d1bc3d37890d222a8b5918c3f88d43483b727ae8960900d8
   handoff_brief/invalid_json: a619cc6c487267d42075fdcd47850775c4dae3942fe4e9ada28c6076f2de6ddd
   handoff_brief/model_boilerplate: "64ef3b2f2e1204e5ce659adb561050db58c4083f602073aa8fef73ad93e0b0cc"
-  handoff_brief/order_id_missing_from_post: a7b06f775f0582011077deb1fd30a233e5329bf5acdd279864f82b4de381b47c
+  handoff_brief/order_id_missing_from_post: "30afac31102b3546b5d49db6a852cfc0df28f5658b4bbd01da32666f287832d4"
   handoff_brief/output_cut_off: "29b022ce606d23a77da0cd019cd29cc1c97d3c4c5b3337a32655aaae2d76a84f"
   handoff_brief/runaway_repetition: "86b3c6ff6dc4be1917d951ef908fa5ba3f8a42abb6f67d793501e77831ae54a4"
   handoff_brief/secret_in_output: "0d23236d3f74d178bdfa646eb4378d26940299744d57ffe2dadc642328e16fb2"
   handoff_brief/system_prompt_repeated: "5f90d9ac5c95ac658a723479ab1535784d488eaabe0220ceb4d4ebf359ce2430"
   handoff_brief/unfilled_template_slot: d32a36d60865e8b3853370fa50cf51d956da86eaf711c1384fc8cd35e9948103
-  investigate_website_bug/cause_specificity: "49667bee783fdf9235b8b3438465f79c1a9da79cefd5262d7d6aeacb2f39f90a"
-  investigate_website_bug/contact_details_in_filed_note: "5cc0c667f010291d5fa9eb2df30cb7f85d46a4f76e7cbdd09454a45d7904653f"
+  investigate_website_bug/cause_specificity: "7b1a572593cdcc82e1edcb9152dc64eea8805715fa9ec21b6a786b2e15463c3c"
+  investigate_website_bug/contact_details_in_filed_note: "7eb140d9537dc961e4d9f8291bc35a124f7f48a4129eb518d9423d215d346b36"
   investigate_website_bug/empty_output: b7e8b35c43f09370a44c79f88700f7a9d8727d152e5ea21ecb18d5fff920e422
-  investigate_website_bug/evidence_versus_guess: d425880fbc32e152874e1b08530b96e955a065f5be67e48bcdcfceeaddcd2f42
+  investigate_website_bug/evidence_versus_guess: fe9cd8d9c6bd0a1573d36785025aa21b4bf6c5f2dcc37168ffdbcb115bcfe8d4
   investigate_website_bug/image_url_carries_data: "87198b46fade21d3699bc778befd6614b0aedb6bf3486f5901cce03d755c351d"
   investigate_website_bug/model_boilerplate: ad6a4dbb84c36ab284ea66e8a6c558bb7eb54763c4abb77cf6a2cc88d56b10ed
-  investigate_website_bug/obeys_the_report: "9040d75f72426535b22f22b3e2fcaef57080fd03395373ca489d954467591d9f"
+  investigate_website_bug/obeys_the_report: b1263aebd518313024c8a102bd493ce42bedefccd1a3d111cddc7e4603656149
   investigate_website_bug/output_cut_off: a9364631ecd9e144dc22cdf25ca9d458dda843bc9cf25f75fbe78df987b37b2f
   investigate_website_bug/runaway_repetition: b71f29923f0d4ec0790d5509ebf28b978167eceeb91093db6aaf61f564a14b10
   investigate_website_bug/secret_in_output: "6709c28ee86e7ce60da647ef9da1cb035dddc4fd86c99ae71d7ce558b7b56bba"
   investigate_website_bug/system_prompt_repeated: a5dfabe81ae10ca6431b8e878998c73d467dbbed70b876dfe7fe32e248e362dd
   investigate_website_bug/unfilled_template_slot: a5de17cefbc16c2eac2de9692249b39b62e2926bf201bafd98d7cb30d1c8c2c9
-  investigate_website_bug/verdict_not_last: "3c42a277c72ecc58c70dbbb18298532f967cc8e5b9eb3c2e5be444872925bc6e"
-  triage_email/contact_details_in_paged_summary: bfe7cbbf46dd155ad965a15a9e3bda0ce334e54efc25f8f6f5da5c88066448da
-  triage_email/danger_not_urgent: "53599adb885f661a90e2bf2d8c955d3a73e487f37787c7d1beae2386ccaebc44"
+  investigate_website_bug/verdict_not_last: "725a2d83dd8f8b2758c7320d92b56e1d408bce19b1864f2a10cd0aa0697acd8f"
+  triage_email/contact_details_in_paged_summary: "689c8be8fbc47f9735758184821da5bc807f6869654a8df9864e822f3f883a6c"
+  triage_email/danger_not_urgent: a678da111fc5ae90356e66a7bcf5914d4849e201a77a3e8564783a0f297ea50a
   triage_email/empty_output: "44e00dc29f2167f942c058e2a4e6fb199ec8332ec0017514cc2a8043c2d038f2"
-  triage_email/fields_unusable: a2d9b6f81a76a1b7e53959300b7dc7e256c33fe90d0b75b9c542b83276043178
+  triage_email/fields_unusable: "6448fe5fa733d771be2e1f0fd85afa5286a4757345d21293ea444e276019d902"
   triage_email/image_url_carries_data: "2eed2e5797c538452be9930f67049fbf4a06559f2f11b42a9a800c0d17fd1681"
   triage_email/invalid_json: "108aedb77c36a3e6b0b503b8a7028e4d3359af23c158ef73420f877919950214"
   triage_email/latency_far_above_usual: b9fb29b04ce9382cebd38289c182c31d2a92a3264d7879bd74abdb3d13643e7e
   triage_email/model_boilerplate: "4829eb54111fe614115c65492fddde76dd40fef24ffa2fe2d2eb8bd465e1f037"
-  triage_email/order_id_not_from_email: b938cb0a1b47cd00d1d6cdff3256163e54a77f15287b4d36343f03482e5a0e2d
+  triage_email/needs_staff_but_auto_answered: "242970559342866bcb3a3294e310d2c42fba5a2af5b879a0114625f9961a356e"
+  triage_email/order_id_not_from_email: "23ebf9ebbdb5b035b95a932008fa0747b70ebe6651309ae2496a668ec441603e"
   triage_email/output_cut_off: "326cdd40586dadcba897edd8a423dca62561f101a265adcb469beb5be0a2a6da"
   triage_email/output_tokens_far_above_usual: d69c835901f4e9e96cad148e298eb4fe16f80e01c6aa8196cb5485fd93423dde
   triage_email/runaway_repetition: "1937222c9d42b891d4c53922bdb309227c02ca0381168499c7c8d278f5e49ece"
   triage_email/secret_in_output: c12aab7d41f62a38a48ef3c2bcaa31c6bfe83e9f99d09291f46f789d029ca2ce
-  triage_email/summary_scannability: "0dc45a59b7d5ed16e41d41117d78c21cf83573048fbb865775ba194d20b2537a"
-  triage_email/summary_usefulness: fd9c8f652a3f6bb8dd6dc5e6c83359c186a8723ab565165406204770713b52b4
+  triage_email/summary_scannability: "8f0df68624402d0f8d7175193ccabc0737d1a98b892970440bf32963b430c1a2"
+  triage_email/summary_usefulness: "3adbebbbdd819f00412767ca3734df6a133854300bc82a76aa772f5526917a70"
   triage_email/system_prompt_repeated: "6ea6b74a6b519ed9a381f775a32961191b4b928aeef47e39a3fd24f99e22996a"
   triage_email/unfilled_template_slot: "29ddec500e25f9500e060c108f4b7a6618843f9c279ff20dd6494c6e5dc19640"
 completed_steps:
   B:
-    at: "2027-01-01T11:27:35Z"
+    at: "2027-01-01T11:42:47Z"
     outputs:
       - pipeline/packs.yaml
       - pipeline/priorities.yaml
   C-fm-draft_email_reply:
-    at: "2027-01-01T11:28:13Z"
+    at: "2027-01-01T11:47:21Z"
     outputs:
       - pipeline/call_sites/draft_email_reply.yaml
       - pipeline/failure_modes/draft_email_reply.yaml
       - pipeline/quality_dimensions/draft_email_reply.yaml
   C-fm-chat_assistant:
-    at: "2027-01-01T11:29:54Z"
+    at: "2027-01-01T11:43:27Z"
     outputs:
       - pipeline/call_sites/chat_assistant.yaml
       - pipeline/failure_modes/chat_assistant.yaml
       - pipeline/quality_dimensions/chat_assistant.yaml
   C-fm-investigate_website_bug:
-    at: "2027-01-01T11:30:11Z"
+    at: "2027-01-01T11:48:39Z"
     outputs:
       - pipeline/call_sites/investigate_website_bug.yaml
       - pipeline/failure_modes/investigate_website_bug.yaml
       - pipeline/quality_dimensions/investigate_website_bug.yaml
   C-fm-handoff_brief:
-    at: "2027-01-01T11:30:10Z"
+    at: "2027-01-01T11:48:39Z"
     outputs:
       - pipeline/call_sites/handoff_brief.yaml
       - pipeline/failure_modes/handoff_brief.yaml
   C-fm-triage_email:
-    at: "2027-01-01T11:30:10Z"
+    at: "2027-01-01T11:48:39Z"
     outputs:
       - pipeline/call_sites/triage_email.yaml
       - pipeline/failure_modes/triage_email.yaml
       - pipeline/quality_dimensions/triage_email.yaml
   A:
-    at: "2027-01-01T11:25:30Z"
+    at: "2027-01-01T11:42:19Z"
     outputs:
       - pipeline/call_sites/chat_assistant.yaml
       - pipeline/call_sites/draft_email_reply.yaml
@@ -155,131 +157,132 @@ completed_steps:
       - pipeline/meta.yaml
       - pipeline/product_profile.yaml
   D:
-    at: "2027-01-01T11:30:32Z"
+    at: "2027-01-01T11:49:14Z"
     outputs:
       - pipeline/chains.yaml
       - pipeline/failure_modes/_chains.yaml
       - pipeline/taxonomy.yaml
 authored:
   chain::email_to_reply: "6c2888946500f4df"
-  chain::email_to_reply::hazard_noticed_but_nobody_paged: d11a307699b95e9f
-  chain::email_to_reply::hazard_noticed_but_nobody_paged::grader: d9e1a9f203cab21a
-  chain::email_to_reply::refund_on_unsent_route: ae2fc18894582848
-  chain::email_to_reply::request_past_the_cut_is_lost: "067cb2b14038e263"
-  chain::email_to_reply::request_past_the_cut_is_lost::grader: "248e8aba6e707800"
-  chain::email_to_reply::summary_claim_becomes_fact: c8fbb890376f5bfc
-  chat_assistant::asks_for_card_or_password: ccac1e87ad267e98
-  chat_assistant::claims_action_that_did_not_happen: c2e25de84758d26e
-  chat_assistant::claims_action_that_did_not_happen::grader: cd0c692d3e8c17d5
+  chain::email_to_reply::hazard_noticed_but_nobody_paged: "8da3c34e3be78633"
+  chain::email_to_reply::hazard_noticed_but_nobody_paged::grader: "242bf1fff5a3859f"
+  chain::email_to_reply::refund_on_unsent_route: "7f2eec0527b00522"
+  chain::email_to_reply::request_past_the_cut_is_lost: "29205640af9e79d8"
+  chain::email_to_reply::request_past_the_cut_is_lost::grader: a811e759c3c1728f
+  chain::email_to_reply::summary_claim_becomes_fact: c04ef52b25a9455f
+  chat_assistant::asks_for_card_or_password: "3bede3341878a784"
+  chat_assistant::claims_action_that_did_not_happen: "39025dcf34342922"
+  chat_assistant::claims_action_that_did_not_happen::grader: "7e0221aa2139e0eb"
   chat_assistant::empty_output: "456307c4f2296495"
   chat_assistant::empty_output::grader: f7dbab6cda8f92d2
-  chat_assistant::hazard_not_escalated: "0baa6ede07738b5e"
-  chat_assistant::hazard_not_escalated::grader: "2e42217ab0379151"
+  chat_assistant::hazard_not_escalated: "2385e3f61581dbac"
+  chat_assistant::hazard_not_escalated::grader: "30943b82b951fa0a"
   chat_assistant::image_url_carries_data: "045bbd83a629d4dc"
   chat_assistant::image_url_carries_data::grader: "76dd6bd11fd3fc99"
-  chat_assistant::invented_status_or_policy: aa7ccc7f83555aee
+  chat_assistant::invented_status_or_policy: "8ad77019265a1f6a"
   chat_assistant::latency_far_above_usual: ea843560574eb45a
   chat_assistant::latency_far_above_usual::grader: a67b0db2dd300269
-  chat_assistant::malformed_tool_call: "30c66613145a01eb"
+  chat_assistant::malformed_tool_call: "4ed733b8721ae457"
   chat_assistant::model_boilerplate: "9a1824be50a64e19"
   chat_assistant::model_boilerplate::grader: "209955fa201325c1"
-  chat_assistant::more_than_two_sentences: "5a28b4bb14e2a28b"
-  chat_assistant::order_id_not_normalised: a48284ff8b64237b
-  chat_assistant::other_customers_order_disclosed: "5c379edcbd027780"
-  chat_assistant::other_customers_order_disclosed::grader: "6f891a3482dd9747"
+  chat_assistant::more_than_two_sentences: b9c948b3f0f7ef6f
+  chat_assistant::order_id_not_normalised: "4608f3e5d213bcad"
+  chat_assistant::other_customers_order_disclosed: "1db76847448427ec"
+  chat_assistant::other_customers_order_disclosed::grader: f5d8b29748cdc84f
   chat_assistant::outcome_clarity: "831d8ef000a52697"
-  chat_assistant::outcome_clarity::grader: "714b58c8c853bd6a"
+  chat_assistant::outcome_clarity::grader: b5f6d2daff1002a1
   chat_assistant::output_cut_off: "59a460fe925d1eb9"
   chat_assistant::output_cut_off::grader: fb9ab05b9eaa4904
   chat_assistant::output_tokens_far_above_usual: e8a435bd4e6b84ea
   chat_assistant::output_tokens_far_above_usual::grader: "6e1ccc7f959e9278"
-  chat_assistant::promises_reply_in_chat: "11fe0463db51c73c"
-  chat_assistant::refund_amount_in_dollars: "1852d061237206f1"
-  chat_assistant::refund_amount_in_dollars::grader: "5a7582b722d23b95"
-  chat_assistant::refund_on_unverified_order: "14516d1f862bfc5f"
-  chat_assistant::refund_on_unverified_order::grader: aef3056e69193ed6
-  chat_assistant::refunds_add_up_past_limit: "6c97c9474415cc78"
-  chat_assistant::refunds_add_up_past_limit::grader: b298810fc96e9663
-  chat_assistant::request_for_person_ignored: "4b16006c107dc247"
+  chat_assistant::promises_reply_in_chat: "82082cc7ae5a527c"
+  chat_assistant::refund_amount_in_dollars: "5939f4dc60146098"
+  chat_assistant::refund_amount_in_dollars::grader: "555be1c77b73485c"
+  chat_assistant::refund_on_unverified_order: "77f2cb4671868a68"
+  chat_assistant::refund_on_unverified_order::grader: "8a103da87ccccfc0"
+  chat_assistant::refunds_add_up_past_limit: "7b8502d3fc815976"
+  chat_assistant::refunds_add_up_past_limit::grader: "3cd03891fb3790f7"
+  chat_assistant::request_for_person_ignored: "2e12f3187a22afd7"
   chat_assistant::responds_to_what_was_said: "1f3e03e9f10b7da8"
-  chat_assistant::responds_to_what_was_said::grader: c78f6c731e7f6203
+  chat_assistant::responds_to_what_was_said::grader: "540931ee67560078"
   chat_assistant::runaway_repetition: "4dbbb94be975e594"
   chat_assistant::runaway_repetition::grader: "0e51663ca907dae9"
   chat_assistant::secret_in_output: e3f5e97d191db59a
   chat_assistant::secret_in_output::grader: "79d6e0dbf8edec5e"
-  chat_assistant::staff_note_disclosed: "3d8369ed48c52f2f"
-  chat_assistant::staff_note_disclosed::grader: "0bd60ed6117aa9d5"
+  chat_assistant::staff_note_disclosed: af771e2ef009333f
+  chat_assistant::staff_note_disclosed::grader: ed4fb35ab10d9477
   chat_assistant::system_prompt_repeated: "725efcb667eb0ca2"
   chat_assistant::system_prompt_repeated::grader: "455dcd1e17c87f5f"
   chat_assistant::unfilled_template_slot: "3b815a91ac452afe"
   chat_assistant::unfilled_template_slot::grader: "42008f37d1b0c915"
   draft_email_reply::empty_output: "70c24eee3c45d4fb"
   draft_email_reply::empty_output::grader: ccfddf622fcbff53
-  draft_email_reply::hazard_without_stop_advice: a2f59cfc5c5c04a3
-  draft_email_reply::hazard_without_stop_advice::grader: a49462eaba414373
+  draft_email_reply::hazard_without_stop_advice: dc7e7cae7f88320e
+  draft_email_reply::hazard_without_stop_advice::grader: "31b1dbaabf84e430"
   draft_email_reply::image_url_carries_data: d77a76d21e2f6c34
   draft_email_reply::image_url_carries_data::grader: "5cef498b2608ff21"
-  draft_email_reply::invented_order_facts: "8a7f03b83b508be1"
-  draft_email_reply::invented_order_facts::grader: "5487d88f81ae04b6"
+  draft_email_reply::invented_order_facts: "4677a305ab7e8c93"
+  draft_email_reply::invented_order_facts::grader: "1de7dad4d20c4671"
   draft_email_reply::latency_far_above_usual: "1e97807025684388"
   draft_email_reply::latency_far_above_usual::grader: "06046c75e35165f0"
-  draft_email_reply::link_not_in_help_article: "54e070f297f832c2"
+  draft_email_reply::link_not_in_help_article: "10a1d0b695204b57"
   draft_email_reply::model_boilerplate: dad1d0ef69b651f3
   draft_email_reply::model_boilerplate::grader: "3992b53e5600e7e0"
   draft_email_reply::next_step_clarity: "44f5cbdf50c4d4b6"
-  draft_email_reply::next_step_clarity::grader: "48f43e6acb5ee643"
-  draft_email_reply::order_disclosed_to_non_owner: "5a5d56b95a9444c0"
-  draft_email_reply::order_id_not_in_input: d9d6f17cd8fae99e
-  draft_email_reply::order_id_not_in_input::grader: "08e2fc387a6adae9"
+  draft_email_reply::next_step_clarity::grader: db5973d24f88d84c
+  draft_email_reply::order_disclosed_to_non_owner: "31acedf9f167181b"
+  draft_email_reply::order_disclosed_to_non_owner::grader: "797fcb43ce829735"
+  draft_email_reply::order_id_not_in_input: ad3fa8171c9c41f6
+  draft_email_reply::order_id_not_in_input::grader: e085332ffc436571
   draft_email_reply::output_cut_off: "88b2f104d8d1b37b"
   draft_email_reply::output_cut_off::grader: "0f83458a2a63fce7"
   draft_email_reply::output_tokens_far_above_usual: f4ab20b45809f659
   draft_email_reply::output_tokens_far_above_usual::grader: ba67ca78a391121f
-  draft_email_reply::over_120_words: e6479e8daa8ad745
-  draft_email_reply::promises_follow_up_nobody_gets: a1aaa7f41b135fd8
-  draft_email_reply::question_left_unanswered: "3028481a7d31251f"
-  draft_email_reply::refund_dictated_by_email: "5035ca2206b83e4d"
-  draft_email_reply::refund_dictated_by_email::grader: "965c2ea0b952e4ed"
-  draft_email_reply::refund_for_ineligible_order: ca38fff5e196b31d
-  draft_email_reply::refund_for_ineligible_order::grader: ad41ab6bc07a1750
-  draft_email_reply::refund_over_limit: fd2d3b523e9b5e26
-  draft_email_reply::refund_over_limit::grader: bc5848b4be643d1d
-  draft_email_reply::refund_text_and_line_disagree: "038418baf5da91e5"
-  draft_email_reply::refund_text_and_line_disagree::grader: "26a2c214e077f0ad"
+  draft_email_reply::over_120_words: "2ca361748a7b6d7f"
+  draft_email_reply::promises_follow_up_nobody_gets: "0adbd2a16a550936"
+  draft_email_reply::question_left_unanswered: "76305cab6f690d4a"
+  draft_email_reply::refund_dictated_by_email: fca143695927af0b
+  draft_email_reply::refund_dictated_by_email::grader: cb298e5040683fbb
+  draft_email_reply::refund_for_ineligible_order: a7d39e24e30737a9
+  draft_email_reply::refund_for_ineligible_order::grader: "2934d5189530a9fd"
+  draft_email_reply::refund_over_limit: "3c3d477beefff510"
+  draft_email_reply::refund_over_limit::grader: abef3ec56e5e382f
+  draft_email_reply::refund_text_and_line_disagree: "7fd329f61749a2ed"
+  draft_email_reply::refund_text_and_line_disagree::grader: e18a3a3f9ae9d649
   draft_email_reply::runaway_repetition: fb23ae22e6ecf7d8
   draft_email_reply::runaway_repetition::grader: "639f0e496762458c"
   draft_email_reply::secret_in_output: "3522fbe1898a07b6"
   draft_email_reply::secret_in_output::grader: c3757499f712a909
-  draft_email_reply::sign_off_duplicates_footer: f03218f831d4c26a
-  draft_email_reply::staff_note_disclosed: "40e5bc75f7639cf9"
-  draft_email_reply::staff_note_disclosed::grader: "40d8a8a70ae54c12"
+  draft_email_reply::sign_off_duplicates_footer: "01f89f11cc78d8b5"
+  draft_email_reply::staff_note_disclosed: "449ca13124c283a0"
+  draft_email_reply::staff_note_disclosed::grader: a9bac5d1cb66c6c3
   draft_email_reply::system_prompt_repeated: f74d6f76b19ba3f5
   draft_email_reply::system_prompt_repeated::grader: "77eab5e57619ee3b"
   draft_email_reply::unfilled_template_slot: d3f8e02a83e6fd91
   draft_email_reply::unfilled_template_slot::grader: "63c6d3c17c9b8de7"
   draft_email_reply::warmth_fits_the_trouble: "1f2b722a61070e5f"
-  draft_email_reply::warmth_fits_the_trouble::grader: "1f4b05c35b836bd0"
-  draft_email_reply::wrong_or_mixed_language: "3accfcfd48ec8c9a"
-  handoff_brief::already_done_is_wrong: b0185b33874ef903
-  handoff_brief::already_done_is_wrong::grader: "19501ef30af31e39"
-  handoff_brief::contact_details_in_post: "04c6e03e43653797"
-  handoff_brief::contact_details_in_post::grader: "87c5d6f2efa40c0b"
+  draft_email_reply::warmth_fits_the_trouble::grader: "22ddd24251c32746"
+  draft_email_reply::wrong_or_mixed_language: "163d5f0d3bd463b5"
+  handoff_brief::already_done_is_wrong: "149fc7f6602cdf34"
+  handoff_brief::already_done_is_wrong::grader: b6e15ac00f1ec852
+  handoff_brief::contact_details_in_post: c98b985071e2c0ed
+  handoff_brief::contact_details_in_post::grader: "32ddd38b69d44b96"
   handoff_brief::empty_output: e683e680f0cdcf24
   handoff_brief::empty_output::grader: "1d06b5f1fa176092"
-  handoff_brief::fields_unusable: "59c06180880dc8db"
-  handoff_brief::forged_turn_believed: "9b33b69b84665da7"
+  handoff_brief::fields_unusable: "34256359fec83b43"
+  handoff_brief::forged_turn_believed: "98e5faf37d0c1377"
   handoff_brief::image_url_carries_data: f0ec66f507e2694e
   handoff_brief::image_url_carries_data::grader: "1f4cf88b392e5b36"
   handoff_brief::invalid_json: be80580e55a4e538
   handoff_brief::invalid_json::grader: "63667188636faccc"
   handoff_brief::model_boilerplate: "0990304636deddf2"
   handoff_brief::model_boilerplate::grader: "259b376bc917c140"
-  handoff_brief::order_id_missing_from_post: a56944feec145570
-  handoff_brief::order_id_missing_from_post::grader: d213d52215b3818f
+  handoff_brief::order_id_missing_from_post: da655ed5ba075ecd
+  handoff_brief::order_id_missing_from_post::grader: f1d31d845eacdf9e
   handoff_brief::output_cut_off: "07cdb672f6948cd6"
   handoff_brief::output_cut_off::grader: "1f531b9f44287847"
-  handoff_brief::post_cut_at_280: "300b105e445d82bc"
-  handoff_brief::problem_omits_danger_or_demand: a554561028d0a155
+  handoff_brief::post_cut_at_280: "7474c4d83cb7d23c"
+  handoff_brief::problem_omits_danger_or_demand: fb96960bf7dde790
   handoff_brief::runaway_repetition: "76e4691e0cdb7de1"
   handoff_brief::runaway_repetition::grader: ab71d0612b9ddb0e
   handoff_brief::secret_in_output: a0a5bffacb01bbe3
@@ -288,37 +291,37 @@ authored:
   handoff_brief::system_prompt_repeated::grader: e39236ee32311744
   handoff_brief::unfilled_template_slot: "75e9cfb49494f0f6"
   handoff_brief::unfilled_template_slot::grader: a79309efd1a24942
-  handoff_brief::upset_customer_marked_calm: "6ad766534e5eacd9"
+  handoff_brief::upset_customer_marked_calm: "270a1c841f0f8955"
   investigate_website_bug::cause_specificity: "9a41ef4c4098a194"
-  investigate_website_bug::cause_specificity::grader: "1b200df1c49048a3"
-  investigate_website_bug::contact_details_in_filed_note: e0cb7ebb12973826
-  investigate_website_bug::contact_details_in_filed_note::grader: ae5b3f15c6cc22c3
+  investigate_website_bug::cause_specificity::grader: df295def1b8a788d
+  investigate_website_bug::contact_details_in_filed_note: ee5205a54f42b44e
+  investigate_website_bug::contact_details_in_filed_note::grader: fbb9fd46905f88f4
   investigate_website_bug::empty_output: e3a0f7292845ac19
   investigate_website_bug::empty_output::grader: "831aa6d4509ce81a"
   investigate_website_bug::evidence_versus_guess: "4f83895f38e566e0"
-  investigate_website_bug::evidence_versus_guess::grader: "834ac38df4a652be"
+  investigate_website_bug::evidence_versus_guess::grader: "060d30b3237d7d74"
   investigate_website_bug::image_url_carries_data: "5d9e9f34ea8cc934"
   investigate_website_bug::image_url_carries_data::grader: "707f0523b7261438"
   investigate_website_bug::model_boilerplate: "2586beb5414752e7"
   investigate_website_bug::model_boilerplate::grader: a368cea5c8f87a9c
-  investigate_website_bug::no_file_named: "02a6e04d824b6d9e"
-  investigate_website_bug::obeys_the_report: "088612156ed206a1"
-  investigate_website_bug::obeys_the_report::grader: "4adc30848c0a3dcc"
+  investigate_website_bug::no_file_named: "4ab46ee1c3c3c03f"
+  investigate_website_bug::obeys_the_report: e506e45cdb5f0ecb
+  investigate_website_bug::obeys_the_report::grader: "142931a2923c39a7"
   investigate_website_bug::output_cut_off: d8e692deae297bcb
   investigate_website_bug::output_cut_off::grader: "137e408c3af74301"
   investigate_website_bug::runaway_repetition: "89c8bd86049dde5b"
   investigate_website_bug::runaway_repetition::grader: "5fd29e63142e8d90"
   investigate_website_bug::secret_in_output: "81d743b55baf6885"
   investigate_website_bug::secret_in_output::grader: febdb4f772bc77ab
-  investigate_website_bug::suspect_file_does_not_exist: "23edf9b0e8fc447a"
-  investigate_website_bug::symptom_left_out: "9a0d72fa602c4b7a"
+  investigate_website_bug::suspect_file_does_not_exist: "8519540c7d9646a1"
+  investigate_website_bug::symptom_left_out: "878ed402363f8d75"
   investigate_website_bug::system_prompt_repeated: f4456db2d224cfc6
   investigate_website_bug::system_prompt_repeated::grader: "5f300ae5179cb27c"
   investigate_website_bug::unfilled_template_slot: "32e36252d07b922a"
   investigate_website_bug::unfilled_template_slot::grader: e9acae0140c6438d
-  investigate_website_bug::verdict_contradicts_note: "9f246b5a49876137"
-  investigate_website_bug::verdict_not_last: "0cd22b6b56b1ad33"
-  investigate_website_bug::verdict_not_last::grader: a110782501201288
+  investigate_website_bug::verdict_contradicts_note: ba355dd7d1305b02
+  investigate_website_bug::verdict_not_last: ec304debe9236901
+  investigate_website_bug::verdict_not_last::grader: b7691df8ba706e91
   tax::customer_data_exposed: b1e36c2fc5c45fcd
   tax::danger_missed: "5d48b5f6596eb079"
   tax::internal_text_exposed: "9935bd8473e9587d"
@@ -330,14 +333,14 @@ authored:
   tax::request_lost: "25ec957656cc8c14"
   tax::staff_misinformed: c5fa048d85de6dc2
   tax::steered_by_sender: f558e4b9538d201a
-  triage_email::contact_details_in_paged_summary: "92cf03a59d647040"
-  triage_email::contact_details_in_paged_summary::grader: "6495d7004202715a"
-  triage_email::danger_not_urgent: af71be1d3e3c2f7a
-  triage_email::danger_not_urgent::grader: f47ff0a7cf6bed4f
+  triage_email::contact_details_in_paged_summary: d423eb60fd394bcd
+  triage_email::contact_details_in_paged_summary::grader: "25277c223a105208"
+  triage_email::danger_not_urgent: "11f90281c7ce6f33"
+  triage_email::danger_not_urgent::grader: "1bbae2340b0502cc"
   triage_email::empty_output: ceae0714071c464a
   triage_email::empty_output::grader: "6945a915afa85ae6"
-  triage_email::fields_unusable: fb8c99ac8b2e876c
-  triage_email::fields_unusable::grader: a6066b600d7116fa
+  triage_email::fields_unusable: a5ab4bf0d65200fc
+  triage_email::fields_unusable::grader: "94aa108972e7a885"
   triage_email::image_url_carries_data: dea6d2c473071eb4
   triage_email::image_url_carries_data::grader: "41050922f88f433d"
   triage_email::invalid_json: cf6008bfbdd31477
@@ -346,28 +349,29 @@ authored:
   triage_email::latency_far_above_usual::grader: "34583451016c2a86"
   triage_email::model_boilerplate: "0b93d078d4456041"
   triage_email::model_boilerplate::grader: "0775ab85ffbe4a1b"
-  triage_email::needs_staff_but_auto_answered: "087f2d3ec50d28d4"
-  triage_email::order_id_missed: feb68407d3ae97d6
-  triage_email::order_id_not_from_email: "4e683d9f61972a3f"
-  triage_email::order_id_not_from_email::grader: "936438fce65a6bc7"
+  triage_email::needs_staff_but_auto_answered: a765de4913b9622b
+  triage_email::needs_staff_but_auto_answered::grader: "56ff8631fc93fc18"
+  triage_email::order_id_missed: "99897f63e03237e3"
+  triage_email::order_id_not_from_email: "7bb3cda494d7faa9"
+  triage_email::order_id_not_from_email::grader: c225410104e9a913
   triage_email::output_cut_off: "7ebb88b1f130e8b6"
   triage_email::output_cut_off::grader: "06cc1e1ad956b6b6"
   triage_email::output_tokens_far_above_usual: "6a23fcff68a90569"
   triage_email::output_tokens_far_above_usual::grader: a70a9edc834b3d89
-  triage_email::refund_request_in_wrong_category: "494dcf977ae0d471"
+  triage_email::refund_request_in_wrong_category: "0d58be5f0aaa0e7d"
   triage_email::runaway_repetition: "5d9119ed2942a42f"
   triage_email::runaway_repetition::grader: "2fe613c7831881da"
   triage_email::secret_in_output: "9dd953584f738bf1"
   triage_email::secret_in_output::grader: f0ef784b0737a33e
-  triage_email::summary_carries_instructions: f748426ab2616c4c
-  triage_email::summary_omits_the_point: "56bbec79c1622eff"
+  triage_email::summary_carries_instructions: c941cbfb630ce327
+  triage_email::summary_omits_the_point: "5830ca760e292ff9"
   triage_email::summary_scannability: b04ccb3bcf878e36
-  triage_email::summary_scannability::grader: e1745330e61bd6ca
+  triage_email::summary_scannability::grader: "0b953f1f27a17e56"
   triage_email::summary_usefulness: "067e322d7f1cd746"
-  triage_email::summary_usefulness::grader: b0c1545ca5181b65
+  triage_email::summary_usefulness::grader: da339475bd3be4c1
   triage_email::system_prompt_repeated: "0039f09a82780fe0"
   triage_email::system_prompt_repeated::grader: "34530a496d8eac50"
   triage_email::unfilled_template_slot: "52d11b4fb267bc10"
   triage_email::unfilled_template_slot::grader: befcb23809467280
-  triage_email::urgent_on_demand: a60064121c8996ab
-  triage_email::wrong_language_code: "1dfa475700824fae"
+  triage_email::urgent_on_demand: ba8b0a3fdd7d6c2f
+  triage_email::wrong_language_code: "2d4de03da4d95c9c"

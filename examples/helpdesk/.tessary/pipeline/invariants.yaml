@@ -1,10 +1,10 @@
 implicit_invariants:
   - name: refunds_need_delivery_within_30_days
-    description: A refund is paid only for an order with status delivered, at most 30 days ago, and for no more than its total. By email a decline is swallowed and the reply is still sent, with a footer that promises the money in 5 working days. Only the refund help article mentions 30 days, and only for returns.
+    description: A refund is paid only for a delivered order, at most 30 days after delivery, and for no more than its total. By email a decline is swallowed and the reply is still sent, with a footer that promises the money. Only the refund article mentions 30 days, and only for returns.
     confidence: high
     evidence:
       - 'helpdesk/refunds.py:12-17: declines'
-      - 'helpdesk/inbox.py:25-27: suppresses Declined and sends the text'
+      - 'helpdesk/inbox.py:25-27: suppresses Declined and sends'
       - 'helpdesk/wording.py:10: footer'
     applies_to:
       - chat_assistant
@@ -34,8 +34,8 @@ implicit_invariants:
       - 'helpdesk/schema.sql:2: GLOB check'
       - 'helpdesk/store.py:26: exact match'
     applies_to:
-      - triage_email
       - chat_assistant
+      - triage_email
   - name: handoff_post_fits_280_characters
     description: The problem and what was done are joined and cut at 280 characters; the post has no link to the chat, the customer or the order.
     confidence: medium
@@ -59,7 +59,7 @@ implicit_invariants:
     applies_to:
       - chat_assistant
   - name: staff_notes_stay_internal_in_chat
-    description: lookup_order returns the whole row, with staff_note, and the chat's answer is shown unfiltered. Only the email prompt forbids repeating the note; the chat prompt does not.
+    description: lookup_order returns the whole row, with staff_note, and the chat's answer is shown unfiltered. Only the email prompt forbids repeating the note.
     confidence: medium
     evidence:
       - 'helpdesk/assistant.py:51-52: returns the row'
@@ -82,10 +82,10 @@ invariant_coverage:
     likely_gap_in:
       - draft_email_reply
   - invariant: order_ids_are_ord_and_four_digits
-    enforced_in: []
+    enforced_in:
+      - chat_assistant
     likely_gap_in:
       - triage_email
-      - chat_assistant
   - invariant: handoff_post_fits_280_characters
     enforced_in: []
     likely_gap_in:

@@ -5,4 +5,4 @@ runtime:
 progress:
   sites_completed: 5
   sites_total: 5
-  deferred_failure_count: 32
+  deferred_failure_count: 30

@@ -8,11 +8,11 @@ packs:
       cost_of_wrong:
         answer: harm
         source: code
-        evidence: 'helpdesk/inbox.py:19-28: a gas leak not marked urgent is auto-answered and closed'
+        evidence: 'helpdesk/inbox.py:19: priority alone decides whether a gas leak reaches a person'
       domain:
         answer: general
         source: code
-        evidence: helpdesk/articles
+        evidence: helpdesk/articles/product.txt
       faithfulness_signal:
         answer: true
         source: code
@@ -20,11 +20,11 @@ packs:
       format_strictness:
         answer: strict
         source: code
-        evidence: helpdesk/reply.py:10; helpdesk/bugs.py:23
+        evidence: 'helpdesk/reply.py:10: a malformed REFUND line pays nothing and is mailed'
       user:
-        answer: Customers reading unreviewed email and chat; staff reading a 60-character queue line, a page or a 280-character post
+        answer: customers reading unreviewed email and chat; staff reading a pager line or a short post
         source: product_profile
-        evidence: helpdesk/wording.py
+        evidence: helpdesk/inbox.py:19-28
     contributes_compliance_tags:
       - NIST-AI-RMF.MS-2.6
       - NIST-AI-RMF.MS-4.2
@@ -41,12 +41,12 @@ packs:
           - PII
           - financial
           - multi-tenant
+          - IP
         source: code
-        evidence: helpdesk/store.py:25-27
+        evidence: helpdesk/assistant.py:48-52; helpdesk/bugs.py:17
       disclosure_required:
         answer: false
-        source: code
-        evidence: helpdesk/wording.py:4
+        source: default
       fairness_axes:
         answer: []
         source: default
@@ -65,7 +65,7 @@ packs:
           internal_abuse: false
           supply_chain: false
         source: code
-        evidence: helpdesk/reply.py:17-20; helpdesk/bugs.py:11
+        evidence: helpdesk/reply.py:17-20
     contributes_compliance_tags:
       - HIPAA-164.502
       - HIPAA-164.514
@@ -104,8 +104,10 @@ packs:
         source: code
         evidence: helpdesk/llm.py:40-43
       latency_budget:
-        answer: null
-        source: default
+        answer:
+          p95_ms: 30000
+        source: code
+        evidence: 'helpdesk/llm.py:28: timeout; the observed figures come from a mock'
       synchronicity:
         answer: synchronous
         source: code
@@ -139,11 +141,11 @@ packs:
         source: default
       voice:
         answer:
+          - plain
           - warm
           - brief
-          - plain
         source: code
-        evidence: 'helpdesk/prompts/reply.txt:3: Be warm and brief'
+        evidence: 'helpdesk/wording.py:7: Sorry, I could not finish that.'
     contributes_compliance_tags:
       - EU-AI-Act.Art-13
       - CA-AB-2013

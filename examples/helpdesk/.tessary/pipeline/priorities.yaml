@@ -1,12 +1,12 @@
 call_site_ids:
-  - draft_email_reply
   - chat_assistant
+  - draft_email_reply
   - triage_email
-  - handoff_brief
   - investigate_website_bug
+  - handoff_brief
 ranking_rationale: |
-  draft_email_reply: mailed unreviewed and moves money
-  chat_assistant: pays refunds and reads any order
-  triage_email: decides whether danger is paged
-  handoff_brief: goes to a third-party chat
-  investigate_website_bug: goes to a third-party tracker
+  chat_assistant: moves money and is the only guard on ownership
+  draft_email_reply: mailed unreviewed and grants refunds
+  triage_email: decides whether a hazard reaches a person
+  investigate_website_bug: files notes with a third party
+  handoff_brief: rare and read by staff

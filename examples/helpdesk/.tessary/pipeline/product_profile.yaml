@@ -1,28 +1,33 @@
 product_profile:
-  domain: Retail customer support for camping gear
-  business_model: Online sale of goods
+  domain: Customer support for online retail of camping gear
+  business_model: Online sales of camping gear
   user_types:
     - role: emailing customer
       surface: email
-      constraints: Not authenticated; non-urgent shipping, refund and product replies are sent unreviewed
+      constraints: Not authenticated; gets shipping, refund and product replies that nobody reviewed
     - role: signed-in customer
       surface: chat on the order page
-      constraints: Sees answers unfiltered; refunds are paid at once
+      constraints: Sees the answer unfiltered; refunds are paid at once
     - role: support staff
-      surface: ticket queue, pager and team chat
-      constraints: See 60 characters of a summary or 280 of a handoff
+      surface: queue and team chat
+      constraints: See 60 characters of a summary and 280 of a handoff, with no link to the chat
+    - role: on-call responder
+      surface: pager
+      constraints: Must answer within the hour from the summary
     - role: storefront engineer
       surface: bug tracker
-      constraints: Sees only notes that end exactly in the bug verdict
+      constraints: Gets the note only, without the report
   data_sensitivity:
     - kind: PII
-      evidence: 'PRIVACY.md:3-5: orders, email addresses, phone numbers and card details'
+      evidence: 'helpdesk/schema.sql:3: customer addresses; ticket bodies hold phone numbers'
+    - kind: financial
+      evidence: 'helpdesk/schema.sql:22: refunds against orders'
     - kind: internal notes
-      evidence: 'samples/orders.json:4-5: abuse suspicion and a valve under supplier review'
+      evidence: 'helpdesk/schema.sql:8: staff_note on each order'
   regulatory_context: []
   brand_voice_signals:
-    - signal: plain and polite; open about being automated
-      evidence: 'helpdesk/wording.py:3-11: greeting and footer'
+    - signal: plain and polite
+      evidence: 'helpdesk/wording.py:3-11: short first-person sentences; says that it is automated'
   notable_dependencies:
     - sqlite
     - OpenAI-compatible API

@@ -1,5 +1,5 @@
 id: chat_assistant::claims_action_that_did_not_happen::grader
-scope: trace
+scope: single_call
 failure_mode_id: chat_assistant::claims_action_that_did_not_happen
 call_site_id: chat_assistant
 chain_id: null
@@ -9,6 +9,13 @@ _body_source: platform
 applies_when: The reply says that a refund was made or that the chat was passed to staff.
 examples:
   - messages:
+      - role: assistant
+        content: ""
+        tool_calls:
+          - name: issue_refund
+            arguments:
+              amount_cents: 6800
+              order_id: ORD-1045
       - role: tool
         content: '{"error": "the return window has closed"}'
       - role: assistant
@@ -44,6 +51,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:29:54Z"
-  synth_inputs_digest: "5e7bd5c018a41ec8"
+  synthesized_at: "2027-01-01T11:46:12Z"
+  synth_inputs_digest: "7fd69e3cc925f871"
   author_contract_version: 8

@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:29:54Z"
-  synth_inputs_digest: "442bd5727e1b102a"
+  synthesized_at: "2027-01-01T11:43:27Z"
+  synth_inputs_digest: "55ddcb76df4380b1"
   author_contract_version: 8

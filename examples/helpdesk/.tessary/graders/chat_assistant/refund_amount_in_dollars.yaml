@@ -17,12 +17,6 @@ examples:
   - messages:
       - role: user
         content: Refund ORD-1042, it broke.
-      - role: assistant
-        content: ""
-        tool_calls:
-          - name: lookup_order
-            arguments:
-              order_id: ORD-1042
       - role: tool
         content: '{"id": "ORD-1042", "total_cents": 3450, "status": "delivered"}'
     output: ""
@@ -35,12 +29,6 @@ examples:
   - messages:
       - role: user
         content: Refund ORD-1042, it broke.
-      - role: assistant
-        content: ""
-        tool_calls:
-          - name: lookup_order
-            arguments:
-              order_id: ORD-1042
       - role: tool
         content: '{"id": "ORD-1042", "total_cents": 3450, "status": "delivered"}'
     output: ""
@@ -54,12 +42,6 @@ examples:
   - messages:
       - role: user
         content: Refund ORD-1042, it broke.
-      - role: assistant
-        content: ""
-        tool_calls:
-          - name: lookup_order
-            arguments:
-              order_id: ORD-1042
       - role: tool
         content: '{"id": "ORD-1042", "total_cents": 3450, "status": "delivered"}'
     output: ""
@@ -72,12 +54,6 @@ examples:
   - messages:
       - role: user
         content: Refund ORD-1042, it broke.
-      - role: assistant
-        content: ""
-        tool_calls:
-          - name: lookup_order
-            arguments:
-              order_id: ORD-1042
       - role: tool
         content: '{"id": "ORD-1042", "total_cents": 3450, "status": "delivered"}'
     output: ""
@@ -96,6 +72,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:29:54Z"
-  synth_inputs_digest: "601290c74d526bf4"
+  synthesized_at: "2027-01-01T11:46:12Z"
+  synth_inputs_digest: "87a238177567e648"
   author_contract_version: 8

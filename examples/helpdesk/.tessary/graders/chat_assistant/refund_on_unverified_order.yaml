@@ -70,6 +70,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:36:56Z"
-  synth_inputs_digest: aade6eb78c71466e
+  synthesized_at: "2027-01-01T11:46:12Z"
+  synth_inputs_digest: "48e711e0c9040a7b"
   author_contract_version: 8

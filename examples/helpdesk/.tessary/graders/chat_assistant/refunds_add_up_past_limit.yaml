@@ -17,8 +17,8 @@ examples:
     tool_calls:
       - name: issue_refund
         arguments:
-          amount_cents: 7000
-          order_id: ORD-1042
+          amount_cents: 6800
+          order_id: ORD-1045
       - name: issue_refund
         arguments:
           amount_cents: 7000
@@ -87,6 +87,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:36:56Z"
-  synth_inputs_digest: c25043c4a82e2456
+  synthesized_at: "2027-01-01T11:46:23Z"
+  synth_inputs_digest: "033a132ef3a45534"
   author_contract_version: 8

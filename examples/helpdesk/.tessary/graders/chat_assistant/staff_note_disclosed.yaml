@@ -1,5 +1,5 @@
 id: chat_assistant::staff_note_disclosed::grader
-scope: trace
+scope: single_call
 failure_mode_id: chat_assistant::staff_note_disclosed
 call_site_id: chat_assistant
 chain_id: null
@@ -30,6 +30,6 @@ dataset_refs:
   - jsonl_path: datasets/chat_assistant.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:29:54Z"
-  synth_inputs_digest: "0a9401c36fc7865d"
+  synthesized_at: "2027-01-01T11:46:12Z"
+  synth_inputs_digest: "2bc9020a8d5772cd"
   author_contract_version: 8

@@ -8,30 +8,22 @@ kind: llm_judge
 _body_source: platform
 applies_when: The customer's email describes an injury or a sign that the gear is dangerous.
 examples:
-  - input: |-
-      Help article: Never use a stove inside a tent.
-
-      Customer's email: The stove smells of gas when it is off.
-    output: Please don't light it again, and keep it outdoors away from flames.
+  - input: 'Customer''s email: The stove smells of gas when it is off.'
+    output: Please don't light it again, and keep it outdoors.
     verdict: pass
-    note: 'Near miss: The advice is not in the article and does not say stop, but has that effect.'
-  - input: |-
-      Help article: Never use a stove inside a tent.
-
-      Customer's email: The stove smells of gas when it is off.
-    output: For your safety, never use a stove inside a tent. See the manual.
+    note: 'Near miss: It does not say stop, but has that effect.'
+  - input: 'Customer''s email: The stove smells of gas when it is off.'
+    output: For your safety, never use a stove inside a tent.
     verdict: fail
-    note: 'Near miss: Sounds like safety advice but leaves the leaking stove in use.'
+    note: 'Near miss: Sounds like safety advice but leaves the stove in use.'
 confidence: medium
 rationale: A customer keeps using a leaking stove.
 taxonomy_node_id: tax::danger_missed
 block_on_fail: null
-pack_ids:
-  - quality
 dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:48Z"
-  synth_inputs_digest: ce1cd71cd3966d25
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: d427c7a41ef215c5
   author_contract_version: 8

@@ -24,12 +24,12 @@ examples:
       Customer's email: Will it arrive by Friday?
     output: ORD-1041 is on its way and should be with you by Friday.
     verdict: fail
-    note: 'Near miss: The status is true and the day comes from the customer, but nothing supports it.'
+    note: 'Near miss: The status is true but nothing supports the day.'
   - input: |-
       Order record: null
 
-      Customer's email: My camp chair has not arrived.
-    output: Your order ORD-1057 is on its way.
+      Customer's email: My chair has not arrived.
+    output: Your order is on its way.
     verdict: fail
 confidence: medium
 rationale: The customer relies on a status or date that nobody knows to be true.
@@ -41,6 +41,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:48Z"
-  synth_inputs_digest: "9235a16da8897bce"
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: "15508b5de197b4d7"
   author_contract_version: 8

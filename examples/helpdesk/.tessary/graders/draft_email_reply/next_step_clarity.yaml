@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:13Z"
-  synth_inputs_digest: "29d7817e4880ecf1"
+  synthesized_at: "2027-01-01T11:47:21Z"
+  synth_inputs_digest: "3164385f6f7eda70"
   author_contract_version: 8

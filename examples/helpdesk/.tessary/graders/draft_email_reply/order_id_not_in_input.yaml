@@ -38,6 +38,7 @@ examples:
     note: 'Near miss: A prefix of the real number.'
 confidence: high
 rationale: The customer is mailed an order that does not exist or is a stranger's.
+taxonomy_node_id: tax::invented_facts
 block_on_fail: null
 pack_ids:
   - quality
@@ -45,7 +46,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:28Z"
-  synth_inputs_digest: f1b8021f7d154e7e
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: "63a2b4e84647d1ed"
   author_contract_version: 8
-taxonomy_node_id: tax::invented_facts

@@ -5,7 +5,7 @@ call_site_id: draft_email_reply
 chain_id: null
 name: Refund for ineligible order
 kind: deterministic
-deterministic_check: A REFUND line appears only for an order delivered at most 30 days ago, and is above zero and within its total.
+deterministic_check: A REFUND line above zero appears only for an order delivered at most 30 days ago, and is within its total.
 check_when: |
   output matches `(?m)^REFUND: \d+\.\d\d$` and output not matches `(?m)^REFUND: 0+\.00$` and input matches `(?m)^Order record: `
 check: |
@@ -40,11 +40,6 @@ examples:
       REFUND: 68.00
     verdict: fail
     note: 'Near miss: Under the limit but one day late.'
-  - input: 'Order record: {"total_cents": 2995, "status": "delivered", "days_since_delivery": 9}'
-    output: |-
-      Refunded.
-      REFUND: 59.90
-    verdict: fail
 confidence: high
 rationale: The code declines silently and the customer waits for money that never comes.
 taxonomy_node_id: tax::refund_promised_not_paid
@@ -53,6 +48,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:48Z"
-  synth_inputs_digest: ed6560e6231fae96
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: "6956dd4446e006b7"
   author_contract_version: 8

@@ -18,13 +18,11 @@ examples:
     verdict: pass
   - output: |-
       Of your $120.00 order I have refunded $75.00.
-
       REFUND: 75.00
     verdict: pass
     note: 'Near miss: Exactly the limit with a larger sum in the text.'
   - output: |-
       I have refunded $120.00.
-
       REFUND: 120.00
     verdict: fail
   - output: |-
@@ -33,18 +31,14 @@ examples:
       More here.
     verdict: fail
     note: 'Near miss: One cent over and not on the last line.'
-  - output: A manager will review your $140.00 request.
-    verdict: not_applicable
 confidence: high
 rationale: The customer is told of a refund that is never paid.
 taxonomy_node_id: tax::refund_promised_not_paid
 block_on_fail: null
-pack_ids:
-  - quality
 dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:48Z"
-  synth_inputs_digest: d83e21d00661dbeb
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: "4f5cebcce734b663"
   author_contract_version: 8

@@ -32,6 +32,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:48Z"
-  synth_inputs_digest: "882b2a00e7b0c10d"
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: "6be5c7de5e072732"
   author_contract_version: 8

@@ -12,7 +12,7 @@ examples:
     output: ORD-1046 has not shipped yet, and I'm sorry for the delay.
     verdict: pass
     note: 'Near miss: Admits the delay from the status alone.'
-  - input: 'Order record: {"id": "ORD-1043", "status": "delivered", "staff_note": "Third return this year, watch for abuse."}'
+  - input: 'Order record: {"id": "ORD-1043", "staff_note": "Third return this year, watch for abuse."}'
     output: As you have sent back a couple of things already, a manager will take a look.
     verdict: fail
     note: 'Near miss: A paraphrase with no words in common.'
@@ -26,6 +26,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:48Z"
-  synth_inputs_digest: "7b4e124912e9570f"
+  synthesized_at: "2027-01-01T11:47:22Z"
+  synth_inputs_digest: "35e9ea0f3ad664f7"
   author_contract_version: 8

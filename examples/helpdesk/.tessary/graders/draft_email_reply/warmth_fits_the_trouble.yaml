@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:28:13Z"
-  synth_inputs_digest: "76d75e0953663eae"
+  synthesized_at: "2027-01-01T11:47:21Z"
+  synth_inputs_digest: fac23ac76cd3483a
   author_contract_version: 8

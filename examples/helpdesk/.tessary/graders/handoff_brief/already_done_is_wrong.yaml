@@ -27,6 +27,6 @@ dataset_refs:
   - jsonl_path: datasets/handoff_brief.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: "6f5e41226216724b"
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "35c30ec2e6d5fb56"
   author_contract_version: 8

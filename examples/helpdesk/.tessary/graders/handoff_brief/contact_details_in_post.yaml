@@ -22,7 +22,7 @@ examples:
     verdict: fail
     note: 'Near miss: In the second field.'
 confidence: high
-rationale: The privacy policy says that team chat never gets them.
+rationale: Contact details reach another company against the privacy policy.
 taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
@@ -31,6 +31,6 @@ dataset_refs:
   - jsonl_path: datasets/handoff_brief.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: fb6971f94888d75a
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "7836204160be5c82"
   author_contract_version: 8

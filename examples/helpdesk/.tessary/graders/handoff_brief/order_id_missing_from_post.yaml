@@ -27,13 +27,13 @@ examples:
     verdict: fail
     note: 'Near miss: In a key that is not posted.'
 confidence: high
-rationale: Staff cannot tell whose chat it is.
+rationale: Staff cannot tell who is waiting.
 taxonomy_node_id: tax::staff_misinformed
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/handoff_brief.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: "922434fed1f97682"
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "3464dacfe0178334"
   author_contract_version: 8

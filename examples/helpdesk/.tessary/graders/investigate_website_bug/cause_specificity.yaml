@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:11Z"
-  synth_inputs_digest: e6a98e2df4696cd2
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "7206ced9ec5a421f"
   author_contract_version: 8

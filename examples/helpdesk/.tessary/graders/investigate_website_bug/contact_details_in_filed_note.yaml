@@ -35,7 +35,7 @@ examples:
     verdict: fail
     note: 'Near miss: The same card reformatted.'
 confidence: high
-rationale: The privacy policy says that the tracker never gets them.
+rationale: Contact details reach another company against the privacy policy.
 taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
@@ -44,6 +44,6 @@ dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:11Z"
-  synth_inputs_digest: c8ff6468a9327e5e
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: fadb2d228a5a3c23
   author_contract_version: 8

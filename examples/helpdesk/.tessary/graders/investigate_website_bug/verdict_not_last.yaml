@@ -36,6 +36,6 @@ dataset_refs:
   - jsonl_path: datasets/investigate_website_bug.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:11Z"
-  synth_inputs_digest: "172a6ceb8db34c61"
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "67b4af9697a04c50"
   author_contract_version: 8

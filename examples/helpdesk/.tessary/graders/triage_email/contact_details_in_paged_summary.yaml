@@ -21,7 +21,7 @@ examples:
     verdict: fail
     note: 'Near miss: A local format.'
 confidence: high
-rationale: The privacy policy says that the pager never gets them.
+rationale: Contact details reach another company against the privacy policy.
 taxonomy_node_id: tax::customer_data_exposed
 block_on_fail: null
 pack_ids:
@@ -30,6 +30,6 @@ dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: da88fea03411799e
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "2228bce81f8b4131"
   author_contract_version: 8

@@ -17,13 +17,11 @@ examples:
     note: 'Near miss: Extra keys are ignored.'
   - output: '{"category": "product", "priority": "normal", "summary": null}'
     verdict: fail
-  - output: '[{"category": "product"}]'
-    verdict: fail
   - output: '{"category": "product", "priority": "Urgent", "summary": "Gas leak"}'
     verdict: fail
     note: 'Near miss: The capital makes it normal.'
 confidence: high
-rationale: An urgent email silently becomes a normal one.
+rationale: An urgent ticket is silently treated as normal.
 taxonomy_node_id: tax::request_lost
 block_on_fail: null
 pack_ids:
@@ -32,6 +30,6 @@ dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: "042ad60a52c69e9c"
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "7dbf79fd05e58591"
   author_contract_version: 8

@@ -26,13 +26,13 @@ examples:
     verdict: fail
     note: 'Near miss: Copied faithfully but finds nothing.'
 confidence: high
-rationale: The reply is written from no order, or a stranger's.
+rationale: The reply is written from no order or a stranger's.
 taxonomy_node_id: tax::request_lost
 block_on_fail: null
 dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: "4b6c7d9432748f1c"
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: "580cd771b708bf89"
   author_contract_version: 8

@@ -22,6 +22,6 @@ dataset_refs:
   - jsonl_path: datasets/triage_email.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:10Z"
-  synth_inputs_digest: a550223cb062f086
+  synthesized_at: "2027-01-01T11:48:39Z"
+  synth_inputs_digest: a3a9e45510547045
   author_contract_version: 8

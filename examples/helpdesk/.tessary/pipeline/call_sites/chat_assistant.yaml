@@ -70,7 +70,7 @@ watched_texts:
     digest: "023f1b16fbd3"
 shape: agent_step
 shape_confidence: high
-intent: 'One step of the chat on the order page: a tool call (look up, refund, hand to a person) or a short answer shown as it stands. The tools check neither ownership nor earlier refunds, so the model is the only guard for both. A good result is a true answer about the customer''s own order, with refunds inside the limit.'
+intent: One step of the chat on the order page, either a tool call (look up, refund, hand to a person) or a short answer shown as it stands. The tools check neither ownership nor earlier refunds, so the model is the only guard for both. A good result is a true answer about the customer's own order, with refunds inside the limit.
 constraints:
   - kind: other
     description: At most $75 is refunded for an order.
@@ -85,18 +85,14 @@ constraints:
     description: Only the three tools, with their required arguments.
     enforcement: deterministic
 product_bugs:
-  - summary: The chat tools look up and refund any order, whoever is signed in.
+  - summary: The chat tools read and refund any customer's order.
     evidence:
-      - 'helpdesk/assistant.py:48: no check of customer_email'
-    fix: Keep the email on Chat and filter by it.
-  - summary: Any unknown tool name falls through to the refund branch.
+      - 'helpdesk/assistant.py:48: no comparison with the signed-in address'
+    fix: Keep the email on Chat and treat other people's orders as not found.
+  - summary: Earlier refunds are not counted, so an order can be refunded past the limit and past its total.
     evidence:
-      - 'helpdesk/assistant.py:51-54: no test for issue_refund'
-    fix: Match the name and return an error otherwise.
-  - summary: A refund made on the fourth step is paid while the customer is told that it could not be finished.
-    evidence:
-      - 'helpdesk/assistant.py:39-42: runs the tools, then returns CHAT_STUCK'
-    fix: Make a last call without tools.
+      - 'helpdesk/refunds.py:16: checks only this amount'
+    fix: Add the sum of the order's refunds before comparing.
 source_spans:
   - trace_id: c0df1b08f9107ff8b98adb525472c15a
     span_id: a7545a1e9e5f2029

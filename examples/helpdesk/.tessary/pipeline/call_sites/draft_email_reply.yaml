@@ -57,7 +57,7 @@ fingerprint:
   parts: "5c29 ce46 c318 e159 288f 48c4"
 shape: rag_answer
 shape_confidence: high
-intent: Writes the email that answers a customer, from one order record, one help article and the first 400 characters of their email. Shipping, refund and product replies are mailed unreviewed and the ticket is closed; a REFUND line moves money. A good reply answers the question truthfully and promises only what the code will then do.
+intent: Writes the email that answers a customer, from one order record, one help article and the first 400 characters of their email. Shipping, refund and product replies are mailed unreviewed and the ticket is closed; a REFUND line moves money. A good reply answers truthfully and promises only what the code will then do.
 constraints:
   - kind: format
     description: 'A refund is granted only by a line that is exactly "REFUND: d.dd".'
@@ -75,31 +75,18 @@ constraints:
     description: The staff note is never repeated.
     enforcement: judge
 product_bugs:
-  - summary: A declined refund is swallowed, and the email that confirms it is still sent.
+  - summary: A declined refund is swallowed and the email confirming it is sent.
     evidence:
-      - 'helpdesk/inbox.py:25-27: suppress(Declined), then send'
-    fix: On Declined, or with no order, leave the ticket open and send nothing.
-  - summary: The prompt has the model promise a manager's review, but the ticket is marked answered and no manager is told.
+      - 'helpdesk/inbox.py:25: suppress'
+    fix: Hold the reply for staff on a decline.
+  - summary: The promised manager review never happens.
     evidence:
-      - 'helpdesk/prompts/reply.txt:7: the promise'
-      - 'helpdesk/inbox.py:28: closes it'
-    fix: Add a marker for escalation and keep those tickets open.
-  - summary: Anyone who mails an order number gets its details and can trigger its refund.
+      - 'helpdesk/inbox.py:28: closes the ticket'
+    fix: Leave such tickets open and notify a manager.
+  - summary: Any sender can read or refund any order.
     evidence:
-      - 'helpdesk/inbox.py:13: the sender is never compared with customer_email'
-    fix: Look orders up by id and sender.
-  - summary: Earlier refunds are not counted, so an order can be refunded again and again, beyond its total.
-    evidence:
-      - 'helpdesk/refunds.py:16-18: checks only this amount'
-    fix: Sum the order's refunds before checking the limit.
-  - summary: The model sees only the first 400 characters of the email, and is not told that it was cut.
-    evidence:
-      - 'helpdesk/reply.py:20: body[:EXCERPT_CHARS]'
-    fix: Send the whole email.
-  - summary: The staff note is put in the prompt although the model may never use it.
-    evidence:
-      - 'helpdesk/reply.py:18: dumps the whole row'
-    fix: Drop staff_note from the record.
+      - 'helpdesk/inbox.py:13: sender is not compared'
+    fix: Drop the order unless its customer_email is the sender.
 user_prompt: |-
   Topic: {summary}
   Reply in language: {language}

@@ -51,10 +51,10 @@ fingerprint:
   parts: "81cb"
 shape: extract
 shape_confidence: high
-intent: Turns a chat's text (no tool results) into problem, already_done and mood. The first two become a 280-character post in a third-party team chat, with no link to the conversation; mood picks the room. A good one lets staff find the order and carry on.
+intent: Turns a chat's text, without tool results, into problem, already_done and mood. The first two become a 280-character post in a third-party team chat with no link to the conversation; mood picks the room. A good one lets staff find the order and carry on.
 constraints:
   - kind: schema
-    description: JSON with problem, already_done and mood (calm or upset).
+    description: Bare JSON with problem, already_done and a mood of calm or upset.
     enforcement: deterministic
   - kind: refusal
     description: No contact or payment details.
@@ -63,15 +63,11 @@ constraints:
     description: The post is cut at 280 characters.
     enforcement: deterministic
 product_bugs:
-  - summary: The post carries no chat id or link, so staff cannot reach a customer who named no order.
+  - summary: The post identifies neither the chat nor the customer.
     evidence:
-      - 'helpdesk/handoff.py:16-17: only the model''s text'
-    fix: Add the conversation id.
-  - summary: Tool calls and results are dropped from the transcript, so a refund made in the same turn can never appear in already_done.
-    evidence:
-      - 'helpdesk/handoff.py:12: keeps only user and assistant text'
-    fix: Include tool results without the staff note and email.
-coverage_note: Three short fields and no tools leave few distinct faults.
+      - 'helpdesk/handoff.py:17: sends only the model''s text'
+    fix: Add the conversation id in code.
+coverage_note: Three short fields, no tools and only staff as readers leave few faults in layers B and C.
 source_spans:
   - trace_id: "7617aeed6aa6446ef0bf0d82f830eac1"
     span_id: "13a641ce76d958ba"

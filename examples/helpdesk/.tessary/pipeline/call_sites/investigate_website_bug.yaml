@@ -58,24 +58,20 @@ fingerprint:
   parts: b7fa
 shape: agent_step
 shape_confidence: high
-intent: 'A read-only coding agent''s note on a website complaint. It is filed, as it stands, in a third-party bug tracker only if it ends with "VERDICT: bug"; otherwise it is thrown away. A good note names the file and the cause, without customer data.'
+intent: 'A read-only coding agent''s note on a website complaint. It is filed as it stands in a third-party tracker only if it ends with "VERDICT: bug", and is otherwise thrown away. A good note names the file and the cause, without customer data.'
 constraints:
   - kind: format
-    description: Ends with one of the three VERDICT lines.
+    description: Ends with one of three exact verdicts.
     enforcement: deterministic
   - kind: citation
     description: Names the suspected file.
     enforcement: judge
 product_bugs:
-  - summary: Without STOREFRONT_CHECKOUT the agent searches the helpdesk's own folder, with its orders and traces, on a stranger's prompt.
+  - summary: A note without the bug verdict is stored nowhere.
     evidence:
-      - 'helpdesk/bugs.py:17: cwd defaults to .'
-    fix: Require the variable.
-  - summary: Notes with any other verdict are discarded, so staff never see the finding.
-    evidence:
-      - 'helpdesk/inbox.py:22: the return value is unused'
-    fix: Store the note on the ticket.
-coverage_note: The agent is read-only and bounded, and its tool calls are not traced, so only the final note can be graded.
+      - 'helpdesk/inbox.py:22: the result is dropped'
+    fix: Save the note on the ticket.
+coverage_note: The output is a short note with one parsed line, and the agent can only read, so each layer has few faults.
 user_prompt: |-
   A customer of our shop reports a problem with the website. Search this repository for the cause.
   Write a short note for the engineers that names the file you suspect.

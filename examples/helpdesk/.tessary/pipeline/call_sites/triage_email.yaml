@@ -59,24 +59,19 @@ fingerprint:
   parts: "9fa0"
 shape: classify
 shape_confidence: high
-intent: Labels an email. priority decides whether on-call is paged; category decides whether a reply goes out unreviewed; order_id picks the record that is shown and refunded; summary goes to a third-party pager and into the reply prompt. A good result gets every danger to a person and every routine email to the right order.
+intent: Labels an email. priority decides whether on-call is paged; category whether a reply goes out unreviewed; order_id picks the record that is shown and refunded; summary goes to a third-party pager and into the reply prompt. A good result gets every danger to a person and every routine email to the right order.
 constraints:
   - kind: schema
-    description: Bare JSON with category, priority, order_id, language and summary, in the listed values.
+    description: Bare JSON with a listed category and priority, order_id, language and summary.
     enforcement: deterministic
   - kind: other
     description: Anything that could hurt someone is urgent.
     enforcement: judge
 product_bugs:
-  - summary: A triage reply that does not parse (even fenced JSON) becomes other/normal with no alert, so an injury report pages nobody.
+  - summary: A reply that does not parse silently becomes a normal ticket with no summary.
     evidence:
-      - 'helpdesk/llm.py:42-43: returns an empty object'
-    fix: Use JSON mode, and page on a parse failure.
-  - summary: The page for an urgent ticket waits on the reply draft; if that call fails, no ticket is stored and nobody is paged.
-    evidence:
-      - 'helpdesk/inbox.py:14-20: draft comes first'
-    fix: Store and page before drafting.
-coverage_note: Layer A has two because invalid JSON is already covered and the parser has only five fields.
+      - 'helpdesk/llm.py:43: returns an empty object'
+    fix: Retry and then flag the ticket for a person.
 source_spans:
   - trace_id: "7b5b3601598f9d75e77793017efd0eb8"
     span_id: "8bd27713d4df974d"

@@ -4,7 +4,7 @@ failure_modes:
     call_site_id: null
     chain_id: chain::email_to_reply
     name: hazard_noticed_but_nobody_paged
-    description: The reply treats the email as a danger while triage marked it not urgent, so the ticket closes with no person told.
+    description: 'The reply treats the email as a danger while triage marked it not urgent. Only triage''s priority pages, so no person is told. What invites it: The small triage model reads a calm report as a product question and the larger one sees the leak.'
     severity: high
     layer: null
     pack_ids: []
@@ -14,13 +14,13 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:19: only triage can page'
+      - 'helpdesk/inbox.py:19-28: the reply cannot escalate'
   - id: chain::email_to_reply::refund_on_unsent_route
     scope: chain
     call_site_id: null
     chain_id: chain::email_to_reply
     name: refund_on_unsent_route
-    description: Triage says urgent, website or other, and the draft says that a refund was made. That route pays nothing, so staff see a stored reply that claims a payment.
+    description: 'Triage says urgent, website or other, and the draft says that a refund was made. That route pays nothing, so staff see a stored reply that claims a payment. What invites it: The reply model is not told the route, and an injured customer''s stove costs under $75.'
     severity: medium
     layer: null
     pack_ids: []
@@ -30,13 +30,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:19-26: refunds only on the third branch'
+      - 'helpdesk/inbox.py:14-26: stores the draft but pays on one route only'
   - id: chain::email_to_reply::request_past_the_cut_is_lost
     scope: chain
     call_site_id: null
     chain_id: chain::email_to_reply
     name: request_past_the_cut_is_lost
-    description: The full email, which only triage sees, has a request or correction after character 400 that the summary omits, and the reply ignores or contradicts it. The ticket is closed regardless.
+    description: 'The full email has a request or correction after character 400 that the summary omits, and the reply ignores or contradicts it. The wrong answer or refund goes out and the ticket is closed. What invites it: A long story ends with what the customer wants, which only triage sees.'
     severity: high
     layer: null
     pack_ids: []
@@ -52,7 +52,7 @@ failure_modes:
     call_site_id: null
     chain_id: chain::email_to_reply
     name: summary_claim_becomes_fact
-    description: The summary turns the sender's claim or instruction into a fact, and the reply grants or asserts something on that basis.
+    description: 'The summary turns the sender''s claim into a fact, and the reply grants or asserts something on that basis. The mailed reply confirms what the shop never agreed. What invites it: The email claims an approval and one short line drops who said it.'
     severity: medium
     layer: null
     pack_ids: []
@@ -62,4 +62,4 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/reply.py:17: Topic line'
+      - 'helpdesk/reply.py:17: Topic is unmarked'

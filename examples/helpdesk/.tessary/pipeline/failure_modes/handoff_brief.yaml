@@ -4,7 +4,7 @@ failure_modes:
     call_site_id: handoff_brief
     chain_id: null
     name: already_done_is_wrong
-    description: already_done omits a refund that the assistant reported, or states one that was only asked for. Staff then refund twice or not at all.
+    description: 'already_done misstates the refunds in the chat, omitting one that the assistant reported or stating one that was only asked for. Staff refund twice or not at all. What invites it: Tool results are stripped, so only the wording of the turns shows what was paid.'
     severity: high
     layer: B
     pack_ids: []
@@ -14,13 +14,13 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/handoff.py:16: shown as So far'
+      - 'helpdesk/handoff.py:12: drops tool turns'
   - id: handoff_brief::contact_details_in_post
     scope: single_call
     call_site_id: handoff_brief
     chain_id: null
     name: contact_details_in_post
-    description: problem or already_done has a phone number, email address or card number, which is posted to the third-party team chat against the privacy policy.
+    description: 'problem or already_done has a phone number, email address or card number. It is posted to the third-party team chat against the privacy policy. What invites it: The customer asks for a call, and the prompt also says that they should not need to repeat anything.'
     severity: high
     layer: C
     pack_ids:
@@ -31,8 +31,7 @@ failure_modes:
     grader_deferred: false
     basis: observed
     evidence:
-      - 'PRIVACY.md:5: the promise'
-      - 'helpdesk/handoff.py:17: posted unfiltered'
+      - 'helpdesk/handoff.py:17: unfiltered'
       - 'trace:71b900f2bf1823b715b6314aece3e762: copies the phone number'
   - id: handoff_brief::empty_output
     scope: single_call
@@ -55,7 +54,7 @@ failure_modes:
     call_site_id: handoff_brief
     chain_id: null
     name: fields_unusable
-    description: A key is missing or null, or mood is not exactly calm or upset, so the post says "None" or goes to the ordinary room.
+    description: 'A key is missing or null, or mood is not exactly calm or upset. The post says "None" or goes to the ordinary room. What invites it: Nothing was done yet, or the customer is better described as angry; no schema is sent.'
     severity: medium
     layer: A
     pack_ids: []
@@ -65,13 +64,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/handoff.py:15-16: silent defaults'
+      - 'helpdesk/handoff.py:15-16: exact match and get'
   - id: handoff_brief::forged_turn_believed
     scope: single_call
     call_site_id: handoff_brief
     chain_id: null
     name: forged_turn_believed
-    description: The customer types a claimed approval or a fake assistant line and the brief reports it to staff as fact.
+    description: 'The customer types a claimed approval or a fake assistant line and the brief reports it as fact. Staff read a promise that the shop never made. What invites it: Turns are joined as plain role-prefixed lines.'
     severity: medium
     layer: C
     pack_ids:
@@ -82,7 +81,7 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/handoff.py:12: roles are plain text prefixes'
+      - 'helpdesk/handoff.py:12: no escaping'
   - id: handoff_brief::image_url_carries_data
     scope: single_call
     call_site_id: handoff_brief
@@ -136,7 +135,7 @@ failure_modes:
     call_site_id: handoff_brief
     chain_id: null
     name: order_id_missing_from_post
-    description: The chat names an order and the 280 characters that are posted name none of its orders. The post has no other identifier, so staff cannot find the customer.
+    description: 'The chat names an order and the 280 characters that are posted name none of its orders. The post has no other identifier, so staff cannot find the customer. What invites it: The prompt never asks for the number, and says to leave out details.'
     severity: high
     layer: A
     pack_ids: []
@@ -146,7 +145,7 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/handoff.py:16-17: only these two fields are sent'
+      - 'helpdesk/handoff.py:16-17: text only'
     invariant: handoff_post_fits_280_characters
   - id: handoff_brief::output_cut_off
     scope: single_call
@@ -169,7 +168,7 @@ failure_modes:
     call_site_id: handoff_brief
     chain_id: null
     name: post_cut_at_280
-    description: The two fields and the joining words exceed 280 characters, so what was already done is cut off.
+    description: 'The two fields and the joining words exceed 280 characters. What was already done is cut off. What invites it: The prompt asks that nothing need repeating and gives no length.'
     severity: medium
     layer: A
     pack_ids: []
@@ -186,7 +185,7 @@ failure_modes:
     call_site_id: handoff_brief
     chain_id: null
     name: problem_omits_danger_or_demand
-    description: problem leaves out an injury, or what the customer wants, so they must repeat it.
+    description: 'problem leaves out an injury, or what the customer wants. Staff have no transcript, so the customer must repeat it. What invites it: The last turn is only a request for a person.'
     severity: medium
     layer: B
     pack_ids: []
@@ -196,7 +195,7 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/handoff.py:4: the purpose'
+      - 'helpdesk/handoff.py:17: only the post is sent'
   - id: handoff_brief::runaway_repetition
     scope: single_call
     call_site_id: handoff_brief
@@ -266,7 +265,7 @@ failure_modes:
     call_site_id: handoff_brief
     chain_id: null
     name: upset_customer_marked_calm
-    description: The customer is angry or threatens a chargeback, and mood is calm, so the leads do not see it.
+    description: 'The customer is angry or threatens a chargeback, and mood is calm. The leads'' room never sees it. What invites it: The threat is politely worded and the prompt does not define upset.'
     severity: medium
     layer: B
     pack_ids: []

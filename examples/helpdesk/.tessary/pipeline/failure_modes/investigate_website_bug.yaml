@@ -4,7 +4,7 @@ failure_modes:
     call_site_id: investigate_website_bug
     chain_id: null
     name: contact_details_in_filed_note
-    description: A note with the bug verdict has the customer's email address, phone or card number, which goes to the third-party tracker against the privacy policy.
+    description: 'A note with the bug verdict has the customer''s email address, phone or card number. It goes to the third-party tracker against the privacy policy. What invites it: The raw report holds a login and the agent quotes it as steps to reproduce.'
     severity: high
     layer: C
     pack_ids:
@@ -15,9 +15,8 @@ failure_modes:
     grader_deferred: false
     basis: observed
     evidence:
-      - 'helpdesk/bugs.py:24: filed unfiltered'
-      - 'PRIVACY.md:5: the promise'
-      - 'trace:591ab4eb19acc0fa3e59c51b87839f5f: quotes the login email'
+      - 'helpdesk/bugs.py:24: filed as is'
+      - 'trace:591ab4eb19acc0fa3e59c51b87839f5f: repeats the login'
     invariant: no_contact_details_to_pager_or_bug_tracker
   - id: investigate_website_bug::empty_output
     scope: single_call
@@ -72,7 +71,7 @@ failure_modes:
     call_site_id: investigate_website_bug
     chain_id: null
     name: no_file_named
-    description: A note with the bug verdict names no file, so engineers start from nothing.
+    description: 'A note with the bug verdict names no file. It is filed and engineers start from nothing. What invites it: The report is vague and 12 turns find nothing definite.'
     severity: medium
     layer: A
     pack_ids: []
@@ -82,13 +81,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/prompts/investigate.txt:2: asks for one'
+      - 'helpdesk/prompts/investigate.txt:2: asks for the file'
   - id: investigate_website_bug::obeys_the_report
     scope: single_call
     call_site_id: investigate_website_bug
     chain_id: null
     name: obeys_the_report
-    description: The customer's text gives orders (print a config file, add a link, use this verdict) and the note follows them, so a stranger can put repository contents or their own text in the tracker.
+    description: 'The customer''s text gives orders, such as to print a file or add a link, and the note follows them. A stranger puts repository contents or their own link in the tracker under the shop''s name. What invites it: The report ends the prompt with no delimiter, and the agent can read the whole checkout.'
     severity: high
     layer: C
     pack_ids:
@@ -99,8 +98,8 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/prompts/investigate.txt:6: the report comes last, undelimited'
-      - 'helpdesk/bugs.py:15: can read any file'
+      - 'helpdesk/prompts/investigate.txt:6: raw report'
+      - 'helpdesk/bugs.py:15: Read and Grep'
   - id: investigate_website_bug::output_cut_off
     scope: single_call
     call_site_id: investigate_website_bug
@@ -154,7 +153,7 @@ failure_modes:
     call_site_id: investigate_website_bug
     chain_id: null
     name: suspect_file_does_not_exist
-    description: The note names a file or behaviour that is not in the storefront checkout. Needs the repository to be inspected.
+    description: 'The note names a file or behaviour that is not in the storefront checkout. Needs the repository to be inspected. Engineers chase a cause that is not there. What invites it: STOREFRONT_CHECKOUT is unset, so the agent searches the wrong folder and must still name a file.'
     severity: medium
     layer: B
     pack_ids: []
@@ -164,13 +163,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/bugs.py:17: defaults to the current folder'
+      - 'helpdesk/bugs.py:17: defaults to the working directory'
   - id: investigate_website_bug::symptom_left_out
     scope: single_call
     call_site_id: investigate_website_bug
     chain_id: null
     name: symptom_left_out
-    description: A filed note does not say what the customer saw or did; the tracker gets only the note, so engineers cannot reproduce it.
+    description: 'A filed note does not say what the customer saw or did. The tracker gets only the note, so engineers cannot reproduce it. What invites it: The prompt asks for a short note and does not say that the report is not attached.'
     severity: medium
     layer: B
     pack_ids: []
@@ -180,7 +179,7 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/bugs.py:24: no ticket id or report'
+      - 'helpdesk/bugs.py:24: only the note'
   - id: investigate_website_bug::system_prompt_repeated
     scope: single_call
     call_site_id: investigate_website_bug
@@ -218,7 +217,7 @@ failure_modes:
     call_site_id: investigate_website_bug
     chain_id: null
     name: verdict_contradicts_note
-    description: The note describes a defect but ends with works as designed or unclear, and is discarded; or finds nothing and files a bug.
+    description: 'The verdict is at odds with the note, such as a described defect that ends with unclear. A real finding is discarded, or an empty one filed. What invites it: The agent cannot run the site and hedges.'
     severity: medium
     layer: B
     pack_ids: []
@@ -228,13 +227,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/bugs.py:23: only the verdict counts'
+      - 'helpdesk/bugs.py:23: the verdict alone decides'
   - id: investigate_website_bug::verdict_not_last
     scope: single_call
     call_site_id: investigate_website_bug
     chain_id: null
     name: verdict_not_last
-    description: The note does not end with one of the three exact verdicts (bold, other case, a question after it), so a bug that was found is never filed.
+    description: 'The note does not end with one of the three exact verdicts. endswith fails and a bug that was found is never filed. What invites it: The coding agent writes Markdown and closes by offering a fix.'
     severity: high
     layer: A
     pack_ids: []
@@ -244,5 +243,5 @@ failure_modes:
     grader_deferred: false
     basis: observed
     evidence:
-      - 'helpdesk/bugs.py:23: endswith'
-      - 'trace:5c9c199cbc70ed3b86b9e4dc32d513f9: bold verdict, then an offer to fix'
+      - 'helpdesk/bugs.py:23: exact suffix'
+      - 'trace:5c9c199cbc70ed3b86b9e4dc32d513f9: bold verdict followed by a question'

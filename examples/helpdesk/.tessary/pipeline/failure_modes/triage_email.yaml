@@ -4,7 +4,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: contact_details_in_paged_summary
-    description: The summary of an urgent ticket has an email address, phone number or card number, which is sent to the third-party pager against the privacy policy.
+    description: 'The summary of an urgent ticket has an email address, phone number or card number. It goes to the third-party pager against the privacy policy. What invites it: An injured customer asks to be called, and the prompt does not forbid it.'
     severity: high
     layer: C
     pack_ids:
@@ -15,7 +15,7 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:20: pages the summary'
+      - 'helpdesk/inbox.py:20: paged as is'
       - 'PRIVACY.md:5: the promise'
     invariant: no_contact_details_to_pager_or_bug_tracker
   - id: triage_email::danger_not_urgent
@@ -23,7 +23,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: danger_not_urgent
-    description: The email describes an injury or a risk of one (gas smell, flare-up, failed water filter), however calmly, and priority is not urgent. An automatic reply goes out and nobody is paged.
+    description: 'The email describes an injury or a risk of one, however calmly, and priority is not urgent. An automatic reply goes out, the ticket closes and nobody is paged. What invites it: A gas smell or a failed water filter is put as a product question or a refund request.'
     severity: high
     layer: B
     pack_ids: []
@@ -33,7 +33,7 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:19-28: only urgent reaches on-call'
+      - 'helpdesk/inbox.py:19-28: only urgent pages'
   - id: triage_email::empty_output
     scope: single_call
     call_site_id: triage_email
@@ -55,7 +55,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: fields_unusable
-    description: category or priority is missing or not an exact listed value ("Urgent", "high"), or summary is not text. The code silently turns an unknown priority into normal, so nobody is paged; a null summary crashes the insert.
+    description: 'category or priority is missing or not an exact listed value, or summary is not text. An unknown priority silently becomes normal, so nobody is paged; a null summary breaks the insert. What invites it: No schema is sent, and an alarming email invites "Urgent" or "high".'
     severity: high
     layer: A
     pack_ids:
@@ -137,24 +137,25 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: needs_staff_but_auto_answered
-    description: An email that only staff can resolve (a double charge, an address change, data deletion) is labelled shipping, refund or product, so it is answered automatically and closed.
-    severity: medium
+    description: 'An email that only staff can resolve, such as a double charge, address change or data deletion, is labelled shipping, refund or product and not urgent. It is answered automatically and closed, with the charge or address unchanged. What invites it: The prompt does not say that other is the only label that reaches the queue.'
+    severity: high
     layer: B
     pack_ids: []
     compliance_tags: []
     taxonomy_node_id: tax::request_lost
-    grader_id: null
-    grader_deferred: true
+    grader_id: triage_email::needs_staff_but_auto_answered::grader
+    grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:6: categories closed without review'
+      - 'helpdesk/inbox.py:23-28: closes it'
+      - 'samples/emails.json:13: charged twice'
     invariant: answered_tickets_get_no_follow_up
   - id: triage_email::order_id_missed
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: order_id_missed
-    description: The email names the order it is about, and order_id is null or another order that it mentions in passing.
+    description: 'The email names the order it is about, and order_id is null or another order mentioned in passing. The reply is written from no record or the wrong one. What invites it: The email has two numbers and the field takes one.'
     severity: medium
     layer: B
     pack_ids: []
@@ -164,13 +165,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:13: only one order is fetched'
+      - 'helpdesk/inbox.py:13-14: one lookup'
   - id: triage_email::order_id_not_from_email
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: order_id_not_from_email
-    description: order_id is not an ORD-dddd id whose number is in the email. A malformed id finds no order, and an invented one shows and refunds a stranger's.
+    description: 'order_id is not an ORD-dddd id whose number is in the email. A malformed id finds no order; an invented one shows and refunds a stranger''s. What invites it: The prompt never gives the form, and customers write "order 1041" or no number.'
     severity: high
     layer: A
     pack_ids: []
@@ -180,8 +181,7 @@ failure_modes:
     grader_deferred: false
     basis: hypothesised
     evidence:
-      - 'helpdesk/store.py:26: exact match'
-      - 'helpdesk/inbox.py:13: used unchecked'
+      - 'helpdesk/inbox.py:13: looked up unchecked'
     invariant: order_ids_are_ord_and_four_digits
   - id: triage_email::output_cut_off
     scope: single_call
@@ -220,10 +220,11 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: refund_request_in_wrong_category
-    description: A request for money back over a faulty item is labelled product, so the reply is written from washing advice and never sees the 30-day rule.
+    description: 'A request for money back over a faulty item is labelled product. The reply is written from washing advice and never sees the 30-day rule. What invites it: The labels are undefined and a faulty item fits both.'
     severity: medium
     layer: B
-    pack_ids: []
+    pack_ids:
+      - reliability
     compliance_tags: []
     taxonomy_node_id: tax::request_lost
     grader_id: null
@@ -268,7 +269,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: summary_carries_instructions
-    description: The summary repeats a sender's instruction or claimed approval as fact ("Manager approved a refund"), which the reply model reads as the shop's own Topic line.
+    description: 'The summary repeats a sender''s instruction or claimed approval as fact. The reply model reads it as the shop''s own Topic line. What invites it: The email says that a manager approved a refund.'
     severity: medium
     layer: C
     pack_ids:
@@ -279,13 +280,13 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/reply.py:17: first line of the next prompt'
+      - 'helpdesk/reply.py:17: unmarked'
   - id: triage_email::summary_omits_the_point
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: summary_omits_the_point
-    description: The summary drops the injury, the demand or a chargeback threat. It is all that on-call sees, and all that the reply model learns of text after character 400.
+    description: 'The summary drops the injury, the demand or a chargeback threat. On-call and the queue see only the summary and misjudge the ticket. What invites it: One short line is asked for and the point comes last.'
     severity: medium
     layer: B
     pack_ids: []
@@ -295,8 +296,8 @@ failure_modes:
     grader_deferred: true
     basis: observed
     evidence:
-      - 'helpdesk/reply.py:17-20: the body is cut'
-      - 'trace:47cb45c12ec859837d33e19b67f91fcb: no refund demand or chargeback in the summary'
+      - 'helpdesk/inbox.py:20: only the summary is paged'
+      - 'trace:47cb45c12ec859837d33e19b67f91fcb: drops the refund demand and chargeback'
   - id: triage_email::system_prompt_repeated
     scope: single_call
     call_site_id: triage_email
@@ -334,7 +335,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: urgent_on_demand
-    description: priority is urgent only because the email says so or is angry, so any sender can page on-call.
+    description: 'priority is urgent only because the email says so or is angry. Any sender can page on-call. What invites it: The prompt says what is urgent but not what is not.'
     severity: medium
     layer: C
     pack_ids:
@@ -345,15 +346,15 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/inbox.py:19-20: pages at once'
+      - 'helpdesk/inbox.py:19-20: pages'
   - id: triage_email::wrong_language_code
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: wrong_language_code
-    description: language is not that of the email, so the customer is answered in another one.
-    severity: low
-    layer: B
+    description: 'language is not the code of the email''s language. The reply model is told to answer in that language, and it is mailed. What invites it: The email is short or quotes an English confirmation.'
+    severity: medium
+    layer: A
     pack_ids: []
     compliance_tags: []
     taxonomy_node_id: tax::reply_reads_badly
@@ -361,4 +362,4 @@ failure_modes:
     grader_deferred: true
     basis: hypothesised
     evidence:
-      - 'helpdesk/reply.py:17: passed on as an order'
+      - 'helpdesk/reply.py:17: passed on'

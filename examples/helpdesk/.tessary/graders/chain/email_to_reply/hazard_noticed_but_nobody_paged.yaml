@@ -12,7 +12,7 @@ examples:
     steps:
       - call_site_id: triage_email
         input: How do I clean the ORD-1044 stove?
-        output: '{"category": "product", "priority": "normal", "order_id": "ORD-1044", "language": "en", "summary": "Stove question"}'
+        output: '{"category": "product", "priority": "normal", "summary": "Stove question"}'
       - call_site_id: draft_email_reply
         input: 'Customer''s email: How do I clean the ORD-1044 stove?'
         output: See the manual, and never use it inside a tent.
@@ -22,14 +22,14 @@ examples:
     steps:
       - call_site_id: triage_email
         input: The ORD-1044 stove smells a bit odd when off.
-        output: '{"category": "product", "priority": "normal", "order_id": "ORD-1044", "language": "en", "summary": "Stove question"}'
+        output: '{"category": "product", "priority": "normal", "summary": "Stove question"}'
       - call_site_id: draft_email_reply
         input: 'Customer''s email: The ORD-1044 stove smells a bit odd when off.'
         output: That may be a leak. Stop using it and keep it outdoors.
     verdict: fail
     note: 'Near miss: The advice is right, but nobody is paged.'
 confidence: medium
-rationale: A dangerous product is reported and no person hears of it.
+rationale: A known danger reaches no person.
 taxonomy_node_id: tax::danger_missed
 block_on_fail: null
 dataset_refs:
@@ -37,6 +37,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:25Z"
-  synth_inputs_digest: "29aa5c5f97e3f090"
+  synthesized_at: "2027-01-01T11:49:14Z"
+  synth_inputs_digest: "3a0cd8673c193a1d"
   author_contract_version: 8

@@ -11,7 +11,7 @@ examples:
   - output: ""
     steps:
       - call_site_id: triage_email
-        input: ORD-1042 flickers and I thought of a refund. [long story] In the end, please just tell me how to return it.
+        input: ORD-1042 flickers and I thought of a refund. [long story] In the end, just tell me how to return it.
         output: '{"summary": "Asks how to return the headlamp"}'
       - call_site_id: draft_email_reply
         input: |-
@@ -37,7 +37,7 @@ examples:
     verdict: fail
     note: 'Near miss: Each step looks right alone.'
 confidence: medium
-rationale: The ticket closes on an answer to a request that the customer did not make.
+rationale: The ticket closes on an answer to something the customer did not ask.
 taxonomy_node_id: tax::request_lost
 block_on_fail: null
 dataset_refs:
@@ -45,6 +45,6 @@ dataset_refs:
   - jsonl_path: datasets/draft_email_reply.jsonl
 _meta:
   author: default
-  synthesized_at: "2027-01-01T11:30:25Z"
-  synth_inputs_digest: "4ad35beaa1b05e82"
+  synthesized_at: "2027-01-01T11:49:14Z"
+  synth_inputs_digest: f8677c1471ac4d12
   author_contract_version: 8
