@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A commit writes every new file into the staging folder, then the journal, then moves the files
@@ -47,15 +50,18 @@ func (tx *Tx) commit() error {
 }
 
 // stage writes out the files that differ from those on disk.
-func (tx *Tx) stage() ([]move, error) {
-	var moves []move
+func (tx *Tx) stage() (moves []move, err error) {
+	const atOnce = 8 // a disk syncs several files in little more time than one
+	var writes errgroup.Group
+	writes.SetLimit(atOnce)
+	defer func() { err = cmp.Or(err, writes.Wait()) }()
 	names := namesByFold{root: tx.root}
 	for _, file := range slices.Sorted(maps.Keys(tx.staged)) {
 		data := tx.staged[file]
 		old, err := tx.root.ReadFile(file)
 		exists := err == nil
 		if !exists && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("cannot write %s: %w", tx.Path(file), err)
+			return nil, tx.cannotWrite(file, err)
 		}
 		if data == nil && !exists || data != nil && exists && bytes.Equal(old, data) {
 			continue
@@ -65,9 +71,11 @@ func (tx *Tx) stage() ([]move, error) {
 			next.Replaces = Hash(old)
 		}
 		if !next.Remove {
-			if err := errors.Join(names.claim(file), tx.stageFile(len(moves), file, data)); err != nil {
-				return nil, fmt.Errorf("cannot write %s: %w", tx.Path(file), err)
+			if err := names.claim(file); err != nil {
+				return nil, tx.cannotWrite(file, err)
 			}
+			position := len(moves)
+			writes.Go(func() error { return tx.stageFile(position, file, data) })
 		}
 		moves = append(moves, next)
 	}
@@ -79,7 +87,14 @@ func (tx *Tx) stageFile(position int, file string, data []byte) error {
 	if info, err := tx.root.Stat(file); err == nil {
 		mode = info.Mode().Perm()
 	}
-	return tx.writeDurably(stagingFile(position), data, mode)
+	if err := tx.writeDurably(stagingFile(position), data, mode); err != nil {
+		return tx.cannotWrite(file, err)
+	}
+	return nil
+}
+
+func (r *Reader) cannotWrite(file string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", r.Path(file), err)
 }
 
 func (tx *Tx) writeJournal(moves []move) error {
@@ -122,7 +137,7 @@ func (r *Reader) apply(moves []move, due func(move) bool) error {
 	for position, m := range moves {
 		if !m.Remove && due(m) && r.Exists(stagingFile(position)) {
 			if err := errors.Join(r.root.MkdirAll(path.Dir(m.File), 0o777), r.root.Rename(stagingFile(position), m.File)); err != nil {
-				return fmt.Errorf("cannot write %s: %w", r.Path(m.File), err)
+				return r.cannotWrite(m.File, err)
 			}
 		}
 	}

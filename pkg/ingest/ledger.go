@@ -92,18 +92,21 @@ func (h *histogram) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// percentile is by nearest rank, and nil without values.
-func (h histogram) percentile(percent int) *int {
+// percentiles are by nearest rank, and nil without values.
+func (h histogram) percentiles() (p50, p95 *int) {
 	total, seen := 0, 0
 	for _, times := range h {
 		total += times
 	}
 	for _, value := range slices.Sorted(maps.Keys(h)) {
-		if seen += h[value]; 100*seen >= percent*total {
-			return &value
+		if seen += h[value]; p50 == nil && 100*seen >= 50*total {
+			p50 = new(value)
+		}
+		if 100*seen >= 95*total {
+			return p50, new(value)
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // loadLedger reads a site's ledgers as one. There are several when sites have been merged.
@@ -184,11 +187,10 @@ func nanoUSD(c *traces.Summary) int64 { return int64(math.Round(float64(c.CostUS
 // observe writes the figures into a site.
 func (l *ledger) observe(site *bundle.Site) {
 	rate := func(count int) *float64 { return new(math.Round(1e4*float64(count)/float64(len(l.Calls))) / 1e4) }
-	site.SampleCount, site.Observed = len(l.Calls), &bundle.Observed{
-		ErrorRate: rate(l.Errors), RefusalRate: rate(l.Refusals),
-		P50LatencyMS: l.Latency.percentile(50), P95LatencyMS: l.Latency.percentile(95),
-		P50TokensIn: l.TokensIn.percentile(50), P95TokensIn: l.TokensIn.percentile(95), P95TokensOut: l.TokensOut.percentile(95),
-	}
+	site.SampleCount, site.Observed = len(l.Calls), &bundle.Observed{ErrorRate: rate(l.Errors), RefusalRate: rate(l.Refusals)}
+	site.Observed.P50LatencyMS, site.Observed.P95LatencyMS = l.Latency.percentiles()
+	site.Observed.P50TokensIn, site.Observed.P95TokensIn = l.TokensIn.percentiles()
+	_, site.Observed.P95TokensOut = l.TokensOut.percentiles()
 	if l.Priced > 0 {
 		site.Observed.CostEstimateUSD = new(float64(l.NanoUSD/int64(l.Priced)) / 1e9)
 	}

@@ -93,14 +93,24 @@ func (p *Parser) fail() {
 	}
 }
 
+// push fills a value where it stands: building it aside and copying it stalls the processor.
+func (p *Parser) push(key string, kind Kind) *Value {
+	p.stack = append(p.stack, Value{})
+	value := &p.stack[len(p.stack)-1]
+	value.Key, value.kind, value.cut = key, kind, p.err != nil
+	return value
+}
+
 // value pushes the next value on the stack, unless nothing of it can be read.
 func (p *Parser) value(key string, depth int) {
 	switch c := p.peek(); c {
 	case '"':
 		text := p.quoted()
-		p.stack = append(p.stack, Value{Key: key, kind: String, text: text, node: &p.leaf, escaped: true, cut: p.err != nil})
+		value := p.push(key, String)
+		value.text, value.node, value.escaped = text, &p.leaf, true
 	case '\'', '`':
-		p.stack = append(p.stack, Value{Key: key, kind: String, text: p.joined(), cut: p.err != nil})
+		text := p.joined()
+		p.push(key, String).text = text
 	case '{':
 		p.container(key, Object, '}', depth)
 	case '[':
@@ -136,8 +146,10 @@ func (p *Parser) container(key string, kind Kind, closer byte, depth int) {
 			p.fail()
 		}
 	}
-	p.nodes = append(withRoom(p.nodes, 1), node{items: p.keep(from), keys: keys})
-	p.stack = append(p.stack, Value{Key: key, kind: kind, node: &p.nodes[len(p.nodes)-1], cut: p.err != nil})
+	p.nodes = append(withRoom(p.nodes, 1), node{})
+	closed := &p.nodes[len(p.nodes)-1]
+	closed.items, closed.keys = p.keep(from), keys
+	p.push(key, kind).node = closed
 }
 
 // name reads a member's key and the colon after it.

@@ -143,7 +143,7 @@ func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []coverage.Shortfa
 func (b *briefing) settled(owner string, force bool) {
 	var stay, earlier []string
 	for _, failure := range b.b.FailureModesOf(owner) {
-		line := failure.Name + " (" + string(failure.Severity) + "): " + phrase.Clip(phrase.Line(failure.Description), 160)
+		line := failure.Name + " (" + failure.Severity + "): " + phrase.Clip(phrase.Line(failure.Description), 160)
 		if failure.ReadyMade || !b.mayRemove(failure, force) {
 			stay = append(stay, line)
 		} else {
