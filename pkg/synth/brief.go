@@ -129,10 +129,11 @@ func siteInBrief(s *bundle.Site) siteFacts {
 }
 
 func siteInFull(s *bundle.Site) siteFacts {
+	const promptBytes = 16_000 // any rule that is cut is a failure mode missed
 	facts := siteInBrief(s)
-	facts.Constraints, facts.Observed, facts.SystemPrompt = s.Constraints, s.Observed, clipMiddle(s.SystemPrompt, 4000)
+	facts.Constraints, facts.Observed, facts.SystemPrompt = s.Constraints, s.Observed, clipMiddle(s.SystemPrompt, promptBytes)
 	if s.SystemPrompt == "" {
-		facts.UserPrompt = clipMiddle(s.UserPrompt, 4000)
+		facts.UserPrompt = clipMiddle(s.UserPrompt, promptBytes)
 	}
 	return facts
 }
