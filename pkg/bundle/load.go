@@ -45,7 +45,7 @@ func NewGrader(doc *yamldoc.Doc, err error) *Grader {
 	grader := &Grader{LoadError: err}
 	if err == nil {
 		grader.Node = doc.Root
-		grader.LoadError = yamldoc.Decode(grader.Node, grader)
+		yamldoc.Decode(grader.Node, grader)
 	}
 	return grader
 }
@@ -167,7 +167,7 @@ func loadAll[T any, P recordPointer[T]](l *loader, into *[]*T, files ...string) 
 			l.report(file, err)
 			for _, node := range nodes {
 				record := new(T)
-				l.report(file, yamldoc.Decode(node, record))
+				yamldoc.Decode(node, record)
 				*P(record).origin() = Origin{File: file, Node: node}
 				perFile[i] = append(perFile[i], record)
 			}

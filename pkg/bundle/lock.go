@@ -90,12 +90,11 @@ func ParseLock(name string, root *yaml.Node) (*Lock, error) {
 	}
 	for label, node := range yamldoc.Pairs(yamldoc.Get(root, "completed_steps")) {
 		var step Step
-		if err := yamldoc.Decode(node, &step); err != nil {
-			return nil, yamldoc.AsFinding(name, err)
-		}
+		yamldoc.Decode(node, &step)
 		lock.Steps[label.Value] = step
 	}
-	return lock, yamldoc.Decode(yamldoc.Get(root, "version"), &lock.Version)
+	yamldoc.Decode(yamldoc.Get(root, "version"), &lock.Version)
+	return lock, nil
 }
 
 func scalars(mapping *yaml.Node) map[string]string {

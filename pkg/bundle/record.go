@@ -125,9 +125,7 @@ func syncNode(record Record) (changed bool, err error) {
 		return true, nil
 	}
 	asRead := reflect.New(reflect.TypeOf(record).Elem()).Interface().(Record)
-	if err := yamldoc.Decode(origin.Node, asRead); err != nil {
-		return false, err
-	}
+	yamldoc.Decode(origin.Node, asRead)
 	before, err := encode(asRead)
 	if err != nil || yamldoc.Equal(before, after) {
 		return false, err

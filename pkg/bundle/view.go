@@ -50,15 +50,15 @@ func trees[R Record](records []R) *yaml.Node {
 }
 
 // FromView reads what a grader can refer to from a mapping that is shaped like View.
-func FromView(view *yaml.Node) (*Bundle, error) {
+func FromView(view *yaml.Node) *Bundle {
 	var records struct {
 		Sites        []*Site        `yaml:"call_sites"`
 		Chains       []*Chain       `yaml:"chains"`
 		FailureModes []*FailureMode `yaml:"failure_modes"`
 		Dimensions   []*Dimension   `yaml:"quality_dimensions"`
 	}
-	err := yamldoc.Decode(view, &records)
+	yamldoc.Decode(view, &records)
 	b := &Bundle{Sites: records.Sites, Chains: records.Chains, FailureModes: records.FailureModes, Dimensions: records.Dimensions}
 	b.Index()
-	return b, err
+	return b
 }

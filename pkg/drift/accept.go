@@ -191,7 +191,8 @@ func readDismissals(r *bundle.Reader) (*dismissals, error) {
 		return nil, err
 	}
 	list := &dismissals{}
-	return list, yamldoc.Decode(doc.Root, list)
+	yamldoc.Decode(doc.Root, list)
+	return list, nil
 }
 
 // Dismiss records that a site's calls are of no interest, so that they are never new again.

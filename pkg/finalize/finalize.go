@@ -80,7 +80,8 @@ func writeMeta(tx *bundle.Tx, b *bundle.Bundle, options Options) (*bundle.Meta, 
 		tx.Changed(bundle.MetaFile)
 	}
 	meta := &bundle.Meta{Origin: bundle.Origin{File: bundle.MetaFile, Node: root}}
-	return meta, yamldoc.Decode(root, meta)
+	yamldoc.Decode(root, meta)
+	return meta, nil
 }
 
 func text(value string) *yaml.Node {

@@ -41,9 +41,7 @@ func (d *draft) decode(schemaName string, node *yaml.Node, target any) {
 		return
 	}
 	d.problems = append(d.problems, schema.CheckNode(d.file, node)...)
-	if err := yamldoc.Decode(node, target); err != nil {
-		d.fail(node, "schema", "%v", err)
-	}
+	yamldoc.Decode(node, target)
 }
 
 func (d *draft) fail(node *yaml.Node, rule, format string, args ...any) {
@@ -67,7 +65,7 @@ func items(mapping *yaml.Node, key string) []*yaml.Node {
 // read decodes one item of a draft whose schema has been checked.
 func read[T any](node *yaml.Node) *T {
 	value := new(T)
-	_ = yamldoc.Decode(node, value) // decode has reported it
+	yamldoc.Decode(node, value)
 	return value
 }
 

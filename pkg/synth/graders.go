@@ -80,7 +80,7 @@ func (e *engine) storeGrader(grader *bundle.Grader, force bool) {
 			if value := yamldoc.Get(old.Node, field); value != nil {
 				locked := yamldoc.New().Root
 				yamldoc.Set(locked, field, value)
-				e.try(yamldoc.Decode(locked, grader))
+				yamldoc.Decode(locked, grader)
 			}
 		}
 		if grader.JudgePrompt != "" {

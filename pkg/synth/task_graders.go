@@ -102,7 +102,7 @@ func (d *draft) grader(node *yaml.Node, failure *bundle.FailureMode, author stri
 	yamldoc.Delete(node, "self_tests") // older authors still write them
 	grader := &bundle.Grader{}
 	d.decode("grader", node, &struct{}{})
-	d.try(yamldoc.Decode(authorsFields(node), grader))
+	yamldoc.Decode(authorsFields(node), grader)
 	d.completeGrader(grader, failure, author)
 	d.checkBody(node, grader)
 	d.checkExamples(node, grader)

@@ -51,7 +51,7 @@ func checkProgram(r reporter, g subject) {
 	}
 	for i, node := range yamldoc.Items(yamldoc.Get(g.node, "examples")) {
 		var example bundle.Example
-		if yamldoc.Decode(node, &example) != nil || example.Verdict == "" {
+		if yamldoc.Decode(node, &example); example.Verdict == "" {
 			continue // the rule for examples reports it
 		}
 		if g.budget.spent(r, g) {

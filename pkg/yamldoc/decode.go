@@ -1,7 +1,6 @@
 package yamldoc
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,19 +9,12 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Decode fills target from node by its yaml tags, leaving empty each field whose value has the wrong type.
+// Decode fills target, a pointer, from node by its yaml tags, leaving empty each field whose value has the wrong type.
 // Reporting those is the validator's job, and a bundle that has one must still open.
 //
 // Only numbers and the like are left to yaml.v3, which takes time quadratic in the size of a mapping,
 // and fills an interface with dates and keys that JSON cannot hold.
-func Decode(node *yaml.Node, target any) error {
-	pointer := reflect.ValueOf(target)
-	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
-		return errors.New("yamldoc.Decode needs a pointer")
-	}
-	decode(node, pointer.Elem())
-	return nil
-}
+func Decode(node *yaml.Node, target any) { decode(node, reflect.ValueOf(target).Elem()) }
 
 // decode reports whether node had a value that suits out.
 func decode(node *yaml.Node, out reflect.Value) bool {

@@ -97,7 +97,7 @@ func loadPipeline(typed string) (*bundle.Bundle, error) {
 		} else if err != nil {
 			return nil, cli.Fail(cli.BadInput, err)
 		}
-		return bundle.FromView(doc.Root)
+		return bundle.FromView(doc.Root), nil
 	}
 	dir, err := bundledir.Holding(typed, bundle.PipelineDir)
 	if err != nil {
