@@ -25,8 +25,8 @@ const (
 	journalFile = stagingDir + "/journal.json"
 )
 
-// move is one entry of the journal. Its new content is the staging file named by its position.
-type move struct {
+// replacement is one entry of the journal. Its new content is the staging file named by its position.
+type replacement struct {
 	File   string `json:"file"`
 	Remove bool   `json:"remove,omitempty"`
 	// Replaces is the hash of the file as the transaction found it, or "" if there was none.
@@ -46,11 +46,11 @@ func (tx *Tx) commit() error {
 	if err != nil {
 		return errors.Join(err, tx.root.RemoveAll(stagingDir))
 	}
-	return tx.apply(moves, func(move) bool { return true })
+	return tx.apply(moves, func(replacement) bool { return true })
 }
 
 // stage writes out the files that differ from those on disk.
-func (tx *Tx) stage() (moves []move, err error) {
+func (tx *Tx) stage() (moves []replacement, err error) {
 	const atOnce = 8 // a disk syncs several files in little more time than one
 	var writes errgroup.Group
 	writes.SetLimit(atOnce)
@@ -66,7 +66,7 @@ func (tx *Tx) stage() (moves []move, err error) {
 		if data == nil && !exists || data != nil && exists && bytes.Equal(old, data) {
 			continue
 		}
-		next := move{File: file, Remove: data == nil}
+		next := replacement{File: file, Remove: data == nil}
 		if exists {
 			next.Replaces = Hash(old)
 		}
@@ -97,7 +97,7 @@ func (r *Reader) cannotWrite(file string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", r.Path(file), err)
 }
 
-func (tx *Tx) writeJournal(moves []move) error {
+func (tx *Tx) writeJournal(moves []replacement) error {
 	data, err := json.Marshal(moves)
 	if err != nil {
 		return err
@@ -122,17 +122,17 @@ func (r *Reader) writeDurably(file string, data []byte, mode fs.FileMode) error 
 
 // finishJournal completes the commit of a writer that was cut off, and clears away any staging files.
 func (r *Reader) finishJournal() error {
-	var moves []move
+	var moves []replacement
 	if data, err := r.root.ReadFile(journalFile); err == nil {
 		if err := json.Unmarshal(data, &moves); err != nil {
 			return fmt.Errorf("%s is damaged; delete it to go on: %w", r.Path(journalFile), err)
 		}
 	}
 	// A file that has changed since is either already moved, or was edited after the kill.
-	return r.apply(moves, func(m move) bool { return r.HashOf(m.File) == m.Replaces })
+	return r.apply(moves, func(m replacement) bool { return r.HashOf(m.File) == m.Replaces })
 }
 
-func (r *Reader) apply(moves []move, due func(move) bool) error {
+func (r *Reader) apply(moves []replacement, due func(replacement) bool) error {
 	// Removals go last, so that a record which changes files is never in neither.
 	for position, m := range moves {
 		if !m.Remove && due(m) && r.Exists(stagingFile(position)) {
@@ -152,33 +152,4 @@ func (r *Reader) apply(moves []move, due func(move) bool) error {
 		}
 	}
 	return r.root.RemoveAll(stagingDir)
-}
-
-// namesByFold refuses a path that macOS or Windows would confuse with another.
-type namesByFold struct {
-	root    *os.Root
-	folders map[string]map[string]string // folder, then lower-case name, to name
-}
-
-func (n *namesByFold) claim(file string) error {
-	if n.folders == nil {
-		n.folders = map[string]map[string]string{}
-	}
-	for ; file != "."; file = path.Dir(file) {
-		folder, name := path.Dir(file), path.Base(file)
-		names := n.folders[folder]
-		if names == nil {
-			names = map[string]string{}
-			entries, _ := fs.ReadDir(n.root.FS(), folder) // a new folder holds no names yet
-			for _, entry := range entries {
-				names[strings.ToLower(entry.Name())] = entry.Name()
-			}
-			n.folders[folder] = names
-		}
-		if other, taken := names[strings.ToLower(name)]; taken && other != name {
-			return fmt.Errorf("%s and %s differ only in letter case, which makes them one file on macOS and Windows; change one of the ids", name, other)
-		}
-		names[strings.ToLower(name)] = name
-	}
-	return nil
 }

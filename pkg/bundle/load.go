@@ -2,10 +2,7 @@ package bundle
 
 import (
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"gopkg.in/yaml.v3"
 
@@ -14,13 +11,18 @@ import (
 )
 
 // Load reads the whole bundle in dir. See Reader.Load.
-func Load(dir string) (*Bundle, error) {
+func Load(dir string) (*Bundle, error) { return loadFrom(dir, (*Reader).Load) }
+
+// LoadPipeline is Load without the graders.
+func LoadPipeline(dir string) (*Bundle, error) { return loadFrom(dir, (*Reader).LoadPipeline) }
+
+func loadFrom(dir string, load func(*Reader) (*Bundle, error)) (*Bundle, error) {
 	reader, err := Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	return reader.Load()
+	return load(reader)
 }
 
 // Load reads the pipeline and the graders. When shards are unreadable the error is a finding.List,
@@ -117,20 +119,6 @@ func (l *loader) run() (*Bundle, error) {
 	return l.bundle, problems.Err()
 }
 
-// InParallel calls work for each number below count, on all cores.
-func InParallel(count int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	workers.Wait()
-}
-
 func (l *loader) list(dir string) []string {
 	files, err := l.List(dir, ".yaml")
 	l.report(dir, err)
@@ -180,7 +168,11 @@ func loadAll[T any, P recordPointer[T]](l *loader, into *[]*T, files ...string) 
 func loadOne[T any, P recordPointer[T]](l *loader, into **T, file string) {
 	var records []*T
 	loadAll[T, P](l, &records, file)
-	l.after = append(l.after, func() { *into = append(records, *into)[0] })
+	l.after = append(l.after, func() {
+		if len(records) > 0 {
+			*into = records[0]
+		}
+	})
 }
 
 // recordNodes finds the mappings in a file that are records.

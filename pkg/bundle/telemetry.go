@@ -1,8 +1,5 @@
 package bundle
 
-// LedgersDir holds, for each traced site, the record of which calls have been counted.
-const LedgersDir = "telemetry"
-
 // Telemetry is the part of a site that comes from traces.
 type Telemetry struct {
 	SourceSpans []SourceSpan `yaml:"source_spans" json:"source_spans,omitempty"`
@@ -43,8 +40,8 @@ type Feed struct {
 	ExampleTrace string `yaml:"example_trace" json:"example_trace"`
 }
 
-// RenameFed makes Feeds follow another site's change of id, and reports whether any named it.
-func (t *Telemetry) RenameFed(from, to string) (changed bool) {
+// renameFed makes Feeds follow another site's change of id, and reports whether any named it.
+func (t *Telemetry) renameFed(from, to string) (changed bool) {
 	for i := range t.Feeds {
 		if t.Feeds[i].CallSiteID == from {
 			t.Feeds[i].CallSiteID, changed = to, true

@@ -78,22 +78,24 @@ func packIDs(failures []*bundle.FailureMode) []string {
 // byOwner groups the entries: sites first, then chains, each by id.
 func byOwner(tx *bundle.Tx, failures []*bundle.FailureMode) (owners [][]*bundle.FailureMode, unowned []*bundle.FailureMode, err error) {
 	var problems finding.List
-	groups := map[string][]*bundle.FailureMode{}
+	sites, chains := map[string][]*bundle.FailureMode{}, map[string][]*bundle.FailureMode{}
 	for _, failure := range failures {
-		key := "site " + failure.Owner()
+		groups := sites
 		if failure.Scope == bundle.ScopeChain {
-			key = "then chain " + failure.Owner()
+			groups = chains
 		}
 		if strings.TrimSpace(failure.Owner()) == "" {
 			unowned = append(unowned, failure)
 		} else if err := bundle.CheckID(failure.Owner()); err != nil {
 			problems = append(problems, finding.At(tx.Path(failure.File), failure.Node, bundle.IDRule, "%v", err))
 		} else {
-			groups[key] = append(groups[key], failure)
+			groups[failure.Owner()] = append(groups[failure.Owner()], failure)
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		owners = append(owners, groups[key])
+	for _, groups := range []map[string][]*bundle.FailureMode{sites, chains} {
+		for _, id := range slices.Sorted(maps.Keys(groups)) {
+			owners = append(owners, groups[id])
+		}
 	}
 	return owners, unowned, problems.Err()
 }

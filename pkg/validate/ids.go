@@ -59,12 +59,3 @@ func (c *checker) uniqueNames() {
 		}
 	}
 }
-
-func (c *checker) graderPaths() {
-	for _, grader := range c.Graders {
-		home, err := grader.Home()
-		if err == nil && grader.LoadError == nil && grader.File != home && grader.File != bundle.FlatGraderPath(grader.ID) {
-			c.in(grader.Origin).errorf(at(grader.Node, "id"), "the grader %q belongs in %s", grader.ID, home)
-		}
-	}
-}

@@ -1,9 +1,12 @@
 package validate
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"evals/pkg/bundle"
+	"evals/pkg/yamldoc"
 )
 
 // A recordRule gives the fields of one kind of record in the pipeline.
@@ -16,7 +19,7 @@ type recordRule struct {
 func origins[R bundle.Record](records ...R) []bundle.Origin {
 	var found []bundle.Origin
 	for _, record := range records {
-		if origin := bundle.OriginOf(record); origin.Node != nil {
+		if origin := record.Place(); origin.Node != nil {
 			found = append(found, origin)
 		}
 	}
@@ -70,3 +73,18 @@ var recordRules = sync.OnceValue(func() []recordRule {
 			[]clause{always(id, optional("parent_id", anyString()))}},
 	}
 })
+
+func (c *checker) spanMatchers() {
+	for _, site := range c.Sites {
+		for _, span := range yamldoc.Items(yamldoc.Get(site.Node, "expected_spans")) {
+			field := textAt(span, "match_field")
+			key, inMetadata := strings.CutPrefix(field, "metadata.")
+			if !slices.Contains([]string{"", "name", "model", "trace_id"}, field) && (!inMetadata || strings.TrimSpace(key) == "") {
+				c.in(site.Origin).errorf(at(span, "match_field"), "match_field must be name, model, trace_id or metadata.KEY, not %q", field)
+			}
+			if yamldoc.IsMapping(span) && textAt(span, "source") != bundle.SpanObserved && yamldoc.IsNull(yamldoc.Get(span, "confidence")) {
+				c.in(site.Origin).errorf(span, "a matcher whose source is not observed needs a confidence: %s", level().wants)
+			}
+		}
+	}
+}

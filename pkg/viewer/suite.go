@@ -34,7 +34,7 @@ func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error)
 	data := make([]byte, 0, 1024*(len(b.Sites)+len(b.FailureModes)+len(b.Graders)))
 	data = appendPipeline(append(data, `{"pipeline":`...), b)
 	data = appendList(append(data, `,"graders":`...), b.Graders, func(out []byte, g *bundle.Grader) []byte { return appendGrader(out, r, g) })
-	data = appendText(append(data, `,"report_md":`...), string(bytes.ReplaceAll(report, []byte("\r\n"), []byte("\n"))))
+	data = yamldoc.AppendString(append(data, `,"report_md":`...), string(bytes.ReplaceAll(report, []byte("\r\n"), []byte("\n"))))
 	facts := derive(r, b)
 	facts.Prompts, facts.Drift = <-prompts, options.Drift
 	derived, err := marshal(facts)
@@ -48,7 +48,7 @@ func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error)
 func appendPipeline(out []byte, b *bundle.Bundle) []byte {
 	separator := byte('{')
 	for key, value := range yamldoc.Pairs(b.View()) {
-		out = append(appendText(append(out, separator, '\n'), key.Value), ':')
+		out = append(yamldoc.AppendString(append(out, separator, '\n'), key.Value), ':')
 		if separator = ','; yamldoc.IsList(value) {
 			out = appendList(out, value.Content, yamldoc.AppendJSON)
 		} else {
@@ -62,8 +62,8 @@ func appendGrader(out []byte, r *bundle.Reader, g *bundle.Grader) []byte {
 	if g.LoadError == nil {
 		return yamldoc.AppendJSON(out, g.Node)
 	}
-	out = appendText(append(out, `{"id":`...), g.ID)
-	return append(appendText(append(out, `,"_load_error":`...), describe(r, g.File, g.LoadError)), '}')
+	out = yamldoc.AppendString(append(out, `{"id":`...), g.ID)
+	return append(yamldoc.AppendString(append(out, `,"_load_error":`...), describe(r, g.File, g.LoadError)), '}')
 }
 
 // appendList gives each item a line, so that a change to one record is a small diff.
@@ -76,11 +76,6 @@ func appendList[T any](out []byte, items []T, appendItem func([]byte, T) []byte)
 		out = appendItem(append(out, '\n'), item)
 	}
 	return append(out, ']')
-}
-
-func appendText(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text) // its only error says that invalid UTF-8 was replaced
-	return out
 }
 
 func marshal(value any) ([]byte, error) {

@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"evals/pkg/yamldoc"
+
 	"encoding/json"
 	"strings"
 	"testing"
@@ -71,7 +73,7 @@ func TestEmbeddedJSONKeepsItsValueAndHoldsNoTag(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"<", "/", "!--", "script", "SCRIPT", ">", " ", "=", `\`, `"`, "é"})
 	rapid.Check(t, func(t *rapid.T) {
 		want := strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")
-		embedded := appendInert(nil, appendText(nil, want))
+		embedded := appendInert(nil, yamldoc.AppendString(nil, want))
 		var got string
 		if err := json.Unmarshal(embedded, &got); err != nil || got != want {
 			t.Fatalf("%s reads as %q (%v), want %q", embedded, got, err, want)

@@ -81,27 +81,3 @@ func Format(value any) (string, error) {
 	data, err := Wrap(root).Bytes()
 	return string(data), err
 }
-
-var specialWords = []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null", "~", "=", "<<"}
-
-// String makes a node that every YAML reader, version 1.1 included, takes for that string.
-func String(text string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\ufffd")}
-	switch multiline := strings.Contains(text, "\n"); {
-	case text == "", multiline && strings.ContainsAny(text[:1], " \t\n"):
-		node.Style = yaml.DoubleQuotedStyle
-	case multiline:
-		node.Style = yaml.LiteralStyle
-	case slices.Contains(specialWords, strings.ToLower(text)), strings.ContainsAny(text[:1], "0123456789+-."):
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	return node
-}
-
-// Null makes a null node.
-func Null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"} }
-
-// List makes a list of the items.
-func List(items ...*yaml.Node) *yaml.Node {
-	return &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Content: items}
-}

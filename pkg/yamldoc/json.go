@@ -71,7 +71,7 @@ func AppendJSON(out []byte, node *yaml.Node) []byte {
 	case IsList(node):
 		return append(appendContent(append(out, '['), node, ",,"), ']')
 	case IsString(node):
-		return appendString(out, node.Value)
+		return AppendString(out, node.Value)
 	case node.Tag == "!!bool" && (node.Value == "true" || node.Value == "false"):
 		return append(out, node.Value...)
 	}
@@ -82,7 +82,7 @@ func AppendJSON(out []byte, node *yaml.Node) []byte {
 	if data, err := json.Marshal(value); err == nil {
 		return append(out, data...)
 	}
-	return appendString(out, node.Value)
+	return AppendString(out, node.Value)
 }
 
 // appendContent puts the two separators, by turns, between the children.
@@ -92,7 +92,7 @@ func appendContent(out []byte, node *yaml.Node, separators string) []byte {
 			out = append(out, separators[i%2])
 		}
 		if i%2 == 0 && IsMapping(node) {
-			out = appendString(out, child.Value)
+			out = AppendString(out, child.Value)
 		} else {
 			out = AppendJSON(out, child)
 		}
@@ -100,7 +100,8 @@ func appendContent(out []byte, node *yaml.Node, separators string) []byte {
 	return out
 }
 
-func appendString(out []byte, text string) []byte {
+// AppendString appends text as a JSON string.
+func AppendString(out []byte, text string) []byte {
 	out, _ = jsontext.AppendQuote(out, text) // its only error says that invalid UTF-8 was replaced
 	return out
 }

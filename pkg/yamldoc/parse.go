@@ -5,17 +5,9 @@ package yamldoc
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/finding"
@@ -52,44 +44,6 @@ func New() *Doc { return Wrap(&yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}) 
 
 // Wrap returns a document whose top level is root.
 func Wrap(root *yaml.Node) *Doc { return &Doc{Root: root} }
-
-// ReadFile parses the file at path.
-func ReadFile(path string) (*Doc, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := ReadAll(file)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(path, data)
-}
-
-// ReadAll reads a file, but no more of it than Parse needs to refuse it as too large.
-func ReadAll(file fs.File) ([]byte, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxBytes)+bytes.MinRead))
-	_, err = buffer.ReadFrom(io.LimitReader(file, MaxBytes+1))
-	return buffer.Bytes(), err
-}
-
-// Clean undoes what editors and Windows checkouts do to a text file: a byte-order mark, UTF-16, and other line ends.
-func Clean(data []byte) []byte {
-	if len(data) > 0 && data[0] >= 0xef { // each byte-order mark starts so; other files are spared the copy
-		if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
-			data = decoded
-		}
-	}
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	return data
-}
 
 // Parse reads one document. Its error holds a finding.Finding in the file called name.
 func Parse(name string, data []byte) (*Doc, error) {
@@ -164,51 +118,6 @@ func entries(data []byte) (count int) {
 type notMapping struct{ finding.Finding }
 
 func (e notMapping) Unwrap() []error { return []error{e.Finding, ErrNotMapping} }
-
-// syntaxError turns yaml.v3's "yaml: line 3: problem" into a finding.
-func syntaxError(name string, data []byte, err error) error {
-	if at := bytes.Index(append([]byte("\n"), data...), []byte("\n<<<<<<< ")); at >= 0 {
-		line := bytes.Count(data[:at], []byte("\n")) + 1
-		return finding.Finding{File: name, Line: line, Rule: Rule, Message: "the file holds the markers of an unfinished git merge"}
-	}
-	problem := finding.Finding{File: name, Rule: Rule, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
-	if place, rest, ok := strings.Cut(problem.Message, ": "); ok {
-		if line, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-			problem.Line, problem.Message = line, rest
-		}
-	}
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		readable := bytes.IndexFunc(data, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-		problem.Line, problem.Message = bytes.Count(data[:readable], []byte("\n"))+1, "the text is not UTF-8; save the file as UTF-8"
-		return problem
-	}
-	problem.Message = "not valid YAML: " + problem.Message + likelyCause(data, problem)
-	return problem
-}
-
-// likelyCause looks around the reported line, which can be one off, for the slips that yaml.v3's words do not suggest.
-func likelyCause(data []byte, problem finding.Finding) string {
-	number := 0
-	for line := range strings.Lines(string(data)) {
-		if number++; number < problem.Line-1 {
-			continue
-		} else if number > problem.Line+1 {
-			break
-		}
-		switch text := strings.TrimLeft(line, " "); {
-		case strings.HasPrefix(text, "```"):
-			return fmt.Sprintf("; remove the Markdown fence on line %d", number)
-		case strings.HasPrefix(text, "\t"):
-			return fmt.Sprintf("; line %d is indented with a tab, and YAML needs spaces", number)
-		case strings.HasPrefix(text, "\u00a0") || strings.Contains(text, ":\u00a0"):
-			return fmt.Sprintf("; line %d has a no-break space where YAML needs a plain one", number)
-		}
-	}
-	if strings.HasPrefix(problem.Message, "mapping values are not allowed") {
-		return `; check the indentation, and put text that holds ": " in quotes`
-	}
-	return ""
-}
 
 // AsFinding returns the finding inside err, or makes one for the whole file.
 func AsFinding(file string, err error) finding.Finding {

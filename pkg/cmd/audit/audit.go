@@ -41,14 +41,9 @@ func run(env *cli.Env, args []string, partial, asJSON bool) error {
 		return err
 	}
 	heap.ForBundle()
-	reader, err := bundle.Open(dir)
+	b, err := bundle.LoadPipeline(dir)
 	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	b, err := reader.LoadPipeline()
-	if err != nil {
-		return cli.Fail(cli.BadInput, err)
+		return bundledir.BlameFiles(cli.BadInput, err)
 	}
 	items := audit.Run(b, partial)
 	failed := !partial && slices.ContainsFunc(items, func(item audit.Item) bool { return !item.Excused })

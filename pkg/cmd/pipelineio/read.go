@@ -15,12 +15,7 @@ func loadCommand() *cli.Command {
 		Name: "load-pipeline", Summary: "Print the whole pipeline as one JSON document",
 		Example: "evals pipeline_io load-pipeline > pipeline.json",
 		Setup: inBundle(0, 0, func(env *cli.Env, dir string, _ []string) error {
-			reader, err := bundle.Open(dir)
-			if err != nil {
-				return cli.Fail(cli.BadInput, err)
-			}
-			defer reader.Close()
-			b, err := reader.LoadPipeline()
+			b, err := bundle.LoadPipeline(dir)
 			if err != nil {
 				return cli.Fail(cli.BadInput, err)
 			}

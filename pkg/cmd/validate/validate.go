@@ -103,12 +103,7 @@ func loadPipeline(typed string) (*bundle.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := bundle.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	return reader.LoadPipeline()
+	return bundle.LoadPipeline(dir)
 }
 
 // RequireGraders refuses a bundle without graders, unless it is meant to be partial.

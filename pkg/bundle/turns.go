@@ -27,20 +27,26 @@ func (r *Reader) processLock() *flock.Flock {
 	return flock.New(r.Dir, flock.SetFlag(os.O_RDONLY))
 }
 
-func (r *Reader) lockForWriting() (release func(), err error) {
-	if runtime.GOOS == "windows" {
-		// Made through the root, which refuses a link that leaves the bundle; flock takes a plain path.
-		err = r.root.MkdirAll(CacheDir, 0o777)
-		if file, openErr := r.root.OpenFile(windowsLockFile, os.O_CREATE|os.O_RDONLY, 0o666); openErr == nil {
-			err = file.Close()
-		} else {
-			return nil, fmt.Errorf("cannot write to %s: %w", r.Dir, errors.Join(err, openErr))
-		}
+// makeLockFile goes through the root, which refuses a link that leaves the bundle; flock takes a plain path.
+func (r *Reader) makeLockFile() error {
+	if runtime.GOOS != "windows" {
+		return nil
 	}
+	if err := r.root.MkdirAll(CacheDir, 0o777); err != nil {
+		return err
+	}
+	file, err := r.root.OpenFile(windowsLockFile, os.O_CREATE|os.O_RDONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func (r *Reader) lockForWriting() (release func(), err error) {
 	lock := r.processLock()
 	ctx, cancel := context.WithTimeout(context.Background(), writerPatience)
 	defer cancel()
-	if err == nil {
+	if err = r.makeLockFile(); err == nil {
 		_, err = lock.TryLockContext(ctx, lockRetry)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

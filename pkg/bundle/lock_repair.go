@@ -52,7 +52,7 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 	}
 	for _, side := range conflictSides(string(yamldoc.Clean(damaged))) {
 		for _, entry := range salvage(side) {
-			if fragment, err := ParseLock(LockFile, entry); err == nil {
+			if fragment, err := parseLock(LockFile, entry); err == nil {
 				tx.restore(lock, fragment, digests)
 			}
 		}
@@ -88,9 +88,7 @@ func (tx *Tx) restore(lock, fragment *Lock, digests map[string]string) {
 	}
 	choose(lock.Authored, fragment.Authored, func(id string) string { return digests[id] })
 	for label, step := range fragment.Steps {
-		outputs := slices.Concat(lock.Steps[label].Outputs, step.Outputs)
-		slices.Sort(outputs)
-		lock.Steps[label] = Step{At: max(lock.Steps[label].At, step.At), Outputs: slices.Compact(outputs)}
+		lock.Steps[label] = lock.Steps[label].with(max(lock.Steps[label].At, step.At), step.Outputs)
 	}
 	if lock.InputsDigest == nil {
 		lock.InputsDigest = fragment.InputsDigest
@@ -130,7 +128,7 @@ func conflictSides(text string) [2][]string {
 // salvage parses the lines or, failing that, each entry of each section by itself, and returns what parses.
 func salvage(lines []string) []*yaml.Node {
 	if doc, err := yamldoc.Parse(LockFile, []byte(strings.Join(lines, ""))); err == nil {
-		if _, err := ParseLock(LockFile, doc.Root); err == nil {
+		if _, err := parseLock(LockFile, doc.Root); err == nil {
 			return []*yaml.Node{doc.Root}
 		}
 	}

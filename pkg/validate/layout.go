@@ -1,0 +1,41 @@
+package validate
+
+import (
+	"evals/pkg/bundle"
+	"evals/pkg/yamldoc"
+)
+
+func (c *checker) shardLayout() {
+	for _, list := range c.Lists {
+		doc, err := c.reader.Doc(list.File)
+		if err != nil {
+			continue
+		}
+		r := c.in(bundle.Origin{File: list.File})
+		for _, item := range yamldoc.Items(yamldoc.Get(doc.Root, list.Key)) {
+			if !yamldoc.IsMapping(item) {
+				r.warnf(item, "an item of %s must be a mapping, not %s; it is ignored", list.Key, yamldoc.Describe(item))
+			}
+		}
+		if yamldoc.Key(doc.Root, list.Key) != nil {
+			continue
+		}
+		for key, value := range yamldoc.Pairs(doc.Root) {
+			if items := yamldoc.Items(value); len(items) > 0 && yamldoc.Key(items[0], "id") != nil {
+				r.errorf(key, "the records under %q are not read; the key must be %s", key.Value, list.Key)
+			}
+		}
+	}
+	if !c.partial && !c.reader.Exists(bundle.MetaFile) {
+		c.in(bundle.Origin{File: bundle.MetaFile}).warnf(nil, "the file is missing, so the bundle states no version; finalize writes it")
+	}
+}
+
+func (c *checker) graderPaths() {
+	for _, grader := range c.Graders {
+		home, err := grader.Home()
+		if err == nil && grader.LoadError == nil && grader.File != home && grader.File != bundle.FlatGraderPath(grader.ID) {
+			c.in(grader.Origin).errorf(at(grader.Node, "id"), "the grader %q belongs in %s", grader.ID, home)
+		}
+	}
+}
