@@ -17,7 +17,7 @@ func bundleRules() []bundleRule {
 	const sites, failures, dimensions, chains = bundle.SitesDir, bundle.FailuresDir, bundle.DimensionsDir, bundle.ChainsFile
 	return []bundleRule{
 		{"shard-layout", (*checker).shardLayout, nil,
-			"A shard keeps its records under the right key. An item there that is not a mapping is a warning, as is a finished bundle without `pipeline/meta.yaml`."},
+			"A shard ends in `.yaml`, and keeps its records under the right key. An item there that is not a mapping is a warning, as is a finished bundle without `pipeline/meta.yaml`."},
 		{bundle.IDRule, (*checker).safeIDs, nil,
 			"Ids become paths, so no part between `::` is empty, only dots, longer than 200 bytes, or holds `/` or `\\`. A site's `dataset_path` stays inside the bundle."},
 		{"unique-id", (*checker).uniqueIDs, nil,
@@ -46,6 +46,9 @@ func bundleRules() []bundleRule {
 			"Only an ensemble lists a site twice, and the chains taken together form no loop."},
 		{"pack-engaged", (*checker).packsEngaged, []string{bundle.PacksFile},
 			"The `pack_ids` of failure modes and graders, and the `dependencies` of packs, are engaged. No pack's `conflicts` are."},
+		{"cases", (*checker).caseFiles, []string{sites, chains, failures},
+			"Each file of [cases](cases.md) fits `contract/cases.schema.json`, its owner exists, and no two cases of an owner share a name. " +
+				"A case that provokes an unknown failure mode is a warning."},
 		{bundle.LockRule, (*checker).lock, nil,
 			"The lock can be read, and its keys stay inside the bundle. Each grader that it records exists and is unchanged, " +
 				"unless it has `_meta.human_edited: true`, `_meta.locked_fields` or `disabled`."},

@@ -26,6 +26,10 @@ func (c *checker) shardLayout() {
 			}
 		}
 	}
+	misnamed, _ := c.reader.List(bundle.PipelineDir, ".yml") // loading has reported a folder that cannot be listed
+	for _, file := range misnamed {
+		c.in(bundle.Origin{File: file}).errorf(nil, "the file is not read; its name must end in .yaml")
+	}
 	if !c.partial && !c.reader.Exists(bundle.MetaFile) {
 		c.in(bundle.Origin{File: bundle.MetaFile}).warnf(nil, "the file is missing, so the bundle states no version; finalize writes it")
 	}

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,7 +44,8 @@ func findingsAfter(t *testing.T, partial bool, edits ...edit) finding.List {
 				t.Fatalf("%s lacks %q", e.file, e.old)
 			}
 		}
-		if err := os.WriteFile(filepath.Join(dir, e.file), []byte(text), 0o666); err != nil {
+		path := filepath.Join(dir, e.file)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -117,6 +119,10 @@ var faults = []struct {
 	{edit{bundle.ChainsFile, "chains:", "chains:\n  - {id: chain::back, call_site_ids: [reply, triage]}"}, "chain-order", "reply -> triage -> reply"},
 	{edit{bundle.PacksFile, "dependencies", "conflicts"}, "pack-engaged", "conflicts with"},
 	{edit{checked, "[quality]", "[brand]"}, "pack-engaged", `"brand" is not engaged`},
+	{edit{"pipeline/failure_modes/more.yml", "", "failure_modes: []"}, "shard-layout", "must end in .yaml"},
+	{edit{"cases/reply.yaml", "", "version: 1\nowner: sort\ncases: []"}, "cases", `reply.yaml:2:8: "sort" is not the id`},
+	{edit{"cases/reply.yaml", "", "version: 1\nowner: reply\ncases: [{name: a, provokes: ordinary}]"}, "cases", "needs input"},
+	{edit{"cases/reply.yaml", "", "version: 1\nowner: reply\ncases: [{name: a, provokes: gone, input: hi}]"}, "cases", `no failure mode "gone"`},
 	{edit{bundle.LockFile, "", "graders: {reply/warmth: abc}"}, bundle.LockRule, "warmth.yaml:1:1: the grader has changed"},
 	{edit{bundle.LockFile, "", "graders: {../x: abc}"}, bundle.LockRule, "leads outside"},
 	{edit{bundle.LockFile, "", "graders: [a]"}, bundle.LockRule, "repair-lock"},
@@ -163,6 +169,7 @@ func TestNoFalseAlarms(t *testing.T) {
 		"words and dates":     {{checked, "Invented number", "no"}, {checked, `"2026-05-04T09:00:00Z"`, "2026-05-04T09:00:00Z"}},
 		"an ensemble":         {{bundle.ChainsFile, "[triage, reply]", "[reply, triage, reply]"}, {bundle.ChainsFile, "sequential_composition", "ensemble"}},
 		"a key of one's own":  {{judged, "[judge_prompt,", "[confidence,"}},
+		"cases":               {{"cases/reply.yaml", "", "version: 1\nowner: reply\ncases: [{name: a, provokes: other_parcel, input: hi}]"}},
 		"a stale site ranked": {{bundle.PrioritiesFile, "triage", "sort"}},
 	} {
 		if found := Errors(findingsAfter(t, false, edits...)); len(found) > 0 {

@@ -6,24 +6,18 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/table"
 )
-
-// plain keeps text from a file on one line, and its control characters from the terminal.
-func plain(text string) string {
-	quoted := strconv.Quote(text)
-	return quoted[1 : len(quoted)-1]
-}
 
 // tally spells counts as {'a': 1, 'b': 2}.
 func tally(counts map[string]int) string {
 	var entries []string
 	for _, key := range slices.Sorted(maps.Keys(counts)) {
-		entries = append(entries, fmt.Sprintf("'%s': %d", plain(key), counts[key]))
+		entries = append(entries, fmt.Sprintf("'%s': %d", phrase.Line(key), counts[key]))
 	}
 	return "{" + strings.Join(entries, ", ") + "}"
 }
@@ -32,7 +26,7 @@ func packReport(b *bundle.Bundle, id string) string {
 	if !b.Engaged(id) {
 		var engaged []string
 		for _, pack := range b.Packs {
-			engaged = append(engaged, plain(pack.ID))
+			engaged = append(engaged, phrase.Line(pack.ID))
 		}
 		return fmt.Sprintf("--pack %s: not engaged in this bundle (engaged: %s)\n", id, cmp.Or(strings.Join(engaged, ", "), "none"))
 	}
@@ -52,7 +46,7 @@ func packReport(b *bundle.Bundle, id string) string {
 		out.WriteString("  compliance tags:\n")
 	}
 	for _, tag := range slices.Sorted(maps.Keys(tags)) {
-		fmt.Fprintf(&out, "    %s: %d\n", plain(tag), tags[tag])
+		fmt.Fprintf(&out, "    %s: %d\n", phrase.Line(tag), tags[tag])
 	}
 	return out.String()
 }
@@ -102,9 +96,9 @@ func labelReport(b *bundle.Bundle, file string) string {
 	fmt.Fprintf(&out, "calibration-set: %d labelled rows across %d grader(s)\n", counts.rows, len(counts.byGrader))
 	for _, id := range slices.Sorted(maps.Keys(counts.byGrader)) {
 		if b.Grader(id) == nil {
-			fmt.Fprintf(&out, "  - %s: UNKNOWN grader id (skipped)\n", plain(id))
+			fmt.Fprintf(&out, "  - %s: UNKNOWN grader id (skipped)\n", phrase.Line(id))
 		} else {
-			fmt.Fprintf(&out, "  - %s: %s\n", plain(id), tally(counts.byGrader[id]))
+			fmt.Fprintf(&out, "  - %s: %s\n", phrase.Line(id), tally(counts.byGrader[id]))
 		}
 	}
 	if len(counts.ignored) > 0 {

@@ -3,6 +3,7 @@ package validate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -29,9 +30,10 @@ func Command() *cli.Command {
 	return &cli.Command{
 		Name:    "validate",
 		Args:    "[GRADER.yaml]",
-		Summary: "Check one grader, or with --bundle a whole bundle",
-		Help:    "Every problem is listed on stderr, as file:line:col: message [rule]. Exits 1 if there is an error.",
-		Example: "evals validate --bundle .tessary --partial\nevals validate .tessary/graders/reply/too_long.yaml --pipeline .tessary",
+		Summary: "Check a bundle, or one grader",
+		Help: "Every problem is listed on stderr, as file:line:col: message [rule]. Exits 1 if there is an error.\n" +
+			"With any flag for a bundle, --bundle defaults to " + cli.DefaultEvalsDir + ". At a terminal, validate alone means --partial.",
+		Example: "evals validate --partial\nevals validate --bundle .tessary\nevals validate .tessary/graders/reply/too_long.yaml --pipeline .tessary",
 		Setup: func(flags *pflag.FlagSet) cli.Runner {
 			var o options
 			flags.StringVar(&o.bundle, "bundle", "", "check the bundle in this `directory`")
@@ -40,6 +42,9 @@ func Command() *cli.Command {
 			flags.StringVar(&o.pack, "pack", "", "also show what the pack with this `id` covers")
 			flags.StringVar(&o.labels, "calibration-set", "", "also tally the labels in this CSV `file`")
 			return func(env *cli.Env, args []string) error {
+				if len(args) == 0 && o.pipeline == "" {
+					o.assumeBundle(env.Terminal)
+				}
 				switch {
 				case o.bundle != "" && (len(args) > 0 || o.pipeline != ""):
 					return cli.Usagef("--bundle takes neither a grader file nor --pipeline")
@@ -48,11 +53,22 @@ func Command() *cli.Command {
 				case o.pack != "":
 					return cli.Usagef("--pack needs --bundle")
 				case len(args) != 1:
-					return cli.Usagef("expected one grader file, or --bundle DIR")
+					return cli.Usagef("expected one grader file; to check the bundle, run: evals validate --partial")
 				}
 				return runFile(env, args[0], o.pipeline)
 			}
 		},
+	}
+}
+
+// assumeBundle fills in a command line that names no grader. In a script, one that says nothing at all
+// stays an error: it is what "validate $FILE" becomes when the variable is empty.
+func (o *options) assumeBundle(terminal bool) {
+	if *o == (options{}) {
+		o.partial = terminal
+	}
+	if *o != (options{}) {
+		o.bundle = cmp.Or(o.bundle, cli.DefaultEvalsDir)
 	}
 }
 
@@ -62,7 +78,7 @@ func runFile(env *cli.Env, typed, pipeline string) error {
 		return cli.Fail(cli.BadInput, err)
 	}
 	if isDir(file) {
-		return cli.Usagef("%s is a directory; to check a bundle, use --bundle", typed)
+		return cli.Usagef("%s is a directory; to check a bundle, run: evals validate --bundle %[1]s --partial", typed)
 	}
 	grader := bundle.NewGrader(yamldoc.ReadFile(file))
 	findings := validate.Grader(grader, file)
