@@ -14,6 +14,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
+	"evals/pkg/yamldoc"
 )
 
 // Path is the file that holds a site's rows, or would.
@@ -25,7 +26,7 @@ func Path(r *bundle.Reader, site *bundle.Site) (string, error) {
 		return bundle.DatasetPath(site.ID), nil
 	}
 	file := path.Clean(strings.ReplaceAll(site.DatasetPath, `\`, "/"))
-	if !fs.ValidPath(file) || path.Ext(file) != ".jsonl" {
+	if !bundle.Inside(file) || path.Ext(file) != ".jsonl" {
 		return "", fmt.Errorf("the dataset_path of %s is %q; it must name a .jsonl file inside the bundle", site.ID, site.DatasetPath)
 	}
 	return file, nil
@@ -54,7 +55,7 @@ func eachRow(r *bundle.Reader, site *bundle.Site, visit func(stored *row, line [
 		return err
 	}
 	number := 0
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
+	for line := range bytes.Lines(yamldoc.Clean(data)) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/results"
+	"evals/pkg/yamldoc"
 )
 
 // File is the labels file, relative to the bundle.
@@ -46,7 +47,7 @@ func Stored(r *bundle.Reader) ([]jsontext.Value, error) {
 }
 
 // Put stores a label, given as JSON, in place of earlier ones about the same output. One without a
-// verdict only removes those. Every other line of the file stays as it is.
+// verdict only removes those. Every other line of the file stays, as UTF-8 with LF line ends.
 func Put(dir string, data []byte) error {
 	var label results.Label
 	if err := json.Unmarshal(data, &label); err != nil {
@@ -83,7 +84,7 @@ func lines(r *bundle.Reader) ([][]byte, error) {
 		return nil, err
 	}
 	var all [][]byte
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+	for line := range bytes.Lines(yamldoc.Clean(data)) {
 		all = append(all, bytes.TrimSuffix(line, []byte("\n")))
 	}
 	return all, nil

@@ -27,8 +27,8 @@ func read(t *testing.T, dir string) string {
 
 func TestPutChangesOnlyItsOwnLabel(t *testing.T) {
 	dir := t.TempDir()
-	const others = `{"grader_id": "g", "row_id": "9", "verdict": "PASS", "by": "me"}` + "\r\nhalf a line\n"
-	if err := os.WriteFile(filepath.Join(dir, File), []byte("\ufeff"+others+line("1", "a", "pass")), 0o666); err != nil {
+	const others = `{"grader_id": "g", "row_id": "9", "verdict": "PASS", "by": "me"}` + "\nhalf a line\n"
+	if err := os.WriteFile(filepath.Join(dir, File), []byte("\ufeff"+strings.ReplaceAll(others, "\n", "\r\n")+line("1", "a", "pass")), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	for _, label := range []string{line("1", "a", "fail"), line("1", "b", "pass"), line("2", "a", "unsure"), line("2", "a", "")} {
