@@ -1,8 +1,6 @@
 package viewer
 
 import (
-	"evals/pkg/yamldoc"
-
 	"encoding/json"
 	"strings"
 	"testing"
@@ -10,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"evals/pkg/yamldoc"
 )
 
 func template(files map[string]string) fstest.MapFS {

@@ -2,13 +2,12 @@ package publish
 
 import (
 	"fmt"
-	"runtime"
 	"time"
 
-	"github.com/pkg/browser"
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/desktop"
 	"evals/pkg/publish"
 )
 
@@ -46,7 +45,7 @@ func (o *linkOptions) run(env *cli.Env, client *publish.Client) error {
 			return nil
 		}
 		fmt.Fprintf(env.Stdout, "To link this repository, confirm the code on this page:\n  → %s\n  code: %s\n", pending.URL, pending.UserCode)
-		openBrowser(env, pending.URL)
+		desktop.Open(env, pending.URL)
 		if o.start && !o.wait {
 			fmt.Fprintln(env.Stdout, "Then run link --wait.")
 			return nil
@@ -62,19 +61,4 @@ func (o *linkOptions) run(env *cli.Env, client *publish.Client) error {
 		fmt.Fprintf(env.Stdout, "Linked to %s.\n", link.Name())
 	}
 	return err
-}
-
-// openBrowser may fail quietly, since the URL has been printed.
-func openBrowser(env *cli.Env, url string) {
-	noDisplay := runtime.GOOS == "linux" && env.Getenv("DISPLAY") == "" && env.Getenv("WAYLAND_DISPLAY") == ""
-	if noDisplay || env.Getenv("SSH_CONNECTION") != "" || env.Getenv("CI") != "" {
-		return
-	}
-	browser.Stdout, browser.Stderr = nil, nil
-	opened := make(chan error, 1)
-	go func() { opened <- browser.OpenURL(url) }()
-	select {
-	case <-opened:
-	case <-time.After(time.Second): // some launchers return only when the browser does
-	}
 }

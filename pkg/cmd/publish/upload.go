@@ -3,12 +3,11 @@ package publish
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
+	"evals/pkg/phrase"
 	"evals/pkg/publish"
 )
 
@@ -79,7 +78,7 @@ func printFiles(env *cli.Env, payload *publish.Payload) {
 			note = " (redacted)"
 		}
 		total += file.Bytes
-		fmt.Fprintf(env.Stdout, "%9d  %s%s\n", file.Bytes, strings.Trim(strconv.Quote(file.Path), `"`), note)
+		fmt.Fprintf(env.Stdout, "%9d  %s%s\n", file.Bytes, phrase.Line(file.Path), note)
 	}
 	fmt.Fprintf(env.Stdout, "%d files, %d bytes. Nothing was sent.\n", len(payload.Files), total)
 }

@@ -2,6 +2,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +11,11 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/pkg/browser"
 	"github.com/spf13/pflag"
 
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/desktop"
 	"evals/pkg/drift/report"
 	"evals/pkg/label"
 	"evals/pkg/label/server"
@@ -86,11 +87,7 @@ func run(env *cli.Env, o *options) error {
 	if err != nil {
 		return err
 	}
-	if err := announce(env, o, opened{Page: page, Path: path}, fmt.Sprintf("The %s page is %s", page, path)); err != nil {
-		return err
-	}
-	launch(env, o, browser.OpenFile, path)
-	return nil
+	return announce(env, o, opened{Page: page, Path: path}, fmt.Sprintf("The %s page is %s", page, path))
 }
 
 // refreshSuitePage rewrites the page, because the one in a checkout could hold anyone's script.
@@ -131,25 +128,18 @@ func serve(env *cli.Env, o *options) error {
 	if err := announce(env, o, result, message); err != nil {
 		return err
 	}
-	go launch(env, o, browser.OpenURL, result.URL) // some launchers return only when the browser does
 	return pages.Serve(ctx)
 }
 
-func announce(env *cli.Env, o *options, result opened, message string) error {
+// announce says where the page is, and opens it.
+func announce(env *cli.Env, o *options, result opened, message string) (err error) {
 	if *o.json {
-		return env.PrintJSON(result)
+		err = env.PrintJSON(result)
+	} else {
+		_, err = fmt.Fprintln(env.Stdout, message)
 	}
-	_, err := fmt.Fprintln(env.Stdout, message)
+	if err == nil && !o.noOpen {
+		desktop.Open(env, cmp.Or(result.URL, result.Path))
+	}
 	return err
-}
-
-// launch starts the browser. Failing to is no failure of the command, which has said where the page is.
-func launch(env *cli.Env, o *options, open func(string) error, target string) {
-	if o.noOpen || env.Getenv("CI") != "" {
-		return
-	}
-	browser.Stdout, browser.Stderr = nil, nil
-	if err := open(target); err != nil {
-		fmt.Fprintf(env.Stderr, "No browser could be started (%v); open the page yourself.\n", err)
-	}
 }

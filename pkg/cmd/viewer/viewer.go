@@ -39,7 +39,9 @@ func Command() *cli.Command {
 				if len(args) > 1 {
 					return cli.Usagef("expected one bundle directory, got %d arguments", len(args))
 				}
-				o.dir = append(args, cli.DefaultEvalsDir)[0]
+				if o.dir = cli.DefaultEvalsDir; len(args) == 1 {
+					o.dir = args[0]
+				}
 				return run(env, &o)
 			}
 		},

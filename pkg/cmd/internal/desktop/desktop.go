@@ -1,0 +1,36 @@
+// Package desktop shows a page in the user's browser.
+package desktop
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/pkg/browser"
+
+	"evals/pkg/cli"
+)
+
+// Open shows a URL, or the file at an absolute path, if anyone could see it. The caller has
+// said where the page is, so failing to start a browser does not fail the command.
+func Open(env *cli.Env, page string) {
+	noDisplay := runtime.GOOS == "linux" && env.Getenv("DISPLAY") == "" && env.Getenv("WAYLAND_DISPLAY") == ""
+	if noDisplay || env.Getenv("SSH_CONNECTION") != "" || env.Getenv("CI") != "" {
+		return
+	}
+	open := browser.OpenURL
+	if filepath.IsAbs(page) {
+		open = browser.OpenFile
+	}
+	browser.Stdout, browser.Stderr = nil, nil
+	opened := make(chan error, 1)
+	go func() { opened <- open(page) }()
+	select {
+	case err := <-opened:
+		if err != nil {
+			fmt.Fprintf(env.Stderr, "No browser could be started (%v); open the page yourself.\n", err)
+		}
+	case <-time.After(time.Second): // some launchers return only when the browser does
+	}
+}
