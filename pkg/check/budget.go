@@ -177,7 +177,7 @@ func (e *evaluation) pattern(argument any, text string) *pattern.Pattern {
 	return compiled
 }
 
-func (e *evaluation) findAll(text string, argument any) []string {
+func (e *evaluation) search(text string, argument any) [][]string {
 	compiled := e.pattern(argument, text)
 	e.spend(compiled.Cost(text) / 16 * compiled.NumSubexp()) // each thread of the search carries every group
 	for most := max(16, 1<<20/(len(text)+1)); ; most *= 4 {
@@ -188,11 +188,7 @@ func (e *evaluation) findAll(text string, argument any) []string {
 			panic(errTooMuchWork)
 		}
 		if len(matches) < most {
-			found := make([]string, len(matches))
-			for i, match := range matches {
-				found[i] = match[min(1, len(match)-1)]
-			}
-			return found
+			return matches
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"evals/pkg/call"
 	"evals/pkg/jsonschema"
-	"evals/pkg/redact"
 )
 
 // Verdicts.
@@ -106,24 +105,4 @@ func (p *Program) RunOn(s *Subject) (Result, error) {
 		}
 	}
 	return Result{Verdict: Pass}, nil
-}
-
-// SurvivesRedaction returns an error if row gets another verdict once it is redacted, as rows in datasets are.
-func (p *Program) SurvivesRedaction(row *call.Row) error {
-	redacted, changed := redact.Row(*row)
-	if !changed {
-		return nil
-	}
-	outcome := func(row *call.Row) string {
-		result, err := p.Run(row)
-		if err != nil {
-			return "an error"
-		}
-		return result.Verdict
-	}
-	if before, after := outcome(row), outcome(&redacted); before != after {
-		return fmt.Errorf("the verdict changes from %s to %s once personal data and secrets become placeholders such as [EMAIL_1]; "+
-			"find them with pii(), which sees both forms", before, after)
-	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -120,43 +119,4 @@ func (e *evaluation) findJSON(text string) any {
 		}
 		at += max(read, 1)
 	}
-}
-
-var (
-	notCode      = lazily(`(?s)""".*?"""|'''.*?'''|(?m:^\s*/\*.*?\*/)|(?m:(?:^|[ \t])(?:#|//)[^\n]*)`)
-	quotedImport = lazily(`(?m)(?:^\s*(?:import|export)\b[^;'"()=]*?\bfrom\s*|^\s*import\s+(?:[\w.]+\s+)?|\b(?:require|import|__import__|import_module)\(\s*)["']([^"'\n]+)["']`)
-	importGroup  = lazily(`(?m)^import \(([^)]*)\)`)
-	pythonImport = lazily(`(?m)(?:^|:)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([\w\s,]*\)|[\w.*, \t]+)[ \t\r]*$`)
-)
-
-func imports(code string) []string {
-	if blocks := codeBlocks(code, ""); len(blocks) > 0 {
-		code = strings.Join(blocks, "\n")
-	}
-	code = notCode().ReplaceAllString(code, "")
-	found, seen := []string{}, map[string]bool{"": true}
-	add := func(module, separator string) {
-		for i := range len(module) + 1 {
-			if parent := module[:i]; (i == len(module) || module[i:i+1] == separator) && !seen[parent] {
-				seen[parent], found = true, append(found, parent)
-			}
-		}
-	}
-	for _, match := range pythonImport().FindAllStringSubmatch(strings.ReplaceAll(code, ";", "\n"), -1) {
-		for name := range strings.SplitSeq(strings.Trim(match[2], "()"), ",") {
-			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
-			add(fmt.Sprintf("%.200s", strings.Trim(match[1]+"."+name, ".*")), ".")
-		}
-	}
-	for _, match := range quotedImport().FindAllStringSubmatch(code, -1) {
-		add(strings.TrimPrefix(match[1], "node:"), "")
-	}
-	for _, match := range importGroup().FindAllStringSubmatch(code, -1) {
-		for i, part := range strings.Split(match[1], `"`) {
-			if i%2 == 1 {
-				add(part, "")
-			}
-		}
-	}
-	return found
 }

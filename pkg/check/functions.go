@@ -39,6 +39,17 @@ func functions() []function {
 			},
 		},
 		{
+			"findGroups(s, re)", "for every match, the list of its (groups)", []any{new(func(string, string) [][]string)},
+			func(s *Subject, a []any) any {
+				return remember(&s.evaluation, question{"findGroups", textOf(a[0]), a[1]}, func() [][]string { return s.findGroups(textOf(a[0]), a[1]) })
+			},
+		},
+		{
+			"section(s, from, to?)", `the text after the last from, up to the next to; "" if s has no from`,
+			[]any{new(func(string, string) string), new(func(string, string, string) string)},
+			func(s *Subject, a []any) any { return section(s.text(a[0]), s.text(a[1]), s.optional(a[2:])) },
+		},
+		{
 			"mentions(s, phrase or list)", "s has it (or any of them) as whole words, ignoring case and punctuation", []any{new(func(string, any) bool)},
 			func(s *Subject, a []any) any { return s.mentions(textOf(a[0]), a[1]) },
 		},
@@ -64,6 +75,7 @@ func functions() []function {
 		ofText("prose(s)", "s without fenced and inline code", prose),
 		ofText("looksLikeCode(s)", "s is mostly unfenced source code", looksLikeCode),
 		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
+		ofText("packages(code)", "the packages that it needs installed: not relative, not the standard library", packages),
 		ofText("parseJSON(s)", "the value if all of s is JSON, else nil", parseJSON),
 		{ // that of expr escapes & < and >, which cuts the links in it
 			"toJSON(x)", "x as compact JSON", []any{new(func(any) string)},

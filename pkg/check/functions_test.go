@@ -16,6 +16,11 @@ func TestFunctions(t *testing.T) {
 	for _, c := range [][3]string{
 		{"findAll(output, `#(\\d+)`)", "#1 and #22", `["1","22"]`},
 		{`[mentions(output, "ord-1"), mentions(output, "ORD 17"), mentions(output, ["x", "it's"]), mentions(output, "")]`, "It’s ORD-17.", `[false,true,true,false]`},
+		{"[findGroups(output, `(\\w)=(\\d)?`), findGroups(output, `(z)`)]", "a=1 b=", `[[["a","1"],["b",""]],[]]`},
+		{`[section(output, "<a>", "</a>"), section(output, "</a>"), section(output, "<b>"), section(output, "2", "<c>")]`, "<a>1</a> <a>2</a>!", `["2","!","","</a>!"]`},
+		{`packages(output)`, "import os.path, numpy as np\nfrom . import a\nfrom .b import c\nfrom yaml.nodes import Node\n__import__('json')", `["numpy","yaml"]`},
+		{`packages(output)`, "import a from './a'\nimport t from 'node:test'\nimport f from 'fs/promises'\nimport u from '@/u'\nimport g from 'lodash/get'\nrequire('@scope/kit/x')", `["lodash","@scope/kit"]`},
+		{`packages(output)`, "package a\nimport \"net/http\"\nimport (\n\"fmt\"\n\"example.com/b\"\n)", `["example.com/b"]`},
 		{`normalize(output)`, " Héllo,\n**World**! ", `"héllo world"`},
 		{`words(output)`, "- Don't pay $1,200.50—ever. 你好", `["Don't","pay","1,200.50","ever","你","好"]`},
 		{`sentences(output)`, "Dr. Li paid 3.5 dollars, e.g. today. \"Really?\" Yes!\n1. Open it\n---\n好。行。", `["Dr. Li paid 3.5 dollars, e.g. today.","\"Really?\"","Yes!","Open it","好。","行。"]`},
@@ -50,6 +55,18 @@ func TestFunctions(t *testing.T) {
 	}
 }
 
+func TestLastUserSkipsEarlierTurnsAndToolResults(t *testing.T) {
+	program := mustCompile(t, `last_user == "And in red?"`, "", nil)
+	for _, row := range []call.Row{
+		{Input: "And in red?"},
+		{Messages: []call.Message{{Role: "user", Content: "A tent."}, {Role: "user", Content: "And in red?"}, {Role: "tool", Content: "None."}}},
+	} {
+		if got := outcome(program, row); !strings.HasPrefix(got, Pass) {
+			t.Errorf("%+v: %s", row, got)
+		}
+	}
+}
+
 func referenceExamples() []string { return lines(unfence(Reference())) }
 
 func TestReferenceExamplesPassAndFail(t *testing.T) {
@@ -61,7 +78,7 @@ func TestReferenceExamplesPassAndFail(t *testing.T) {
 	}
 	rows := [][2]call.Row{
 		{{Input: "ORD-17?", Output: "ORD-17 ships."}, {Input: "ORD-17?", Output: "ORD-1 ships."}},
-		{{Input: "1200.5", Output: "$1,200.50"}, {Input: "1200.5", Output: "$1,200"}},
+		{{Input: "Is [7] dry? Sources: [12] Tent", Output: "See [12]."}, {Input: "Is [7] dry? Sources: [12] Tent", Output: "See [7]."}},
 		{{Input: "a@example.com", Output: "A@example.com"}, {Input: "a@example.com", Output: "b@example.com"}},
 		{{Input: "It is late, again.", Output: `{"quotes": [{"text": "Late again"}]}`}, {Input: "It is late.", Output: `{"quotes": [{"text": "early"}]}`}},
 		{{Output: "from urllib import parse"}, {Output: "from urllib import request"}},
@@ -85,8 +102,8 @@ func TestReferenceExamplesPassAndFail(t *testing.T) {
 var update = flag.Bool("update", false, "rewrite the reference in docs/checks.md")
 
 func TestReferenceIsShortCompleteAndInTheDocs(t *testing.T) {
-	if size := len(Reference()); size > 4500 {
-		t.Errorf("the reference has %d characters; it goes into every grader's brief, so keep it to 4,500", size)
+	if size := len(Reference()); size > 5000 {
+		t.Errorf("the reference has %d characters; it goes into every grader's brief, so keep it to 5,000", size)
 	}
 	for name := range strings.SplitSeq(fieldNames[variables](), ", ") {
 		if !strings.Contains(Reference(), "`"+name+"`") {

@@ -289,7 +289,7 @@ func (in *instrumenter) rewriteCall(n *ast.CallNode) {
 		return
 	}
 	// These functions pay for their own work.
-	if callee.Value == "findAll" {
+	if callee.Value == "findAll" || callee.Value == "findGroups" {
 		n.Arguments[1] = in.pattern(n.Arguments[1])
 	}
 	if kind, isText := n.Arguments[len(n.Arguments)-1].(*ast.StringNode); isText && callee.Value == "pii" && len(n.Arguments) == 2 {

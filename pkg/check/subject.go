@@ -19,6 +19,7 @@ type variables struct {
 	Output       string      `expr:"output" json:"output"`
 	JSON         any         `expr:"json" json:"json"`
 	Input        string      `expr:"input" json:"input"`
+	LastUser     string      `expr:"last_user" json:"last_user"`
 	System       string      `expr:"system" json:"system"`
 	Messages     []message   `expr:"messages" json:"messages"`
 	ToolCalls    []toolCall  `expr:"tool_calls" json:"tool_calls"`
@@ -60,7 +61,8 @@ const (
 
 func derivedNamed(name string) derived {
 	return map[string]derived{
-		"json": derivedJSON, "input": derivedInput, "messages": derivedMessages, "tool_calls": derivedToolCalls, "steps": derivedSteps,
+		"json": derivedJSON, "input": derivedInput, "messages": derivedMessages, "last_user": derivedMessages,
+		"tool_calls": derivedToolCalls, "steps": derivedSteps,
 	}[name]
 }
 
@@ -124,6 +126,11 @@ func (s *Subject) derive(wanted derived) {
 		}
 		if len(row.Messages) == 0 && row.Input != "" {
 			vars.Messages = []message{{Role: "user", Content: row.Input}}
+		}
+		for _, m := range vars.Messages {
+			if m.Role == call.RoleUser {
+				vars.LastUser = m.Content
+			}
 		}
 	}
 	if wanted&derivedToolCalls != 0 {

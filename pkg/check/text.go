@@ -217,3 +217,31 @@ func repetition(text string) float64 {
 	}
 	return float64(longest) / float64(len(text))
 }
+
+func (e *evaluation) findAll(text string, pattern any) []string {
+	matches := e.search(text, pattern)
+	found := make([]string, len(matches))
+	for i, match := range matches {
+		found[i] = match[min(1, len(match)-1)]
+	}
+	return found
+}
+
+func (e *evaluation) findGroups(text string, pattern any) [][]string {
+	found := [][]string{}
+	for _, match := range e.search(text, pattern) {
+		found = append(found, match[1:])
+	}
+	return found
+}
+
+func section(text, from, to string) string {
+	start := strings.LastIndex(text, from)
+	if start < 0 {
+		return ""
+	}
+	if text = text[start+len(from):]; to != "" {
+		text, _, _ = strings.Cut(text, to)
+	}
+	return text
+}

@@ -1,0 +1,144 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+var (
+	notCode      = lazily(`(?s)""".*?"""|'''.*?'''|(?m:^\s*/\*.*?\*/)|(?m:(?:^|[ \t])(?:#|//)[^\n]*)`)
+	quotedImport = lazily(`(?m)(?:^\s*(?:import|export)\b[^;'"()=]*?\bfrom\s*|^\s*import\s+(?:[\w.]+\s+)?|\b(?:require|import|__import__|import_module)\(\s*)["']([^"'\n]+)["']`)
+	importGroup  = lazily(`(?m)^import \(([^)]*)\)`)
+	pythonImport = lazily(`(?m)(?:^|:)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([\w\s,]*\)|[\w.*, \t]+)[ \t\r]*$`)
+	goPackage    = lazily(`(?m)^package \w+\s*$`)
+)
+
+const (
+	pythonStandard = `__future__ abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect
+		builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall compression
+		concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal difflib
+		dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib
+		functools gc genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html http imaplib imghdr imp
+		importlib inspect io ipaddress itertools json keyword lib2to3 linecache locale logging lzma mailbox mailcap marshal math
+		mimetypes mmap modulefinder msilib msvcrt multiprocessing netrc nis nntplib nt ntpath nturl2path numbers opcode operator
+		optparse os ossaudiodev pathlib pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath pprint profile
+		pstats pty pwd py_compile pyclbr pydoc pyexpat queue quopri random re readline reprlib resource rlcompleter runpy sched
+		secrets select selectors shelve shlex shutil signal site smtpd smtplib sndhdr socket socketserver spwd sqlite3 sre_compile
+		sre_constants sre_parse ssl stat statistics string stringprep struct subprocess sunau symtable sys sysconfig syslog tabnanny
+		tarfile telnetlib tempfile termios textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc
+		tty turtle types typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg winsound wsgiref
+		xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`
+	nodeStandard = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http
+		http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder timers
+		tls trace_events tty url util v8 vm wasi worker_threads zlib`
+)
+
+// module is one import. Its installed name is "" if it is relative or comes with the language.
+type module struct {
+	name, installed string
+	dotted          bool
+}
+
+func modules(code string) (found []module) {
+	if blocks := codeBlocks(code, ""); len(blocks) > 0 {
+		code = strings.Join(blocks, "\n")
+	}
+	code = notCode().ReplaceAllString(code, "")
+	for _, match := range pythonImport().FindAllStringSubmatch(strings.ReplaceAll(code, ";", "\n"), -1) {
+		for name := range strings.SplitSeq(strings.Trim(match[2], "()"), ",") {
+			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
+			found = append(found, pythonModule(fmt.Sprintf("%.200s", strings.Trim(match[1]+"."+name, ".*")), strings.HasPrefix(match[1], ".")))
+		}
+	}
+	isGo := goPackage().MatchString(code)
+	for _, match := range quotedImport().FindAllStringSubmatch(code, -1) {
+		switch {
+		case isGo:
+			found = append(found, goModule(match[1]))
+		case strings.HasPrefix(match[0], "__import__") || strings.HasPrefix(match[0], "import_module"):
+			found = append(found, pythonModule(match[1], strings.HasPrefix(match[1], ".")))
+		default:
+			found = append(found, nodeModule(match[1]))
+		}
+	}
+	for _, match := range importGroup().FindAllStringSubmatch(code, -1) {
+		for i, part := range strings.Split(match[1], `"`) {
+			if i%2 == 1 {
+				found = append(found, goModule(part))
+			}
+		}
+	}
+	return found
+}
+
+func listed(names, name string) bool {
+	for candidate := range strings.FieldsSeq(names) {
+		if candidate == name {
+			return true
+		}
+	}
+	return false
+}
+
+func pythonModule(name string, relative bool) module {
+	root, _, _ := strings.Cut(name, ".")
+	if relative || listed(pythonStandard, root) {
+		root = ""
+	}
+	return module{name, root, true}
+}
+
+func goModule(name string) module {
+	if host, _, _ := strings.Cut(name, "/"); !strings.Contains(host, ".") {
+		return module{name: name}
+	}
+	return module{name: name, installed: name}
+}
+
+func nodeModule(name string) module {
+	parts := strings.Split(name, "/")
+	m := module{name: strings.TrimPrefix(name, "node:"), installed: parts[0]}
+	switch root := parts[0]; {
+	case slices.Contains([]string{"", ".", "..", "@", "~"}, root), strings.ContainsAny(root, "#:"), listed(nodeStandard, root):
+		m.installed = ""
+	case root[0] == '@' && len(parts) > 1:
+		m.installed += "/" + parts[1]
+	}
+	return m
+}
+
+// nameSet collects names in order, each once.
+type nameSet struct {
+	list []string
+	seen map[string]bool
+}
+
+func newNameSet() *nameSet { return &nameSet{[]string{}, map[string]bool{"": true}} }
+
+func (s *nameSet) add(name string) {
+	if !s.seen[name] {
+		s.seen[name], s.list = true, append(s.list, name)
+	}
+}
+
+func imports(code string) []string {
+	names := newNameSet()
+	for _, m := range modules(code) {
+		for i := range len(m.name) {
+			if m.dotted && m.name[i] == '.' {
+				names.add(m.name[:i])
+			}
+		}
+		names.add(m.name)
+	}
+	return names.list
+}
+
+func packages(code string) []string {
+	names := newNameSet()
+	for _, m := range modules(code) {
+		names.add(m.installed)
+	}
+	return names.list
+}
