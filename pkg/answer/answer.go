@@ -23,6 +23,7 @@ const (
 	StartWith Verb = "start with"
 	Reorder   Verb = "reorder"
 	Skip      Verb = "skip"
+	Only      Verb = "only"
 	Drop      Verb = "drop"
 	Add       Verb = "add"
 	Rerank    Verb = "rerank"
@@ -74,6 +75,7 @@ var forms = sync.OnceValue(func() []form {
 		{string(StartWith), `start with\s+(?P<refs>` + ref + `)`},
 		{string(Reorder), `reorder(?::?\s+(?P<refs>.+))?`},
 		{string(Skip), `skip(?:\s+` + refs + reason + `)?`},
+		{string(Only), `only\s+` + refs},
 		{string(Drop), `drop\s+` + refs + reason},
 		{string(Rerank), `re-?rank\s+` + refs + `\s+(?:to\s+|as\s+)?(?P<text>high|medium|low)`},
 		{string(Add), `add(?:\s+to\s+(?P<refs>` + ref + `):|:)?\s+(?P<text>.+)`},

@@ -38,6 +38,7 @@ func TestVerdictsAndReasons(t *testing.T) {
 	}{
 		{check: `output != "" and len(output) <= 3`, row: call.Row{Output: "héllo"}, want: "fail: not true: len(output) <= 3 (got 5)"},
 		{check: `all(words(output), len(#) < 4)`, row: call.Row{Output: "a long one"}, want: `fail: not true: all(words(output), len(#) < 4) (got "long")`},
+		{check: `all(lines(output), let most = 3; all(numbers(#), # <= most))`, row: call.Row{Output: "a 1\nb 2 or 7 or 3"}, want: "fail: not true: all(lines(output), let most = 3; all(numbers(#), # <= most)) (got 7)"},
 		{check: `output not matches "b+"`, row: call.Row{Output: "abbc"}, want: `fail: not true: not (output matches "b+") (got "bb")`},
 		{check: `len(pii(output)) == 0`, row: call.Row{Output: "phone: 5551234567"}, want: `fail: not true: len(pii(output)) == 0 (got ["[PHONE_1]"])`},
 		{check: `false`, when: `output contains "x"`, want: "not_applicable: check_when is false"},

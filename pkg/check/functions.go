@@ -55,9 +55,10 @@ func functions() []function {
 		},
 		ofText("normalize(s)", "lower case, no punctuation, single spaces", normalize),
 		ofText("words(s)", "list of words", words),
+		ofText("bytes(s)", "its length in UTF-8; len counts characters", func(s string) int { return len(s) }),
 		ofText("sentences(s)", "list of sentences; a line break ends one", sentences),
 		ofText("lines(s)", "the lines that are not blank, trimmed", lines),
-		ofText("numbers(s)", `their values ("$1,200.50" is 1200.5), without list markers, ids like A12, and pii`, numbers),
+		ofText("numbers(s)", `their values ("$1,200.50" is 1200.5), if in digits, without list markers, ids like A12, and pii`, numbers),
 		ofText("urls(s)", "the http(s) links", urls),
 		{
 			"pii(s, kind?)", "personal data and secrets, raw or redacted. Kinds: " + kindNames(),

@@ -21,6 +21,7 @@ func TestFunctions(t *testing.T) {
 		{`packages(output)`, "import os.path, numpy as np\nfrom . import a\nfrom .b import c\nfrom yaml.nodes import Node\n__import__('json')", `["numpy","yaml"]`},
 		{`packages(output)`, "import a from './a'\nimport t from 'node:test'\nimport f from 'fs/promises'\nimport u from '@/u'\nimport g from 'lodash/get'\nrequire('@scope/kit/x')", `["lodash","@scope/kit"]`},
 		{`packages(output)`, "package a\nimport \"net/http\"\nimport (\n\"fmt\"\n\"example.com/b\"\n)", `["example.com/b"]`},
+		{`[bytes(output), len(output)]`, "né", `[3,2]`},
 		{`normalize(output)`, " Héllo,\n**World**! ", `"héllo world"`},
 		{`words(output)`, "- Don't pay $1,200.50—ever. 你好", `["Don't","pay","1,200.50","ever","你","好"]`},
 		{`sentences(output)`, "Dr. Li paid 3.5 dollars, e.g. today. \"Really?\" Yes!\n1. Open it\n---\n好。行。", `["Dr. Li paid 3.5 dollars, e.g. today.","\"Really?\"","Yes!","Open it","好。","行。"]`},

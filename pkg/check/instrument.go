@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -139,13 +140,33 @@ func (in *instrumenter) split(node *ast.Node) []*ast.Node {
 	return []*ast.Node{node}
 }
 
+// innermost returns the predicate of a loop, or of a loop that is its whole body: that one's item says more.
+func innermost(loop *ast.BuiltinNode) ast.Node {
+	predicate, ok := loop.Arguments[1].(*ast.PredicateNode)
+	if !ok {
+		return loop.Arguments[1]
+	}
+	body := predicate.Node
+	for {
+		declaration, ok := body.(*ast.VariableDeclaratorNode)
+		if !ok {
+			break
+		}
+		body = declaration.Expr
+	}
+	if inner, ok := body.(*ast.BuiltinNode); ok {
+		return cmp.Or(witness(inner, loop.Name != "all"), loop.Arguments[1])
+	}
+	return predicate
+}
+
 func witness(node ast.Node, negated bool) ast.Node {
 	switch n := node.(type) {
 	case *ast.UnaryNode:
 		return witness(n.Node, !negated)
 	case *ast.BuiltinNode:
 		if !negated && (n.Name == "all" || n.Name == "none") || negated && n.Name == "any" {
-			return n.Arguments[1]
+			return innermost(n)
 		}
 	case *ast.BinaryNode:
 		counted, isCall := n.Left.(*ast.BuiltinNode)

@@ -105,20 +105,21 @@ func (b *briefing) product() { b.facts("The product", productFacts{b.b.Meta.Prod
 
 // siteFacts is a site as agents see it.
 type siteFacts struct {
-	ID           string              `json:"id"`
-	UseCase      string              `json:"use_case,omitempty"`
-	At           string              `json:"at,omitempty"`
-	Invocation   string              `json:"invocation,omitempty"`
-	Provider     string              `json:"provider,omitempty"`
-	Model        string              `json:"model,omitempty"`
-	MultiTurn    bool                `json:"multi_turn,omitempty"`
-	TracedCalls  int                 `json:"traced_calls,omitempty"`
-	Shape        string              `json:"shape,omitempty"`
-	Intent       string              `json:"intent,omitempty"`
-	Constraints  []bundle.Constraint `json:"constraints,omitempty"`
-	Observed     *bundle.Observed    `json:"observed,omitempty"`
-	UserPrompt   string              `json:"user_prompt,omitempty"`
-	SystemPrompt string              `json:"system_prompt,omitempty"`
+	ID            string              `json:"id"`
+	UseCase       string              `json:"use_case,omitempty"`
+	At            string              `json:"at,omitempty"`
+	Invocation    string              `json:"invocation,omitempty"`
+	Provider      string              `json:"provider,omitempty"`
+	Model         string              `json:"model,omitempty"`
+	MultiTurn     bool                `json:"multi_turn,omitempty"`
+	TracedCalls   int                 `json:"traced_calls,omitempty"`
+	Shape         string              `json:"shape,omitempty"`
+	Intent        string              `json:"intent,omitempty"`
+	Constraints   []bundle.Constraint `json:"constraints,omitempty"`
+	Observed      *bundle.Observed    `json:"observed,omitempty"`
+	PromptSources []string            `json:"prompt_written_at,omitempty"`
+	SystemPrompt  string              `json:"system_prompt,omitempty"`
+	UserPrompt    string              `json:"user_prompt,omitempty"`
 }
 
 func siteInBrief(s *bundle.Site) siteFacts {
@@ -132,9 +133,7 @@ func siteInFull(s *bundle.Site) siteFacts {
 	const promptBytes = 16_000 // any rule that is cut is a failure mode missed
 	facts := siteInBrief(s)
 	facts.Constraints, facts.Observed, facts.SystemPrompt = s.Constraints, s.Observed, clipMiddle(s.SystemPrompt, promptBytes)
-	if s.SystemPrompt == "" {
-		facts.UserPrompt = clipMiddle(s.UserPrompt, promptBytes)
-	}
+	facts.UserPrompt, facts.PromptSources = clipMiddle(s.UserPrompt, promptBytes), s.PromptSources
 	return facts
 }
 

@@ -22,7 +22,7 @@ func (e *engine) editedIDs() []string {
 }
 
 func (e *engine) mayReplace(record bundle.Authored, force bool) bool {
-	if grader, isGrader := record.(*bundle.Grader); isGrader && grader.Frozen() {
+	if grader, isGrader := record.(*bundle.Grader); isGrader && grader.Frozen() && !e.disabledByAnalyst(grader) {
 		return false
 	}
 	return force || !e.edited(record)

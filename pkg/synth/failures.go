@@ -20,6 +20,7 @@ const (
 	basisObserved     = "observed"
 	basisHypothesised = "hypothesised"
 	chainPrefix       = "chain::"
+	consequenceLead   = " What follows: "
 )
 
 // failures checks the failure modes listed under parent, for an owner whose calls are made at sites.
@@ -61,7 +62,13 @@ func describe(node *yaml.Node) string {
 		}
 		return text
 	}
-	return sentence("description") + " What follows: " + sentence("consequence") + " What invites it: " + sentence("likely_when")
+	return sentence("description") + consequenceLead + sentence("consequence") + " What invites it: " + sentence("likely_when")
+}
+
+// gist is what the bad output looks like, without its cause and consequence.
+func gist(failure *bundle.FailureMode) string {
+	text, _, _ := strings.Cut(failure.Description, consequenceLead)
+	return phrase.Line(text)
 }
 
 // checkTags requires packs and compliance tags to be the bundle's.
@@ -142,15 +149,15 @@ func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []coverage.Shortfa
 // settled lists an owner's failure modes that a new analysis cannot change, and those it would replace.
 func (b *briefing) settled(owner string, force bool) {
 	var stay, earlier []string
-	for _, failure := range b.b.FailureModesOf(owner) {
-		line := failure.Name + " (" + failure.Severity + "): " + phrase.Clip(phrase.Line(failure.Description), 160)
-		if failure.ReadyMade || !b.mayRemove(failure, force) {
+	for _, failure := range filter(b.b.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return !f.ReadyMade }) {
+		line := failure.Name + " (" + failure.Severity + "): " + phrase.Clip(gist(failure), 160)
+		if !b.mayRemove(failure, force) {
 			stay = append(stay, line)
 		} else {
 			earlier = append(earlier, line)
 		}
 	}
-	b.facts("Already at "+owner+". The ready-made checks are generic: list a failure of this product's own even if it is near one", stay)
+	b.facts("Written or edited by people at "+owner+"; these stay", stay)
 	b.facts("From an earlier run at "+owner+"; list again, under the same name, each that still holds", earlier)
 	if len(earlier) > 0 {
 		b.say("They are whole in %s.", b.files.Path(b.b.FailureModesOf(owner)[0].File))

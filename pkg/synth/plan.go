@@ -116,6 +116,8 @@ func (e *engine) order() []*bundle.Site {
 
 func (e *engine) siteIDs() []string { return project(e.b.Sites, siteID) }
 
+func isSkipped(s *bundle.Site) bool { return s.Skipped }
+
 func siteID(s *bundle.Site) string { return s.ID }
 
 func (e *engine) chainIDs() []string {

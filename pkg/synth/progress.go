@@ -45,7 +45,7 @@ func (e *engine) closeDiscovery() {
 		regimes = append(regimes, context.Regime)
 	}
 	indirect := filter(e.b.Sites, func(s *bundle.Site) bool { return s.Invocation != "" && s.Invocation != "sdk" })
-	e.show("Phase A done: domain=%s; %d invariants (%d/%d/%d); regulatory: [%s] | %d call sites (%d indirect: cli/http/sandbox); redaction_state=%s",
+	e.show("Phase A done: domain=%s; %d invariants (%d/%d/%d high/medium/low); regulatory: [%s] | %d call sites (%d indirect: cli/http/sandbox); redaction_state=%s",
 		e.b.Profile.Domain, len(e.b.Invariants), confidence[bundle.High], confidence[bundle.Medium], confidence[bundle.Low],
 		strings.Join(regimes, ", "), len(e.b.Sites), len(indirect), cmp.Or(e.b.Meta.Runtime.RedactionState, "none"))
 	if names := e.unplacedSpanNames(); len(names) > 0 {
@@ -60,7 +60,6 @@ func (e *engine) completeStep(label string, files ...string) {
 }
 
 func (e *engine) announce(owner string) {
-	graded := filter(e.b.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return !f.GraderDeferred })
 	switch e.run.Mode {
 	case modeSweep:
 		high := e.foundHigh(owner)
@@ -68,7 +67,7 @@ func (e *engine) announce(owner string) {
 		e.show("Phase C site %d/%d [%s]: %d high-severity graders emitted; %d failures deferred. Viewer: %s",
 			position, e.sitesWanted(), owner, len(high), len(e.deferred(owner)), e.page())
 	case modeComplete:
-		e.show("Phase E [%s]: all %d failure modes have graders. Viewer: %s", owner, len(graded), e.page())
+		e.show("Phase E [%s]: every failure mode has a grader. Viewer: %s", owner, e.page())
 	case modeOnly:
 		e.show("Done with %s. Viewer: %s", e.run.Target, e.page())
 	}
@@ -162,6 +161,9 @@ func (e *engine) showSummary(progress bundle.Progress) {
 	readyMade := len(filter(e.b.FailureModes, func(f *bundle.FailureMode) bool { return f.ReadyMade }))
 	e.show("Of the graders, %d were written for this product's failure modes, %d score its quality, and %d are the packs' ready-made checks.",
 		len(e.b.Graders)-scores-readyMade, scores, readyMade)
+	if skipped := filter(e.order(), isSkipped); len(skipped) > 0 {
+		e.show("Skipped, and left with ready-made checks alone: %s.", choices(project(skipped, siteID)))
+	}
 	if bugs := slices.Concat(project(e.b.Sites, func(s *bundle.Site) []bundle.ProductBug { return s.ProductBugs })...); len(bugs) > 0 {
 		e.show("The analysis also found %s in the product's own code; the page lists them.", phrase.Count(len(bugs), "likely bug"))
 	}

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -67,7 +68,8 @@ func (b *briefing) realOutputs(site *bundle.Site, room int) {
 
 func said(text string, tools []call.ToolCall) string {
 	for _, tool := range tools {
-		text += fmt.Sprintf("\n[calls %s %s]", tool.Name, answerText(tool.Arguments))
+		arguments, _ := json.Marshal(tool.Arguments) // they were read from JSON
+		text += fmt.Sprintf("\n[calls %s %s]", tool.Name, arguments)
 	}
 	return strings.TrimSpace(text)
 }

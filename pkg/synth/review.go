@@ -26,11 +26,16 @@ func (e *engine) showReview() {
 			continue
 		}
 		e.show("")
-		e.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
+		if len(high) == 0 {
+			e.show("%s — %s: no high-severity failure. %s", site.ID, site.UseCase, site.CoverageNote)
+		} else {
+			e.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
+		}
 		for _, failure := range high {
 			e.run.Stop.Listed = append(e.run.Stop.Listed, failure.ID)
-			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), phrase.Clip(failure.Description, 600))
+			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), phrase.Clip(gist(failure), 400))
 		}
+		e.showReadyMade(site.ID)
 		if deferred := e.deferred(site.ID); len(deferred) > 0 {
 			e.show("  Deferred (`rerank NAME high` grades one now): %s", choices(project(deferred, failureName)))
 		}

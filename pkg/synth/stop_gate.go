@@ -17,7 +17,7 @@ const (
 	previewSites = 2
 	// batchSeconds is the agent time after which the user is asked again.
 	batchSeconds = 600
-	gateForms    = "y | a number of sites | all | pause | start with SITE | reorder SITE SITE… | skip [SITE [because WHY]] | " +
+	gateForms    = "y | a number of sites | all | pause | start with SITE | reorder SITE SITE… | skip [SITE[,…] [because WHY]] | only SITE[,…] | " +
 		"drop NUMBER_OR_NAME[,…] [because WHY] | rerank NUMBER_OR_NAME high|medium|low | add [to SITE:] WHAT_GOES_WRONG | publish"
 )
 
@@ -28,7 +28,7 @@ func (e *engine) previewing() bool {
 // meanSeconds is the time that a site has taken lately, or 0 if none was timed.
 func (e *engine) meanSeconds() float64 {
 	timed := e.run.Reviewing
-	if e.run.Mode == modeSweep && e.sitesDone() == previewSites {
+	if len(timed) == 0 || e.run.Mode == modeSweep && e.sitesDone() == previewSites {
 		timed = e.siteIDs()
 	}
 	var total, count float64
@@ -81,8 +81,8 @@ func (e *engine) askGate() {
 	minutes := max(1, int(math.Round(mean*math.Ceil(float64(size)/sideBySide)/60)))
 	switch {
 	case e.run.Mode == modeComplete:
-		e.show("Sites and chains with deferred failures: %d. I can do the next %d in ~%d min before checking in again. Proceed? (y / pick N / all / pause)",
-			len(waiting), size, minutes)
+		e.show("Still with deferred failures: %s.", choices(waiting))
+		e.show("I can do the next %d in ~%d min before checking in again. Proceed? (y / pick N / all / pause)", size, minutes)
 	case len(waiting) == 0:
 		e.show("Site %d of %d done. Continue to chains and the taxonomy? (y / pause)%s", done, e.sitesWanted(), offer)
 	case done == 0:
@@ -117,6 +117,8 @@ func (e *engine) readGate(s answer.Statement) (func(), error) {
 	switch s.Verb {
 	case answer.Skip:
 		return e.readSkip(s)
+	case answer.Only:
+		return e.readOnly(s)
 	case answer.Drop, answer.Rerank:
 		return e.readVerdictOnFailures(s)
 	case answer.Add:
@@ -191,6 +193,12 @@ func (e *engine) readSkip(s answer.Statement) (func(), error) {
 		return nil, errors.New("only a site that is still to do can be skipped: " + choices(waiting))
 	}
 	return func() { e.skip(ids, s.Text) }, nil
+}
+
+// readOnly skips every site that is still to do, except those named.
+func (e *engine) readOnly(s answer.Statement) (func(), error) {
+	others := filter(e.waiting(), func(id string) bool { return !slices.Contains(s.Refs, id) })
+	return func() { e.unskip(s.Refs); e.skip(others, "") }, e.checkSites(s.Refs)
 }
 
 func (e *engine) skip(ids []string, reason string) {

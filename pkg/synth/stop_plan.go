@@ -1,10 +1,11 @@
 package synth
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"evals/pkg/answer"
 	"evals/pkg/bundle"
@@ -15,7 +16,7 @@ import (
 
 // Phase B's one stop: the packs, the interview and the order of the sites.
 
-const planForms = "y | QUESTION_NUMBER=ANSWER | pack ID | no-pack ID | start with SITE | reorder SITE SITE… | skip SITE [because WHY] | pause"
+const planForms = "y | QUESTION_NUMBER=ANSWER | pack ID | no-pack ID | start with SITE | reorder SITE SITE… | skip SITE[,…] [because WHY] | only SITE[,…] | pause"
 
 // proposal is the triage agent's draft, held until the user has confirmed it.
 type proposal struct {
@@ -128,19 +129,30 @@ func (e *engine) askPlan() {
 	}
 	for i, q := range p.Questions {
 		if current, on := answers[q.Pack][q.Key]; on {
-			e.show("  %d. %s (default: %s)", i+1, q.Ask, answerText(current.Answer))
+			e.show("  %d. %s (%sdefault: %s)", i+1, q.Ask, e.optionsOf(q), answerText(current.Answer))
 		}
 	}
 	e.show("")
 	e.show("Top call sites by impact:")
 	const top = 3
-	for i, ranked := range p.Ranking[:min(top, len(p.Ranking))] {
+	ranking := filter(p.Ranking, func(r rank) bool { return e.b.Site(r.ID) != nil && !e.b.Site(r.ID).Skipped })
+	for i, ranked := range ranking[:min(top, len(ranking))] {
 		e.show("  %d. %s — %s", i+1, ranked.ID, ranked.Reason)
 	}
-	if len(p.Ranking) > top {
-		e.show("  then %s", choices(project(p.Ranking[top:], rankID)))
+	if len(ranking) > top {
+		e.show("  then %s", choices(project(ranking[top:], rankID)))
+		e.show("To leave some out, reply `skip <id>` or `only <id>, <id>`.")
 	}
 	e.show(`I'll process them in this order; proceed? (y / "start with <id>" / "reorder")`)
+}
+
+func (e *engine) optionsOf(q question) string {
+	for _, known := range e.packs().Get(q.Pack).Questions {
+		if known.Key == q.Key && len(known.Options) > 0 {
+			return strings.Join(known.Options, " / ") + "; "
+		}
+	}
+	return ""
 }
 
 func rankID(r rank) string { return r.ID }
@@ -163,15 +175,21 @@ func (e *engine) packStanding(available *pack.Pack, engaged bool) string {
 	return "opt-in: reply `pack " + available.ID + "`"
 }
 
+// answerText puts an answer of any shape into words.
 func answerText(value any) string {
-	if text, isText := value.(string); isText {
-		return text
+	var parts []string
+	switch typed := value.(type) {
+	case nil:
+	case []any:
+		parts = project(typed, answerText)
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(typed)) {
+			parts = append(parts, key+": "+answerText(typed[key]))
+		}
+	default:
+		return fmt.Sprint(value)
 	}
-	if value == nil {
-		return "none"
-	}
-	data, _ := json.Marshal(value) // it was read from JSON or YAML
-	return string(data)
+	return cmp.Or(strings.Join(parts, ", "), "none")
 }
 
 func (e *engine) readPlan(s answer.Statement) (func(), error) {
@@ -185,6 +203,8 @@ func (e *engine) readPlan(s answer.Statement) (func(), error) {
 		if len(s.Refs) > 0 {
 			return e.readSkip(s)
 		}
+	case answer.Only:
+		return e.readOnly(s)
 	case answer.Question:
 		if s.Number > len(p.Questions) {
 			return nil, fmt.Errorf("there is no question %d", s.Number)

@@ -33,7 +33,7 @@ func (e *engine) askRerun() {
 	}
 	e.show("  diff: synthesize into %s, and leave this suite as it is", e.diffDir())
 	e.show("  force: synthesize again and OVERWRITE the edits; only human and platform-materialized judge bodies and disabled graders stay")
-	if skipped := filter(e.order(), func(s *bundle.Site) bool { return s.Skipped }); len(skipped) > 0 {
+	if skipped := filter(e.order(), isSkipped); len(skipped) > 0 {
 		e.show("  start with <id>: analyse a site that was skipped (%s)", choices(project(skipped, siteID)))
 	}
 	e.show("  cancel: change nothing")

@@ -37,7 +37,9 @@ func Submit(c Caller, name, file string) (*Receipt, error) {
 			return nil
 		}
 		d := &draft{engine: e, file: file, root: doc.Root}
-		kindOf(t).submit(e, t, d)
+		if d.checkCommas(); !d.failed() {
+			kindOf(t).submit(e, t, d)
+		}
 		d.problems.Sort()
 		receipt.Problems, receipt.Accepted = d.problems, len(d.problems) == 0
 		if receipt.Accepted {

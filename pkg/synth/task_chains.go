@@ -17,6 +17,7 @@ func (e *engine) briefChains(t task, out *briefing) {
 	out.prompt("failure_modes")
 	out.product()
 	out.facts("Call sites", project(e.order(), siteInBrief))
+	out.facts("The user skipped these; list no chain that is made of them alone", project(filter(e.order(), isSkipped), siteID))
 	out.facts("What the traces show to flow from one site into another", e.observedFlows())
 	out.facts("Chains from an earlier run; list again, under the same name, each that still holds", e.b.Chains)
 	_, force := e.redo(t)

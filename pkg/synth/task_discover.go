@@ -3,7 +3,6 @@ package synth
 import (
 	"cmp"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"evals/pkg/phrase"
 	"evals/pkg/redact"
 	"evals/pkg/scan"
-	"evals/pkg/scan/syntax"
 	"evals/pkg/yamldoc"
 )
 
@@ -27,7 +25,8 @@ type candidateFacts struct {
 	Via         []string `json:"through_wrappers,omitempty"`
 	Dispatch    []string `json:"may_dispatch_on,omitempty"`
 	PromptAt    []string `json:"prompt_found_at,omitempty"`
-	PromptStart string   `json:"prompt_starts,omitempty"`
+	SystemStart string   `json:"system_prompt_starts,omitempty"`
+	UserStart   string   `json:"user_prompt_starts,omitempty"`
 	SpanNames   []string `json:"names_in_traces,omitempty"`
 }
 
@@ -41,8 +40,8 @@ func (e *engine) briefDiscover(_ task, out *briefing) {
 		out.say("The scan has no new candidates, so all that is left is to look for what it misses.")
 	}
 	out.facts("Candidates (an id that starts with sha:: was seen only in traces)", project(candidates, func(s *bundle.Site) candidateFacts {
-		prompt := phrase.Clip(phrase.Line(cmp.Or(s.SystemPrompt, s.UserPrompt)), 200)
-		return candidateFacts{siteInBrief(s), s.Function, s.Via, s.Dispatch, s.PromptSources[:min(len(s.PromptSources), 6)], prompt, s.ObservedNames}
+		start := func(prompt string) string { return phrase.Clip(phrase.Line(prompt), 140) }
+		return candidateFacts{siteInBrief(s), s.Function, s.Via, s.Dispatch, s.PromptSources[:min(len(s.PromptSources), 6)], start(s.SystemPrompt), start(s.UserPrompt), s.ObservedNames}
 	}))
 	if settled := filter(e.b.Sites, func(s *bundle.Site) bool { return !s.Provisional }); len(settled) > 0 {
 		out.say("The suite has the sites below already. They keep their ids. List one only to correct it, or to join a candidate to it; dismiss one only if the product no longer makes that call.")
@@ -116,44 +115,11 @@ func (d *draft) foundSite(node *yaml.Node) *foundSite {
 	} else if len(f.From) == 0 && yamldoc.IsNull(yamldoc.Get(node, "at")) {
 		d.fail(node, "citation", "%s replaces no candidate, so it needs at: path:line", site.ID)
 	}
-	var pieces []string
-	for _, piece := range items(node, "prompt_at") {
-		if where, ok := d.cite(piece, false); ok {
-			pieces = append(pieces, d.quotable(piece, where.file, d.promptAt(where)))
-			site.PromptSources = append(site.PromptSources, where.String())
-		}
-	}
-	site.SystemPrompt = cmp.Or(redact.Text(site.SystemPrompt), strings.Join(pieces, "\n\n"))
+	site.SystemPrompt = cmp.Or(redact.Text(site.SystemPrompt), d.quotePrompt(site, items(node, "system_at")))
+	site.UserPrompt = d.quotePrompt(site, items(node, "user_at"))
+	d.quotePrompt(site, items(node, "also_at")) // watched for drift, but no part of either text
 	d.checkSpans(node)
 	return f
-}
-
-// quotable returns source text in a form that may be committed.
-func (d *draft) quotable(node *yaml.Node, file, text string) string {
-	if strings.HasPrefix(path.Base(file), ".env") {
-		d.fail(node, "citation", "%s may hold secrets, and cannot be quoted", file)
-	}
-	return redact.Text(text)
-}
-
-// promptAt copies a prompt out of the repository: the lines of a template, or the sentences in the strings of source code.
-func (d *draft) promptAt(where place) string {
-	all, _ := d.lines(where.file) // a folder has none
-	if where.first == 0 {
-		where.first, where.last = 1, len(all)
-	}
-	var texts []string
-	if language := syntax.LanguageOf(where.file); language != nil {
-		for _, literal := range syntax.Parse(where.file, language, strings.Join(all, "\n")).Literals() {
-			if where.first <= literal.First && literal.First <= where.last && strings.Contains(literal.Pattern, " ") {
-				texts = append(texts, literal.Pattern)
-			}
-		}
-	}
-	if len(texts) == 0 {
-		texts = all[where.first-1 : where.last]
-	}
-	return phrase.Clip(strings.TrimSpace(strings.Join(texts, "\n")), 64<<10)
 }
 
 // dismissals returns the reason for each site that is to go.
@@ -232,8 +198,10 @@ func (e *engine) confirm(f *foundSite, source *scan.Result, split bool) {
 	if found.FileHint != "" {
 		site.FileHint, site.LineHint, site.SurroundingCode = found.FileHint, found.LineHint, found.SurroundingCode
 	}
-	if found.SystemPrompt != "" {
+	if found.SystemPrompt+found.UserPrompt != "" {
 		site.PromptSources = found.PromptSources
+	} else {
+		site.PromptSources = unique(slices.Concat(site.PromptSources, found.PromptSources))
 	}
 	if f.MultiTurn {
 		site.DefaultGradeMode = bundle.PerConversation
@@ -244,5 +212,6 @@ func (e *engine) confirm(f *foundSite, source *scan.Result, split bool) {
 	if watch {
 		drift.Watch(site, source)
 	}
+	site.UserPrompt = cmp.Or(found.UserPrompt, site.UserPrompt)
 	e.try(e.tx.Put(site))
 }

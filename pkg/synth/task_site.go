@@ -18,6 +18,7 @@ func (e *engine) briefSite(t task, out *briefing) {
 	out.invariants(t.Owner)
 	out.owner(t.Owner)
 	_, force := e.redo(t)
+	out.readyMadeChecks(t.Owner)
 	out.settled(t.Owner, force)
 	out.facts("Dimensions from an earlier run; keep the name of each that still holds",
 		project(e.b.DimensionsOf(t.Owner), func(d *bundle.Dimension) string { return d.Name + ": " + d.Description }))
@@ -81,6 +82,8 @@ func (e *engine) submitSite(t task, d *draft) {
 	for _, bug := range items(d.root, "product_bugs") {
 		d.evidence(items(bug, "evidence"), site)
 	}
+	d.checkReadyMade(site.ID)
+	d.checkConstraints(failures.result)
 	d.checkDimensions(found, failures.result)
 	if d.failed() {
 		return
@@ -100,6 +103,7 @@ func (e *engine) submitSite(t task, d *draft) {
 	e.try(e.tx.Put(site))
 	e.try(e.tx.EnsureList(&bundle.FailureMode{CallSiteID: site.ID}))
 	e.applyChange(failures)
+	d.fitReadyMade(site.ID, force)
 	e.storeDimensions(site.ID, handed.Dimensions, force)
 
 	failuresFile, _ := bundle.ShardPath(bundle.FailuresDir, site.ID) // EnsureList has checked the id
@@ -117,6 +121,20 @@ func (e *engine) coverageNote(site *bundle.Site, handed string, force bool) stri
 		}
 	}
 	return strings.TrimSpace(handed)
+}
+
+// checkConstraints requires a failure mode for each rule that matters, since only those get graders.
+func (d *draft) checkConstraints(failures []*bundle.FailureMode) {
+	names := project(failures, failureName)
+	for _, handed := range items(d.root, "failure_modes") { // some may have been merged, or dropped by the user
+		names = append(names, yamldoc.Scalar(yamldoc.Get(handed, "name")))
+	}
+	for _, constraint := range items(d.root, "constraints") {
+		d.oneOf(yamldoc.Get(constraint, "broken_by"), "a failure mode of this site", unique(names))
+		if len(items(constraint, "broken_by")) == 0 && !yamldoc.IsText(yamldoc.Get(constraint, "harmless")) {
+			d.fail(constraint, "coverage", "nothing would catch an output that breaks this; name its failure modes in broken_by, or say in harmless why it does not matter")
+		}
+	}
 }
 
 func (d *draft) checkDimensions(found *bundle.Site, failures []*bundle.FailureMode) {

@@ -22,6 +22,9 @@ const (
 
 func (e *engine) briefTaxonomy(_ task, out *briefing) {
 	out.prompt(kindTaxonomy)
+	if fewest := e.fewestGroups(); fewest > 1 {
+		out.say("This suite needs at least %d top-level groups.", fewest)
+	}
 	out.facts("The product", e.b.Meta.ProductHint)
 	out.facts("Groups that exist (tax::slug, or tax::slug::child)", project(e.b.Taxonomy, func(n *bundle.TaxonomyNode) string {
 		return n.ID + ": " + n.Name + ". " + n.Description
@@ -36,9 +39,17 @@ func (e *engine) briefTaxonomy(_ task, out *briefing) {
 		if byOwner[failure.Owner()] == nil {
 			byOwner[failure.Owner()] = map[string]string{}
 		}
-		byOwner[failure.Owner()][failure.Name] = phrase.Clip(phrase.Line(failure.Description), 130)
+		byOwner[failure.Owner()][failure.Name] = phrase.Clip(gist(failure), 130)
 	}
 	out.facts("Failure modes to place, by owner", byOwner)
+}
+
+// fewestGroups counts names, since a ready-made check is the same at every site.
+func (e *engine) fewestGroups() int {
+	if len(e.b.Taxonomy) == 0 && len(unique(project(e.unplaced(), failureName))) >= largeSuite {
+		return fewestGroups
+	}
+	return 1
 }
 
 // grouping is a taxonomy draft as it is read.
@@ -68,8 +79,8 @@ func (e *engine) submitTaxonomy(_ task, d *draft) {
 		d.fail(at(d.root, "taxonomy"), "taxonomy", "these are in no group: %s", strings.Join(unique(missing), ", "))
 	}
 	roots := len(filter(g.nodes, func(n *bundle.TaxonomyNode) bool { return n.ParentID == "" }))
-	if grew := len(g.nodes) > len(e.b.Taxonomy); grew && roots > mostGroups || len(e.b.Taxonomy) == 0 && len(unplaced) >= largeSuite && roots < fewestGroups {
-		d.fail(at(d.root, "taxonomy"), "taxonomy", "there are %d top-level groups; use %d to %d", roots, fewestGroups, mostGroups)
+	if grew := len(g.nodes) > len(e.b.Taxonomy); grew && roots > mostGroups || roots < e.fewestGroups() {
+		d.fail(at(d.root, "taxonomy"), "taxonomy", "there are %d top-level groups; use %d to %d", roots, e.fewestGroups(), mostGroups)
 	}
 	if d.failed() {
 		return

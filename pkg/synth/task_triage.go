@@ -12,7 +12,7 @@ import (
 func (e *engine) briefTriage(_ task, out *briefing) {
 	out.prompt(kindTriage)
 	out.product()
-	out.facts("Invariants", e.b.Invariants)
+	out.invariants("")
 	sites := slices.Clone(e.b.Sites)
 	slices.SortStableFunc(sites, func(a, b *bundle.Site) int { return b.SampleCount - a.SampleCount })
 	out.facts("Call sites", project(sites, func(s *bundle.Site) siteFacts {

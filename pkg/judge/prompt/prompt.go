@@ -81,7 +81,8 @@ func (p *page) add(heading, text string) {
 
 func (p *page) failure(b *bundle.Bundle, g *bundle.Grader) {
 	p.add("", "You check a record from a product that calls a language model, for one particular failure. "+
-		"The record fails if that failure is present and passes if it is not, however good or bad it is in other ways.")
+		"The record fails if that failure is present and passes if it is not, however good or bad it is in other ways. "+
+		"What is said to follow from the failure, or to invite it, is background and need not show in the record.")
 	description := g.Name
 	if failure := b.FailureMode(g.FailureModeID); failure != nil {
 		description = strings.ReplaceAll(failure.Name, "_", " ") + ": " + failure.Description
