@@ -15,68 +15,72 @@ rm -rf build/libexec build/lean
 mkdir -p build/lean
 cp go.mod go.sum build/lean/
 
-# 1. While any code can look a method up by name, the linker keeps every exported method. Two libraries
-# can, and we need it of neither: the values that a check sees have no methods, and schema messages only
-# fill in names. So we build with copies that lack those calls. CI runs our tests against the copies too.
+# 1. Two libraries are built from copies, edited so that the linker can drop what we do not use. go.sum pins the
+# text that is edited, and CI runs our tests against the copies too.
 lean() {
-	module=$1 copy=build/lean/${1##*/}
-	shift
-	go mod download "$module"
-	cp -R "$(go list -m -f '{{.Dir}}' "$module")" "$copy"
+	copy=build/lean/${1##*/}
+	go mod download "$1"
+	cp -R "$(go list -m -f '{{.Dir}}' "$1")" "$copy"
 	chmod -R u+w "$copy"
-	[ -f "$copy/go.mod" ] || echo "module $module" >"$copy/go.mod"
-	go mod edit -replace "$module=./$copy" build/lean/go.mod
-	while [ $# -gt 0 ]; do
-		"$(go env GOROOT)/bin/gofmt" -w -r "$2" "$copy/$1"
-		shift 2
-	done
+	[ -f "$copy/go.mod" ] || echo "module $1" >"$copy/go.mod"
+	go mod edit -replace "$1=./$copy" build/lean/go.mod
 }
+rewrite() { "$(go env GOROOT)/bin/gofmt" -w -r "$2" "$copy/$1"; }
+edit() { sed "$2" "$copy/$1" >"$copy/edited" && mv "$copy/edited" "$copy/$1"; }
+
+# While any code can look a method up by name, every exported method is kept. The values that a check sees have none.
+lean github.com/expr-lang/expr
 no_method_of_value='x.MethodByName(y) -> reflect.ValueOf(y).MethodByName("")'
 no_method_of_type='x.MethodByName(y) -> reflect.TypeOf(y).MethodByName("")'
-lean github.com/expr-lang/expr \
-	builtin/lib.go "$no_method_of_value" \
-	vm/runtime/runtime.go "$no_method_of_value" \
-	vm/runtime/runtime.go 'x.Method(y) -> x.MethodByName("")' \
-	checker/info.go "$no_method_of_type" \
-	compiler/compiler.go "$no_method_of_type" \
-	checker/nature 'x.Method(y) -> reflect.Method{}'
-lean github.com/xeipuuv/gojsonschema errors.go 'tpl.Execute(x, y) -> fillIn(x, s, y)' errors.go 'tpl.Parse(x) -> unparsed(tpl)'
-cat >build/lean/gojsonschema/fill.go <<'GO'
+rewrite builtin/lib.go "$no_method_of_value"
+rewrite vm/runtime/runtime.go "$no_method_of_value"
+rewrite vm/runtime/runtime.go 'x.Method(y) -> x.MethodByName("")'
+rewrite checker/info.go "$no_method_of_type"
+rewrite compiler/compiler.go "$no_method_of_type"
+rewrite checker/nature 'x.Method(y) -> reflect.Method{}'
+
+# Each of 32 error types has its own copy of 14 methods. We tell errors apart by Type(), so one type will do.
+lean github.com/xeipuuv/gojsonschema
+edit errors.go '/^[[:space:]]*ResultErrorFields$/d; s/^func newError(/&kind interface{}, /; s/switch err.(type)/switch kind.(type)/'
+edit result.go 's/addInternalError(err ResultError/addInternalError(kind interface{}/; s/newError(err/err := new(ResultErrorFields); newError(kind, err/'
+# text/template looks methods up by name too, and these messages only fill in names.
+edit errors.go '/^import (/,/^}/d; /^func formatErrorDescription/,/^}/d'
+edit schema.go '/"text.template"/d; /ErrorTemplateFuncs/d'
+cat >"$copy/fill.go" <<'GO'
 package gojsonschema
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
-	"text/template"
 )
 
-func unparsed(t *template.Template) (*template.Template, error) { return t, nil }
-
-func fillIn(out *bytes.Buffer, message string, details ErrorDetails) error {
+func formatErrorDescription(message string, details ErrorDetails) string {
 	var pairs []string
 	for key, value := range details {
 		pairs = append(pairs, "{{."+key+"}}", fmt.Sprint(value))
 	}
-	_, err := strings.NewReplacer(pairs...).WriteString(out, message)
-	return err
+	return strings.NewReplacer(pairs...).Replace(message)
 }
 GO
 
-# 2. Only the packages that hold the inner loops are compiled with inlining.
-set -- -gcflags=all=-l
-for package in runtime internal/runtime/... internal/abi internal/bytealg internal/byteorder internal/stringslite sync sync/atomic \
-	math/bits unicode unicode/utf8 cmp bytes strings regexp gopkg.in/yaml.v3 github.com/go-json-experiment/json/jsontext \
-	github.com/go-json-experiment/json/internal/... github.com/expr-lang/expr/vm \
-	evals/pkg/loose evals/pkg/call evals/pkg/traces evals/pkg/ingest/template evals/pkg/redact evals/pkg/yamldoc evals/pkg/scan/syntax; do
-	set -- "$@" "-gcflags=$package="
+# 2. Most packages are compiled for size: with no inlining, and no second, on-stack version of each append.
+# The usual settings stay for those that hold the inner loops.
+inner_loops="runtime internal/runtime/... internal/abi internal/bytealg internal/byteorder internal/stringslite sync sync/atomic
+	math/bits unicode unicode/utf8 cmp bytes strings regexp gopkg.in/yaml.v3 github.com/go-json-experiment/json/jsontext
+	github.com/go-json-experiment/json/internal/... github.com/expr-lang/expr/vm
+	evals/pkg/loose evals/pkg/call evals/pkg/traces evals/pkg/ingest/template evals/pkg/redact evals/pkg/yamldoc evals/pkg/scan/syntax"
+# The name of a generic function spells out its types. Past the length of a hash, the hash is used.
+short_names=-d=maxshapelen=64
+set -- "-gcflags=all=$short_names -l -d=variablemakethreshold=0"
+for package in $inner_loops; do
+	set -- "$@" "-gcflags=$package=$short_names"
 done
 
 # 3. HTTP/2 is left out: every server that we speak to also speaks HTTP/1.1.
 for platform in $platforms; do
 	folder=build/libexec/$platform
 	GOOS=${platform%-*} GOARCH=${platform#*-} go build -modfile build/lean/go.mod -trimpath -buildvcs=false \
-		-tags nethttpomithttp2 -ldflags='-s -w -funcalign=8' "$@" -o "$folder/" ./cmd/evals
+		-tags nethttpomithttp2 -ldflags='-s -w -funcalign=4' "$@" -o "$folder/" ./cmd/evals
 	bytes=$(($(cat "$folder"/* | wc -c)))
 	echo "$platform: $bytes bytes"
 	if [ "$bytes" -gt "$max_bytes" ]; then
