@@ -9,6 +9,8 @@ func isDigit(c byte) bool  { return c-'0' < 10 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
 func isLower(c byte) bool  { return c-'a' < 26 }
 func isLetter(c byte) bool { return isLower(c | 0x20) }
+func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 
 func count(text string, accept func(byte) bool) (n int) {

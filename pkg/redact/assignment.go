@@ -2,111 +2,150 @@ package redact
 
 import "strings"
 
-// assignment finds the value in key=value, key: value and "key": "value", when the key names a credential.
+// The detectors here find a secret by the name that it is given, in code, configuration and prose.
+
+// assignment finds the value in name=value, name: value and "name": "value". At is the separator.
 func (s *scanner) assignment(at int) int {
-	end := at
-	for at-end < 3 && strings.IndexByte(` "'*]`, s.at(end-1)) >= 0 {
-		end--
-	}
-	key := s.keyBefore(end)
-	if key == noSecret {
+	end := s.skipBack(at, ` "'*]`)
+	wanted := s.credentialBefore(end)
+	if wanted == noCredential {
 		return 0
 	}
 	from := at + 1
 	if next := s.at(from); next == '>' || next == '=' && s.text[at] == ':' {
 		from++
 	}
-	return s.value(key, from, s.text[at] == '=' && end == at && (isUpper(s.at(end-1)) || strings.IndexByte("?&;-", s.at(end-len("password")-1)) >= 0))
+	if wanted == cookies {
+		return s.cookies(from)
+	}
+	// In the environment, a query or a connection string, a bare word is no variable.
+	literal := s.text[at] == '=' && end == at && (isUpper(s.at(end-1)) || strings.IndexByte("?&;-", s.at(end-len("password")-1)) >= 0)
+	if found := s.value(wanted, from, literal); found > 0 {
+		return found
+	}
+	return s.fallback(wanted, from)
 }
 
-type secretKey int
-
-const (
-	noSecret secretKey = iota
-	chosenByPerson
-	generated
-	cardCode
-)
-
-// keyBefore says what sort of secret the name that ends at end stands for.
-func (s *scanner) keyBefore(end int) secretKey {
-	if strings.IndexByte("dentylsgvc", s.at(end-1)|0x20) < 0 {
-		return noSecret
+// fallback finds the string that ends an expression: `: str = "…"`, `= env.KEY || "…"`, `= b"…"`.
+func (s *scanner) fallback(wanted credential, from int) int {
+	rest := s.text[from:min(len(s.text), from+maxLookBack)]
+	quote := strings.IndexAny(rest, "\"',;({\n")
+	if quote < 0 || !isQuote(rest[quote]) {
+		return 0
 	}
-	ends := func(suffix string) bool {
-		return end >= len(suffix) && s.text[end-len(suffix)]|0x20 == suffix[0] && strings.EqualFold(s.text[end-len(suffix):end], suffix)
+	if lead := strings.TrimSpace(rest[:quote]); listed(" b f r u ", lead) || s.endsWith(from+quote, " = ", " || ", " ?? ", " or ") != "" {
+		return s.value(wanted, from+quote, false)
 	}
-	word := func(name string) bool { return ends(name) && !isLetter(s.at(end-len(name)-1)) }
-	switch {
-	case ends("password") || ends("passwd") || ends("passphrase") || ends("passcode") || word("pass") && s.at(end-5) == '_' || word("pwd"):
-		return chosenByPerson
-	case word("cvv") || word("cvc"):
-		return cardCode
-	case ends("token") || ends("secret") || ends("credential") || ends("credentials") || ends("authorization") || ends("cookie") || word("sig") || ends("-signature"):
-		return generated
-	case ends("key"):
-		name := strings.ToLower(s.text[max(0, end-20):end])
-		if containsAny(name, "api", "secret", "access", "private", "account", "auth", "signing", "encryption", "subscription", "license", "master", "?key", "&key") ||
-			s.text[max(0, end-4):end] == "_KEY" {
-			return generated
+	return 0
+}
+
+// argument finds the second string in getenv("API_KEY", "…"). At is the comma.
+func (s *scanner) argument(at int) int {
+	// A form's fields are passed in the same way, so a password needs the name of an environment variable.
+	wanted := s.credentialBefore(at - 1)
+	if wanted != generated && (wanted != password || !isUpper(s.at(at-2))) {
+		return 0
+	}
+	before := s.text[max(0, at-maxLookBack) : at-1]
+	first := strings.HasSuffix(before[:max(0, strings.LastIndexByte(before, s.text[at-1]))], "(")
+	if quote := s.run(at+1, isBlank); first && isQuote(s.at(quote)) {
+		return s.value(wanted, quote, false)
+	}
+	return 0
+}
+
+// element finds the text in <password>…</password>. At is the end of the opening tag.
+func (s *scanner) element(at int) int {
+	if wanted := s.credentialBefore(at); wanted != noCredential {
+		end := s.run(at+1, func(c byte) bool { return c >= ' ' && c != '<' })
+		if text := s.text[at+1 : end]; s.at(end+1) == '/' && text == strings.TrimSpace(text) && wanted.accepts(text, true) {
+			return s.add(Secret, at+1, end)
 		}
 	}
-	return noSecret
+	return 0
 }
 
-// value takes the secret after a key, unless it is prose, code or a stand-in. Literal says that it cannot be a variable.
-func (s *scanner) value(key secretKey, from int, literal bool) int {
-	if strings.HasPrefix(s.text[from:], "** ") {
+func (s *scanner) cookies(from int) (found int) {
+	for {
+		found = max(found, s.value(generated, from, false))
+		from = s.run(s.run(from, isBlank), func(c byte) bool { return c > ' ' && c != ';' })
+		if s.at(from) != ';' || s.at(from+1) != ' ' {
+			return found
+		}
+		from++
+	}
+}
+
+// stated finds the secret in "my password is …", "changed the password to …", "CVV 123" and "--password …".
+func (s *scanner) stated(start, end int) int {
+	wanted, rest := s.credentialBefore(end), s.text[end:]
+	switch {
+	case wanted == noCredential:
+		return 0
+	case strings.HasPrefix(rest, " is "):
+		return s.value(wanted, end+len(" is"), false)
+	case strings.HasPrefix(rest, " is:"):
+		return s.value(wanted, end+len(" is:"), false)
+	case wanted != password && isAlnum(s.at(end+1)) && !strings.HasPrefix(rest, " was "):
+		return s.value(wanted, end, false)
+	case strings.HasPrefix(rest, " was ") || strings.HasPrefix(rest, " to "):
+		end = s.run(end+1, isLetter)
+	case s.at(start-1) != '-':
+		return 0
+	}
+	// Much prose has these forms too.
+	if next := s.text[end:s.run(end+1, func(c byte) bool { return c > ' ' })]; wanted == password && (len(next) <= 6 || count(next, isDigit) == 0 || count(next, isLetter) < 3) {
+		return 0
+	}
+	return s.value(wanted, end, false)
+}
+
+// value takes the secret that starts after any blanks at from. Literal says that it cannot be a variable.
+func (s *scanner) value(wanted credential, from int, literal bool) int {
+	if strings.HasPrefix(s.text[from:], "** ") { // the end of a bold label
 		from += 2
 	}
-	start := s.run(from, func(c byte) bool { return c == ' ' || c == '\t' })
-	quote := s.at(start)
-	quoted := quote == '"' || quote == '\'' || quote == '`'
-	var end int
-	if quoted {
-		start++
-		end = s.run(start, func(c byte) bool { return c > ' ' && c != quote && c != '"' })
-		if s.at(end) != quote {
-			return 0
-		}
-	} else {
-		end = s.run(start, func(c byte) bool { return c > ' ' && c < 0x80 && strings.IndexByte("\"'`,;&<>()[]{}\\", c) < 0 })
-		if next := s.at(end); next == '(' || next == '[' {
-			return 0
-		}
-		end = s.withoutFullStop(start, end)
+	start := s.run(from, isBlank)
+	if isQuote(s.at(start)) {
+		return s.quotedValue(wanted, start)
 	}
+	// The bytes from 0xE0 start the scripts that are written without spaces.
+	stop := s.run(start, func(c byte) bool {
+		return c > ' ' && c < 0xE0 && c != 0xC2 && strings.IndexByte("\"'`,;&<>()[]{}\\", c) < 0
+	})
+	end := s.withoutFullStop(start, stop)
 	value := s.text[start:end]
-	if value == "" || standIn(value) {
-		return 0
+	if next := s.at(stop); (next == '(' || next == '[') && !containsAny(value, "@", "!", "#") {
+		return 0 // a call or an index
 	}
-	var secret bool
-	switch key {
-	case cardCode:
-		secret = fits(value, "999") || fits(value, "9999")
-	case generated:
-		secret = len(value) >= 12 && random(value) && !strings.Contains(value, "://")
-	case chosenByPerson:
-		wordlike := count(strings.TrimRight(value, "!?:*"), func(c byte) bool { return !isLetter(c) && c != '_' && c != '.' && c != '-' }) == 0
-		// Alone after a colon, as in a configuration file, a word is the password unless it reads as a variable.
-		alone := s.at(from-1) == ':' && s.at(end) < ' ' && len(value) >= 6 && !containsAny(strings.ToLower(value), "pass", "pwd", "str", ".")
-		secret = len(value) >= 4 && (quoted || literal || alone || !wordlike) && value[0] != '/'
-	case noSecret:
+	named := strings.Contains(value, ".") && wordlike(value) || containsAny(value, ".", "_") && s.credentialBefore(end) != noCredential
+	if !literal && (named || strings.HasPrefix(value, "0x") && len(value) <= len("0xffffffff")) {
+		return 0 // a field, a variable or a constant
 	}
-	if !secret {
+	// Alone after a colon, as in a configuration file, a word is the password unless it reads as a variable.
+	alone := s.at(from-1) == ':' && s.at(end) < ' ' && len(value) >= 6 && count(value, isAlnum) > 0 && !containsAny(strings.ToLower(value), "pass", "pwd", "str")
+	if !wanted.accepts(value, literal || alone) {
 		if end-start == maxSecret {
-			return end
+			return end // which keeps the time linear
 		}
 		return 0
+	}
+	if wanted == password && start > from { // set off by a space, it goes on to the next
+		rest := s.text[end:s.run(end, func(c byte) bool { return c > ' ' && c < 0x80 && !isQuote(c) && strings.IndexByte(`,<\`, c) < 0 })]
+		end += len(strings.TrimRight(rest, ".;)]}>"))
 	}
 	return s.add(Secret, start, end)
 }
 
-// standIn reports whether value only marks where a secret goes.
-func standIn(value string) bool {
-	lower := strings.ToLower(value)
-	variable := count(value, isLower) == 0 && strings.Contains(value, "_") && !random(value)
-	return variable || strings.IndexByte("{<[%", value[0]) >= 0 || value[0] == '$' && (count(value, isDigit) == 0 || len(value) < 4 || value[1] == '{') ||
-		strings.Trim(lower, "x*.•…") == "" || strings.HasPrefix(lower, "your") || strings.Contains(value, "[SECRET_") ||
-		listed(" password pass passwd string null none true false required optional redacted ", lower)
+func (s *scanner) quotedValue(wanted credential, open int) int {
+	quote := s.text[open]
+	inside := func(c byte) bool { return c >= ' ' && c != quote && c != '"' }
+	end := s.run(open+1, inside)
+	if s.at(end) == quote && isAlnum(s.at(end+1)) && wanted == password { // a quote that was escaped
+		end = s.run(end+1, inside)
+	}
+	if s.at(end) != quote || !wanted.accepts(s.text[open+1:end], true) {
+		return 0
+	}
+	return s.add(Secret, open+1, end)
 }

@@ -25,12 +25,14 @@ func (v view) source(offset int) int {
 	return offset + v.shifts[after-1].by
 }
 
+var startsEscape = [256]bool{'\\': true, '%': true, '&': true, 0xC2: true, 0xE2: true, 0xEF: true}
+
 func unescape(text string) view {
 	var v view
 	var decoded []byte
 	copied := 0
 	for i := 0; i < len(text); i++ {
-		if c := text[i]; c != '\\' && c != '%' && c != 0xC2 && c != 0xE2 {
+		if !startsEscape[text[i]] {
 			continue
 		}
 		r, size := escaped(text[i:])
@@ -51,12 +53,20 @@ func unescape(text string) view {
 	return v
 }
 
+// webEscapes are those of URLs and HTML that hide a value or its label.
+var webEscapes = []struct {
+	text    string
+	meaning rune
+}{{"%40", '@'}, {"%20", ' '}, {"%2B", '+'}, {"%3D", '='}, {"&#64;", '@'}, {"&#x40;", '@'}, {"&quot;", '"'}, {"&#34;", '"'}, {"&nbsp;", ' '}}
+
 // escaped decodes the escape or typographic separator at the start of text. Its size is 0 if there is none.
 func escaped(text string) (r rune, size int) {
 	switch text[0] {
-	case '%':
-		if at := strings.Index(" %40 %20 %2B %3D", " "+text[:min(3, len(text))]); at >= 0 && len(text) >= 3 && text[1] != ' ' {
-			return rune("@ +="[at/4]), 3
+	case '%', '&':
+		for _, escape := range webEscapes {
+			if strings.HasPrefix(text, escape.text) {
+				return escape.meaning, len(escape.text)
+			}
 		}
 		return 0, 0
 	case '\\':
@@ -65,8 +75,8 @@ func escaped(text string) (r rune, size int) {
 		if rest == "" {
 			return '\\', size
 		}
-		if at := strings.IndexByte(`nrtbf"/'`, rest[0]); at >= 0 {
-			return rune("\n\r\t\b\f\"/'"[at]), size + 1
+		if at := strings.IndexByte(`nrtbf"/'_`, rest[0]); at >= 0 {
+			return rune("\n\r\t\b\f\"/'_"[at]), size + 1 // Markdown escapes "_"
 		}
 		if len(rest) >= 5 && rest[0] == 'u' {
 			if code, err := strconv.ParseUint(rest[1:5], 16, 16); err == nil {
@@ -81,8 +91,11 @@ func escaped(text string) (r rune, size int) {
 	return plain(r), size
 }
 
-// plain maps the spaces and hyphens that typesetting puts inside numbers to their ASCII forms.
+// plain maps the spaces and hyphens that typesetting puts inside numbers, and full-width characters, to their ASCII forms.
 func plain(r rune) rune {
+	if '！' <= r && r <= '～' {
+		return r - '！' + '!'
+	}
 	switch r {
 	case '\u00a0', '\u2009', '\u202f':
 		return ' '

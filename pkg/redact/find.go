@@ -12,16 +12,17 @@ type Kind string
 
 // The kinds that Find knows.
 const (
-	Email      Kind = "email"
-	Phone      Kind = "phone"
-	Card       Kind = "card"
-	IBAN       Kind = "iban"
-	NationalID Kind = "national_id"
-	Secret     Kind = "secret"
+	Email       Kind = "email"
+	Phone       Kind = "phone"
+	Card        Kind = "card"
+	IBAN        Kind = "iban"
+	BankAccount Kind = "bank_account"
+	NationalID  Kind = "national_id"
+	Secret      Kind = "secret"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Email, Phone, Card, IBAN, NationalID, Secret}
+var Kinds = []Kind{Email, Phone, Card, IBAN, BankAccount, NationalID, Secret}
 
 // Match is a sensitive value at text[Start:End].
 type Match struct {
@@ -101,6 +102,14 @@ func (s *scanner) skip(i int, accept func(byte) bool) int {
 	return i
 }
 
+// skipBack returns the start of the run of those bytes that ends at i.
+func (s *scanner) skipBack(i int, set string) int {
+	for limit := max(0, i-maxLookBack); i > limit && strings.IndexByte(set, s.text[i-1]) >= 0; {
+		i--
+	}
+	return i
+}
+
 func (s *scanner) scan() {
 	text := s.text
 	for i := 0; i < len(text); {
@@ -118,6 +127,10 @@ func (s *scanner) scan() {
 			next = max(next, s.urlPassword(i+len("://")))
 		case c == ':' || c == '=':
 			next = max(next, s.assignment(i))
+		case c == ',' && isQuote(s.at(i-1)):
+			next = max(next, s.argument(i))
+		case c == '>':
+			next = max(next, s.element(i))
 		case (c == '+' || c == '(') && (isDigit(s.at(i+1)) || s.at(i+1) == '+'), c == '+' && s.at(i+1) == ' ' && s.at(i-1) <= ' ' && !isDigit(s.at(i-2)) && isDigit(s.at(i+2)):
 			next = max(next, s.number(i))
 		}
@@ -139,7 +152,7 @@ func (s *scanner) word(start, end int) int {
 	if end-start == 16 || end-start != 3 && (isDigit(s.at(start+3)) || isDigit(s.at(start+2))) {
 		return cmp.Or(s.iban(start), s.letteredID(start, end))
 	}
-	if next == ' ' && end-start >= 3 {
+	if next == ' ' && (end-start >= 3 || s.at(start-1) == '-') {
 		return s.introduced(start, end)
 	}
 	return 0

@@ -45,7 +45,7 @@ func (r *Redactor) JSON(text string) string {
 
 // Field redacts a value that is stored under key, which may be all that shows it to be a secret or a phone number.
 func (r *Redactor) Field(key, value string) string {
-	if trimmed := strings.TrimSpace(value); strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") || strings.HasPrefix(trimmed, `"`) {
+	if trimmed := strings.TrimSpace(value); trimmed != "" && strings.IndexByte(`{["`, trimmed[0]) >= 0 && (key == "" || jsontext.Value(value).IsValid(lenient()...)) {
 		return r.JSON(value)
 	}
 	if key != "" {

@@ -104,6 +104,8 @@ func (r digitRun) kind() Kind {
 	switch {
 	case r.isCard():
 		return Card
+	case listed(bankLabels, r.label) && !r.isDate() && !strings.ContainsAny(r.shape, ".+("):
+		return BankAccount
 	case r.isNationalID():
 		return NationalID
 	case r.isPhone():

@@ -98,7 +98,8 @@ func (r *Redactor) find(text string) []Match {
 		seen := spelling{identity{match.Kind, match.Value}, text[match.Start:match.End]}
 		// A password that is a plain word would take that word out of every sentence.
 		distinctive := len(seen.text) >= minSpelling && count(seen.text, isLower) < len(seen.text)
-		if match.Kind != Email && distinctive && len(r.spellings) < maxSpellings && !slices.Contains(r.spellings, seen) {
+		room := len(r.spellings) < maxSpellings || match.Kind == Secret && len(r.spellings) < 2*maxSpellings // a list of phone numbers must not crowd out a password
+		if match.Kind != Email && distinctive && room && !slices.Contains(r.spellings, seen) {
 			r.spellings = append(r.spellings, seen)
 		}
 	}

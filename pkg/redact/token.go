@@ -13,6 +13,9 @@ var tokenPrefixes = []string{
 	"AIza", "ya29.", "GOCSPX-",
 }
 
+// webhooks are addresses whose path is the credential.
+var webhooks = []string{"hooks.slack.com/services/", "hooks.slack.com/workflows/", "discord.com/api/webhooks/"}
+
 const (
 	maxSecret      = 8192
 	minTokenLength = 16
@@ -46,11 +49,9 @@ func (s *scanner) token(start int) int {
 			return s.add(Secret, start, end)
 		}
 	}
-	if rest[0] == 'h' {
-		for _, hook := range []string{"hooks.slack.com/services/", "hooks.slack.com/workflows/"} {
-			if from := start + len(hook); strings.HasPrefix(rest, hook) {
-				return s.addIfRandom(from, s.run(from, inBase64))
-			}
+	for _, hook := range webhooks {
+		if from := start + len(hook); strings.HasPrefix(rest, hook) {
+			return s.addIfRandom(from, s.run(from, func(c byte) bool { return inBase64(c) || inToken(c) }))
 		}
 	}
 	for _, prefix := range tokenPrefixes {
@@ -119,13 +120,12 @@ func (s *scanner) introduced(start, end int) int {
 			return s.add(Secret, end+1, stop)
 		}
 		return s.addIfRandom(end+1, max(stop, end+1))
-	case "password", "Password", "passcode", "passphrase", "key", "token", "secret", "cvv", "CVV", "cvc", "CVC":
-		if strings.HasPrefix(s.text[end:], " is ") {
-			return s.value(s.keyBefore(end), end+len(" is"), false)
-		} else if strings.HasPrefix(s.text[end:], " is:") {
-			return s.value(s.keyBefore(end), end+len(" is:"), false)
-		} else if key := s.keyBefore(end); key != chosenByPerson && isAlnum(s.at(end+1)) {
-			return s.value(key, end, false)
+	case "password", "Password", "passcode", "passphrase", "key", "token", "secret", "cvv", "CVV", "cvc", "CVC", "code", "pin", "PIN":
+		return s.stated(start, end)
+	case "u", "user": // curl -u name:password
+		pair := s.text[end+1 : s.run(end+1, func(c byte) bool { return c > ' ' && !isQuote(c) })]
+		if name, secret, _ := strings.Cut(pair, ":"); s.at(start-1) == '-' && count(secret, isLetter) > 0 && !strings.Contains(secret, "/") && password.accepts(secret, false) {
+			return s.add(Secret, end+2+len(name), end+1+len(pair))
 		}
 	}
 	return 0
