@@ -62,13 +62,13 @@ func isFormatFile(file string) bool {
 }
 
 // Collect reads and redacts the files of the bundle format, and nothing else. It changes nothing on disk.
-func Collect(evalsDir string) (*Payload, error) {
+func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 	reader, err := bundle.Open(evalsDir)
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
-	payload, err := list(reader.FS())
+	payload, err := list(reader.FS(), withDatasets)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", evalsDir, err)
 	}
@@ -78,7 +78,7 @@ func Collect(evalsDir string) (*Payload, error) {
 	problems := make([]error, len(payload.Files))
 	bundle.InParallel(len(payload.Files), func(i int) { problems[i] = payload.Files[i].load(reader) })
 	if err := errors.Join(problems...); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("nothing was sent, because not every file could be redacted:\n%w", err)
 	}
 	// Nothing is validated: a site that cannot be read only loses the mapping of its dataset's name.
 	if loaded, _ := reader.LoadPipeline(); loaded != nil {
@@ -91,16 +91,17 @@ func Collect(evalsDir string) (*Payload, error) {
 	return payload, nil
 }
 
-func list(files fs.FS) (*Payload, error) {
+func list(files fs.FS, withDatasets bool) (*Payload, error) {
 	payload, total := &Payload{Links: []string{}, siteOf: map[string]string{}}, int64(0)
 	return payload, fs.WalkDir(files, ".", func(file string, entry fs.DirEntry, err error) error {
 		hidden := file != "." && file != bundle.LockFile && strings.HasPrefix(path.Base(file), ".")
+		unwanted := hidden || file == bundle.DatasetsDir && !withDatasets
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (hidden || !isFormatFolder(file)):
+		case entry.IsDir() && (unwanted || !isFormatFolder(file)):
 			return fs.SkipDir
-		case entry.IsDir() || hidden:
+		case entry.IsDir() || unwanted:
 		case entry.Type()&fs.ModeSymlink != 0 && (isFormatFile(file) || isFormatFolder(file)):
 			payload.Links = append(payload.Links, file)
 		case entry.Type().IsRegular() && isFormatFile(file):
@@ -125,7 +126,7 @@ func (f *File) load(reader *bundle.Reader) error {
 	text := string(yamldoc.Clean(content))
 	clean, err := redactFile(reader.Path(f.Path), f.Path, text)
 	if err != nil {
-		return fmt.Errorf("nothing was sent, because a file could not be redacted: %w", err)
+		return err
 	}
 	if f.Redacted = clean != text; f.Redacted {
 		content = []byte(clean)

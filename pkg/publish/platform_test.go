@@ -174,7 +174,7 @@ func (s *session) logIn() error {
 }
 
 func (s *session) upload(mode string) (*Receipt, error) {
-	payload, err := Collect(s.EvalsDir)
+	payload, err := Collect(s.EvalsDir, true)
 	if err != nil {
 		return nil, err
 	}

@@ -9,12 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"gopkg.in/yaml.v3"
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
 	"evals/pkg/redact"
-	"evals/pkg/yamldoc"
 )
 
 // redactFile returns text itself when it holds nothing sensitive. Name is the file in messages.
@@ -22,14 +20,16 @@ func redactFile(name, file, text string) (string, error) {
 	switch {
 	case strings.Contains(text, "\x00"):
 		return "", fmt.Errorf("%s is not text; save it as UTF-8", name)
-	case strings.HasPrefix(file, bundle.GradersDir+"/") || file == bundle.LockFile:
-		return text, nil // a redacted check would mean something else, and the lock holds only paths and hashes
+	case file == bundle.LockFile:
+		return text, nil // it holds only ids, paths and hashes
+	case strings.HasPrefix(file, bundle.GradersDir+"/"):
+		return redactYAML(name, text, ruleKeys)
 	case isDataset(file):
 		return redactRows(text), nil
 	case file == bundle.PageFile:
 		return redactPage(text), nil
 	case path.Ext(file) == ".yaml":
-		return redactYAML(name, text)
+		return redactYAML(name, text, nil)
 	}
 	return redact.Text(text), nil
 }
@@ -48,43 +48,6 @@ func redactRows(text string) string {
 		out.WriteString(clean)
 	}
 	return out.String()
-}
-
-// redactYAML works on values, not on the file's text, where a line break may fall inside a number
-// and a placeholder would be read as a list.
-func redactYAML(name, text string) (string, error) {
-	doc, err := yamldoc.Parse(name, []byte(text))
-	if err != nil {
-		return "", err
-	}
-	var redactor redact.Redactor
-	if !redactNode(&redactor, "", doc.Root) && redact.Text(text) == text {
-		return text, nil
-	}
-	redactNode(&redactor, "", doc.Root) // for earlier repeats of a value that was labelled later
-	data, err := yamldoc.Wrap(doc.Root).Bytes()
-	return string(data), err
-}
-
-// redactNode reports whether it changed a value. It drops comments, which the platform does not read.
-func redactNode(redactor *redact.Redactor, key string, node *yaml.Node) (changed bool) {
-	node.HeadComment, node.LineComment, node.FootComment = "", "", ""
-	refersToRecord := key == "id" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, "_ids")
-	if node.Kind == yaml.ScalarNode && !refersToRecord {
-		if clean := redactor.Field(key, node.Value); clean != node.Value {
-			*node = *yamldoc.String(clean)
-			return true
-		}
-	}
-	for i, child := range node.Content {
-		if yamldoc.IsMapping(node) {
-			if key = ""; i%2 == 1 {
-				key = node.Content[i-1].Value
-			}
-		}
-		changed = redactNode(redactor, key, child) || changed
-	}
-	return changed
 }
 
 var dataElement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<script[^>]*application/json[^>]*>`) })

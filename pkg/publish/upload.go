@@ -3,8 +3,7 @@ package publish
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
-	"encoding/hex"
+	"errors"
 	"fmt"
 	"mime/multipart"
 	"net/http"
@@ -50,7 +49,7 @@ func (c *Client) Upload(payload *Payload, mode string) (*Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	got, err := c.sendFiles(link, "/import?mode="+mode, payload.Files, func(file string) string { return filepath.Base(dir) + "/" + file })
+	got, err := c.send(postFiles(link, "/import?mode="+mode, payload.Files, func(file string) string { return filepath.Base(dir) + "/" + file }))
 	switch {
 	case err != nil:
 		return nil, err
@@ -61,7 +60,7 @@ func (c *Client) Upload(payload *Payload, mode string) (*Receipt, error) {
 	}
 	receipt := &Receipt{Project: link.Name(), SetupURL: link.BaseURL + link.path() + "/setup?step=connect-traces"}
 	if err := c.sendDatasets(link, payload, receipt); err != nil {
-		return receipt, fmt.Errorf("the graders were uploaded, but the datasets were not: %w", err)
+		return receipt, fmt.Errorf("the graders were uploaded, but the upload of the datasets failed: %w", err)
 	}
 	return receipt, nil
 }
@@ -72,10 +71,15 @@ func (c *Client) sendDatasets(link *Link, payload *Payload, receipt *Receipt) er
 		return nil
 	}
 	// The platform takes the site from the file's name, which on disk is spelled to suit Windows.
-	got, err := c.sendFiles(link, "/traces/upload", datasets, func(file string) string {
+	upload := postFiles(link, "/traces/upload", datasets, func(file string) string {
 		return cmp.Or(payload.siteOf[file], strings.TrimSuffix(path.Base(file), ".jsonl")) + ".jsonl"
 	})
+	upload.startsWork = true
+	got, err := c.send(upload)
 	switch {
+	case got.uncertain:
+		return fmt.Errorf("the platform may have accepted them without saying so (%w); look for a new run at %s before you upload again",
+			cmp.Or(err, errors.New(got.String())), link.BaseURL+link.path())
 	case err != nil:
 		return err
 	case got.status == http.StatusNotFound || got.status == http.StatusMethodNotAllowed || got.status == http.StatusGone:
@@ -93,34 +97,19 @@ func (c *Client) sendDatasets(link *Link, payload *Payload, receipt *Receipt) er
 	return nil
 }
 
-// DropDatasets leaves the datasets out of the upload.
-func (p *Payload) DropDatasets() {
-	p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return isDataset(f.Path) })
-}
-
-func (c *Client) sendFiles(link *Link, endpoint string, files []File, name func(file string) string) (reply, error) {
+// postFiles writes its form to memory, which cannot fail.
+func postFiles(link *Link, endpoint string, files []File, name func(file string) string) request {
 	var body bytes.Buffer
-	var random [16]byte
-	rand.Read(random[:])
 	form := multipart.NewWriter(&body)
-	if err := form.SetBoundary("----evals" + hex.EncodeToString(random[:])); err != nil {
-		return reply{}, err
-	}
+	_ = form.SetBoundary("----evals" + form.Boundary()[:32])
 	types := map[string]string{".html": "text/html", ".md": "text/markdown"}
 	for _, file := range files {
-		part, err := form.CreatePart(textproto.MIMEHeader{
+		part, _ := form.CreatePart(textproto.MIMEHeader{
 			"Content-Disposition": {multipart.FileContentDisposition("files", name(file.Path))},
 			"Content-Type":        {cmp.Or(types[path.Ext(file.Path)], "application/octet-stream")},
 		})
-		if err == nil {
-			_, err = part.Write(file.content)
-		}
-		if err != nil {
-			return reply{}, err
-		}
+		_, _ = part.Write(file.content)
 	}
-	if err := form.Close(); err != nil {
-		return reply{}, err
-	}
-	return c.send(request{method: http.MethodPost, url: link.api(endpoint), token: link.Token, contentType: form.FormDataContentType(), body: body.Bytes()})
+	_ = form.Close()
+	return request{method: http.MethodPost, url: link.api(endpoint), token: link.Token, contentType: form.FormDataContentType(), body: body.Bytes()}
 }

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,9 +16,11 @@ import (
 )
 
 func TestOnlyTheFormatIsSentAndItIsRedacted(t *testing.T) {
-	const grader = "id: sha::1f::x::grader\nexamples: [{output: ana@example.com}]\r\n"
+	const grader = "id: sha::1f::x::grader\ncheck: output contains \"help@example.com\"\nrationale: It wrote to %s\nexamples: [{tool_calls: [{arguments: {id: '%[1]s'}}]}]\n"
 	files := map[string]string{
-		"graders/sha/1f/x.yaml":           grader,
+		"graders/sha/1f/x.yaml":           fmt.Sprintf(grader, "ana@example.com") + "# from ana@example.com",
+		"graders/sha/1f/y.yaml":           "id: y # as written\r\n",
+		"pipeline/packs.yaml":             "national_id: '078051120'\n",
 		"pipeline/call_sites/sha/1f.yaml": "id: sha::1f # ask bo@example.com\nsystem_prompt: ana@example.com pays with 4111 1111\n  1111 1111\n",
 		"datasets/sha__1f.jsonl":          "{\"o\": \"fine\"}\r\n" + `{"o": "{\"to\":\"ana\\u0040example.com\"}", "redaction_state": "none"}` + "\n{\"cut\": \"ana@example.com",
 		"report.md":                       "Write to ana@example.com.\n",
@@ -41,7 +44,9 @@ func TestOnlyTheFormatIsSentAndItIsRedacted(t *testing.T) {
 		imports: {
 			".tessary/.synth-lock.yaml":                "version: 1\n",
 			".tessary/datasets/sha__1f.jsonl":          dataset,
-			".tessary/graders/sha/1f/x.yaml":           grader,
+			".tessary/graders/sha/1f/x.yaml":           fmt.Sprintf(grader, "[EMAIL_1]"),
+			".tessary/graders/sha/1f/y.yaml":           "id: y # as written\r\n",
+			".tessary/pipeline/packs.yaml":             "national_id: '[NATIONAL_ID_1]'\n",
 			".tessary/index.html":                      `<p>[EMAIL_1]<script type="application/json">{"p":"\u003c/script>\n[EMAIL_1]"}</script>`,
 			".tessary/packs/own/failures.md":           "Look.\n",
 			".tessary/pipeline/call_sites/sha/1f.yaml": "id: sha::1f\nsystem_prompt: '[EMAIL_1] pays with [CARD_1]'\n",
@@ -94,13 +99,15 @@ func TestLinksAreNotFollowed(t *testing.T) {
 
 func TestUploadFailures(t *testing.T) {
 	for want, script := range map[string]map[string][]string{
-		"":                                {imports: {"500", "drop", "202"}, rows: {"drop"}},
-		"run publish link again":          {imports: {"401"}},
-		"the upload failed: HTTP 422":     {imports: {"422"}},
-		"the upload failed: HTTP 500":     {imports: slices.Repeat([]string{"500"}, attempts)},
-		"cannot reach the platform":       {imports: slices.Repeat([]string{"drop"}, attempts)},
-		"datasets were not: HTTP 500":     {rows: slices.Repeat([]string{"500"}, attempts)},
-		"no longer takes dataset uploads": {rows: {"404"}},
+		"": {imports: {"500", "drop", "202"}, rows: {"503", "429"}},
+		"may have accepted them without saying so (cannot reach": {rows: {"drop"}},
+		"may have accepted them without saying so (HTTP 504":     {rows: {"504"}},
+		"run publish link again":                                 {imports: {"401"}},
+		"the upload failed: HTTP 422":                            {imports: {"422"}},
+		"the upload failed: HTTP 500":                            {imports: slices.Repeat([]string{"500"}, attempts)},
+		"cannot reach the platform":                              {imports: slices.Repeat([]string{"drop"}, attempts)},
+		"datasets failed: HTTP 500":                              {rows: slices.Repeat([]string{"500"}, attempts)},
+		"no longer takes dataset uploads":                        {rows: {"404"}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := newSession(t, newPlatform(t, script), map[string]string{"datasets/a.jsonl": "{}\n"})
@@ -115,10 +122,18 @@ func TestUploadFailures(t *testing.T) {
 
 func TestWhatCannotBeRedactedIsNotSent(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"chains.yaml:1":    {"pipeline/chains.yaml": "a: ["},
+		"chains.yaml:1": {"pipeline/chains.yaml": "a: ["},
+		"a.yaml:2:9: rubric holds a value of the kind card": {"graders/a.yaml": "id: a\nrubric: Never say 4111 1111 1111 1111.\n"},
 		"save it as UTF-8": {"datasets/a.jsonl": "{\x00}\x00"},
 	} {
-		_, err := Collect(newSession(t, newPlatform(t, nil), files).EvalsDir)
+		_, err := Collect(newSession(t, newPlatform(t, nil), files).EvalsDir, true)
 		expect(t, err, want)
+	}
+}
+
+func TestDatasetsThatAreLeftOutAreNotRead(t *testing.T) {
+	payload, err := Collect(newSession(t, newPlatform(t, nil), map[string]string{"datasets/a.jsonl": "\x00"}).EvalsDir, false)
+	if expect(t, err, ""); len(payload.Files) != 1 {
+		t.Errorf("would send %v", payload.Files)
 	}
 }

@@ -21,7 +21,7 @@ func uploadCommand(baseURL *string) *cli.Command {
 	return &cli.Command{
 		Name:    "upload",
 		Summary: "Send the bundle to the linked project",
-		Help:    "Only files of the bundle format are sent, and no link is followed. All but the graders are redacted first.",
+		Help:    "Only files of the bundle format are sent, and no link is followed. They are redacted first.",
 		Example: "evals publish upload --dry-run\nevals publish upload",
 		Setup: func(flags *pflag.FlagSet) cli.Runner {
 			o := uploadOptions{json: cli.JSONFlag(flags)}
@@ -40,12 +40,9 @@ func uploadCommand(baseURL *string) *cli.Command {
 }
 
 func (o *uploadOptions) run(env *cli.Env, client *publish.Client) error {
-	payload, err := publish.Collect(client.EvalsDir)
+	payload, err := publish.Collect(client.EvalsDir, !o.noDatasets)
 	if err != nil {
 		return err
-	}
-	if o.noDatasets {
-		payload.DropDatasets()
 	}
 	for _, link := range payload.Links {
 		fmt.Fprintf(env.Stderr, "Left out %q: it is a symbolic link.\n", link)
