@@ -10,7 +10,7 @@ type Scanned struct {
 	Provisional bool `yaml:"provisional" json:"provisional,omitempty"`
 	// UserPrompt is the text that the code sends beside the system prompt. Slots read {name}.
 	UserPrompt string `yaml:"user_prompt" json:"user_prompt,omitempty"`
-	// PromptSources says where the prompt is written, as "path:line".
+	// PromptSources says where the prompt is written, as "path", "path:line" or "path:first-last".
 	PromptSources []string `yaml:"prompt_sources" json:"prompt_sources,omitempty"`
 	// Function encloses the call.
 	Function string `yaml:"function" json:"function,omitempty"`
@@ -38,7 +38,7 @@ func (s *Scanned) Fingerprints() []Fingerprint {
 	return append([]Fingerprint{*s.Fingerprint}, s.Merged...)
 }
 
-// WatchedText is a whole file, or the string that was on one of its lines.
+// WatchedText is a whole file, one of its lines, or the string that began there.
 type WatchedText struct {
 	File   string `yaml:"file" json:"file"`
 	Line   int    `yaml:"line" json:"line,omitempty"`

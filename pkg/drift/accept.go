@@ -1,68 +1,14 @@
 package drift
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"evals/pkg/bundle"
 	"evals/pkg/drift/report"
 	"evals/pkg/scan"
-	"evals/pkg/yamldoc"
 )
-
-// Watch fingerprints a site from the call at its file_hint and line_hint, and reports whether it
-// is now watched. Several sites may point at one call. Prompts that prompt_sources names are watched too.
-// The caller stores the site.
-func Watch(site *bundle.Site, result *scan.Result) bool {
-	m := match(result, site.Fingerprints())
-	var prints []bundle.Fingerprint
-	var followed []string
-	if i := atHint(m.units, site, false); i >= 0 {
-		prints, followed = append(prints, m.units[i].fingerprint()), m.units[i][0].PromptSources
-		Describe(site, m.units[i][0])
-	}
-	watchSources(site, result, followed)
-	// A hint may point at the prompt, or at one of several calls: those that the site had stay its own.
-	for _, old := range site.Fingerprints() {
-		if now := m.find(old); now != nil && !slices.Contains(prints, now.fingerprint()) {
-			prints = append(prints, now.fingerprint())
-		}
-	}
-	setFingerprints(site, prints)
-	return site.Watched()
-}
-
-// watchSources watches the site's prompt_sources in the files into which the scanner has not followed the call.
-func watchSources(site *bundle.Site, result *scan.Result, followed []string) {
-	site.Texts = nil
-	for _, source := range site.PromptSources {
-		file, number, _ := strings.Cut(source, ":")
-		line, _ := strconv.Atoi(number)
-		if slices.ContainsFunc(followed, func(other string) bool { return strings.HasPrefix(other, file+":") }) {
-			continue
-		}
-		if text, ok := result.TextAt(file, line); ok && !slices.Contains(site.Texts, text) {
-			site.Texts = append(site.Texts, text)
-		}
-	}
-}
-
-func setFingerprints(site *bundle.Site, prints []bundle.Fingerprint) {
-	if site.Fingerprint, site.Merged = nil, nil; len(prints) > 0 {
-		site.Fingerprint = &prints[0]
-		site.Merged = append(site.Merged, prints[1:]...)
-	}
-}
-
-// Describe copies to a site what only the scanner knows of its call.
-func Describe(site *bundle.Site, found *scan.Site) {
-	site.Function, site.Via, site.UserPrompt, site.WantsJSON = found.Function, found.Via, found.Prompt, found.WantsJSON
-	if len(site.PromptSources) == 0 {
-		site.PromptSources = found.PromptSources
-	}
-}
 
 // Accept makes the source as it is now the baseline for the sites with these ids, or for all.
 // A changed site gets a new fingerprint, a new one is dismissed, and a removed one keeps its
@@ -125,8 +71,9 @@ func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
 		if found := now[0]; prints == nil {
 			site.FileHint, site.LineHint, site.SurroundingCode = found.File, found.Line, found.Excerpt
 			// A branch of a split has a prompt of its own, which the whole location's must not replace.
-			if old.Prompt != found.Fingerprint.Prompt && found.SystemPrompt != "" && found.Dispatch == nil {
-				site.SystemPrompt = found.SystemPrompt
+			userPrompt := site.UserPrompt
+			if old.Prompt != found.Fingerprint.Prompt && found.Dispatch == nil {
+				site.SystemPrompt, userPrompt = cmp.Or(found.SystemPrompt, site.SystemPrompt), cmp.Or(found.Prompt, userPrompt)
 			}
 			if old.Model != found.Fingerprint.Model {
 				site.Model = found.Model
@@ -135,6 +82,7 @@ func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
 				site.PromptSources = nil
 			}
 			Describe(site, found)
+			site.UserPrompt = userPrompt
 		}
 		prints = append(prints, now.fingerprint())
 	}
@@ -169,55 +117,5 @@ func putSite(tx *bundle.Tx, site *bundle.Site) error {
 	if vouched {
 		lock.Record(site.File, tx.HashOf(site.File))
 	}
-	return nil
-}
-
-// DismissedFile lists the calls that are not to become sites.
-const DismissedFile = bundle.PipelineDir + "/dismissed.yaml"
-
-type dismissals struct {
-	Entries []dismissal `yaml:"dismissed"`
-}
-
-type dismissal struct {
-	ID          string             `yaml:"id" json:"id"`
-	Reason      string             `yaml:"reason" json:"reason"`
-	Fingerprint bundle.Fingerprint `yaml:"fingerprint" json:"fingerprint"`
-}
-
-func readDismissals(r *bundle.Reader) (*dismissals, error) {
-	doc, err := r.Doc(DismissedFile)
-	if err != nil {
-		return nil, err
-	}
-	list := &dismissals{}
-	yamldoc.Decode(doc.Root, list)
-	return list, nil
-}
-
-// Dismiss records that a site's calls are of no interest, so that they are never new again.
-func Dismiss(tx *bundle.Tx, site *bundle.Site, reason string) error {
-	for _, fingerprint := range site.Fingerprints() {
-		if err := dismiss(tx, dismissal{site.ID, reason, fingerprint}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func dismiss(tx *bundle.Tx, entry dismissal) error {
-	doc, err := tx.Doc(DismissedFile)
-	if err != nil {
-		return err
-	}
-	node, err := yamldoc.From(entry)
-	if err != nil {
-		return err
-	}
-	if !yamldoc.IsList(yamldoc.Get(doc.Root, "dismissed")) {
-		yamldoc.Set(doc.Root, "dismissed", yamldoc.List())
-	}
-	yamldoc.Append(yamldoc.Get(doc.Root, "dismissed"), node)
-	tx.Changed(DismissedFile)
 	return nil
 }

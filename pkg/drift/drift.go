@@ -2,15 +2,10 @@
 package drift
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"evals/pkg/bundle"
 	"evals/pkg/drift/report"
-	"evals/pkg/phrase"
-	"evals/pkg/redact"
 	"evals/pkg/scan"
 )
 
@@ -90,51 +85,6 @@ func whyNotWatched(site *bundle.Site) string {
 		return "it is known from traces only"
 	}
 	return "it has no fingerprint"
-}
-
-// describeChanges fills in the entry, and reports whether any of the site's locations is still there.
-func (c *comparison) describeChanges(site *bundle.Site, entry *report.Entry) (present bool) {
-	for _, old := range site.Fingerprints() {
-		now := c.find(old)
-		if now == nil {
-			entry.Changes = append(entry.Changes, report.Change{What: "call", Detail: "one of its calls, in " + old.File + ", is gone"})
-			continue
-		}
-		if !present {
-			present, entry.File, entry.Line, entry.Function = true, now[0].File, now[0].Line, now[0].Function
-		}
-		entry.Changes = append(entry.Changes, changesBetween(old, now[0])...)
-	}
-	return present
-}
-
-const (
-	maxPassages = 3
-	maxQuoted   = 70
-)
-
-func changesBetween(old bundle.Fingerprint, site *scan.Site) (changes []report.Change) {
-	now := site.Fingerprint
-	if old.Prompt != now.Prompt {
-		for _, passage := range site.Passages {
-			if !strings.Contains(old.Parts, passage.Digest) && len(changes) < maxPassages {
-				start := strings.Join(strings.Fields(redact.Text(passage.Text)), " ")
-				changes = append(changes, report.Change{What: "prompt", Detail: fmt.Sprintf("%s:%d: %q", passage.File, passage.Line, phrase.Clip(start, maxQuoted))})
-			}
-		}
-		if changes == nil {
-			changes = []report.Change{{What: "prompt", Detail: "text was removed or reordered, or a slot was added"}}
-		}
-	}
-	if old.Schema != now.Schema {
-		changes = append(changes, report.Change{What: "schema", Detail: cmp.Or(site.Schema, "the output's format or the tools")})
-	}
-	for _, value := range [][3]string{{"model", old.Model, now.Model}, {"settings", old.Settings, now.Settings}} {
-		if value[1] != value[2] {
-			changes = append(changes, report.Change{What: value[0], Detail: cmp.Or(value[1], "not in the source") + " -> " + cmp.Or(value[2], "not in the source")})
-		}
-	}
-	return changes
 }
 
 // gradersOf lists the graders of a site and of the chains that it is a step of.

@@ -187,3 +187,32 @@ func TestPromptsThatDiscoveryPointsAtAreWatched(t *testing.T) {
 	source["prompts.py"] = prompts
 	s.expect(source, "mail(prompt)")
 }
+
+func TestCitedTextIsWatchedBesideWhatTheScannerFollows(t *testing.T) {
+	const fallback = "const RULES = 'Use lower case for every tag.'\nconst MORE = 'Never give more than five tags.'\n"
+	source := func(pairs ...string) files {
+		edit := strings.NewReplacer(pairs...).Replace
+		return files{"app.ts": edit(app + fallback), "config.yml": edit("port: 80\nmodel: small\n")}
+	}
+	s := suite{t, t.TempDir()}
+	site := &bundle.Site{ID: "tag", FileHint: "app.ts", LineHint: 6}
+	site.PromptSources = []string{"app.ts:6", "app.ts:11-12", "config.yml:2"}
+	if s.add(scanned(t, source()), site, &bundle.Site{ID: "title", FileHint: "app.ts", LineHint: 9}); len(site.Texts) != 3 {
+		t.Fatalf("watching %v", site.Texts)
+	}
+	s.expect(source("port: 80", "host: a\nport: 81", "About to", "Going to"), "")
+	s.expect(source("five", "six"), "tag(prompt)")
+	s.expect(source("small", "large"), "tag(prompt)")
+}
+
+func TestAChangeIsQuotedAtItsLine(t *testing.T) {
+	const before = "Be kind.\n\nCite each fact.\nUse no tables.\nAsk about {topic} first."
+	for now, want := range map[string]string{
+		"Be kind.\n\nCite each fact.\nUse tables.\nAsk about ": `ask.txt:4: "Use tables."`,
+		"Be kind.\n\nUse no tables.\nAsk about ":               `ask.txt:3: removed "Cite each fact."`,
+	} {
+		if got := firstDifference(scan.Passage{Place: scan.Place{File: "ask.txt", Line: 1}, Text: now}, before); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -24,6 +25,46 @@ func (r *Result) TextAt(file string, line int) (bundle.WatchedText, bool) {
 	return bundle.WatchedText{File: file, Digest: whole}, whole != ""
 }
 
+// TextsAt fingerprints what someone has cited and the followed passages leave out: the strings on
+// those lines, or a lone line such as a setting, or else the whole file. first is 0 for the whole file.
+func (r *Result) TextsAt(file string, first, last int, followed []Passage) (texts []bundle.WatchedText) {
+	whole, literals := r.textsIn(file)
+	isFollowed := func(first, last int) bool {
+		return slices.ContainsFunc(followed, func(p Passage) bool { return p.File == file && first <= p.Line && p.Line <= last })
+	}
+	partlyFollowed, holdsStrings := isFollowed(0, math.MaxInt), false
+	if first == 0 && partlyFollowed {
+		first, last = 1, math.MaxInt
+	}
+	for _, literal := range literals {
+		if first > 0 && literal.first-1 <= last && first <= literal.last {
+			if holdsStrings = true; !isFollowed(literal.first, literal.last) {
+				texts = append(texts, bundle.WatchedText{File: file, Line: literal.first, Digest: literal.digest})
+			}
+			if literal.last >= last {
+				break
+			}
+		}
+	}
+	switch lines := r.lineDigests(file); {
+	case holdsStrings || whole == "" && first == 0 || isFollowed(first, last):
+	case first == last && 1 < first && first <= len(lines) && lines[first-1] != "":
+		texts = append(texts, bundle.WatchedText{File: file, Line: first, Digest: lines[first-1]})
+	case whole != "" && !partlyFollowed:
+		texts = append(texts, bundle.WatchedText{File: file, Digest: whole})
+	}
+	return texts
+}
+
+func (r *Result) lineDigests(file string) (digests []string) {
+	if r.project.Has(file) {
+		for line := range strings.Lines(r.project.Text(file)) {
+			digests = append(digests, digest(line, 12))
+		}
+	}
+	return digests
+}
+
 // maxSearched bounds the files in which a moved text is looked for.
 const maxSearched = 300
 
@@ -33,7 +74,7 @@ func (r *Result) Holder(text bundle.WatchedText) string {
 		whole, literals := r.textsIn(file)
 		return whole == text.Digest || slices.ContainsFunc(literals, func(l literal) bool { return l.digest == text.Digest })
 	}
-	if holds(text.File) {
+	if holds(text.File) || text.Line > 0 && slices.Contains(r.lineDigests(text.File), text.Digest) {
 		return text.File
 	}
 	if r.project.Has(text.File) && text.Line == 0 {

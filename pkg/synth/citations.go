@@ -34,6 +34,14 @@ func (p place) String() string {
 	return p.file + ":" + strconv.Itoa(p.first)
 }
 
+// span also gives the last line, if that is another.
+func (p place) span() string {
+	if p.last > p.first {
+		return p.String() + "-" + strconv.Itoa(p.last)
+	}
+	return p.String()
+}
+
 var citation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([^:\n]+)(?::(\d+)(?:[-–](\d+))?(?:[:,\s]|$)|: |$)`)
 })

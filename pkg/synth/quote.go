@@ -20,7 +20,7 @@ func (d *draft) quotePrompt(site *bundle.Site, pieces []*yaml.Node) string {
 	for _, piece := range pieces {
 		if where, ok := d.cite(piece, false); ok {
 			texts = append(texts, d.quotable(piece, where.file, d.promptAt(where)))
-			site.PromptSources = append(site.PromptSources, where.String())
+			site.PromptSources = append(site.PromptSources, where.span())
 		}
 	}
 	return strings.Join(texts, "\n\n")

@@ -1,0 +1,32 @@
+package check
+
+import (
+	"regexp"
+)
+
+var markup = []struct {
+	kind    string
+	pattern func() *regexp.Regexp
+}{
+	{"heading", lazily(`(?m)^ {0,3}#{1,6}[ \t]+\S|\S[ \t\r]*\n {0,3}(?:={3,}|-{3,})[ \t\r]*$`)},
+	{"bold", lazily(`\*\*[^*\s](?:[^\n]*?[^*\s])?\*\*|(?:^|\W)__[^_\s](?:[^\n]*?[^_\s])?__(?:$|[^\w(.]|\.(?:\s|$))`)},
+	{"italic", lazily(`(?:^|[^\w*])\*[^*\s](?:[^*\n]*[^*\s])?\*(?:$|[^\w*])|(?:^|\W)_[^_\s](?:[^_\n]*[^_\s])?_(?:$|\W)`)},
+	{"list", lazily(`(?m)^[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+\S`)},
+	{"table", lazily(`(?m)\|[^\n]*\n[ \t]*\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*(?::?-+:?[ \t]*)?)+\r?$`)},
+	{"quote", lazily(`(?m)^ {0,3}>[ \t]`)},
+	{"link", lazily(`\[[^\]\n]+\]\([^\s)]*[./#][^)\n]*\)`)},
+}
+
+// markdown lists the kinds of markup in a text. What is inside code is not markup.
+func markdown(text string) []string {
+	kinds, outside := []string{}, prose(text)
+	for _, m := range markup {
+		if m.pattern().MatchString(outside) {
+			kinds = append(kinds, m.kind)
+		}
+	}
+	if outside != text {
+		kinds = append(kinds, "code")
+	}
+	return kinds
+}
