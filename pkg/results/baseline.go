@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// LatestRun names the newest stored run where a baseline is asked for.
+// LatestRun names the newest stored run that can serve as a baseline.
 const LatestRun = "last"
 
 // Baseline is a run reduced to verdicts. It holds no text of any row, not even its id, so it can be committed.
@@ -65,10 +65,8 @@ func findBaseline(dir, name string) (*Baseline, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case name == LatestRun && len(ids) == 0:
-		return nil, fmt.Errorf("%s has no stored run to compare with", dir)
 	case name == LatestRun:
-		return loadPart[Baseline](dir, ids[len(ids)-1], baselineFile)
+		return latestBaseline(dir, ids)
 	case slices.Contains(ids, name):
 		return loadPart[Baseline](dir, name, baselineFile)
 	}
@@ -89,6 +87,45 @@ func findBaseline(dir, name string) (*Baseline, error) {
 		return loadPart[Baseline](dir, summary.ID, baselineFile)
 	}
 	return decode[Baseline](name, data)
+}
+
+// UnfitForBaseline says why a later run should not be held to this one. It is empty if nothing is amiss.
+func (r *Run) UnfitForBaseline() string {
+	switch {
+	case r.Stopped != "":
+		return "the run stopped early"
+	case r.Cases != nil && len(r.Cases.Errors) > 0:
+		return "some cases ended in an error"
+	case len(r.Gaps) > 0:
+		return "some rows went ungraded"
+	case !slices.ContainsFunc(r.Graders, func(g *Grader) bool { return g.Decided() > 0 }):
+		return "nothing was graded"
+	}
+	return ""
+}
+
+// latestBaseline passes over a run that did not hold up against its own baseline, or else a second try would always pass.
+func latestBaseline(dir string, ids []string) (*Baseline, error) {
+	for _, id := range slices.Backward(ids) {
+		run, err := loadPart[Run](dir, id, runFile)
+		if err != nil {
+			return nil, err
+		}
+		if run.UnfitForBaseline() == "" && (run.Baseline == "" || run.Gate.ExitCode == 0) {
+			return loadPart[Baseline](dir, id, baselineFile)
+		}
+	}
+	return nil, fmt.Errorf("%s has no stored run to compare with", dir)
+}
+
+// IsBaselineFile reports whether the file is one that Encode gave.
+func IsBaselineFile(file string) bool {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return false
+	}
+	baseline, err := decode[Baseline](file, data)
+	return err == nil && baseline.Graders != nil
 }
 
 // Encode gives the baseline as a file to commit.

@@ -69,6 +69,8 @@ type Run struct {
 	Selection string    `json:"selection,omitempty"`
 	Gate      Gate      `json:"gate"`
 	Rows      RowCounts `json:"rows"`
+	// Gaps says which ungraded rows keep the gate from passing, and what to do about them.
+	Gaps []string `json:"gaps,omitempty"`
 	// Cases is set when the rows came from running the product.
 	Cases *Cases `json:"cases,omitempty"`
 	// Graders has the worst first.

@@ -29,6 +29,8 @@ type Item struct {
 	Hint string
 	// Skip says why there is nothing to grade.
 	Skip string
+	// Unreadable stands for a damaged part of a file, which may have held any call.
+	Unreadable bool
 	// Err makes the row an error for every grader of its site.
 	Err error
 }
@@ -57,4 +59,12 @@ func history(messages []call.Message, last string) [sha256.Size]byte {
 
 func extend(sum [sha256.Size]byte, text string) [sha256.Size]byte {
 	return sha256.Sum256(append(sum[:], strings.TrimSpace(text)...))
+}
+
+// Instructions is the system prompt or, in a call that has none, the first message.
+func Instructions(row *call.Row) string {
+	if row.System != "" || len(row.Messages) == 0 {
+		return row.System
+	}
+	return row.Messages[0].Content
 }

@@ -26,7 +26,7 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 		return
 	}
 	for i := range set.SkippedCount {
-		item := &Item{Skip: "could not be read"}
+		item := &Item{Skip: "could not be read", Unreadable: true}
 		if i < len(set.Skipped) {
 			item.Skip = set.Skipped[i].String()
 		}

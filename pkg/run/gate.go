@@ -52,6 +52,7 @@ func gate(run *results.Run) results.Gate {
 	if cases := run.Cases; cases != nil && len(cases.Errors) > 0 {
 		reasons[Incomplete] = append(reasons[Incomplete], fmt.Sprintf("%d of %d cases ended in an error", len(cases.Errors), cases.Count))
 	}
+	reasons[Incomplete] = append(reasons[Incomplete], run.Gaps...)
 	decided, idle := 0, map[string][]string{}
 	for _, g := range run.Graders {
 		decided += g.Decided()
@@ -86,7 +87,7 @@ func whyNothing(run *results.Run) string {
 	case len(run.Graders) == 0:
 		return "the bundle has no graders"
 	case run.Rows.Read == 0:
-		return "there are no rows. Name a file of rows or traces, or fill the datasets with evals ingest"
+		return "there are no rows. Name a file of rows or traces or, if you have none, run your product with --target: /evals:write-cases prepares that"
 	case run.Rows.Matched == 0:
 		return "no row that can be graded belongs to a call site of the bundle"
 	}

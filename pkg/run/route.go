@@ -1,16 +1,11 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"evals/pkg/bundle"
-	"evals/pkg/phrase"
-	"evals/pkg/redact"
-	"evals/pkg/results"
 	"evals/pkg/rows"
 )
 
@@ -39,18 +34,16 @@ type router struct {
 	// perVerdict is how many rows are kept as samples for each verdict of each grader.
 	perVerdict int
 
-	series             map[string]*series
-	direct             map[string]*series   // by the id of a site or chain
-	holding            map[string][]*series // by the id of a site
-	total              results.RowCounts
-	unmatched, skipped map[string]int
+	series  map[string]*series
+	direct  map[string]*series   // by the id of a site or chain
+	holding map[string][]*series // by the id of a site
+	intake  *intake
 }
 
 func newRouter(b *bundle.Bundle, tallies []*tally, options Options) *router {
 	r := &router{
-		bundle: b, options: options, perVerdict: samplesPerVerdict(len(tallies)),
+		bundle: b, options: options, intake: newIntake(b), perVerdict: samplesPerVerdict(len(tallies)),
 		series: map[string]*series{}, direct: map[string]*series{}, holding: map[string][]*series{},
-		unmatched: map[string]int{}, skipped: map[string]int{},
 	}
 	for _, t := range tallies {
 		t.series, t.perVerdict = r.seriesOf(t.summary.Owner, t.summary.Scope), r.perVerdict
@@ -109,30 +102,22 @@ func (r *router) route(ctx context.Context, source rows.Source) error {
 			r.send(s, kept.value, kept.value.Key())
 		}
 		if r.options.Sample > 0 && s.assemble == nil {
-			r.total.SampledOut += s.offered - len(s.keys)
+			r.intake.total.SampledOut += s.offered - len(s.keys)
 		}
 	}
 	return nil
 }
 
 func (r *router) accept(item *rows.Item) {
-	r.total.Read++
-	owner := cmp.Or(item.ChainID, item.CallSiteID)
-	switch {
-	case item.Skip != "":
-		r.total.Skipped++
-		count(r.skipped, item.Skip)
-	case r.bundle.Site(owner) == nil && r.bundle.Chain(owner) == nil:
-		r.total.Unmatched++
-		count(r.unmatched, cmp.Or(item.Hint, owner, "no call_site_id"))
-	default:
-		r.total.Matched++
-		if s := r.direct[owner]; s != nil {
-			r.offer(s, item)
-		}
-		for _, s := range r.holding[owner] {
-			s.held = append(s.held, item)
-		}
+	owner, gradable := r.intake.admit(item)
+	if !gradable {
+		return
+	}
+	if s := r.direct[owner]; s != nil {
+		r.offer(s, item)
+	}
+	for _, s := range r.holding[owner] {
+		s.held = append(s.held, item)
 	}
 }
 
@@ -153,28 +138,4 @@ func (r *router) send(s *series, item *rows.Item, key uint64) {
 	if item.Attempt > 0 {
 		s.caseRuns = append(s.caseRuns, caseRun{item.ID, item.Attempt})
 	}
-}
-
-// Groups of unmatched or skipped rows: how many are told apart, and how many are shown.
-const (
-	groupsCounted = 10000
-	groupsShown   = 10
-)
-
-func count(groups map[string]int, what string) {
-	if len(groups) < groupsCounted || groups[what] > 0 {
-		groups[what]++
-	}
-}
-
-func (r *router) counts() results.RowCounts {
-	largest := func(counts map[string]int) (groups []results.Group) {
-		order := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-		for _, what := range order[:min(len(order), groupsShown)] {
-			groups = append(groups, results.Group{What: phrase.Clip(strings.TrimSpace(redact.Text(what)), 100), Rows: counts[what]})
-		}
-		return groups
-	}
-	r.total.UnmatchedGroups, r.total.SkippedGroups = largest(r.unmatched), largest(r.skipped)
-	return r.total
 }

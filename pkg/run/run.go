@@ -21,6 +21,8 @@ type Options struct {
 	// Sample, unless 0, is the most rows that each site, and each chain, has graded. Seed chooses them.
 	Sample int
 	Seed   uint64
+	// AllowUngraded lets the gate pass on the rows that could be graded, whatever became of the others.
+	AllowUngraded bool
 	// Baseline, if set, makes the gate one on regressions.
 	Baseline     *results.Baseline
 	Calibrations []results.Calibration
@@ -55,7 +57,7 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	if err := router.route(ctx, options.Source); err != nil {
 		return nil, err
 	}
-	run.Rows = router.counts()
+	run.Rows = router.intake.counts()
 	if j := options.Tools.Judge; j != nil {
 		run.Judge, run.Usage = j.Name, new(j.Usage())
 		if err := j.Stopped(); err != nil {
@@ -77,6 +79,9 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 		compare(tallies)
 	}
 	slices.SortStableFunc(run.Graders, worstFirst)
+	if !options.AllowUngraded {
+		run.Gaps = router.intake.gaps(run.Graders, len(options.Filter.Sites) > 0)
+	}
 	run.Gate = gate(run)
 	baseline := baselineOf(tallies)
 	if run.Cases != nil {

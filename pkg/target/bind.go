@@ -6,6 +6,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/call"
 	"evals/pkg/ingest"
+	"evals/pkg/rows"
 )
 
 // bind sets each call's CallSiteID where it can be told, and returns how many were told by their cases.
@@ -27,7 +28,7 @@ func bind(b *bundle.Bundle, attempts []*Attempt) (byCase int) {
 		claims := claimsOf(b, attempts)
 		for _, a := range attempts {
 			for _, c := range a.unbound() {
-				if sites := claims[promptOf(c)]; len(sites) == 1 {
+				if sites := claims[rows.Instructions(&c.Row)]; len(sites) == 1 {
 					c.CallSiteID = sites[0]
 					byCase++
 				}
@@ -37,25 +38,16 @@ func bind(b *bundle.Bundle, attempts []*Attempt) (byCase int) {
 	return byCase
 }
 
-// prompt tells calls apart by their instructions. With no system prompt, those stand in the first message.
-type prompt struct{ system, opening string }
-
-func promptOf(c *call.Call) prompt {
-	if c.System != "" || len(c.Messages) == 0 {
-		return prompt{system: c.System}
-	}
-	return prompt{opening: c.Messages[0].Content}
-}
-
-func claimsOf(b *bundle.Bundle, attempts []*Attempt) map[prompt][]string {
-	claims := map[prompt][]string{}
+// claimsOf gives the sites that the cases point to, for each unknown prompt.
+func claimsOf(b *bundle.Bundle, attempts []*Attempt) map[string][]string {
+	claims := map[string][]string{}
 	for _, a := range attempts {
 		unbound, missing := a.unbound(), a.missing(b)
 		if a.Err != nil || len(unbound) == 0 || len(missing) != 1 {
 			continue
 		}
-		unknown := promptOf(unbound[0])
-		alike := !slices.ContainsFunc(unbound, func(c *call.Call) bool { return promptOf(c) != unknown })
+		unknown := rows.Instructions(&unbound[0].Row)
+		alike := !slices.ContainsFunc(unbound, func(c *call.Call) bool { return rows.Instructions(&c.Row) != unknown })
 		if alike && !slices.Contains(claims[unknown], missing[0]) {
 			claims[unknown] = append(claims[unknown], missing[0])
 		}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -24,13 +23,13 @@ import (
 )
 
 type options struct {
-	dir                           *string
-	asJSON                        *bool
-	tools                         ToolFlags
-	target                        targetFlags
-	grade                         run.Options
-	baseline                      string
-	saveBaseline, junit, markdown string
+	dir      *string
+	asJSON   *bool
+	tools    ToolFlags
+	target   targetFlags
+	grade    run.Options
+	baseline string
+	outputs  outputFlags
 }
 
 // Command returns "evals run".
@@ -44,7 +43,8 @@ With --target, your command is run on each of the bundle's cases, and its model 
 Checks always run. Graders send nothing without --judge, and execute nothing without --allow-exec.
 
 Exit 1: a blocking grader failed or, with --baseline, regressed. Exit 3: a blocking grader gave no
-verdict on some rows, a case ended in an error, the run stopped early, or nothing was graded.`,
+verdict on some rows, or may have missed rows that were damaged or matched no site; a case ended
+in an error; the run stopped early; or nothing was graded.`,
 		Example: `evals run --kind deterministic
 			evals run traces.jsonl --judge claude --sample 50
 			evals run --target 'python3 evals_driver.py' --repeat 3
@@ -61,9 +61,8 @@ verdict on some rows, a case ended in an error, the run stopped early, or nothin
 			o.target.declare(flags)
 			o.tools.Declare(flags)
 			flags.StringVar(&o.baseline, "baseline", "", "gate on regressions since this `run`: a saved baseline, a run's id, or \"last\"")
-			flags.StringVar(&o.saveBaseline, "save-baseline", "", "write this run's verdicts, without any row's text, to this `file`")
-			flags.StringVar(&o.junit, "junit", "", "write JUnit XML to this `file`")
-			flags.StringVar(&o.markdown, "markdown", "", "write a summary for a pull request to this `file`")
+			flags.BoolVar(&o.grade.AllowUngraded, "allow-ungraded", false, "pass on the rows that were graded, even if others were damaged or matched no site")
+			o.outputs.declare(flags)
 			o.asJSON, o.dir = cli.JSONFlag(flags), cli.EvalsDirFlag(flags)
 			return o.run
 		},
@@ -115,7 +114,7 @@ func (o *options) prepare(env *cli.Env, b *bundle.Bundle, files []string) (err e
 	if o.grade.Sample < 0 {
 		return errors.New("--sample must be above zero")
 	}
-	if err := errors.Join(o.grade.Filter.Check(b), o.checkOutputs(files)); err != nil {
+	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.check(env, b.Dir)); err != nil {
 		return err
 	}
 	if o.grade.Tools, err = o.tools.Tools(env, b); err != nil {
@@ -141,32 +140,6 @@ func (o *options) prepare(env *cli.Env, b *bundle.Bundle, files []string) (err e
 	return o.target.prepare(env, b, files, o.grade)
 }
 
-// checkOutputs catches "--junit rows.jsonl" and the like before the rows are lost.
-func (o *options) checkOutputs(inputs []string) error {
-	for _, output := range []string{o.saveBaseline, o.junit, o.markdown} {
-		written, err := os.Stat(output)
-		if err != nil || !written.Mode().IsRegular() {
-			continue
-		}
-		for _, input := range inputs {
-			if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
-				return fmt.Errorf("%s is an input, and would be overwritten", output)
-			}
-		}
-	}
-	for flag, output := range map[string]string{"--junit": o.junit, "--markdown": o.markdown} {
-		if extension := strings.ToLower(filepath.Ext(output)); extension == ".jsonl" || extension == ".csv" || extension == ".json" {
-			return fmt.Errorf("%s takes the file to write, and %s looks like one to read", flag, output)
-		}
-	}
-	if _, err := os.Stat(o.saveBaseline); err == nil {
-		if _, err := results.LoadBaseline(*o.dir, o.saveBaseline); err != nil {
-			return fmt.Errorf("--save-baseline replaces only a baseline; delete %s or name another file", o.saveBaseline)
-		}
-	}
-	return nil
-}
-
 func (o *options) report(env *cli.Env, b *bundle.Bundle, result *run.Result) error {
 	r := result.Run
 	// The stored run is a convenience: a read-only checkout still gets its verdict.
@@ -186,21 +159,7 @@ func (o *options) report(env *cli.Env, b *bundle.Bundle, result *run.Result) err
 	if stored != nil {
 		fmt.Fprintf(env.Stderr, "warning: the run or its page was not stored: %v\n", stored)
 	}
-	err := errors.Join(printed,
-		write(o.junit, func() ([]byte, error) { return []byte(format.JUnit(r)), nil }),
-		write(o.markdown, func() ([]byte, error) { return []byte(format.Markdown(r)), nil }),
-		write(o.saveBaseline, func() ([]byte, error) {
-			if r.Stopped != "" || len(result.Baseline.Graders) == 0 {
-				return nil, errors.New("no baseline was saved, because the run stopped early or had no rows")
-			}
-			if r.Cases != nil && len(r.Cases.Errors) > 0 {
-				return nil, errors.New("no baseline was saved, because some cases ended in an error")
-			}
-			if gaps := format.BaselineGaps(r); gaps != "" {
-				fmt.Fprintln(env.Stderr, "warning: the baseline lacks verdicts of", gaps)
-			}
-			return result.Baseline.Encode()
-		}))
+	err := errors.Join(printed, o.outputs.write(env, result, o.baseline))
 	switch {
 	case r.Gate.ExitCode == 0:
 		return err
@@ -208,18 +167,4 @@ func (o *options) report(env *cli.Env, b *bundle.Bundle, result *run.Result) err
 		return cli.Fail(r.Gate.ExitCode, err)
 	}
 	return cli.Exit(r.Gate.ExitCode)
-}
-
-func write(file string, content func() ([]byte, error)) error {
-	if file == "" {
-		return nil
-	}
-	data, err := content()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(file, data, 0o666)
 }

@@ -12,12 +12,15 @@ import (
 // commentBytes leaves room below GitHub's limit of 65,536 characters for a comment.
 const commentBytes = 60000
 
+// MarkdownOpening starts every summary.
+const MarkdownOpening = "## Evals: "
+
 // Markdown is the summary for a pull request.
-func Markdown(run *results.Run) string {
+func Markdown(r *results.Run) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "## Evals: %s\n\n", run.Gate.Status)
-	graders, folded := shown(run)
-	for _, line := range slices.Concat(firstFew(run.Gate.Reasons), scope(run), firstFew(folded)) {
+	fmt.Fprintf(&out, "%s%s\n\n", MarkdownOpening, r.Gate.Status)
+	graders, folded := shown(r)
+	for _, line := range slices.Concat(firstFew(r.Gate.Reasons), scope(r), firstFew(folded)) {
 		fmt.Fprintf(&out, "- %s\n", prose(line))
 	}
 	var parts []string

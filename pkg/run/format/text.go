@@ -6,6 +6,7 @@ import (
 
 	"evals/pkg/phrase"
 	"evals/pkg/results"
+	"evals/pkg/run"
 )
 
 // Beyond these numbers a summary counts, and --json has the rest.
@@ -31,12 +32,12 @@ func likeness(g *results.Grader) string {
 
 // shown picks the graders that a summary lists, and gives one line for each crowd of the others.
 // A line names the blocking graders that checked nothing.
-func shown(run *results.Run) (graders []*results.Grader, folded []string) {
+func shown(r *results.Run) (graders []*results.Grader, folded []string) {
 	alike := map[string][]*results.Grader{}
-	for _, g := range run.Graders {
+	for _, g := range r.Graders {
 		alike[likeness(g)] = append(alike[likeness(g)], g)
 	}
-	for _, g := range run.Graders {
+	for _, g := range r.Graders {
 		switch crowd := alike[likeness(g)]; {
 		case likeness(g) == "" || len(crowd) <= alikeListed:
 			graders = append(graders, g)
@@ -56,7 +57,7 @@ func shown(run *results.Run) (graders []*results.Grader, folded []string) {
 func gradersBlocking(count int, blocking []string, named bool) string {
 	text := fmt.Sprintf("%s, %d of them blocking", phrase.Count(count, "grader"), len(blocking))
 	if named && len(blocking) > 0 {
-		text += " (" + first(alikeListed, blocking, len(blocking)) + ")"
+		text += " (" + run.First(alikeListed, blocking, len(blocking)) + ")"
 	}
 	return text + "."
 }
@@ -69,9 +70,9 @@ func firstFew(lines []string) []string {
 }
 
 // Text is the summary for a terminal: the worst graders first, and the gate last, where the eye lands.
-func Text(run *results.Run) string {
+func Text(r *results.Run) string {
 	var out strings.Builder
-	graders, folded := shown(run)
+	graders, folded := shown(r)
 	width := 0
 	for _, g := range graders {
 		width = max(width, len(name(g)))
@@ -95,12 +96,15 @@ func Text(run *results.Run) string {
 	if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n\n") {
 		out.WriteString("\n")
 	}
-	for _, line := range scope(run) {
+	for _, line := range scope(r) {
 		fmt.Fprintln(&out, phrase.Line(line))
 	}
-	fmt.Fprintf(&out, "Gate: %s (exit %d)\n", run.Gate.Status, run.Gate.ExitCode)
-	for _, reason := range firstFew(run.Gate.Reasons) {
+	fmt.Fprintf(&out, "Gate: %s (exit %d)\n", r.Gate.Status, r.Gate.ExitCode)
+	for _, reason := range firstFew(r.Gate.Reasons) {
 		fmt.Fprintf(&out, "  - %s\n", phrase.Line(reason))
+	}
+	if len(r.Gaps) > 0 && r.Gate.Status == run.Incomplete && r.Rows.Matched > 0 {
+		out.WriteString("If the ungraded rows do not matter, add --allow-ungraded.\n")
 	}
 	return out.String()
 }

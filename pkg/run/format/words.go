@@ -10,6 +10,7 @@ import (
 	"evals/pkg/bundle"
 	"evals/pkg/phrase"
 	"evals/pkg/results"
+	"evals/pkg/run"
 	"evals/pkg/stats"
 )
 
@@ -141,69 +142,4 @@ func comparison(c *results.Comparison) string {
 	return fmt.Sprintf("%s; not shown to be worse (%s test, p = %.2g)", was, c.Test, *c.PValue)
 }
 
-func some(names []string, total int) string { return first(10, names, total) }
-
-func first(shown int, names []string, total int) string {
-	if total > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), total-shown)
-	}
-	return strings.Join(names, ", ")
-}
-
-// scope says what the run covered, and above all what it did not.
-func scope(run *results.Run) []string {
-	counts := run.Rows
-	lines := []string{fmt.Sprintf("Read %s from %s.", phrase.Count(counts.Read, "row"), some(run.Sources, len(run.Sources)))}
-	if run.Cases != nil {
-		lines = caseLines(run.Cases)
-	}
-	groups := func(n int, what string, groups []results.Group) {
-		var parts []string
-		for _, group := range groups {
-			parts = append(parts, fmt.Sprintf("%s (%d)", group.What, group.Rows))
-		}
-		if n > 0 {
-			lines = append(lines, fmt.Sprintf("%s %s: %s.", phrase.Count(n, "row"), what, strings.Join(parts, "; ")))
-		}
-	}
-	groups(counts.Unmatched, "matched no call site", counts.UnmatchedGroups)
-	if cases := run.Cases; cases != nil && counts.Unmatched+cases.BoundByCase > 0 {
-		lines = append(lines, "If a prompt was edited, evals drift names its site and how to refresh it. "+
-			"If it is new, evals ingest adds a site from the recording; a call is graded only once it has one.")
-	}
-	groups(counts.Skipped, "had nothing to grade", counts.SkippedGroups)
-	if counts.SampledOut > 0 {
-		lines = append(lines, phrase.Count(counts.SampledOut, "row")+" fell outside the sample.")
-	}
-	var blocking []string
-	for _, g := range run.LeftOut {
-		if g.Blocking {
-			blocking = append(blocking, bundle.SubjectID(g.ID))
-		}
-	}
-	if len(run.LeftOut) > 0 {
-		lines = append(lines, "Left out by "+run.Selection+": "+gradersBlocking(len(run.LeftOut), blocking, true))
-	}
-	if run.Baseline != "" {
-		lines = append(lines, "Compared with run "+run.Baseline+": only regressions fail the gate.")
-	}
-	if run.Usage != nil {
-		lines = append(lines, Usage(run.Judge, run.Usage))
-	}
-	return lines
-}
-
-// BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.
-func BaselineGaps(run *results.Run) string {
-	var names []string
-	for _, g := range run.Graders {
-		if g.Policy == results.Block && g.Undecided() > 0 {
-			names = append(names, name(g))
-		}
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	return phrase.Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
-		phrase.Count(len(names), "blocking grader"), first(alikeListed, names, len(names))))
-}
+func some(names []string, total int) string { return run.First(10, names, total) }

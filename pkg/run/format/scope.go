@@ -1,0 +1,68 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"evals/pkg/bundle"
+	"evals/pkg/phrase"
+	"evals/pkg/results"
+	"evals/pkg/run"
+)
+
+// scope says what the run covered, and above all what it did not.
+func scope(r *results.Run) []string {
+	counts := r.Rows
+	lines := []string{fmt.Sprintf("Read %s from %s.", phrase.Count(counts.Read, "row"), some(r.Sources, len(r.Sources)))}
+	if r.Cases != nil {
+		lines = caseLines(r.Cases)
+	}
+	groups := func(n int, what string, groups []results.Group) {
+		var parts []string
+		for _, group := range groups {
+			parts = append(parts, fmt.Sprintf("%s (%d)", group.What, group.Rows))
+		}
+		if n > 0 {
+			lines = append(lines, fmt.Sprintf("%s %s: %s.", phrase.Count(n, "row"), what, strings.Join(parts, "; ")))
+		}
+	}
+	groups(counts.Unmatched, "matched no call site", counts.UnmatchedGroups)
+	if r.Cases != nil && counts.Unmatched > 0 && r.Cases.Recording != "" {
+		lines = append(lines, "A call is graded only at a site. For a new feature, evals ingest "+r.Cases.Recording+" adds one.")
+	}
+	groups(counts.Skipped, "had nothing to grade", counts.SkippedGroups)
+	if counts.SampledOut > 0 {
+		lines = append(lines, phrase.Count(counts.SampledOut, "row")+" fell outside the sample.")
+	}
+	var blocking []string
+	for _, g := range r.LeftOut {
+		if g.Blocking {
+			blocking = append(blocking, bundle.SubjectID(g.ID))
+		}
+	}
+	if len(r.LeftOut) > 0 {
+		lines = append(lines, "Left out by "+r.Selection+": "+gradersBlocking(len(r.LeftOut), blocking, true))
+	}
+	if r.Baseline != "" {
+		lines = append(lines, "Compared with run "+r.Baseline+": only regressions fail the gate.")
+	}
+	if r.Usage != nil {
+		lines = append(lines, Usage(r.Judge, r.Usage))
+	}
+	return lines
+}
+
+// BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.
+func BaselineGaps(r *results.Run) string {
+	var names []string
+	for _, g := range r.Graders {
+		if g.Policy == results.Block && g.Undecided() > 0 {
+			names = append(names, name(g))
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return phrase.Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
+		phrase.Count(len(names), "blocking grader"), run.First(alikeListed, names, len(names))))
+}
