@@ -17,8 +17,8 @@ const LatestRun = "last"
 type Baseline struct {
 	Version int    `json:"version"`
 	RunID   string `json:"run_id"`
-	// Repeat is how often each case was run, and 0 if the rows were not cases.
-	Repeat int `json:"repeat,omitzero"`
+	// OfCases says that each row is a case.
+	OfCases bool `json:"of_cases,omitzero"`
 	// Rows maps each series of rows to their keys, KeyBytes each. A key is a digest of the row's id or input.
 	Rows    map[string][]byte            `json:"rows"`
 	Graders map[string]*BaselineVerdicts `json:"graders"`
@@ -31,8 +31,10 @@ const KeyBytes = 8
 type BaselineVerdicts struct {
 	Series string `json:"series"`
 	// Verdicts has one letter for each row of the series. See Letter.
-	Verdicts string   `json:"verdicts"`
-	Mean     *float64 `json:"mean,omitempty"`
+	Verdicts string `json:"verdicts"`
+	// Runs is set for repeated cases. For each row it has a letter for each run that got a verdict of its own.
+	Runs []string `json:"runs,omitempty"`
+	Mean *float64 `json:"mean,omitempty"`
 }
 
 // Letter stands for the verdict in a baseline.
@@ -53,7 +55,8 @@ func LoadBaseline(dir, name string) (*Baseline, error) {
 		return nil, fmt.Errorf("%s is not a baseline; write one with --save-baseline", name)
 	}
 	for id, grader := range baseline.Graders {
-		if grader == nil || len(grader.Verdicts)*KeyBytes != len(baseline.Rows[grader.Series]) {
+		if grader == nil || len(grader.Verdicts)*KeyBytes != len(baseline.Rows[grader.Series]) ||
+			grader.Runs != nil && len(grader.Runs) != len(grader.Verdicts) {
 			return nil, fmt.Errorf("%s is damaged: the verdicts of %s do not line up with its rows", name, id)
 		}
 	}

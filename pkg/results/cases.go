@@ -2,8 +2,10 @@ package results
 
 // Cases sums up a run of the product on its cases. In such a run each grader counts cases, not calls.
 type Cases struct {
-	Count  int `json:"count"`
-	Repeat int `json:"repeat"`
+	// Command is the value of --target, without its secrets.
+	Command string `json:"command"`
+	Count   int    `json:"count"`
+	Repeat  int    `json:"repeat"`
 	// Calls counts the model calls that were captured.
 	Calls int `json:"calls"`
 	// Errors has one entry for each case that crashed, timed out or missed its site, in any of its runs.

@@ -214,9 +214,9 @@ type Comparison struct {
 	Fail int `json:"fail"`
 	// Mean is the baseline's mean score.
 	Mean *float64 `json:"mean,omitempty"`
-	// Paired rows have a pass or a fail in both runs.
+	// Paired rows have a verdict in both runs.
 	Paired int `json:"paired"`
-	// Test is "first_failure", "paired", "unpaired" or "mixed".
+	// Test is "first_failure", "all_broke", "paired", "unpaired" or "mixed".
 	Test string `json:"test,omitempty"`
 	// PValue is already corrected for the number of graders.
 	PValue *float64 `json:"p_value,omitempty"`

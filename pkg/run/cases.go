@@ -2,85 +2,85 @@ package run
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
+	"evals/pkg/bundle"
+	"evals/pkg/judge/prompt"
 	"evals/pkg/results"
 	"evals/pkg/sorting"
 )
 
-// The calls and the repeats of one case are not independent, so in a run of cases each grader counts a
-// case once, with the worst verdict that any of its rows got.
+// gradedCase is what one grader made of a case.
+type gradedCase struct {
+	id  string
+	key uint64
+	// runs is by attempt.
+	runs []caseRun
+}
 
-// caseRun says which run of which case a row came from.
 type caseRun struct {
-	id      string
-	attempt int
+	// letter is the worst verdict among the run's rows, and 0 if it had none.
+	letter byte
+	// echo says that the judge had seen one of the rows in another run. Its verdict is then the cached one, and no new evidence.
+	echo bool
 }
 
 var worstVerdictFirst = []results.Verdict{results.Fail, results.Error, results.NotRun, results.Scored, results.Pass, results.NotApplicable}
 
-// rankOf is a verdict's place in worstVerdictFirst.
-func rankOf(letter byte) int {
-	return slices.IndexFunc(worstVerdictFirst, func(v results.Verdict) bool { return v.Letter() == letter })
+func worstOf(letters ...byte) results.Verdict {
+	return worstVerdictFirst[slices.IndexFunc(worstVerdictFirst, func(v results.Verdict) bool { return slices.Contains(letters, v.Letter()) })]
 }
 
 // foldCases reduces the tallies from rows to cases, and lists the flaky ones.
-func foldCases(tallies []*tally, summary *results.Cases, baseline *results.Baseline) {
+// The calls of one case are not independent, so each grader counts it once, with its worst verdict.
+func foldCases(tallies []*tally, summary *results.Cases) {
 	for _, t := range tallies {
-		summary.Flaky = append(summary.Flaky, t.flaky()...)
-		// More runs are more chances to fail, so a baseline is met with no more than it had.
-		if baseline != nil && baseline.Repeat < summary.Repeat {
-			t.comparable = &tally{before: t.before, summary: new(*t.summary)}
-			t.foldInto(t.comparable, baseline.Repeat)
+		cases := t.byCase(summary.Repeat)
+		t.series, t.letters, t.rowIDs = &series{name: t.series.name}, nil, map[int]string{}
+		t.summary.Counts = results.Counts{Scored: t.summary.Scored} // a mean takes every score
+		for position, c := range cases {
+			var all, decided, distinct []byte
+			for _, run := range c.runs {
+				if all = append(all, run.letter); isDecided(run.letter) {
+					if decided = append(decided, run.letter); !run.echo {
+						distinct = append(distinct, run.letter)
+					}
+				}
+			}
+			worst := worstOf(all...)
+			t.series.keys, t.letters, t.rowIDs[position] = append(t.series.keys, c.key), append(t.letters, worst.Letter()), c.id
+			if worst != results.Scored {
+				*t.summary.Of(worst)++
+			}
+			if summary.Repeat > 1 {
+				t.runs = append(t.runs, string(distinct))
+			}
+			if failed := failures(string(decided)); 0 < failed && failed < len(decided) {
+				summary.Flaky = append(summary.Flaky, results.Flaky{Case: c.id, Grader: t.summary.ID, Failed: failed, Runs: len(decided)})
+			}
 		}
-		t.foldInto(t, summary.Repeat)
 	}
 	sorting.Sort(summary.Flaky, func(a, b results.Flaky) int {
 		return cmp.Or(strings.Compare(a.Case, b.Case), strings.Compare(a.Grader, b.Grader))
 	})
 }
 
-// foldInto gives folded one row for each case, from its first attempts.
-func (t *tally) foldInto(folded *tally, attempts int) {
-	var ranks []int
-	cases, positions, ids := &series{name: t.series.name}, map[string]int{}, map[int]string{}
+func (t *tally) byCase(repeat int) (cases []*gradedCase) {
+	type question struct{ caseID, digest string }
+	byID, firstAsked := map[string]*gradedCase{}, map[question]int{}
 	for i, letter := range t.letters {
-		from := t.series.caseRuns[i]
-		switch position, seen := positions[from.id]; {
-		case from.attempt > attempts:
-		case seen:
-			ranks[position] = min(ranks[position], rankOf(letter))
-		default:
-			positions[from.id], ids[len(ranks)] = len(ranks), from.id
-			ranks, cases.keys = append(ranks, rankOf(letter)), append(cases.keys, t.series.keys[i])
+		item := t.series.caseRows[i]
+		if byID[item.ID] == nil {
+			byID[item.ID] = &gradedCase{item.ID, t.series.keys[i], make([]caseRun, repeat)}
+			cases = append(cases, byID[item.ID])
+		}
+		run := &byID[item.ID].runs[item.Attempt-1]
+		if run.letter = worstOf(run.letter, letter).Letter(); repeat > 1 && t.grader.DecidedBy == results.ByJudge && isDecided(letter) {
+			asked := question{item.ID, bundle.Hash([]byte(prompt.Record(&item.Row)))}
+			firstAsked[asked] = cmp.Or(firstAsked[asked], item.Attempt)
+			run.echo = run.echo || firstAsked[asked] != item.Attempt
 		}
 	}
-	folded.series, folded.rowIDs, folded.letters = cases, ids, nil
-	counts := results.Counts{}
-	for _, rank := range ranks {
-		folded.letters = append(folded.letters, worstVerdictFirst[rank].Letter())
-		*counts.Of(worstVerdictFirst[rank])++
-	}
-	counts.Scored = t.summary.Scored // a mean takes every score
-	folded.summary.Counts = counts
-}
-
-func (t *tally) flaky() []results.Flaky {
-	failed := map[caseRun]bool{}
-	for i, letter := range t.letters {
-		if letter == failLetter || letter == passLetter || letter == results.NotApplicable.Letter() {
-			failed[t.series.caseRuns[i]] = failed[t.series.caseRuns[i]] || letter == failLetter
-		}
-	}
-	byCase := map[string]results.Flaky{}
-	for from, did := range failed {
-		entry := byCase[from.id]
-		if entry.Case, entry.Grader, entry.Runs = from.id, t.summary.ID, entry.Runs+1; did {
-			entry.Failed++
-		}
-		byCase[from.id] = entry
-	}
-	return slices.DeleteFunc(slices.Collect(maps.Values(byCase)), func(f results.Flaky) bool { return f.Failed == 0 || f.Failed == f.Runs })
+	return cases
 }

@@ -6,67 +6,139 @@ import (
 	"testing"
 
 	"evals/pkg/bundle"
+	"evals/pkg/call"
 	"evals/pkg/results"
 	"evals/pkg/rows"
 )
 
-// simulated is a judged run of 200 rows, whose ids start at firstID.
-func simulated(baseline *results.Baseline, graders, firstID int, passes func(grader, row int) bool) (*results.Run, *results.Baseline) {
-	s, item := &series{name: "site"}, &rows.Item{}
-	for row := range 200 {
-		s.keys = append(s.keys, uint64(firstID+row))
+// suite is some blocking judges that share their rows, whose ids start at firstID.
+type suite struct {
+	graders, rows, firstID int
+	// repeat, unless 0, makes the rows cases. With sameOutput, each gives one output in all its runs.
+	repeat     int
+	sameOutput bool
+}
+
+// grade returns the gate's exit code.
+func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) results.Verdict) (int, *results.Baseline) {
+	shared := &series{name: "site"}
+	for row := range s.rows {
+		for attempt := 1; attempt <= max(s.repeat, 1); attempt++ {
+			item := &rows.Item{Row: call.Row{ID: fmt.Sprint(row)}, Attempt: attempt}
+			if !s.sameOutput {
+				item.Output = fmt.Sprint(attempt)
+			}
+			shared.keys, shared.caseRows = append(shared.keys, uint64(s.firstID+row)), append(shared.caseRows, item)
+		}
 	}
 	run := &results.Run{}
 	var tallies []*tally
-	for g := range graders {
+	for g := range s.graders {
 		summary := &results.Grader{ID: fmt.Sprint(g), Policy: results.Block}
 		t := newTally(&bundle.Grader{ID: summary.ID}, &Grader{DecidedBy: results.ByJudge}, summary, baseline)
-		t.series, t.perVerdict = s, 1
-		for row, key := range s.keys {
-			verdict := results.Fail
-			if passes(g, row) {
-				verdict = results.Pass
-			}
-			t.record(unit{item: item, key: key, position: row}, Outcome{Verdict: verdict})
+		t.series, t.perVerdict = shared, 1
+		for i, key := range shared.keys {
+			t.record(unit{item: shared.caseRows[i], key: key, position: i}, Outcome{Verdict: verdict(g, i/max(s.repeat, 1))})
 		}
 		tallies, run.Graders = append(tallies, t), append(run.Graders, summary)
+	}
+	if s.repeat > 0 {
+		foldCases(tallies, &results.Cases{Repeat: s.repeat})
 	}
 	if baseline != nil {
 		compare(tallies)
 	}
-	run.Gate = gate(run)
-	return run, baselineOf(tallies)
+	return gate(run).ExitCode, baselineOf(tallies)
+}
+
+func verdictOf(passes bool) results.Verdict {
+	if passes {
+		return results.Pass
+	}
+	return results.Fail
+}
+
+// redShare is how often the gate fails when judges pass 70-95% of rows and, if it falls, the first goes from 95% to 80%.
+func redShare(before, after suite, falls bool) float64 {
+	const trials = 400
+	random, red := rand.New(rand.NewPCG(uint64(after.graders), uint64(after.firstID))), 0
+	for range trials {
+		rates := make([]float64, after.graders)
+		for g := range rates {
+			rates[g] = 0.70 + 0.25*random.Float64()
+		}
+		verdict := func(g, _ int) results.Verdict { return verdictOf(random.Float64() < rates[g]) }
+		if falls {
+			rates[0] = 0.95
+		}
+		_, baseline := before.grade(nil, verdict)
+		if falls {
+			rates[0] = 0.80
+		}
+		if code, _ := after.grade(baseline, verdict); code != 0 {
+			red++
+		}
+	}
+	return float64(red) / trials
 }
 
 func TestBaselineGateBySimulation(t *testing.T) {
-	const trials = 400
 	for name, firstID := range map[string]int{"paired": 0, "mixed": 100, "unpaired": 1000} {
 		for _, graders := range []int{1, 12} {
 			t.Run(fmt.Sprint(name, graders), func(t *testing.T) {
 				t.Parallel()
-				random := rand.New(rand.NewPCG(uint64(graders), uint64(firstID)))
-				alarms, catches := 0, 0
-				for range trials {
-					rates := make([]float64, graders)
-					for g := range rates {
-						rates[g] = 0.70 + 0.25*random.Float64()
-					}
-					passes := func(g, _ int) bool { return random.Float64() < rates[g] }
-					failsGate := func(before, after float64) int {
-						rates[0] = before
-						_, baseline := simulated(nil, graders, 0, passes)
-						rates[0] = after
-						run, _ := simulated(baseline, graders, firstID, passes)
-						return run.Gate.ExitCode
-					}
-					alarms += failsGate(rates[0], rates[0])
-					catches += failsGate(0.95, 0.80)
-				}
-				t.Logf("false alarms %.1f%%, caught %.1f%%", 100*float64(alarms)/trials, 100*float64(catches)/trials)
-				if alarms > trials*5/100 || catches < trials*90/100 {
+				before, after := suite{graders: graders, rows: 200}, suite{graders: graders, rows: 200, firstID: firstID}
+				alarms, caught := redShare(before, after, false), redShare(before, after, true)
+				if t.Logf("false alarms %.1f%%, caught %.1f%%", 100*alarms, 100*caught); alarms > 0.05 || caught < 0.9 {
 					t.Fail()
 				}
 			})
+		}
+	}
+}
+
+func TestFewCasesRaiseFewFalseAlarms(t *testing.T) {
+	for _, graders := range []int{1, 30} {
+		for _, c := range []struct{ cases, before, after int }{{3, 1, 1}, {5, 1, 1}, {15, 1, 1}, {5, 3, 3}, {5, 1, 3}} {
+			t.Run(fmt.Sprint(graders, c), func(t *testing.T) {
+				t.Parallel()
+				alarms := redShare(suite{graders: graders, rows: c.cases, repeat: c.before}, suite{graders: graders, rows: c.cases, repeat: c.after}, false)
+				if t.Logf("false alarms %.1f%%", 100*alarms); alarms > 0.05 {
+					t.Fail()
+				}
+			})
+		}
+	}
+}
+
+func TestWhatFewCasesCanShow(t *testing.T) {
+	for _, c := range []struct {
+		suite
+		// So many cases of the first grader were as given, and now fail. All else passes.
+		broken int
+		were   results.Verdict
+		code   int
+	}{
+		{suite{graders: 100, rows: 5, repeat: 1}, 5, results.Pass, 1},
+		{suite{graders: 1, rows: 3, repeat: 1}, 3, results.Pass, 1},
+		{suite{graders: 1, rows: 5, repeat: 1}, 4, results.Pass, 1},
+		{suite{graders: 1, rows: 5, repeat: 1}, 2, results.Pass, 0},
+		{suite{graders: 1, rows: 7, repeat: 1}, 6, results.NotApplicable, 1},
+		{suite{graders: 1, rows: 15, repeat: 4}, 1, results.Pass, 1},
+		{suite{graders: 100, rows: 15, repeat: 4}, 2, results.Pass, 1},
+		{suite{graders: 1, rows: 15, repeat: 4, sameOutput: true}, 2, results.Pass, 0},
+	} {
+		with := func(verdict results.Verdict) func(int, int) results.Verdict {
+			return func(g, row int) results.Verdict {
+				if g == 0 && row < c.broken {
+					return verdict
+				}
+				return results.Pass
+			}
+		}
+		_, baseline := c.grade(nil, with(c.were))
+		if code, _ := c.grade(baseline, with(results.Fail)); code != c.code {
+			t.Errorf("%+v: exit %d", c, code)
 		}
 	}
 }

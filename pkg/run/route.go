@@ -14,8 +14,8 @@ type series struct {
 	name    string
 	tallies []*tally
 	keys    []uint64
-	// caseRuns lines up with keys in a run of cases.
-	caseRuns []caseRun
+	// caseRows lines up with keys in a run of cases.
+	caseRows []*rows.Item
 	// held waits for the end of the input, which alone shows a conversation's last turn or a whole trace.
 	held []*rows.Item
 	// assemble makes the series' rows from those held.
@@ -136,6 +136,6 @@ func (r *router) send(s *series, item *rows.Item, key uint64) {
 	r.pool.submit(unit{item: item, key: key, position: len(s.keys), series: s})
 	s.keys = append(s.keys, key)
 	if item.Attempt > 0 {
-		s.caseRuns = append(s.caseRuns, caseRun{item.ID, item.Attempt})
+		s.caseRows = append(s.caseRows, item)
 	}
 }

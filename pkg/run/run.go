@@ -68,7 +68,7 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 		run.Stopped = "the run was interrupted"
 	}
 	if run.Cases = options.Cases; run.Cases != nil {
-		foldCases(tallies, run.Cases, options.Baseline)
+		foldCases(tallies, run.Cases)
 	}
 	for _, t := range tallies {
 		t.sumUp()
@@ -84,9 +84,7 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	}
 	run.Gate = gate(run)
 	baseline := baselineOf(tallies)
-	if run.Cases != nil {
-		baseline.Repeat = run.Cases.Repeat
-	}
+	baseline.OfCases = run.Cases != nil
 	return &Result{run, collectSamples(tallies, router.perVerdict), baseline}, nil
 }
 

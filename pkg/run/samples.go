@@ -87,8 +87,6 @@ func shownID(id string) string {
 	return id
 }
 
-func exampleOf(g graded) *results.Example { return Example(&g.item.Row, g.Outcome) }
-
 // Example gives a row in brief. It redacts before it cuts, since half a secret is not recognised as one.
 func Example(raw *call.Row, outcome Outcome) *results.Example {
 	var redactor redact.Redactor

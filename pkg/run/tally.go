@@ -1,8 +1,6 @@
 package run
 
 import (
-	"cmp"
-	"slices"
 	"sync"
 
 	"evals/pkg/bundle"
@@ -20,8 +18,8 @@ type tally struct {
 	perVerdict int
 	// before is nil without a baseline.
 	before *earlier
-	// comparable, if set, stands in for the tally against the baseline.
-	comparable *tally
+	// runs is as in results.BaselineVerdicts.
+	runs []string
 
 	mutex   sync.Mutex
 	letters []byte // by position in the series
@@ -98,7 +96,8 @@ func (t *tally) sumUp() {
 		s.Scores.Mean /= float64(s.Scored)
 	}
 	if len(t.example.kept) > 0 {
-		s.Example = exampleOf(t.example.kept[0].value)
+		row := t.example.kept[0].value
+		s.Example = Example(&row.item.Row, row.Outcome)
 	}
 	idle := t.grader.Idle
 	if idle != nil {
@@ -148,33 +147,4 @@ func (t *tally) trust(b *bundle.Bundle, judge string, calibrations []results.Cal
 			return
 		}
 	}
-}
-
-// draw keeps the values of lowest rank, in order. With ranks that are digests, that is an even sample.
-type draw[T any] struct{ kept []ranked[T] }
-
-type ranked[T any] struct {
-	rank     uint64
-	position int
-	value    T
-}
-
-func (d *draw[T]) offer(limit int, rank uint64, position int, value T) {
-	if len(d.kept) == limit && rank > d.kept[limit-1].rank {
-		return
-	}
-	offered := ranked[T]{rank, position, value}
-	at, _ := slices.BinarySearchFunc(d.kept, offered, func(a, b ranked[T]) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.position, b.position))
-	})
-	if at < limit {
-		d.kept = slices.Insert(d.kept[:min(len(d.kept), limit-1)], at, offered)
-	}
-}
-
-// scramble is SplitMix64's finaliser.
-func scramble(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

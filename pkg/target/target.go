@@ -13,7 +13,6 @@ import (
 	"evals/pkg/call"
 	"evals/pkg/cases"
 	"evals/pkg/record"
-	"evals/pkg/redact"
 	"evals/pkg/subprocess"
 )
 
@@ -92,17 +91,17 @@ func (a *Attempt) run(ctx context.Context, proxy *record.Proxy, options Options)
 	case timed.Err() != nil:
 		a.Err = fmt.Errorf("the target did not end within %v", options.Timeout)
 	default:
-		a.Err = fmt.Errorf("the target crashed (%w)%s", err, lastWords(command.Env, stderr.String(), stdout.String()))
+		a.Err = fmt.Errorf("the target crashed (%w)%s", err, lastWords(options.Command, command.Env, stderr.String(), stdout.String()))
 	}
 	tap.Close()
 	slices.SortStableFunc(a.Calls, func(a, b *call.Call) int { return a.Start.Compare(b.Start) })
 }
 
 // lastWords quotes the end of the first stream that has any. It redacts before it cuts.
-func lastWords(environ []string, streams ...string) string {
+func lastWords(command string, environ []string, streams ...string) string {
 	const characters = 600
 	for _, text := range streams {
-		switch words := []rune(redact.Text(record.WithoutKeys(text, environ))); {
+		switch words := []rune(withoutSecrets(text, command, environ)); {
 		case len(words) > characters:
 			return ": …" + string(words[len(words)-characters:])
 		case len(words) > 0:

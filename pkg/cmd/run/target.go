@@ -61,7 +61,7 @@ func (t *targetFlags) prepare(env *cli.Env, b *bundle.Bundle, files []string, gr
 		return errors.New("--sample does not go with --target; choose cases with --case or --site")
 	case o.Repeat < 1 || o.Repeat > mostRepeats || o.Jobs < 1 || o.Jobs > mostJobs || o.Timeout <= 0:
 		return fmt.Errorf("--repeat takes 1 to %d, --jobs 1 to %d, and --case-timeout a time above zero", mostRepeats, mostJobs)
-	case grade.Baseline != nil && grade.Baseline.Repeat < 1:
+	case grade.Baseline != nil && !grade.Baseline.OfCases:
 		return errors.New("that baseline is of other rows than cases; save one from a run with --target")
 	}
 	if err := t.choose(env, b, grade.Filter.Sites); err != nil {
@@ -126,6 +126,7 @@ func (t *targetFlags) collect(ctx context.Context, env *cli.Env, b *bundle.Bundl
 		fmt.Fprintf(env.Stderr, "\r%30s\r", "")
 	}
 	grade.Source, grade.Cases = target.Rows(b, attempts)
+	grade.Cases.Command = target.ShownCommand(t.options.Command, os.Environ())
 	if grade.Cases.Recording, err = keep(b.Dir, env.Now(), attempts); err != nil {
 		fmt.Fprintf(env.Stderr, "warning: the calls were not stored: %v\n", err)
 	}

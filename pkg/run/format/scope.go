@@ -45,11 +45,30 @@ func scope(r *results.Run) []string {
 	}
 	if r.Baseline != "" {
 		lines = append(lines, "Compared with run "+r.Baseline+": only regressions fail the gate.")
+		lines = append(lines, doubts(r)...)
 	}
 	if r.Usage != nil {
 		lines = append(lines, Usage(r.Judge, r.Usage))
 	}
 	return lines
+}
+
+// doubts names the blocking graders that got worse by no more than chance could explain.
+func doubts(r *results.Run) []string {
+	var names []string
+	for _, g := range r.Graders {
+		if c := g.Comparison; g.Policy == results.Block && c != nil && c.Change == results.Unchanged && c.NewlyFailingCount > c.NewlyFixedCount {
+			names = append(names, fmt.Sprintf("%s (%d)", name(g), c.NewlyFailingCount))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	remedy := "More rows would tell."
+	if r.Cases != nil {
+		remedy = fmt.Sprintf("More cases would tell, or --repeat %d for both the baseline and this run.", r.Cases.Repeat+3)
+	}
+	return []string{"Newly failing rows, too few to tell from chance: " + run.First(alikeListed, names, len(names)) + ". " + remedy}
 }
 
 // BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.

@@ -134,6 +134,8 @@ func comparison(c *results.Comparison) string {
 		return "had rows there"
 	case c.Mean != nil:
 		return fmt.Sprintf("mean %.2f", *c.Mean)
+	case c.Test == "all_broke":
+		return was + "; none passes now"
 	case c.PValue == nil:
 		return was
 	case c.Change == results.Regressed:
