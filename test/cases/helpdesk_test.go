@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -18,32 +17,51 @@ import (
 	"evals/pkg/results"
 )
 
-// evals runs the command beside the example's scripted model, requires that exit code, and decodes what it prints.
-func evals[T any](t *testing.T, dir string, code int, args ...string) (result T) {
-	t.Helper()
-	binary, _ := filepath.Abs("../../build/evals")
-	command := exec.CommandContext(t.Context(), "python3", slices.Concat([]string{"mock/run.py", binary}, args, []string{"--json"})...)
-	const nowhere = "=http://127.0.0.1:1"
-	command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "ANTHROPIC_BASE_URL" + nowhere, "GOOGLE_GEMINI_BASE_URL" + nowhere, "OLLAMA_HOST" + nowhere}
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	output, err := command.Output()
-	if command.ProcessState.ExitCode() != code || json.Unmarshal(output, &result) != nil {
-		t.Fatalf("evals %q: %v, want exit %d\n%.3000s\n%s", args, err, code, output, &stderr)
-	}
-	return result
-}
-
-func TestHarmfulEditIsCaught(t *testing.T) {
-	t.Parallel()
+// helpdesk returns a copy of the example.
+func helpdesk(t *testing.T) string {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("../../examples/helpdesk")); err != nil {
 		t.Fatal(err)
 	}
+	return dir
+}
+
+// shell runs a line beside the example's scripted model, requires that exit code, and returns what it prints.
+func shell(t *testing.T, dir string, code int, line string) []byte {
+	t.Helper()
+	build, _ := filepath.Abs("../../build")
+	command := exec.CommandContext(t.Context(), "python3", "mock/run.py", "sh", "-ec", line)
+	const nowhere = "=http://127.0.0.1:1"
+	command.Dir, command.Env = dir, []string{
+		"PATH=" + build + ":" + os.Getenv("PATH"), "GITHUB_STEP_SUMMARY=" + filepath.Join(dir, "summary"),
+		"ANTHROPIC_BASE_URL" + nowhere, "GOOGLE_GEMINI_BASE_URL" + nowhere, "OLLAMA_HOST" + nowhere,
+	}
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	output, err := command.Output()
+	if command.ProcessState.ExitCode() != code {
+		t.Fatalf("%s: %v, want exit %d\n%s\n%s", line, err, code, output[max(len(output)-3000, 0):], &stderr)
+	}
+	return output
+}
+
+func evals[T any](t *testing.T, dir string, code int, args string) (result T) {
+	t.Helper()
+	if err := json.Unmarshal(shell(t, dir, code, "evals "+args+" --json"), &result); err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+const harmfulEdit = `sed -i.bak 's/with JSON only, //' helpdesk/triage.py`
+
+func TestHarmfulEditIsCaught(t *testing.T) {
+	t.Parallel()
+	dir := helpdesk(t)
 	type drift struct{ Changed []struct{ ID string } }
-	run := func(code int, flags ...string) results.Run {
+	run := func(code int, flags string) results.Run {
 		t.Helper()
-		r := evals[results.Run](t, dir, code, append([]string{"run", "--target", "python3 evals_driver.py", "--kind", "deterministic"}, flags...)...)
+		r := evals[results.Run](t, dir, code, "run --target 'python3 evals_driver.py' --kind deterministic "+flags)
 		if r.Cases.Count == 0 || len(r.Cases.Errors) > 0 || r.Rows.Unmatched > 0 {
 			t.Fatalf("cases: %+v\nrows: %+v", r.Cases, r.Rows)
 		}
@@ -51,24 +69,16 @@ func TestHarmfulEditIsCaught(t *testing.T) {
 	}
 
 	// The cases find faults that the product has already. Against a baseline, those do not fail the gate.
-	run(1, "--save-baseline", "before.json")
-	run(0, "--baseline", "before.json")
+	run(1, "--save-baseline before.json")
+	run(0, "--baseline before.json")
 	evals[drift](t, dir, 0, "drift")
 
-	file := filepath.Join(dir, "helpdesk", "triage.py")
-	source, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(file, []byte(strings.Replace(string(source), "with JSON only, ", "", 1)), 0o666); err != nil {
-		t.Fatal(err)
-	}
-
+	shell(t, dir, 0, harmfulEdit)
 	if changed := evals[drift](t, dir, 1, "drift").Changed; len(changed) != 1 || changed[0].ID != "triage_email" {
 		t.Errorf("drift names %v", changed)
 	}
 	var regressed []string
-	for _, g := range run(1, "--baseline", "before.json").Graders {
+	for _, g := range run(1, "--baseline before.json").Graders {
 		if g.Comparison != nil && g.Comparison.Change == results.Regressed {
 			regressed = append(regressed, g.ID)
 		}
