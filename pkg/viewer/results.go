@@ -40,8 +40,9 @@ type resultsData struct {
 }
 
 type definition struct {
-	Description string `json:"description"`
-	AppliesWhen string `json:"applies_when,omitempty"`
+	Description string            `json:"description"`
+	AppliesWhen string            `json:"applies_when,omitempty"`
+	Levels      map[string]string `json:"levels,omitempty"`
 }
 
 // pastRun is what the plots need of a run.
@@ -113,7 +114,7 @@ func wording(b *bundle.Bundle, samples *results.Samples) (titles map[string]stri
 		if g := b.Grader(id); g != nil {
 			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
 			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
-			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.AppliesWhen}
+			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.AppliesWhen, g.RubricLevels}
 		}
 	}
 	return titles, definitions

@@ -30,6 +30,9 @@ func TestResultsPage(t *testing.T) {
 	p.visit("#rows?grader=answer::shouts::grader")
 	p.shows("article", "The rule: No two exclamation marks in a row.")
 
+	p.visit("#grader/answer::warmth::grader")
+	p.shows(panel+" .levels", "5Delightful.")
+
 	p.visit("#baseline")
 	p.shows(".notice", "1 grader regressed", "22 verdicts newly failing")
 	p.shows("tbody tr:first-child", "Regressed", "95%", "58.3%", "22")

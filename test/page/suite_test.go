@@ -31,6 +31,7 @@ func TestSuitePage(t *testing.T) {
 	// The first screen answers four questions.
 	p.shows("main", "Order assistant of a bakery", "Answer a customer", "Promises nut free", "2 deferred", "/evals:synthesize-graders")
 	p.holds(`[...document.querySelectorAll('.answers h2')].filter((each) => each.getBoundingClientRect().bottom < innerHeight - 100).length === 4`)
+	p.lacks("main", "A child eats it")
 	p.shows("nav", "Graders7") // the invariant is not one
 
 	p.visit("#llmcalls")
@@ -139,4 +140,12 @@ func TestEmptySuiteSaysWhatToDo(t *testing.T) {
 	p := openTab(newBrowser(t), t, project.page(""))
 	p.shows(".next", "Find the calls to models")
 	p.crawl(p.fits)
+}
+
+func TestPanelsSetOutWhatSynthesisJoins(t *testing.T) {
+	p := openTab(newBrowser(t), t, newProject(t, nil).page("#failure/answer::promises_nut_free"))
+	p.shows(panel+" .facts", "What followsA child eats it.What invites itA worried parent.")
+	p.visit("#chain/chain::order")
+	p.shows(panel+" .evidence", "order.py:9 returns it; alwaystrace:ab12 shows it")
+	p.shows(panel, "(all of it) is quoted back.LinkSeen in traces")
 }

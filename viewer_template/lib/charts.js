@@ -39,7 +39,7 @@ export function histogram(scores) {
   const [width, most] = [100 / counts.length, Math.max(...counts, 1)];
   const labelEvery = Math.ceil(counts.length / 11);
   const label = counts.map((n, i) => `score ${scores.min + i}: ${n}`).join(', ');
-  return chart('histogram', label, { height: 120 }, counts.map((n, i) => {
+  return chart('histogram', label, { height: 136 }, svg('text', attrs({ x: '50%', y: 133 }), 'Rows by score; higher is better'), counts.map((n, i) => {
     const [height, middle] = [Math.max((n / most) * 80, 1), `${(i + 0.5) * width}%`];
     return [
       svg('rect.bar', attrs({ x: `${(i + 0.15) * width}%`, width: `${0.7 * width}%`, y: 100 - height, height, rx: 2 })),

@@ -1,13 +1,24 @@
-// How both pages speak of a grader's kind and of its calibration.
+// How both pages speak of a grader: its kind, policy, levels and calibration.
 import { rate } from './charts.js';
 import { attrs, h } from './dom.js';
-import { count, dotted, moment, number, words } from './format.js';
+import { count, dotted, mapping, moment, number, text, words } from './format.js';
 import { aside, badge, facts } from './widgets.js';
 
 const kinds = new Map([['llm_judge', 'Judge'], ['deterministic', 'Check'], ['score', 'Score'], ['execution', 'Execution'], ['agentic', 'Agent']]);
 
 /** @param {string} kind */
 export const kindName = (kind) => kinds.get(kind) ?? (words(kind) || 'Unknown');
+
+const policies = new Map([['block', 'Fails the run'], ['warn', 'Warns'], ['report', 'Reported only']]);
+
+/** What a failure does to a run. @param {string} policy */
+export const policyName = (policy) => policies.get(policy);
+
+/** What each score means, the highest first. @param {unknown} rubricLevels */
+export function levelsOf(rubricLevels) {
+  const levels = Object.entries(mapping(rubricLevels)).sort(([a], [b]) => Number(b) - Number(a));
+  return levels.length > 0 && h('div.levels', facts(levels.map(([score, anchor]) => [score, text(anchor)])));
+}
 
 const trust = new Map([
   ['calibrated', ['Calibrated', 'good']],
@@ -36,12 +47,12 @@ function confusion(counts) {
 export function calibration(measured) {
   const needs = [measured.need_pass > 0 && count(measured.need_pass, 'more pass label'), measured.need_fail > 0 && count(measured.need_fail, 'more fail label')];
   return h('div.spaced',
-    h('div', trustBadge(measured.status), aside(dotted(measured.judge, moment(measured.measured_at)))),
+    h('div.badges', trustBadge(measured.status), aside(dotted(measured.judge, moment(measured.measured_at)))),
     measured.status === 'stale' ? h('p', 'The grader has changed since it was measured, so the figures no longer hold.') : [
       facts([
-        ['Passes it accepts (TPR)', measured.tpr_interval && rate(measured.tpr_interval)],
-        ['Failures it catches (TNR)', measured.tnr_interval && rate(measured.tnr_interval)],
-        ['Kappa', measured.kappa?.toFixed(2)],
+        ['Passes accepted (TPR)', measured.tpr_interval && rate(measured.tpr_interval)],
+        ['Failures caught (TNR)', measured.tnr_interval && rate(measured.tnr_interval)],
+        ['Kappa', measured.kappa != null && [h('strong', measured.kappa.toFixed(2)), aside('0 is chance, and 1 is full agreement')]],
         ['Needs', needs.filter(Boolean).join(' and ')],
       ]),
       confusion(measured.confusion),

@@ -1,14 +1,12 @@
 /** @import { Result, Results } from './model.js' */
 import { histogram, rate } from '../lib/charts.js';
-import { calibration, kindName, trustBadge } from '../lib/graders.js';
-import { badge, badges, bullets, facts, itemHref, lead, link, mono, notice, part, prose, severityBadge, viewHref } from '../lib/widgets.js';
+import { calibration, kindName, levelsOf, policyName, trustBadge } from '../lib/graders.js';
+import { badge, badges, bullets, described, facts, itemHref, lead, link, mono, notice, part, prose, severityBadge, viewHref } from '../lib/widgets.js';
 import { comparison } from './baseline.js';
 import { measurementOf } from './judges.js';
 import { counts, statusBadge } from './parts.js';
 import { queueOf } from './queue.js';
 import { trendOf } from './trends.js';
-
-const policies = new Map([['block', 'Fails the run'], ['warn', 'Warns'], ['report', 'Reported only']]);
 
 /** One grader's part of the run. @param {Results} results @param {Result} result @returns {Detail} */
 export function resultDetail(results, result) {
@@ -16,8 +14,8 @@ export function resultDetail(results, result) {
   const measured = measurementOf(results, result);
   const failing = samples.some((sample) => sample.verdict === 'fail');
   const body = [
-    badges(statusBadge(raw.status), badge(kindName(raw.kind)), raw.severity && severityBadge(raw.severity), raw.calibration && trustBadge(measured?.status)),
-    prose(result.definition.description),
+    badges(statusBadge(raw.status), raw.status !== 'scored' && badge(kindName(raw.kind)), raw.severity && severityBadge(raw.severity), raw.calibration && trustBadge(measured?.status)),
+    described(result.definition.description),
     raw.note && notice('plain', raw.note),
     facts([
       ['Rule', prose(raw.rule)],
@@ -26,7 +24,7 @@ export function resultDetail(results, result) {
       ['Mean score', raw.scores?.mean.toFixed(2)],
       ['Rows', counts(result)],
       ['Call site', result.owner],
-      ['On a failure', policies.get(raw.policy)],
+      ['On a failure', !raw.scores && policyName(raw.policy)],
       ['Id', mono(id)],
     ]),
     bullets([
@@ -34,7 +32,7 @@ export function resultDetail(results, result) {
       queueOf(result).length > 0 && lead(viewHref('label', { grader: id }), 'Label its rows'),
       link(`../index.html${itemHref('grader', id)}`, 'Its definition, on the suite page'),
     ], 'actions'),
-    part('Scores', raw.scores && histogram(raw.scores)),
+    part('Scores', raw.scores && [histogram(raw.scores), levelsOf(result.definition.levels)]),
     part('Against the baseline', comparison(result)),
     part('Trend', trendOf(results, result)),
     part('Calibration', measured && calibration(measured)),

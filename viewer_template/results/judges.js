@@ -25,15 +25,15 @@ export function judgesView(results) {
     return measurementOf(results, result)?.status === 'calibrated' ? aside('From the next run') : '–';
   };
   return [
-    heading('Judges', 'A judge makes mistakes of its own. Your labels measure them, and the corrected rate takes them out.'),
+    heading('Judges', 'A judge makes mistakes of its own. Your labels measure them, and the corrected rate takes them out. Below each rate is its 95% interval.'),
     table(judges, [
-      { ...graderColumn, style: '' },
+      { ...graderColumn, style: 'name' },
       { title: 'Calibration', style: 'tight', cell: (result) =>
         [trustBadge(measurementOf(results, result)?.status), h('div.count', link(viewHref('label', { grader: result.id }), 'Label rows'))] },
       { title: 'Passes accepted (TPR)', cell: (result) => measuredRate(result, 'tpr_interval') },
       { title: 'Failures caught (TNR)', cell: (result) => measuredRate(result, 'tnr_interval') },
       { title: 'Pass rate as judged', cell: ({ raw }) => rate(raw.pass_rate) },
-      { title: 'Corrected', cell: corrected },
+      { title: 'Corrected pass rate', cell: corrected },
     ]) || empty('No judge gave a verdict in this run.',
       aside(flagged('Judges run only with --judge. This counts the calls that they would make:')), runAgain(results.run, '--judge claude --dry-run')),
   ];

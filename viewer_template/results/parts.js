@@ -48,7 +48,7 @@ export const graderColumn = {
 
 /** @param {Result} result */
 export function figure({ raw }) {
-  if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean score, of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
+  if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean, on a scale of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
   const corrected = raw.calibration?.corrected_rate;
   return [raw.pass_rate && rate(raw.pass_rate), corrected && aside(`Corrected: ${percent(corrected.value)} (${interval(corrected)})`)];
 }

@@ -90,7 +90,7 @@ export function summaryView(results, place) {
       graderColumn,
       { title: 'Status', cell: ({ raw }) => [badges(statusBadge(raw.status), raw.baseline?.change === 'regressed' && statusBadge('regressed'),
         raw.pass_rate && raw.calibration && trustBadge(raw.calibration.status)), aside(raw.note && flagged(raw.note))] },
-      { title: 'Pass rate (95% interval)', style: 'plot', cell: figure },
+      { title: 'Pass rate (95% interval) or score', style: 'plot', cell: figure },
       { title: 'Rows', style: 'tight', cell: counts },
     ]))),
     section('Scores', paged(graders.filter((result) => result.raw.scores), scoreCard, 'cards', 12)),

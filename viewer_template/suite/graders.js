@@ -2,9 +2,9 @@
 import { conversation } from '../lib/conversation.js';
 import { h } from '../lib/dom.js';
 import { count, dotted, list, mapping, moment, shellWord, text, words } from '../lib/format.js';
-import { calibration, kindName, trustBadge } from '../lib/graders.js';
+import { calibration, kindName, levelsOf, policyName, trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
-import { aside, badge, badges, block, command, commas, empty, facts, fold, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, stack, structured } from '../lib/widgets.js';
+import { aside, badge, badges, block, command, commas, empty, facts, fault, fold, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, stack, structured } from '../lib/widgets.js';
 import { categoryLink, graderMarks, ownerFilter, ownerLink, synthesize } from './parts.js';
 
 const shownRefs = 5;
@@ -51,11 +51,10 @@ export function gradersView(suite, place) {
 function howItDecides(suite, { id, raw, judged }) {
   const { paragraphs, graders } = suite.derived.prompts;
   const prompt = judged && graders[id].map((/** @type {number} */ i) => paragraphs[i]).join('\n\n');
-  const levels = Object.entries(mapping(raw.rubric_levels)).sort(([a], [b]) => Number(b) - Number(a));
   return [
     prose(raw.deterministic_check),
     prose(raw.execution_spec),
-    levels.length > 0 && h('div.levels', facts(levels.map(([score, anchor]) => [score, text(anchor)]))),
+    levelsOf(raw.rubric_levels),
     facts([['Applies when', prose(raw.applies_when)]]),
     fold('Runs only when', block(raw.check_when), true),
     fold('Check (true is a pass)', block(raw.check), true),
@@ -77,11 +76,11 @@ function exampleEntry(example) {
 
 /** @param {Suite} suite @param {Grader} grader */
 function gate(suite, { raw, kind, failure }) {
-  if (kind === 'score') return 'Reported only';
+  if (kind === 'score') return policyName('report');
   if (typeof raw.block_on_fail === 'boolean') return raw.block_on_fail ? 'Fails the run (block_on_fail)' : 'Never fails the run (block_on_fail is false)';
   const defaults = new Map([['high', 'block'], ['medium', 'warn'], ['low', 'report']]);
   const policy = failure && (mapping(suite.pipeline.runtime.severity_policy)[failure.severity] ?? defaults.get(failure.severity));
-  return new Map([['block', 'Fails the run'], ['warn', 'Warns'], ['report', 'Reported only']]).get(policy);
+  return policyName(policy);
 }
 
 /** @param {Grader} grader */
@@ -112,7 +111,7 @@ export function graderDetail(suite, grader) {
     raw._load_error && notice('bad', h('p', 'Its file cannot be read.'), block(raw._load_error)),
     raw._validation_error && notice('bad', h('p', 'It did not pass validation, and grades nothing.'), block(raw._validation_error)),
     raw.disabled && notice('plain', h('strong', 'Disabled. '), text(raw.disabled)),
-    prose((failure?.raw ?? dimension)?.description),
+    fault((failure?.raw ?? dimension)?.description),
     facts([
       ['Why it matters', prose(raw.rationale)],
       [raw.scope === 'chain' ? 'Chain' : 'Call site', ownerLink(suite, grader.ownerId)],

@@ -56,6 +56,7 @@ function arrow(stops, downwards) {
   const last = boxes[boxes.length - 1];
   const curves = boxes.slice(1).map((box, i) => {
     const [from, end] = [boxes[i], box === last ? box.start - 7 : box.start];
+    if (Math.abs(box.middle - from.middle) <= 1) box.middle = from.middle; // offsets are rounded, which would tilt a straight arrow
     const bend = (from.end + end) / 2;
     return `L${point(from.end, from.middle)} C${point(bend, from.middle)} ${point(bend, box.middle)} ${point(end, box.middle)}`;
   });

@@ -14,7 +14,7 @@ import { searchable } from '../lib/lists.js';
  * @typedef {ReturnType<typeof buildSuite>} Suite
  */
 
-export const levels = ['high', 'medium', 'low'];
+const levels = ['high', 'medium', 'low'];
 
 /** @param {Data} raw @param {unknown} id @param {string} title @param {unknown[]} searched @returns {Item} */
 function item(raw, id, title, ...searched) {

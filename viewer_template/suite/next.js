@@ -20,7 +20,7 @@ export function nextSteps(suite) {
   /** @type {[boolean, string, string, ...string[]][]} */
   const steps = [
     [suite.sites.length === 0, 'Find the calls to models', 'In Claude Code, from the root of the repository.', synthesize],
-    [invalid > 0, `Repair ${count(invalid, 'invalid grader')}`, 'This lists what is wrong with each.', 'evals validate --bundle .tessary --partial'],
+    [invalid > 0, `Repair ${count(invalid, 'invalid grader')}`, 'This lists what is wrong with each.', 'evals validate --partial'],
     [drifted > 0, `Catch up with ${count(drifted, 'change')} in the source`, 'In Claude Code. The Drift view lists them.', synthesize],
     [open > 0 && drifted === 0, `Analyse ${count(open, 'call site')}`, 'In Claude Code. It finds what can go wrong there, and writes graders.', synthesize],
     [suite.sites.length > 0 && !hasRows, 'Get real calls to grade', 'Record your product or its tests (put your own command after the dashes), then keep the calls.',

@@ -2,7 +2,7 @@
 import { h } from '../lib/dom.js';
 import { count, dotted, list, mapping, moment, number, percent, text, words } from '../lib/format.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
-import { aside, badges, block, card, command, commas, empty, facts, fold, heading, itemHref, lead, mono, notice, part, prose, section, source, stack } from '../lib/widgets.js';
+import { aside, badges, block, card, command, commas, empty, evidence, facts, fold, heading, itemHref, lead, mono, notice, part, prose, section, source, stack } from '../lib/widgets.js';
 import { bugEntry } from './bugs.js';
 import { driftBadge } from './drift.js';
 import { chainMap, siteBox } from './map.js';
@@ -39,6 +39,14 @@ function siteTable(sites) {
   ]);
 }
 
+const links = new Map([
+  ['trace_confirmed', 'Seen in traces'], ['sequential_composition', 'Passed on in the code'],
+  ['state_mediated', 'Stored, then read back'], ['ensemble', 'Called side by side'],
+]);
+
+/** How one call of a chain reaches the next. @param {Owner} chain */
+const linkOf = ({ raw }) => links.get(raw.detection_method) ?? words(raw.detection_method);
+
 /** @param {Suite} suite @param {Owner} chain */
 const route = (suite, chain) => chain.members.map((id, i) => [i > 0 && ' → ', ownerLink(suite, id)]);
 
@@ -54,7 +62,7 @@ export function sitesView(suite, place) {
     section('All call sites', sites.length > filterAbove ? filtered(place, sites, 'call site', filters, (kept) => siteTable(kept)) : siteTable(sites)),
     section('Chains', table(chains, [
       { title: 'Chain', style: 'wide', cell: (chain) => [lead(itemHref('chain', chain.id), chain.title), aside(route(suite, chain))] },
-      { title: 'Found by', cell: (chain) => words(chain.raw.detection_method) },
+      { title: 'Link', cell: linkOf },
       ...countColumns,
     ])),
   ];
@@ -136,10 +144,13 @@ export function siteDetail(suite, site) {
 /** @param {Suite} suite @param {Owner} chain @returns {Detail} */
 export function chainDetail(suite, chain) {
   const { raw } = chain;
+  // Synthesis ends the rationale with its evidence: " (path:line: why; path:line: why)".
+  const [, why, cited] = /^(.*?) \((\S+:\S+: .*)\)$/s.exec(text(raw.rationale)) ?? [];
   const body = [
     chainMap(suite, [chain]),
-    prose(raw.rationale),
-    facts([['Id', mono(chain.id)], ['Found by', words(raw.detection_method)], ['Confidence', words(raw.confidence)]]),
+    prose(why ?? raw.rationale),
+    facts([['Link', linkOf(chain)], ['Confidence', words(raw.confidence)], ['Id', mono(chain.id)]]),
+    part('Evidence', evidence(cited?.split(/; (?=\S+:\S+: )/))),
     failuresOf(chain),
     source(raw),
   ];
