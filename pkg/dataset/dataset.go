@@ -61,7 +61,7 @@ func eachRow(r *bundle.Reader, site *bundle.Site, visit func(stored *row, line [
 		}
 		var stored row
 		if err := json.Unmarshal(line, &stored); err != nil {
-			return fmt.Errorf("%s:%d: not a dataset row: %w", r.Path(file), number, err)
+			return fmt.Errorf("%s:%d: not a dataset row (one JSON object on each line): %w", r.Path(file), number, err)
 		}
 		if stored.Version > version {
 			return fmt.Errorf("%s:%d: the row has format %d, from a newer release of evals", r.Path(file), number, stored.Version)

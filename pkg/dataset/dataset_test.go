@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
@@ -42,18 +43,31 @@ func TestRowsComeBackAsTheyWereWritten(t *testing.T) {
 }
 
 func TestRowsFromElsewhereAreReadAndKept(t *testing.T) {
-	const theirs = `{"session_id":"x","note":"mine","messages":[{"role":"user","content":[{"type":"text","text":"Fix it"}]},` +
+	const theirs = `{"session_id":"x","note":"mine","observed_tokens_in":1200.0,"observed_tokens_out":"7","messages":[{"role":"user","content":[{"type":"text","text":"Fix it"}]},` +
 		`{"role":"assistant","content":"Fixed","repo_state":{"commit":"abc"}}]}` + "\n"
 	inBundle(t, func(tx *bundle.Tx) error {
 		site := &bundle.Site{ID: "s"}
 		tx.Write("datasets/s.jsonl", []byte(theirs))
 		rows, err := Read(tx.Reader, site)
-		if err != nil || len(rows) != 1 || rows[0].Output != "Fixed" || rows[0].Messages[0].Content != "Fix it" || rows[0].Repo.Commit != "abc" {
+		if err != nil || len(rows) != 1 || rows[0].Output != "Fixed" || rows[0].Messages[0].Content != "Fix it" || rows[0].Repo.Commit != "abc" ||
+			*rows[0].TokensIn != 1200 || *rows[0].TokensOut != 7 {
 			t.Fatalf("got %v, %v", rows, err)
 		}
 		err = Write(tx, site, append(rows, call.Call{SpanID: "b2"}))
 		if data, _ := tx.Read(site.DatasetPath); !strings.HasPrefix(string(data), theirs) || strings.Count(string(data), "\n") != 2 {
 			t.Errorf("got %s", data)
+		}
+		return err
+	})
+}
+
+func TestADatasetMayBeUTF16(t *testing.T) {
+	inBundle(t, func(tx *bundle.Tx) error {
+		data, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(`{"observed_output":"café"}` + "\r\n"))
+		tx.Write("datasets/s.jsonl", data)
+		rows, err := Read(tx.Reader, &bundle.Site{ID: "s"})
+		if len(rows) != 1 || rows[0].Output != "café" {
+			t.Errorf("got %v", rows)
 		}
 		return err
 	})

@@ -2,7 +2,10 @@ package dataset
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"evals/pkg/call"
@@ -30,8 +33,8 @@ type row struct {
 	Repo     *call.RepoState `json:"repo_state,omitempty"`
 
 	FinishReason   string   `json:"observed_finish_reason,omitempty"`
-	TokensIn       *int     `json:"observed_tokens_in"`
-	TokensOut      *int     `json:"observed_tokens_out"`
+	TokensIn       *count   `json:"observed_tokens_in"`
+	TokensOut      *count   `json:"observed_tokens_out"`
 	Model          string   `json:"observed_model,omitempty"`
 	LatencyMS      *float64 `json:"observed_latency_ms,omitempty"`
 	Error          *string  `json:"observed_error,omitempty"`
@@ -60,6 +63,17 @@ type (
 	}
 )
 
+// count also reads 1200.0 and "1200", which is how a data frame or a spreadsheet saves it.
+type count int
+
+func (c *count) UnmarshalJSON(data []byte) error {
+	number, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	if *c = count(number); err != nil || float64(*c) != number {
+		return fmt.Errorf("a count of tokens must be a whole number or null, not %.20s", data)
+	}
+	return nil
+}
+
 func (t *text) UnmarshalJSON(data []byte) error {
 	v, err := loose.Parse(string(data))
 	if *t = text(v.Str()); v.Kind() >= loose.List {
@@ -84,7 +98,7 @@ func (t *toolResult) UnmarshalJSON(data []byte) error {
 func rowOf(siteID string, c *call.Call) row {
 	stored := row{
 		Version: version, TraceID: c.TraceID, SpanID: c.SpanID, ParentSpanID: c.ParentSpanID, SessionID: c.SessionID,
-		FinishReason: c.FinishReason, TokensIn: c.TokensIn, TokensOut: c.TokensOut, Model: c.Model, LatencyMS: c.LatencyMS,
+		FinishReason: c.FinishReason, TokensIn: (*count)(c.TokensIn), TokensOut: (*count)(c.TokensOut), Model: c.Model, LatencyMS: c.LatencyMS,
 		Refused: c.Refused, RedactionState: cmp.Or(c.RedactionState, call.RedactionNone),
 	}
 	if !c.Start.IsZero() {
@@ -128,7 +142,7 @@ func (r *row) call() call.Call {
 	c := call.Call{
 		Row: call.Row{
 			ToolCalls: r.ToolCalls, FinishReason: r.FinishReason,
-			Model: r.Model, TokensIn: r.TokensIn, TokensOut: r.TokensOut, LatencyMS: r.LatencyMS,
+			Model: r.Model, TokensIn: (*int)(r.TokensIn), TokensOut: (*int)(r.TokensOut), LatencyMS: r.LatencyMS,
 		},
 		TraceID: r.TraceID, SpanID: r.SpanID, ParentSpanID: r.ParentSpanID, SessionID: r.SessionID,
 		Refused: r.Refused, RedactionState: cmp.Or(r.RedactionState, call.RedactionNone),
