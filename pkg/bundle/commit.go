@@ -133,6 +133,13 @@ func (r *Reader) finishJournal() error {
 }
 
 func (r *Reader) apply(moves []replacement, due func(replacement) bool) error {
+	if len(moves) > 0 {
+		release, err := r.take(replacing)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	// Removals go last, so that a record which changes files is never in neither.
 	for position, m := range moves {
 		if !m.Remove && due(m) && r.Exists(stagingFile(position)) {

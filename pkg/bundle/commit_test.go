@@ -192,3 +192,16 @@ func TestALoadNeverSeesHalfOfACommit(t *testing.T) {
 		}
 	}
 }
+
+func TestALoadDoesNotWaitForAnOpenTransaction(t *testing.T) {
+	dir := write(t, t.TempDir(), map[string]string{MetaFile: "product_hint: old"})
+	must(t, Update(dir, func(tx *Tx) error {
+		tx.Write(MetaFile, []byte("product_hint: new"))
+		begun := time.Now()
+		b, err := Load(dir)
+		if must(t, err); b.Meta.ProductHint != "old" || time.Since(begun) > patience/2 {
+			t.Errorf("read %q after %v", b.Meta.ProductHint, time.Since(begun))
+		}
+		return nil
+	}))
+}

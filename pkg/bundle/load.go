@@ -72,7 +72,7 @@ type loader struct {
 }
 
 func (r *Reader) newLoader() *loader {
-	return &loader{Reader: r, release: r.lockForReading(), bundle: &Bundle{Dir: r.Dir, Meta: &Meta{}, Priorities: &Priorities{}}}
+	return &loader{Reader: r, release: r.HoldStill(), bundle: &Bundle{Dir: r.Dir, Meta: &Meta{}, Priorities: &Priorities{}}}
 }
 
 func (l *loader) failureModes() *loader {

@@ -57,7 +57,7 @@ func transact(dir string, change func(tx *Tx) error) error {
 		return err
 	}
 	defer reader.Close()
-	release, err := reader.lockForWriting()
+	release, err := reader.take(writing)
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,7 @@ func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 		return nil, err
 	}
 	defer reader.Close()
+	defer reader.HoldStill()()
 	payload, err := list(reader.FS(), withDatasets)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", evalsDir, err)
