@@ -104,18 +104,17 @@ func (g *Grader) sumUp(all []*decided) {
 		if got != d.Verdict {
 			g.Disagreements = append(g.Disagreements, Disagreement{d.Line, d.Verdict, *run.Example(rowOf(&d.Label), d.outcome)})
 		}
-		w := cmp.Or(weight[stratumOf(&d.Label)], 1)
-		switch c := &g.Confusion; {
 		// A run's pass rate leaves these rows out, so the figures that correct it must too.
-		case got == results.NotApplicable || d.Verdict == results.NotApplicable:
+		if got == results.NotApplicable || d.Verdict == results.NotApplicable {
 			g.NotApplicable++
-		case d.Verdict == results.Pass:
-			tpr.Add(got == results.Pass, w)
-			*map[bool]*int{true: &c.TruePass, false: &c.FalseFail}[got == results.Pass]++
-		default:
-			tnr.Add(got == results.Fail, w)
-			*map[bool]*int{true: &c.TrueFail, false: &c.FalsePass}[got == results.Fail]++
+			continue
 		}
+		rate := &tnr
+		if d.Verdict == results.Pass {
+			rate = &tpr
+		}
+		rate.Add(got == d.Verdict, cmp.Or(weight[stratumOf(&d.Label)], 1))
+		g.Confusion.Add(d.Verdict == results.Pass, got == results.Pass)
 	}
 	g.conclude(tnr.Share(), tpr.Share())
 }

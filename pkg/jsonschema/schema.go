@@ -118,18 +118,6 @@ func (s *Schema) Check(value any) []Violation {
 	return s.explain(result.Errors())
 }
 
-// CheckJSON reports the first fault of text, which must be JSON and nothing else.
-func (s *Schema) CheckJSON(text string) error {
-	value, err := Parse(text)
-	if err != nil {
-		return err
-	}
-	if violations := s.Check(value); len(violations) > 0 {
-		return errors.New(violations[0].Message)
-	}
-	return nil
-}
-
 // CheckNode checks a YAML tree from yamldoc, and places each finding at the node that is wrong.
 func (s *Schema) CheckNode(file string, node *yaml.Node) finding.List {
 	value, err := Parse(string(yamldoc.AppendJSON(nil, node)))

@@ -67,7 +67,7 @@ func TestRefusedSchemas(t *testing.T) {
 	}
 }
 
-func TestCheckJSON(t *testing.T) {
+func TestParseAndCheck(t *testing.T) {
 	schema := mustCompile(t, `{"$schema": "https://json-schema.org/draft/2020-12/schema", "$id": "tree", "type": "object",
 		"properties": {"kids": {"items": {"$ref": "#"}}, "n": {"$ref": "#/$defs/n", "minimum": 1}, "day": {"format": "date"}}, "$defs": {"n": {"type": "number"}}}`)
 	for text, want := range map[string]string{
@@ -79,7 +79,12 @@ func TestCheckJSON(t *testing.T) {
 		"```json\n{}\n```":                            "not JSON",
 		``:                                            "not JSON",
 	} {
-		if got := fmt.Sprint(schema.CheckJSON(text)); !strings.HasPrefix(got, want) {
+		value, err := Parse(text)
+		got := fmt.Sprint(err)
+		if violations := schema.Check(value); err == nil && len(violations) > 0 {
+			got = violations[0].Message
+		}
+		if !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}

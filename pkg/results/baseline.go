@@ -37,14 +37,6 @@ type BaselineVerdicts struct {
 	Mean *float64 `json:"mean,omitempty"`
 }
 
-// Letter stands for the verdict in a baseline.
-func (v Verdict) Letter() byte {
-	if v == NotRun {
-		return '-'
-	}
-	return v[0]
-}
-
 // LoadBaseline reads the baseline that name stands for: a file, a run's folder, a run's id, or LatestRun.
 func LoadBaseline(dir, name string) (*Baseline, error) {
 	baseline, err := findBaseline(dir, name)

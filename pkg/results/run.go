@@ -5,26 +5,11 @@ package results
 import (
 	"time"
 
-	"evals/pkg/call"
 	"evals/pkg/stats"
 )
 
 // Version is that of every format in this package.
 const Version = 1
-
-// Verdict is what a grader, or a person, made of one row.
-type Verdict string
-
-// The verdicts. Only a score grader gives Scored, and only a person Unsure.
-const (
-	Pass          Verdict = "pass"
-	Fail          Verdict = "fail"
-	NotApplicable Verdict = "not_applicable"
-	Error         Verdict = "error"
-	NotRun        Verdict = "not_run"
-	Scored        Verdict = "scored"
-	Unsure        Verdict = "unsure"
-)
 
 // Status sums up a grader in a run.
 type Status string
@@ -127,40 +112,6 @@ type Usage struct {
 	CostUSD      *float64 `json:"cost_usd,omitempty"`
 }
 
-// Counts has one count for each verdict.
-type Counts struct {
-	Pass          int `json:"pass"`
-	Fail          int `json:"fail"`
-	NotApplicable int `json:"not_applicable"`
-	Error         int `json:"error"`
-	NotRun        int `json:"not_run"`
-	Scored        int `json:"scored,omitzero"`
-}
-
-// Of returns the place where a verdict is counted.
-func (c *Counts) Of(verdict Verdict) *int {
-	switch verdict {
-	case Pass:
-		return &c.Pass
-	case Fail:
-		return &c.Fail
-	case NotApplicable:
-		return &c.NotApplicable
-	case NotRun:
-		return &c.NotRun
-	case Scored:
-		return &c.Scored
-	default:
-		return &c.Error
-	}
-}
-
-// Decided counts the rows that got a verdict or a score.
-func (c *Counts) Decided() int { return c.Pass + c.Fail + c.NotApplicable + c.Scored }
-
-// Undecided counts the rows that got neither.
-func (c *Counts) Undecided() int { return c.Error + c.NotRun }
-
 // Grader is one grader's part of a run.
 type Grader struct {
 	ID   string `json:"id"`
@@ -245,23 +196,4 @@ type Example struct {
 	Reason  string  `json:"reason"`
 	Input   string  `json:"input,omitempty"`
 	Output  string  `json:"output"`
-}
-
-// Samples holds some of a run's rows, whole and redacted, for people to read and label.
-// They are drawn evenly from each verdict of each grader; the run's counts say out of how many.
-type Samples struct {
-	Version int `json:"version"`
-	// PerVerdict is the most rows kept for one verdict of one grader.
-	PerVerdict int        `json:"per_verdict"`
-	Rows       []call.Row `json:"rows"`
-	// Graders maps a grader's id to its samples, failures first.
-	Graders map[string][]Sample `json:"graders"`
-}
-
-// Sample is one grader's verdict on one of Samples.Rows.
-type Sample struct {
-	Row     int     `json:"row"`
-	Verdict Verdict `json:"verdict"`
-	Score   *int    `json:"score,omitempty"`
-	Reason  string  `json:"reason,omitempty"`
 }

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -150,15 +151,16 @@ func decode[T any](file string, data []byte) (*T, error) {
 	var header struct {
 		Version int `json:"version"`
 	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if err := json.Unmarshal(data, &header); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s is damaged, or not a file that evals wrote: %w", file, err)
 	}
 	if header.Version != Version {
 		return nil, fmt.Errorf("%s has format version %d, and this evals reads version %d", file, header.Version, Version)
 	}
 	value := new(T)
 	if err := json.Unmarshal(data, value); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s is damaged: %w", file, err)
 	}
 	return value, nil
 }

@@ -34,6 +34,10 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 			return
 		}
 	}
+	// Among traces, a table with other columns would pass for a list of span names.
+	if len(set.Names) > 0 && !yield(&Item{Skip: fmt.Sprintf("a file with the line %.200q holds neither traces nor rows", set.Names[0].Name), Unreadable: true}, nil) {
+		return
+	}
 	matcher := ingest.NewMatcher(f.Bundle.Sites)
 	err = set.Each(func(c *call.Call) error {
 		item := Recorded(c)

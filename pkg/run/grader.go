@@ -16,12 +16,6 @@ import (
 	"evals/pkg/results"
 )
 
-// Tools is what the user has allowed graders to use. A nil tool leaves its graders not run.
-type Tools struct {
-	Judge *judge.Judge
-	Exec  *Executor
-}
-
 // Outcome is one grader's answer on one row.
 type Outcome struct {
 	Verdict results.Verdict

@@ -55,16 +55,6 @@ func startPool(ctx context.Context, tools Tools, progress func()) *pool {
 	return p
 }
 
-// Workers is how many goroutines keep the tools busy.
-func (t Tools) Workers() int {
-	workers := runtime.GOMAXPROCS(0)
-	if t.Judge != nil {
-		// The judge bounds its own calls. The spare workers have the next prompts ready.
-		workers += t.Judge.Concurrency
-	}
-	return workers
-}
-
 func (p *pool) submit(u unit) {
 	p.batch, p.bytes = append(p.batch, u), p.bytes+size(&u.item.Row)
 	if len(p.batch) == batchRows || p.bytes >= batchBytes {

@@ -58,12 +58,7 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 		return nil, err
 	}
 	run.Rows = router.intake.counts()
-	if j := options.Tools.Judge; j != nil {
-		run.Judge, run.Usage = j.Name, new(j.Usage())
-		if err := j.Stopped(); err != nil {
-			run.Stopped = err.Error()
-		}
-	}
+	run.Judge, run.Usage, run.Stopped = options.Tools.Judging()
 	if ctx.Err() != nil {
 		run.Stopped = "the run was interrupted"
 	}

@@ -103,6 +103,20 @@ type Confusion struct {
 	TrueFail  int `json:"true_fail"`
 }
 
+// Add counts one row.
+func (c *Confusion) Add(labelledPass, gradedPass bool) {
+	switch {
+	case labelledPass && gradedPass:
+		c.TruePass++
+	case labelledPass:
+		c.FalseFail++
+	case gradedPass:
+		c.FalsePass++
+	default:
+		c.TrueFail++
+	}
+}
+
 // Kappa is Cohen's agreement beyond chance, or nil when both sides only ever gave the same one verdict.
 func (c Confusion) Kappa() *float64 {
 	room := (c.TruePass+c.FalsePass)*(c.FalsePass+c.TrueFail) + (c.TruePass+c.FalseFail)*(c.FalseFail+c.TrueFail)

@@ -88,11 +88,7 @@ func (o *options) run(env *cli.Env, args []string) error {
 	if o.tools.DryRun() {
 		return runcmd.PrintPlan(env, tools, *o.asJSON)
 	}
-	if j := tools.Judge; j != nil {
-		if r.Judge, r.Usage = j.Name, new(j.Usage()); j.Stopped() != nil {
-			r.Stopped = j.Stopped().Error()
-		}
-	}
+	r.Judge, r.Usage, r.Stopped = tools.Judging()
 	stored := r.store(b, env.Now())
 	if *o.asJSON {
 		err = env.PrintJSON(r)

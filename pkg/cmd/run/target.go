@@ -123,7 +123,7 @@ func (t *targetFlags) collect(ctx context.Context, env *cli.Env, b *bundle.Bundl
 		return err
 	}
 	if done.Load() > 0 {
-		fmt.Fprintf(env.Stderr, "\r%30s\r", "")
+		clearProgress(env)
 	}
 	grade.Source, grade.Cases = target.Rows(b, attempts)
 	grade.Cases.Command = target.ShownCommand(t.options.Command, os.Environ())

@@ -64,7 +64,11 @@ func decoded(in io.Reader) io.Reader {
 }
 
 // isJSON does not take a title such as "[draft] labels" above a CSV header for a list.
+// It looks past a comment or a code fence, so that the error is about that line and not about a missing header.
 func isJSON(head []byte) bool {
+	if first, rest, _ := bytes.Cut(head, []byte("\n")); len(first) > 0 && bytes.ContainsAny(first[:1], "#/`") && bytes.HasPrefix(rest, []byte(`{"`)) {
+		return true
+	}
 	rest, list := bytes.CutPrefix(bytes.TrimSpace(head), []byte("["))
 	rest = bytes.TrimSpace(rest)
 	return len(rest) == 0 || rest[0] == '{' || list && rest[0] == ']'
