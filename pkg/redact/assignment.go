@@ -65,15 +65,20 @@ func (s *scanner) element(at int) int {
 	return 0
 }
 
-func (s *scanner) cookies(from int) (found int) {
-	for {
-		found = max(found, s.value(generated, from, false))
+// cookies takes each pair of a header that looks generated. The scan goes on from the first, for what else they hold.
+func (s *scanner) cookies(from int) int {
+	const maxPairs = 50
+	for range maxPairs {
+		if end := s.value(generated, from, false); end-from >= maxSecret {
+			return end // which keeps the time linear
+		}
 		from = s.run(s.run(from, isBlank), func(c byte) bool { return c > ' ' && c != ';' })
 		if s.at(from) != ';' || s.at(from+1) != ' ' {
-			return found
+			break
 		}
 		from++
 	}
+	return 0
 }
 
 // stated finds the secret in "my password is …", "changed the password to …", "CVV 123" and "--password …".

@@ -95,13 +95,16 @@ func TestJSONStaysJSON(t *testing.T) {
 	}
 }
 
-func TestAPasswordGoesWhereverItIsRepeated(t *testing.T) {
+func TestOneValueDoesNotHideAnother(t *testing.T) {
 	var text strings.Builder
 	for i := range 2 * maxSpellings {
 		fmt.Fprintf(&text, "415-555-%04d, ", i+1)
 	}
 	if got := Text(text.String() + "password: hunter22 so type hunter22"); strings.Contains(got, "hunter22") {
 		t.Error(got[len(got)-50:])
+	}
+	if got := Text("Cookie: u=a@b.co; sid=" + noise); got != "Cookie: u=[EMAIL_1]; [SECRET_1]" {
+		t.Error(got)
 	}
 	if got := new(Redactor).Field("password", "[abc]123xyz"); got != "[SECRET_1]" {
 		t.Error(got)
@@ -186,7 +189,7 @@ func BenchmarkFind(b *testing.B) {
 
 // Time must stay linear on text that keeps a detector busy.
 func BenchmarkAwkwardText(b *testing.B) {
-	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "password=a(", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com "} {
+	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "cookie:", "cookie: a; ", "password=a(", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com "} {
 		text := strings.Repeat(unit, 200_000/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
