@@ -20,16 +20,14 @@ func redactFile(name, file, text string) (string, error) {
 	switch {
 	case strings.Contains(text, "\x00"):
 		return "", fmt.Errorf("%s is not text; save it as UTF-8", name)
-	case file == bundle.LockFile:
-		return text, nil // it holds only ids, paths and hashes
-	case strings.HasPrefix(file, bundle.GradersDir+"/"):
-		return redactYAML(name, text, ruleKeys)
+	case strings.HasPrefix(file, bundle.GradersDir+"/") || file == bundle.LockFile:
+		return text, nil // a redacted grader would decide something else, and the lock holds only ids, paths and hashes
 	case isDataset(file):
 		return redactRows(text), nil
 	case file == bundle.PageFile:
 		return redactPage(text), nil
 	case path.Ext(file) == ".yaml":
-		return redactYAML(name, text, nil)
+		return redactYAML(name, text)
 	}
 	return redact.Text(text), nil
 }

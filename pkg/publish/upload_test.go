@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,10 +15,9 @@ import (
 )
 
 func TestOnlyTheFormatIsSentAndItIsRedacted(t *testing.T) {
-	const grader = "id: sha::1f::x::grader\ncheck: output contains \"help@example.com\"\nrationale: It wrote to %s\nexamples: [{tool_calls: [{arguments: {id: '%[1]s'}}]}]\n"
+	const grader = "id: sha::1f::x::grader # as written\nexamples: [{output: ana@example.com}]\r\n"
 	files := map[string]string{
-		"graders/sha/1f/x.yaml":           fmt.Sprintf(grader, "ana@example.com") + "# from ana@example.com",
-		"graders/sha/1f/y.yaml":           "id: y # as written\r\n",
+		"graders/sha/1f/x.yaml":           grader,
 		"pipeline/packs.yaml":             "national_id: '078051120'\n",
 		"pipeline/call_sites/sha/1f.yaml": "id: sha::1f # ask bo@example.com\nsystem_prompt: ana@example.com pays with 4111 1111\n  1111 1111\n",
 		"datasets/sha__1f.jsonl":          "{\"o\": \"fine\"}\r\n" + `{"o": "{\"to\":\"ana\\u0040example.com\"}", "redaction_state": "none"}` + "\n{\"cut\": \"ana@example.com",
@@ -44,8 +42,7 @@ func TestOnlyTheFormatIsSentAndItIsRedacted(t *testing.T) {
 		imports: {
 			".tessary/.synth-lock.yaml":                "version: 1\n",
 			".tessary/datasets/sha__1f.jsonl":          dataset,
-			".tessary/graders/sha/1f/x.yaml":           fmt.Sprintf(grader, "[EMAIL_1]"),
-			".tessary/graders/sha/1f/y.yaml":           "id: y # as written\r\n",
+			".tessary/graders/sha/1f/x.yaml":           grader,
 			".tessary/pipeline/packs.yaml":             "national_id: '[NATIONAL_ID_1]'\n",
 			".tessary/index.html":                      `<p>[EMAIL_1]<script type="application/json">{"p":"\u003c/script>\n[EMAIL_1]"}</script>`,
 			".tessary/packs/own/failures.md":           "Look.\n",
@@ -122,8 +119,7 @@ func TestUploadFailures(t *testing.T) {
 
 func TestWhatCannotBeRedactedIsNotSent(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"chains.yaml:1": {"pipeline/chains.yaml": "a: ["},
-		"a.yaml:2:9: rubric holds a value of the kind card": {"graders/a.yaml": "id: a\nrubric: Never say 4111 1111 1111 1111.\n"},
+		"chains.yaml:1":    {"pipeline/chains.yaml": "a: ["},
 		"save it as UTF-8": {"datasets/a.jsonl": "{\x00}\x00"},
 	} {
 		_, err := Collect(newSession(t, newPlatform(t, nil), files).EvalsDir, true)

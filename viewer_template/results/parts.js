@@ -35,7 +35,7 @@ export const statusBadge = (status) => badge(statusName(status), statusTone(stat
 
 /** The command that grades the same input again. @param {Data} run @param {string} [flags] */
 export function runAgain(run, flags = '') {
-  const input = run.cases ? ['--target', 'YOUR_DRIVER'] : list(run.sources).filter((path) => !/(^|[\\/])datasets$/.test(path));
+  const input = run.cases ? ['--target', run.cases.command] : list(run.sources).filter((path) => !/(^|[\\/])datasets$/.test(path));
   return command(['evals run', ...input.map(shellWord), flags].join(' ').trim());
 }
 
