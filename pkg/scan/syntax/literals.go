@@ -5,7 +5,7 @@ import "strings"
 // Literal is one string of a file, on the lines First to Last.
 type Literal struct {
 	First, Last int
-	// Text is all its words, with those of strings inside its slots. Pattern has {name} for each slot instead.
+	// Text is all its words, with those of strings inside its slots. Pattern has {name} for each slot that holds no prose.
 	Text, Pattern string
 }
 
@@ -19,7 +19,7 @@ func (f *File) Literals() (literals []Literal) {
 		first, end, slotEnd := f.Line(at), f.Next(at), 0
 		for ; at < end; at++ {
 			switch kind := f.Kind(at); {
-			case kind == Slot && at >= slotEnd:
+			case kind == Slot && at >= slotEnd && !f.holdsProse(at):
 				pattern.WriteString("{" + f.slotName(at) + "}")
 				slotEnd = f.Next(at)
 			case kind == Text:
@@ -34,10 +34,24 @@ func (f *File) Literals() (literals []Literal) {
 	return literals
 }
 
-// slotName is the last name of the path that a slot starts with.
+// holdsProse reports whether a slot has wording of its own, as an optional paragraph of a prompt does.
+func (f *File) holdsProse(slot int) bool {
+	const fewestWords = 4
+	for at := slot + 1; at < f.Next(slot); at++ {
+		if f.Kind(at) == Text && len(strings.Fields(f.Value(at))) >= fewestWords {
+			return true
+		}
+	}
+	return false
+}
+
+// slotName is the last name, other than a method's, of the path that a slot starts with.
 func (f *File) slotName(slot int) string {
 	name := "value"
 	for at := slot + 1; f.Kind(at) == Name; at += 2 {
+		if at > slot+1 && f.Value(at+1) == "(" {
+			break
+		}
 		if name = f.Value(at); f.Kind(at+1) != Operator || f.Value(at+1) != "." {
 			break
 		}
