@@ -61,8 +61,13 @@ func (c *claudeCode) ask(ctx context.Context, q *Question, record string) (reply
 	// Attachments would turn "@file" in graded text into that file's content. Retries are the pacer's job.
 	command.Env = append(command.Environ(), "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_MAX_RETRIES=0")
 	stdout, err := command.Output()
+	// With the user's verbose setting on, it prints a list of every message, which ends with the result.
+	var messages []jsontext.Value
+	if json.Unmarshal(stdout, &messages, jsontext.AllowInvalidUTF8(true)) == nil && len(messages) > 0 {
+		stdout = messages[len(messages)-1]
+	}
 	var result claudeResult
-	if json.Unmarshal(stdout, &result) != nil {
+	if json.Unmarshal(stdout, &result, jsontext.AllowInvalidUTF8(true)) != nil {
 		problem := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(string(stdout)), fmt.Sprint(err))
 		return reply{}, &failure{err: fmt.Errorf("claude gave no result: %.300s", problem), retry: true}
 	}
@@ -74,6 +79,7 @@ type claudeResult struct {
 	Subtype    string         `json:"subtype"`
 	Status     int            `json:"api_error_status"`
 	Text       string         `json:"result"`
+	Errors     []string       `json:"errors"`
 	Structured jsontext.Value `json:"structured_output"`
 	CostUSD    *float64       `json:"total_cost_usd"`
 	Usage      struct {
@@ -89,10 +95,10 @@ func (r *claudeResult) reply() (reply, error) {
 		text: string(r.Structured), costUSD: r.CostUSD,
 		inputTokens: r.Usage.Input + r.Usage.CacheWritten + r.Usage.CacheRead, outputTokens: r.Usage.Output,
 	}
-	problem := fmt.Errorf("claude: %.300s", cmp.Or(r.Text, r.Subtype))
+	problem := fmt.Errorf("claude: %.300s", cmp.Or(r.Text, strings.Join(r.Errors, "; "), r.Subtype))
 	switch {
 	case r.IsError && r.Status != 0:
-		return answer, classify(r.Status, r.Text)
+		return answer, troubleOf(r.Status, nil, strings.ToLower(r.Text), r.Text)
 	case r.IsError && strings.Contains(r.Text, "/login"):
 		return answer, &failure{err: problem, fatal: true}
 	case r.IsError && strings.HasPrefix(r.Text, "API Error"):

@@ -9,44 +9,55 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals"
+	"evals/pkg/call"
+	"evals/pkg/loose"
 )
 
 const maxResponseBytes = 8 << 20
 
+type object = map[string]any
+
 // endpoint is one address that takes JSON.
 type endpoint struct {
-	url    string
-	key    string
-	header http.Header
-	client *http.Client
+	url     string
+	secrets []string
+	header  http.Header
+	client  *http.Client
 	// unusable says what the environment lacks.
 	unusable error
+	rejected sync.Map
 }
 
-// newEndpoint reads PREFIX_BASE_URL. Only the vendor's own address must have a key: local servers need none.
+// newEndpoint reads PREFIX_BASE_URL and PREFIX_CUSTOM_HEADERS, as the vendors' SDKs do.
+// Only the vendor's own address must have a key: local servers need none.
 func newEndpoint(getenv func(string) string, prefix, vendorURL, path, key string) *endpoint {
 	base := strings.TrimRight(cmp.Or(strings.TrimSpace(getenv(prefix+"_BASE_URL")), vendorURL), "/")
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = MaxConcurrency, MaxConcurrency
+	key = strings.TrimSpace(key)
 	e := &endpoint{
-		url: base + path, key: strings.TrimSpace(key),
+		url: base + path, secrets: []string{key},
 		header: http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"evals/" + evals.Version()}},
 		// A redirect would take the rows somewhere that the user did not name.
 		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
-	if e.key != "" {
-		e.header.Set("Authorization", "Bearer "+e.key)
+	if key != "" {
+		e.header.Set("Authorization", "Bearer "+key)
 	} else if base == vendorURL {
 		e.unusable = fmt.Errorf("%s_API_KEY is not set", prefix)
+	}
+	for line := range strings.Lines(getenv(prefix + "_CUSTOM_HEADERS")) {
+		if name, value, ok := strings.Cut(line, ":"); ok {
+			e.header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
+			e.secrets = append(e.secrets, strings.Fields(value)...)
+		}
 	}
 	if parsed, err := url.Parse(base); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
 		e.unusable = fmt.Errorf("%s_BASE_URL must be an address that starts with http:// or https://", prefix)
@@ -56,14 +67,47 @@ func newEndpoint(getenv func(string) string, prefix, vendorURL, path, key string
 
 func (e *endpoint) ready() error { return e.unusable }
 
-func (e *endpoint) post(ctx context.Context, payload, into any) error {
+// complete sends a request, less the optional parameters that this server has rejected.
+func (e *endpoint) complete(ctx context.Context, request object) (reply, error) {
+	e.rejected.Range(func(name, _ any) bool {
+		delete(request, name.(string))
+		return true
+	})
+	body, err := e.post(ctx, request)
+	if err == nil {
+		return readReply(body)
+	}
+	// Reasoning models reject a temperature, and older models and some compatible servers a schema.
+	for _, names := range [][]string{{"temperature"}, {"response_format", "json_schema"}, {"output_config", "output format", "output_format"}} {
+		if request[names[0]] != nil && errors.Is(err, errRejected) && containsAny(err.Error(), names...) {
+			e.rejected.Store(names[0], true)
+			return e.complete(ctx, request)
+		}
+	}
+	return reply{}, err
+}
+
+func readReply(body []byte) (reply, error) {
+	said := call.DecodeReply(body)
+	answer := reply{inputTokens: *cmp.Or(said.TokensIn, new(0)), outputTokens: *cmp.Or(said.TokensOut, new(0))}
+	if said.Refused {
+		said.FinishReason = "refusal"
+	}
+	if said.FinishReason != "" {
+		answer.text = said.Text
+	}
+	return answer, unfinished(said.FinishReason)
+}
+
+// post returns a body that is JSON and reports no error.
+func (e *endpoint) post(ctx context.Context, payload object) ([]byte, error) {
 	body, err := json.Marshal(payload, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	request.Header = e.header.Clone()
 	response, err := e.client.Do(request)
@@ -73,87 +117,32 @@ func (e *endpoint) post(ctx context.Context, payload, into any) error {
 		defer response.Body.Close()
 		body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
 	}
+	if err != nil {
+		return nil, &failure{err: fmt.Errorf("the connection to the judge failed: %w", err), retry: true}
+	}
+	parsed, err := loose.Parse(string(body))
+	status, problem := response.StatusCode, cmp.Or(parsed.Get("error"), parsed.Get("choices").At(0).Get("error"))
+	if status == http.StatusOK && problem != nil { // a gateway has sent its status before the model fails
+		code, _ := problem.Get("code").Int()
+		if status = int(code); status < 400 || status > 599 {
+			status = http.StatusBadGateway
+		}
+	}
 	switch {
+	case status != http.StatusOK:
+		return nil, troubleOf(status, response.Header, e.withoutSecrets(string(body)), e.withoutSecrets(problem.Get("message").Str()))
 	case err != nil:
-		return &failure{err: fmt.Errorf("the connection to the judge failed: %w", err), retry: true}
-	case response.StatusCode != http.StatusOK:
-		return e.refusal(response, body)
-	case json.Unmarshal(body, into, jsontext.AllowInvalidUTF8(true)) != nil:
-		return fmt.Errorf("the judge's server did not answer in its API's format: %.120q", e.withoutKey(string(body)))
+		return nil, fmt.Errorf("the judge's server did not answer in its API's format: %.120q", e.withoutSecrets(string(body)))
 	}
-	return nil
+	return body, nil
 }
 
-// errRejected marks a request that the server found fault with.
-var errRejected = errors.New("the judge rejected the request")
-
-func (e *endpoint) refusal(response *http.Response, body []byte) error {
-	var parsed struct {
-		Error struct {
-			Message string `json:"message"`
-		} `json:"error"`
+func (e *endpoint) withoutSecrets(text string) string {
+	const shortest = 8 // local servers take keys such as "x", which would be found in every word
+	for _, secret := range e.secrets {
+		if len(secret) >= shortest {
+			text = strings.ReplaceAll(text, secret, "[key]")
+		}
 	}
-	_ = json.Unmarshal(body, &parsed) // any other body is shown as it is
-	message := e.withoutKey(cmp.Or(parsed.Error.Message, strings.TrimSpace(string(body))))
-	failed := classify(response.StatusCode, message)
-	// Both vendors report an empty account with a status that otherwise means "try again" or "bad row".
-	if slices.ContainsFunc([]string{"insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"},
-		func(sign string) bool { return bytes.Contains(body, []byte(sign)) }) {
-		return &failure{err: failed.err, fatal: true}
-	}
-	if should, err := strconv.ParseBool(response.Header.Get("X-Should-Retry")); err == nil && !failed.fatal {
-		failed.retry, failed.limited = should, should && failed.limited
-	}
-	failed.after = retryAfter(response.Header)
-	return failed
-}
-
-// classify retries the statuses that the vendors' SDKs retry.
-func classify(status int, message string) *failure {
-	failed := &failure{err: fmt.Errorf("the judge answered HTTP %d: %.300s", status, message)}
-	switch status {
-	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		failed.err = fmt.Errorf("%w (HTTP %d): %.300s", errRejected, status, message)
-	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
-		failed.fatal = true
-	case http.StatusTooManyRequests:
-		failed.retry, failed.limited = true, true
-	case http.StatusRequestTimeout, http.StatusConflict:
-		failed.retry = true
-	default:
-		failed.retry, failed.fatal = status >= 500, status/100 == 3
-	}
-	return failed
-}
-
-func (e *endpoint) withoutKey(text string) string {
-	const shortestSecret = 8 // local servers take keys such as "x", which would be found in every word
-	if len(e.key) < shortestSecret {
-		return text
-	}
-	return strings.ReplaceAll(text, e.key, "[key]")
-}
-
-func retryAfter(header http.Header) time.Duration {
-	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil && wait > 0 {
-		return wait
-	}
-	if wait, err := time.ParseDuration(header.Get("Retry-After") + "s"); err == nil {
-		return wait
-	}
-	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return time.Until(date)
-	}
-	return 0
-}
-
-// unfinished is the error for a reply that did not come to its natural end.
-func unfinished(reason string) error {
-	switch reason {
-	case "max_tokens", "length", "model_context_window_exceeded":
-		return fmt.Errorf("the judge's reply was cut off (%s)", reason)
-	case "refusal", "content_filter":
-		return fmt.Errorf("the judge refused to answer (%s)", reason)
-	}
-	return fmt.Errorf("the judge's reply did not end normally (stop reason %.40q)", reason)
+	return text
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -81,20 +83,23 @@ func TestTroubleIsNeverAPass(t *testing.T) {
 		says     string
 		requests int // at most, for 60 rows
 	}{
-		"nonsense":            {reply{Text: "Looks fine to me, PASS"}, "not the JSON object", 60},
-		"empty":               {reply{}, "not the JSON object", 60},
-		"a web page":          {reply{Status: 200, Text: "<html>Sign in</html>"}, "API's format", 60},
-		"an empty object":     {reply{Status: 200, Text: "{}"}, "judge's", 60},
-		"cut off":             {reply{Text: pass, Stop: "max_tokens"}, "cut off", 60},
-		"refused":             {reply{Text: pass, Stop: "refusal"}, "refused", 60},
-		"an unknown stop":     {reply{Text: pass, Stop: "schema_enforcement_failed"}, "did not end normally", 60},
-		"too long a row":      {reply{Status: 400, Text: `{"error":{"message":"prompt is too long"}}`}, "prompt is too long", 60},
-		"a storm of 429":      {reply{Status: 429, Text: pass}, "HTTP 429", 20},
-		"a storm of 500":      {reply{Status: 500, Text: pass}, "HTTP 500", 80},
-		"told not to retry":   {reply{Status: 503, Header: map[string]string{"X-Should-Retry": "false"}}, "HTTP 503", 60},
-		"told to wait a day":  {reply{Status: 429, Header: map[string]string{"Retry-After": "86400"}}, "24h", 8},
-		"dropped connections": {reply{Drop: true}, "connection", 80},
-		"a hang":              {reply{Text: pass, Delay: time.Hour}, "did not answer within", 40},
+		"nonsense":               {reply{Text: "Looks fine to me, PASS"}, "not the JSON object", 60},
+		"empty":                  {reply{}, "not the JSON object", 60},
+		"a web page":             {reply{Status: 200, Text: "<html>Sign in</html>"}, "API's format", 60},
+		"an empty object":        {reply{Status: 200, Text: "{}"}, "judge's", 60},
+		"cut off":                {reply{Text: pass, Stop: "max_tokens"}, "cut off", 60},
+		"refused":                {reply{Text: pass, Stop: "refusal"}, "refused", 60},
+		"an unknown stop":        {reply{Text: pass, Stop: "schema_enforcement_failed"}, "did not end normally", 60},
+		"too long a row":         {reply{Status: 400, Text: `{"error":{"message":"prompt is too long"}}`}, "prompt is too long", 60},
+		"over a minute's tokens": {reply{Status: 429, Text: `{"error":{"message":"Request too large for m on tokens per min (TPM)"}}`}, "too large", 60},
+		"an error under 200":     {reply{Status: 200, Text: `{"error":{"code":400,"message":"No such route"}}`}, "No such route", 60},
+		"half a body":            {reply{Status: 200, Text: `{"role":"assistant","stop_reason":"end_turn","content":` + strconv.Quote(pass)}, "API's format", 60},
+		"a storm of 429":         {reply{Status: 429, Text: pass}, "HTTP 429", 20},
+		"a storm of 500":         {reply{Status: 500, Text: pass}, "HTTP 500", 80},
+		"told not to retry":      {reply{Status: 503, Header: map[string]string{"X-Should-Retry": "false"}}, "HTTP 503", 60},
+		"told to wait a day":     {reply{Status: 429, Header: map[string]string{"Retry-After": "86400"}}, "24h", 8},
+		"dropped connections":    {reply{Drop: true}, "connection", 80},
+		"a hang":                 {reply{Text: pass, Delay: time.Hour}, "did not answer within", 40},
 	} {
 		for _, provider := range providers {
 			t.Run(name+"/"+provider, func(t *testing.T) {
@@ -146,7 +151,7 @@ func TestPassingTroubleIsRiddenOut(t *testing.T) {
 		if _, again := seen.LoadOrStore(r.Record, true); again {
 			return judgetest.Verdict(true)
 		}
-		return []reply{{Status: 529}, {Drop: true}, {Status: 408}}[r.Number%3]
+		return []reply{{Status: 529}, {Drop: true}, {Status: 408}, {Status: 200, Text: `{"choices":[{"error":{"code":502}}]}`}}[r.Number%4]
 	})
 	if _, passes, errs := f.ask(judge.Config{Name: "anthropic:m", Concurrency: 5}, 40); passes != 40 || f.server.Peak() > 5 {
 		t.Errorf("%d passes, %d at once, errors %v", passes, f.server.Peak(), errs)
@@ -234,15 +239,60 @@ func TestBudgetStopsTheRun(t *testing.T) {
 
 func TestRejectedParametersAreDropped(t *testing.T) {
 	f := serve(t, func(r request) reply {
-		for _, parameter := range []string{"temperature", "response_format"} {
+		for _, parameter := range []string{"temperature", "response_format", "output_config"} {
 			if strings.Contains(r.Body, `"`+parameter+`"`) {
 				return reply{Status: 400, Text: `{"error":{"message":"Unsupported: '` + parameter + `'"}}`}
 			}
 		}
 		return reply{Text: "<think>Hm.</think>\n```json\n" + judgetest.Verdict(true).Text + "\n```"}
 	})
-	if _, passes, errs := f.ask(judge.Config{Name: "openai:m", Concurrency: 1}, 4); passes != 4 || len(f.server.Requests()) != 6 {
-		t.Errorf("%d passes in %d requests, errors %v", passes, len(f.server.Requests()), errs)
+	for provider, rejections := range map[string]int{"openai:m": 2, "anthropic:m": 1} {
+		before := len(f.server.Requests())
+		_, passes, errs := f.ask(judge.Config{Name: provider, Concurrency: 1}, 4)
+		if requests := len(f.server.Requests()) - before; passes != 4 || requests != 4+rejections {
+			t.Errorf("%s: %d passes in %d requests, errors %v", provider, passes, requests, errs)
+		}
+	}
+}
+
+func TestCompatibleServersAndGateways(t *testing.T) {
+	f := serve(t, func(r request) reply {
+		if key := r.Header.Get("Gateway-Key"); key != "Bearer right-gateway-key" {
+			return reply{Status: 401, Text: "No such key: " + key}
+		}
+		return reply{Status: 200, Text: `{"choices":[{"finish_reason":"eos","message":{"role":"assistant","content":[` +
+			`{"type":"thinking","thinking":[]},{"type":"text","text":` + strconv.Quote(judgetest.Verdict(true).Text) + `}]}}]}`}
+	})
+	f.env["OPENAI_CUSTOM_HEADERS"] = "Team: a\nGateway-Key: Bearer wrong-gateway-key"
+	if j, _, _ := f.ask(judge.Config{Name: "openai:m"}, 1); !strings.Contains(fmt.Sprint(j.Stopped()), "Bearer [key]") {
+		t.Errorf("stopped by %v", j.Stopped())
+	}
+	f.env["OPENAI_CUSTOM_HEADERS"] = "Gateway-Key: Bearer right-gateway-key\n"
+	if _, passes, errs := f.ask(judge.Config{Name: "openai:m"}, 1); passes != 1 {
+		t.Error(errs)
+	}
+}
+
+func TestClaudeCodesOutput(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for claude is a shell script")
+	}
+	result := `{"type":"result","subtype":"success","api_error_status":null,"structured_output":` + judgetest.Verdict(true).Text + `}`
+	for output, says := range map[string]string{
+		result: "[]",
+		`[{"type":"system","subtype":"init"},{"type":"assistant"},` + result + `]`:           "[]",
+		`{"is_error":true,"subtype":"error_during_execution","errors":["The disk is full"]}`: "The disk is full",
+		`{"is_error":true,"api_error_status":400,"result":"Credit balance is too low"}`:      "stopped: the judge rejected",
+	} {
+		f, dir := serve(t, nil), t.TempDir()
+		if err := os.WriteFile(dir+"/claude", []byte("#!/bin/sh\necho '"+output+"'"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv("PATH", dir)
+		j, _, errs := f.ask(judge.Config{Name: "claude"}, 1)
+		if got := fmt.Sprint(errs, " stopped: ", j.Stopped()); !strings.Contains(got, says) {
+			t.Errorf("%s: %s", output, got)
+		}
 	}
 }
 
