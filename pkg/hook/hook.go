@@ -4,7 +4,6 @@
 package hook
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -17,19 +16,27 @@ const slashCommand = "/evals:"
 
 // Event is the part of a hook's input that matters here.
 type Event struct {
-	Name            string            `json:"hook_event_name"`
-	Session         string            `json:"session_id"`
-	Cwd             string            `json:"cwd"`
-	PermissionMode  string            `json:"permission_mode"`
-	Prompt          string            `json:"prompt"`
-	Source          string            `json:"source"`
-	BackgroundTasks []json.RawMessage `json:"background_tasks"`
-	Tool            string            `json:"tool_name"`
+	Name            string `json:"hook_event_name"`
+	Session         string `json:"session_id"`
+	Cwd             string `json:"cwd"`
+	PermissionMode  string `json:"permission_mode"`
+	Prompt          string `json:"prompt"`
+	Source          string `json:"source"`
+	BackgroundTasks []Task `json:"background_tasks"`
+	Tool            string `json:"tool_name"`
 	ToolInput       struct {
 		Command  string `json:"command"`
 		FilePath string `json:"file_path"`
 	} `json:"tool_input"`
 }
+
+// Task is work that goes on after a turn has ended.
+type Task struct {
+	Type string `json:"type"`
+}
+
+// mayBeAgent is false for a server or a watcher, which can run for the whole session.
+func mayBeAgent(task Task) bool { return task.Type != "shell" && task.Type != "monitor" }
 
 // Output is what a hook tells the host.
 type Output struct {
@@ -51,7 +58,7 @@ func Handle(event *Event) (*Output, error) {
 	case event.Name == "Stop":
 		return nil, conversation.Update(event.Session, func(c *conversation.Conversation) {
 			c.Turns++
-			if len(event.BackgroundTasks) == 0 {
+			if !slices.ContainsFunc(event.BackgroundTasks, mayBeAgent) {
 				c.Lulls++
 			}
 		})
@@ -66,7 +73,8 @@ func Handle(event *Event) (*Output, error) {
 
 func notePrompt(event *Event) error {
 	prompt := strings.TrimSpace(event.Prompt)
-	if strings.HasPrefix(prompt, "<task-notification>") {
+	// Schedules, loops and other agents submit prompts too. The host does not always name the source.
+	if !slices.Contains([]string{"", "user", "sdk"}, event.Source) || strings.HasPrefix(prompt, "<task-notification>") {
 		return nil
 	}
 	return conversation.Update(event.Session, func(c *conversation.Conversation) {
