@@ -21,8 +21,8 @@ type Call struct {
 	Labels
 	// Metadata holds the tags that the application attached.
 	Metadata map[string]string
-	// SystemCut says that a length limit ended System early.
-	SystemCut bool
+	// These say that the exporter's limit on length ended System, Messages or the reply early.
+	SystemCut, InputCut, OutputCut bool
 	// Repo is the state of a coding agent's repository after the call.
 	Repo RepoState
 	// RedactionState is set on calls read from a dataset.
@@ -86,13 +86,16 @@ func (c *Call) AddRequest(request Request) {
 		c.System, c.SystemCut = request.System, request.SystemCut
 	}
 	if len(c.Messages) == 0 {
-		c.Messages = request.Messages
+		c.Messages, c.InputCut = request.Messages, request.Cut || c.InputCut && len(request.Messages) == 0
 	}
 	c.RequestModel = cmp.Or(c.RequestModel, request.Model)
 }
 
 // AddReply fills what the call lacks from a reply.
 func (c *Call) AddReply(reply Reply) {
+	if c.Output == "" && len(c.ToolCalls) == 0 {
+		c.OutputCut = reply.Cut || c.OutputCut && reply.Text == "" && reply.ToolCalls == nil
+	}
 	c.Output = cmp.Or(c.Output, reply.Text)
 	if len(c.ToolCalls) == 0 {
 		c.ToolCalls = reply.ToolCalls
@@ -101,4 +104,17 @@ func (c *Call) AddReply(reply Reply) {
 	c.Model = cmp.Or(c.Model, reply.Model)
 	c.TokensIn, c.TokensOut = cmp.Or(c.TokensIn, reply.TokensIn), cmp.Or(c.TokensOut, reply.TokensOut)
 	c.Refused = c.Refused || reply.Refused
+}
+
+// Cut reports whether the exporter kept only the start of what was asked or answered. A verdict on that would be the exporter's.
+func (c *Call) Cut() bool { return c.SystemCut || c.InputCut || c.OutputCut }
+
+// Request returns what the model was given.
+func (c *Call) Request() Request {
+	return Request{System: c.System, SystemCut: c.SystemCut, Messages: c.Messages, Cut: c.InputCut}
+}
+
+// Reply returns what the model said, without the figures.
+func (c *Call) Reply() Reply {
+	return Reply{Text: c.Output, ToolCalls: c.ToolCalls, FinishReason: c.FinishReason, Cut: c.OutputCut}
 }

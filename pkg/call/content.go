@@ -2,7 +2,6 @@ package call
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"evals/pkg/loose"
@@ -13,6 +12,10 @@ type turn struct {
 	Message
 	results []Message
 	refused bool
+	// cut says that a length limit ended some of its text.
+	cut bool
+	// inText says that the last part was text, which a model's next one continues: citations, for one, split a sentence.
+	inText bool
 }
 
 // ReadText returns the text of a string, a content block or a list of blocks.
@@ -31,8 +34,18 @@ func joinText(text, more string) string {
 
 func (t *turn) addText(text string) { t.Content = joinText(t.Content, text) }
 
+func (t *turn) addTextPart(text *loose.Value, continues bool) {
+	if continues {
+		t.Content += text.Text()
+	} else {
+		t.addText(text.Text())
+	}
+	t.inText, t.cut = continues || text != nil, t.cut || text.Cut()
+}
+
 func (t *turn) addMessage(v *loose.Value) {
-	t.addContent(v.Get("content", "parts", "contents", "text"))
+	t.inText = false
+	t.addContent(cmp.Or(v.Get("content", "parts", "contents", "text"), v.Get("audio").Get("transcript")))
 	extra := v.Get("additional_kwargs")
 	calls := v.Get("tool_calls", "toolCalls").Decoded()
 	if calls.Len() == 0 {
@@ -73,6 +86,7 @@ func (t *turn) addContent(v *loose.Value) {
 			}
 		}
 		t.addText(text)
+		t.cut = t.cut || v.Cut()
 	}
 }
 
@@ -88,91 +102,38 @@ func isBlock(v *loose.Value) bool {
 
 func (t *turn) addPart(part *loose.Value) {
 	part = cmp.Or(part.Get("message_content"), part)
+	continues := t.inText && t.Role == RoleAssistant
+	t.inText = false
 	switch kind := part.Get("type").Str(); {
 	case kind == "text" || kind == "input_text" || kind == "output_text":
-		t.addText(part.Get("text", "content").Text())
+		t.addTextPart(part.Get("text", "content"), continues)
 	case kind == "refusal":
 		t.addText(part.Get("refusal", "content").Str())
 		t.refused = true
 	case strings.HasSuffix(kind, "thinking") || kind == "reasoning" || strings.HasSuffix(kind, "ReasoningContent") || part.Get("thought").True() ||
 		part.Get("reasoningContent", "cachePoint") != nil:
+	case t.Role == RoleAssistant && (kind == "compaction" || kind == "fallback" || kind == "mcp_tool_listing" || kind == "container_upload"):
 	case t.addTool(part):
 	case part.Get("text") != nil:
-		t.addText(part.Get("text").Text())
+		t.addTextPart(part.Get("text"), continues)
 	case part.Get("parts") != nil:
 		t.addContent(part.Get("parts"))
 	case part.Get("image_url", "image", "source", "file", "input_audio", "inline_data", "inlineData", "fileData", "file_data",
 		"mime_type", "mediaType", "modality", "file_id") != nil:
 		t.addText("[" + cmp.Or(kind, "file") + "]")
+	case isEmptyText(part):
+		t.inText = continues
 	case part.Len() > 0 && !part.Cut():
 		t.addText(part.Text())
 	}
 }
 
-// addTool adds the part if it is a tool's call or result, and reports that.
-func (t *turn) addTool(part *loose.Value) bool {
-	switch part.Get("type").Str() {
-	case "tool_use", "server_tool_use", "tool_call", "tool-call", "function_call", "custom_tool_call", "local_shell_call":
-		t.addCall(part)
-	case "tool_result", "tool_call_response", "tool-result", "function_call_output", "custom_tool_call_output":
-		t.addResult(part)
-	default:
-		if inner := part.Get("functionCall", "function_call", "toolUse"); inner != nil {
-			t.addCall(inner)
-		} else if inner := part.Get("functionResponse", "function_response", "toolResult"); inner != nil {
-			t.addResult(inner)
-		} else if part.Get("toolName", "tool.name") != nil {
-			t.addCall(part)
-		} else {
+// isEmptyText recognises the part with which Gemini ends a reply.
+func isEmptyText(part *loose.Value) bool {
+	for member := range part.All() {
+		if member.Kind() != loose.Null && member.Key != "text" && member.Key != "thoughtSignature" && member.Key != "thought_signature" {
 			return false
 		}
 	}
 	return true
-}
-
-func toolID(v *loose.Value) string {
-	return v.Get("call_id", "tool_use_id", "tool_call_id", "toolCallId", "toolUseId", "id").Str()
-}
-
-func (t *turn) addCall(v *loose.Value) { t.ToolCalls = append(t.ToolCalls, ReadToolCall(v)) }
-
-func (t *turn) addResult(v *loose.Value) { t.results = append(t.results, ReadToolResult(v)) }
-
-// ReadToolCall reads one request for a tool, in any provider's shape.
-func ReadToolCall(v *loose.Value) ToolCall {
-	function := cmp.Or(v.Get("function", "custom"), v)
-	return ToolCall{
-		ID:        toolID(v),
-		Name:      function.Get("name", "toolName", "tool.name", "tool", "type").Str(),
-		Arguments: readArguments(function.Get("arguments", "input", "args", "tool.args", "action")),
-	}
-}
-
-// readArguments gives a tool call's arguments as ToolCall holds them. Text that is not strictly
-// JSON stays text, since a check must see that the model got it wrong.
-func readArguments(v *loose.Value) any {
-	if v.Kind() != loose.String {
-		return v.Any()
-	}
-	var decoded any
-	if json.Unmarshal([]byte(v.Str()), &decoded) != nil {
-		return v.Str()
-	}
-	return decoded
-}
-
-// ReadToolResult reads what a tool returned, in any provider's shape.
-func ReadToolResult(v *loose.Value) Message {
-	result := v.Get("content", "response", "result", "output")
-	if v.Kind() != loose.Object {
-		result = v
-	}
-	if result.Get("type") != nil && result.Get("value") != nil { // the AI SDK's typed output
-		result = result.Get("value")
-	}
-	text := result.Text()
-	if first := result.At(0); result.Kind() == loose.List && first.Get("text", "source", "image_url") != nil {
-		text = ReadText(result)
-	}
-	return Message{Role: RoleTool, Content: text, ToolCallID: toolID(v), IsError: v.Get("is_error").True()}
 }

@@ -15,6 +15,8 @@ type Reply struct {
 	FinishReason string
 	// Refused says that the provider marked the reply as a refusal.
 	Refused bool
+	// Cut says that whatever recorded the reply left out its end.
+	Cut bool
 	// TokensIn is the whole prompt, with its cached part counted once.
 	TokensIn, TokensOut *int
 }
@@ -29,12 +31,12 @@ func DecodeReply(body []byte) Reply {
 // knows. Of several choices it takes the first. Anything else is the model's own text, JSON included.
 func ReadReply(v *loose.Value) Reply {
 	var reply Reply
-	var turn turn
+	turn := turn{Message: Message{Role: RoleAssistant}}
 	body := v.Decoded()
 	if !reply.addOutput(&turn, body) {
-		return Reply{Text: v.Text()}
+		return Reply{Text: v.Text(), Cut: v.Cut()}
 	}
-	reply.Text, reply.ToolCalls, reply.Refused = turn.Content, turn.ToolCalls, turn.refused
+	reply.Text, reply.ToolCalls, reply.Refused, reply.Cut = turn.Content, turn.ToolCalls, turn.refused, turn.cut || body.Cut()
 	return reply
 }
 

@@ -12,6 +12,8 @@ type Request struct {
 	System    string
 	SystemCut bool
 	Messages  []Message
+	// Cut says that whatever recorded the request left out some of it.
+	Cut bool
 }
 
 // DecodeRequest reads the body of a request to any provider. See ReadRequest.
@@ -23,8 +25,8 @@ func DecodeRequest(body []byte) Request {
 // ReadRequest reads a request body, a list of messages, one message or plain text, in the shape of
 // OpenAI chat or Responses, Anthropic, Gemini, Bedrock Converse, OTel GenAI, the AI SDK or LangChain.
 func ReadRequest(v *loose.Value) Request {
-	var request Request
 	body := v.Decoded()
+	request := Request{Cut: body.Cut()}
 	if body.Kind() == loose.String {
 		request.addProse(body.Str())
 		return request
@@ -126,7 +128,7 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 	if named != "" {
 		role = named
 	}
-	var turn turn
+	turn := turn{Message: Message{Role: role}}
 	switch {
 	case role != "":
 		turn.addMessage(v)
@@ -147,12 +149,17 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 		}
 		turn.ToolCallID = v.Get("tool_call_id", "id").Str()
 	}
-	r.Messages = append(r.Messages, turn.results...)
+	if role != RoleAssistant {
+		r.Messages = append(r.Messages, turn.results...)
+	}
 	if turn.results == nil || turn.Content != "" || turn.ToolCalls != nil {
 		turn.Role = role
 		r.Add(turn.Message)
 	}
-	r.SystemCut = r.SystemCut || role == RoleSystem && v.Cut()
+	if role == RoleAssistant { // the provider's own tools answer within the model's message
+		r.Messages = append(r.Messages, turn.results...)
+	}
+	r.SystemCut, r.Cut = r.SystemCut || role == RoleSystem && (v.Cut() || turn.cut), r.Cut || turn.cut
 	return true
 }
 

@@ -40,8 +40,8 @@ func TestProseAndCutRequests(t *testing.T) {
 	for body, want := range map[string]Request{
 		"System: Be\nbrief.\nHuman: Hi":             {System: "Be\nbrief.", Messages: []Message{{Role: RoleUser, Content: "Hi"}}},
 		"Fix this.\nsystem: down":                   {Messages: []Message{{Role: RoleUser, Content: "Fix this.\nsystem: down"}}},
-		`[{"role":"system","content":"Be bri`:       {System: "Be bri", SystemCut: true},
-		`[{"role":"system","content":"Be."},{"role`: {System: "Be."},
+		`[{"role":"system","content":"Be bri`:       {System: "Be bri", SystemCut: true, Cut: true},
+		`[{"role":"system","content":"Be."},{"role`: {System: "Be.", Cut: true},
 	} {
 		if diff := cmp.Diff(want, DecodeRequest([]byte(body))); diff != "" {
 			t.Errorf("%s: %s", body, diff)
@@ -73,6 +73,7 @@ func TestAModelsOwnJSONStaysItsText(t *testing.T) {
 	for _, text := range []string{
 		`{"label": "returns"}`, `{"content": "x", "score": 2}`, `{"name": "Ada", "role": "engineer"}`, `{"type": "tool", "name": "saw"}`,
 		`{"question": "?", "choices": [{"text": "a"}]}`, `[1, 2]`, `{"output": {"a": 1}}`, `{"type": "user", "id": 3}`,
+		`{"type": "sales_call", "id": 3}`, `{"label": "out of tok`,
 	} {
 		if diff := cmp.Diff(Reply{Text: text}, DecodeReply([]byte(text))); diff != "" {
 			t.Error(diff)

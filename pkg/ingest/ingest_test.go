@@ -289,3 +289,17 @@ func TestNamesThatHoldDataDoNotEachBecomeASite(t *testing.T) {
 		t.Errorf("%d sites, the busiest with %d calls, and %d feeds", len(result.CallSites), result.CallSites[0].Calls, feeds)
 	}
 }
+
+func TestTextThatTheExporterShortenedMakesNoRow(t *testing.T) {
+	const system = "Vote on the answer."
+	dir := t.TempDir()
+	result := store(t, dir, writeFiles(t, []string{
+		spanLine(1, 1, 0, "chat", 0, 1, chat(system, "42?", `{"vote": "the model ran out of tok`)),
+		spanLine(2, 1, 0, "chat", 0, 1, chat(system, "42?", `[{"role":"assistant","content":"ye`)),
+		spanLine(3, 1, 0, "chat", 0, 1, chat(system, `[{"role":"user","content":"4`, "yes")),
+		strings.Replace(spanLine(4, 1, 0, "chat", 0, 1, chat(system, "42?", "NODE")), `"NODE"`, "'ye'... 1 more character", 1),
+	})...)
+	if site, rows := siteWith(t, dir, "Vote"); site.SampleCount != 4 || len(rows) != 1 || !strings.Contains(js(result.Warnings), "3 of 4") {
+		t.Errorf("%d calls, rows %s, warnings %v", site.SampleCount, js(rows), result.Warnings)
+	}
+}

@@ -123,7 +123,7 @@ func (i *Imported) warn(r *Result, now time.Time) {
 	if r.CallsWithoutUsage > 0 {
 		warn("Token usage was not recorded for %d of %d calls, so the totals leave those out.", r.CallsWithoutUsage, r.LLMCalls)
 	}
-	newest, blanked, untimed := int64(0), 0, 0
+	newest, blanked, untimed, cut := int64(0), 0, 0, 0
 	for _, c := range i.set.Calls {
 		if newest = max(newest, c.Start); c.Prompt == blankedPrompt {
 			blanked++
@@ -131,6 +131,13 @@ func (i *Imported) warn(r *Result, now time.Time) {
 		if c.Start <= 0 {
 			untimed++
 		}
+		if c.Cut {
+			cut++
+		}
+	}
+	if cut > 0 {
+		warn("The exporter had shortened the text of %d of %d calls, so those are counted but not kept as rows. "+
+			"Raise its limit (for OpenTelemetry: OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT), or export OTLP in place of console output.", cut, r.LLMCalls)
 	}
 	if untimed > 0 {
 		warn("%d of %d calls have no start time in ISO 8601 or since 1970, so their latency is unknown.", untimed, r.LLMCalls)

@@ -54,14 +54,14 @@ func (i *Imported) sample(t *target, shared map[string]bool) error {
 	return nil
 }
 
-// freshChoices has each fresh call with content. A session is one row, so its last answered call stands for it.
+// freshChoices has each fresh call with whole content. A session is one row, so its last answered call stands for it.
 func freshChoices(t *target) (choices []choice, sessions map[uint64]bool) {
 	sessions, last := map[uint64]bool{}, map[uint64]*traces.Summary{}
 	choices = make([]choice, 0, len(t.fresh)+maxRows)
 	for _, c := range t.fresh {
 		if c.InTranscript() {
 			sessions[c.Session] = true
-		} else if c.HasInput || c.HasOutput {
+		} else if (c.HasInput || c.HasOutput) && !c.Cut {
 			choices = append(choices, choice{Summary: c, chained: slices.Contains(t.chained, c)})
 		}
 	}

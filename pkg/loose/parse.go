@@ -109,8 +109,9 @@ func (p *Parser) value(key string, depth int) {
 		value := p.push(key, String)
 		value.text, value.node, value.escaped = text, &p.leaf, true
 	case '\'', '`':
-		text := p.joined()
-		p.push(key, String).text = text
+		text, shortened := p.joined()
+		value := p.push(key, String)
+		value.text, value.cut = text, value.cut || shortened
 	case '{':
 		p.container(key, Object, '}', depth)
 	case '[':
@@ -211,7 +212,7 @@ func QuotedLength(text string, quote byte) int {
 }
 
 // joined reads a string as Node prints it: in pieces joined by +, and perhaps shortened.
-func (p *Parser) joined() string {
+func (p *Parser) joined() (_ string, shortened bool) {
 	var text strings.Builder
 	for {
 		text.WriteString(p.unescape(p.quoted()))
@@ -224,10 +225,10 @@ func (p *Parser) joined() string {
 			break
 		}
 	}
-	if strings.HasPrefix(p.text[p.at:], "... ") { // "... 12 more characters"
+	if shortened = strings.HasPrefix(p.text[p.at:], "... "); shortened { // "... 12 more characters"
 		p.at += max(0, strings.IndexAny(p.text[p.at:], ",\n"))
 	}
-	return text.String()
+	return text.String(), shortened
 }
 
 func (p *Parser) word() string {

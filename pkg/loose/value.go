@@ -98,7 +98,7 @@ func (v *Value) Kind() Kind {
 	return v.kind
 }
 
-// Cut reports whether the input ended inside the value.
+// Cut reports whether the input ended inside the value, or its printer shortened it.
 func (v *Value) Cut() bool { return v != nil && v.cut }
 
 // Len is the number of items or members.

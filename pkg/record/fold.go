@@ -12,6 +12,8 @@ import (
 type folded struct {
 	call.Reply
 	text strings.Builder
+	// inText says that the latest block of an Anthropic stream is text.
+	inText bool
 	// pieces are tool calls whose arguments arrive bit by bit; open finds them by the stream's index.
 	pieces []*toolPieces
 	open   map[string]*toolPieces
@@ -109,7 +111,7 @@ func (f *folded) addChat(event *loose.Value) {
 	}
 	delta := choice.Get("delta")
 	part := figures(event.Get("model"), event.Get("usage"))
-	part.Text = call.ReadText(cmp.Or(delta.Get("content", "refusal"), choice.Get("text")))
+	part.Text = call.ReadText(cmp.Or(delta.Get("content", "refusal"), delta.Get("audio").Get("transcript"), choice.Get("text")))
 	part.Refused, part.FinishReason = delta.Get("refusal") != nil, choice.Get("finish_reason").Str()
 	f.add(part)
 	for piece := range delta.Get("tool_calls").All() {
@@ -139,7 +141,8 @@ func (f *folded) addResponseEvent(kind string, event *loose.Value) {
 
 func (f *folded) addResponse(response *loose.Value) {
 	part := figures(response.Get("model"), response.Get("usage"))
-	if response.Get("output").Len() > 0 {
+	output := response.Get("output")
+	if output.Len() > 0 {
 		f.text.Reset()
 		part = call.ReadReply(response)
 	}
@@ -150,7 +153,7 @@ func (f *folded) addResponse(response *loose.Value) {
 		part.FinishReason = cmp.Or(response.Get("incomplete_details").Get("reason").Str(), status)
 	case status == "queued" || status == "in_progress":
 		f.failure = "the response runs in the background, so its text is not in this call"
-	case len(part.ToolCalls) > 0:
+	case len(part.ToolCalls) > 0 && output.At(output.Len()-1).Get("role") == nil: // a message follows the tools that the provider ran
 		part.FinishReason = "tool_calls"
 	default:
 		part.FinishReason = "stop"
@@ -164,7 +167,9 @@ func (f *folded) addGemini(event *loose.Value) {
 		var turn call.Request
 		turn.AddMessage(content, call.RoleAssistant)
 		for _, message := range turn.Messages {
-			f.add(call.Reply{Text: message.Content, ToolCalls: message.ToolCalls})
+			if message.Role == call.RoleAssistant {
+				f.add(call.Reply{Text: message.Content, ToolCalls: message.ToolCalls})
+			}
 		}
 	}
 	blocked := event.Get("promptFeedback").Get("blockReason")
@@ -203,9 +208,12 @@ func (f *folded) addAnthropicEvent(kind string, event *loose.Value) {
 	case "content_block_start":
 		if block.Get("input") != nil {
 			f.startTool(index, block.Get("id").Str(), block.Get("name").Str())
-		} else if block.Get("type").Str() == "text" && f.text.Len() > 0 {
-			f.text.WriteByte('\n') // as between the blocks of an unstreamed reply
 		}
+		isText := block.Get("type").Str() == "text"
+		if isText && !f.inText && f.text.Len() > 0 {
+			f.text.WriteByte('\n') // as in an unstreamed reply
+		}
+		f.inText = isText
 		f.text.WriteString(block.Get("text").Str())
 	case "content_block_delta":
 		f.text.WriteString(delta.Get("text").Str())

@@ -85,6 +85,26 @@ func TestUnusualReplies(t *testing.T) {
 			sse(`{"type":"response.failed","response":{"status":"failed","output":[],"error":{"message":"Broke"}}}`),
 			outcome{Failure: "Broke"},
 		},
+		"a search, with citations": {
+			`{"role":"assistant","stop_reason":"end_turn","content":[{"type":"text","text":"Wait."},{"type":"server_tool_use","name":"web_search","input":{}},` +
+				`{"type":"web_search_tool_result","content":[{"encrypted_content":"x"}]},{"type":"text","text":"It is "},{"type":"text","text":"green","citations":[]}]}`,
+			outcome{Text: "Wait.\nIt is green", Tools: "web_search", Finished: true},
+		},
+		"citations in a stream": {
+			sse(`{"type":"content_block_start","content_block":{"type":"text","text":"Wait."}}`, `{"type":"content_block_start","content_block":{"type":"web_search_tool_result"}}`,
+				`{"type":"content_block_start","content_block":{"type":"text","text":"It is "}}`, `{"type":"content_block_start","content_block":{"type":"text","text":"green"}}`),
+			outcome{Text: "Wait.\nIt is green"},
+		},
+		"Gemini's code and last parts": {
+			sse(`{"candidates":[{"content":{"parts":[{"executableCode":{"code":"1"}},{"codeExecutionResult":{"output":"1"}},{"text":"a"},{"text":"b"}]}}]}`,
+				`{"candidates":[{"content":{"parts":[{"text":""},{"text":"","thoughtSignature":"x"}]},"finishReason":"STOP"}]}`),
+			outcome{Text: "ab", Tools: "code_execution", Finished: true},
+		},
+		"the Responses API's own tools": {
+			`{"status":"completed","output":[{"type":"web_search_call","action":{}},{"type":"apply_patch_call","operation":{}}]}`,
+			outcome{Tools: "web_search_callapply_patch_call", Finished: true},
+		},
+		"speech": {`{"choices":[{"message":{"role":"assistant","audio":{"transcript":"a"}}}]}`, outcome{Text: "a", Finished: true}},
 		"a page": {"<html>Sign in</html>", outcome{}},
 	} {
 		folded := fold(c.body)

@@ -41,8 +41,8 @@ func addSpan(whole *call.Call, s *span) {
 	whole.TraceID, whole.SpanID = cmp.Or(whole.TraceID, part.TraceID), cmp.Or(whole.SpanID, part.SpanID)
 	whole.ParentSpanID, whole.Error = cmp.Or(whole.ParentSpanID, part.ParentSpanID), cmp.Or(whole.Error, part.Error)
 	whole.CostUSD = cmp.Or(whole.CostUSD, part.CostUSD)
-	whole.AddRequest(call.Request{System: part.System, SystemCut: part.SystemCut, Messages: part.Messages})
-	whole.AddReply(call.Reply{Text: part.Output, ToolCalls: part.ToolCalls, FinishReason: part.FinishReason})
+	whole.AddRequest(part.Request())
+	whole.AddReply(part.Reply())
 	whole.Model = max(whole.Model, part.Model) // the dated name, which an update brings
 	maps.Copy(whole.Metadata, readMetadata(s))
 }

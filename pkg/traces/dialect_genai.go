@@ -32,7 +32,7 @@ func operationRole(operation string) role {
 	switch operation = strings.ToLower(operation); {
 	case has("agent"):
 		return roleAgent
-	case has("tool", "embed", "rerank", "retriev", "image", "audio", "moderation"):
+	case has("tool", "embed", "rerank", "retriev", "image", "audio", "moderation", "fetch"):
 		return roleTool
 	case has("chat", "completion", "generate", "call_llm", "response", "messages"):
 		return roleCall
@@ -61,7 +61,8 @@ func readGenAIUsage(attrs *loose.Value, scope string, c *call.Call) {
 	in := count("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens")
 	cached := call.Sum(
 		count("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens"),
-		count("gen_ai.usage.cache_creation.input_tokens", "gen_ai.usage.cache_creation_input_tokens", "gen_ai.usage.cache_write_input_tokens"))
+		count("gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_creation.input_tokens",
+			"gen_ai.usage.cache_creation_input_tokens", "gen_ai.usage.cache_write_input_tokens"))
 	if scope == "@traceloop/instrumentation-anthropic" { // it copies the API's figure, which leaves the cache out
 		in, cached = call.Sum(in, cached), nil
 	}

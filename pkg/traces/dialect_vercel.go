@@ -38,7 +38,8 @@ func readVercel(s *span, c *call.Call) {
 	}
 	c.Provider, c.RequestModel, c.Model = s.str("ai.model.provider"), s.str("ai.model.id"), s.str("ai.response.model")
 	addRequest(c, s.get("ai.prompt.messages", "ai.prompt"))
-	c.Output = s.get("ai.response.text", "ai.response.object", "ai.result.text", "ai.result.object").Text()
+	output := s.get("ai.response.text", "ai.response.object", "ai.result.text", "ai.result.object")
+	c.Output, c.OutputCut = output.Text(), output.Cut()
 	c.FinishReason = cmp.Or(s.str("ai.response.finishReason"), s.str("ai.finishReason"))
 	for tool := range s.get("ai.response.toolCalls", "ai.result.toolCalls").Decoded().All() {
 		c.ToolCalls = append(c.ToolCalls, call.ReadToolCall(tool))

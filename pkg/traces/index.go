@@ -31,8 +31,10 @@ type Summary struct {
 	Failed, Refused                   bool
 	// HasInput and HasOutput say whether content was captured.
 	HasInput, HasOutput bool
-	role                role
-	transcript          bool
+	// Cut says that the exporter shortened some of it.
+	Cut        bool
+	role       role
+	transcript bool
 	// recorded says that the span itself was seen, not only additions to it.
 	recorded bool
 	// wraps counts, up to 2, the calls directly inside a wrapper.
@@ -107,7 +109,7 @@ type entry struct {
 // summarize completes a summary from the call.
 func (s *Set) summarize(c *call.Call, summary Summary, cache labelCache) entry {
 	summary.TokensIn, summary.TokensOut = packCount(c.TokensIn), packCount(c.TokensOut)
-	summary.Failed, summary.Refused = c.Failed, c.Refused
+	summary.Failed, summary.Refused, summary.Cut = c.Failed, c.Refused, c.Cut()
 	summary.HasInput = c.System != "" || c.Transcript || slices.ContainsFunc(c.Messages, func(m call.Message) bool { return m.Content != "" })
 	summary.HasOutput = c.Output != "" || len(c.ToolCalls) > 0
 	if c.TraceID != "" {
@@ -178,7 +180,7 @@ func (x *index) insert(e *entry) {
 	s.Start, s.End, s.role = max(s.Start, e.Start), max(s.End, e.End), max(s.role, e.role)
 	s.TokensIn, s.TokensOut, s.CostUSD = max(s.TokensIn, e.TokensIn), max(s.TokensOut, e.TokensOut), max(s.CostUSD, e.CostUSD)
 	s.Failed, s.Refused, s.recorded = s.Failed || e.Failed, s.Refused || e.Refused, s.recorded || e.recorded
-	s.HasInput, s.HasOutput = s.HasInput || e.HasInput, s.HasOutput || e.HasOutput
+	s.HasInput, s.HasOutput, s.Cut = s.HasInput || e.HasInput, s.HasOutput || e.HasOutput, s.Cut || e.Cut
 }
 
 // outranks chooses between two sessions' copies of a call: the more complete, then the earlier.

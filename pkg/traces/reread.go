@@ -95,8 +95,8 @@ func (r *rereader) call(summary *Summary) (*call.Call, error) {
 			return nil, err
 		}
 		above := assemble(records)
-		c.AddRequest(call.Request{Messages: above.Messages})
-		c.AddReply(call.Reply{Text: above.Output, ToolCalls: above.ToolCalls, FinishReason: above.FinishReason})
+		c.AddRequest(call.Request{Messages: above.Messages, Cut: above.InputCut})
+		c.AddReply(above.Reply())
 	}
 	return c, nil
 }

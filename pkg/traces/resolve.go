@@ -87,6 +87,7 @@ func (s *Set) inherit(span *Summary, memo map[[3]uint32]uint32) {
 		alone = alone && near == 1 && ancestor.wraps < 2
 		if alone && ancestor.wraps == 1 && span.contentFrom == 0 && (!span.HasInput && ancestor.HasInput || !span.HasOutput && ancestor.HasOutput) {
 			span.contentFrom, span.HasInput, span.HasOutput = at+1, span.HasInput || ancestor.HasInput, span.HasOutput || ancestor.HasOutput
+			span.Cut = span.Cut || ancestor.Cut
 		}
 		if near == 1 && span.Prompt == 0 && ancestor.Prompt != 0 && ancestor.role >= roleAgent {
 			span.Prompt, span.systemFrom = ancestor.Prompt, at+1

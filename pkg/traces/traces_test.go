@@ -253,3 +253,14 @@ func TestACallWithoutContentTakesThatOfAWrapperAroundItAlone(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOnlyInferenceIsACall(t *testing.T) {
+	for operation, want := range map[string]int{
+		"chat": 1, "text_completion": 1, "generate_content": 1, "embeddings": 0, "retrieval": 0, "fetch_response": 0,
+		"execute_tool": 0, "create_agent": 0, "invoke_agent": 0, "invoke_workflow": 0, "plan": 0, "search_memory": 0,
+	} {
+		if _, calls := open(t, js(m{"name": operation, "attributes": m{"gen_ai.operation.name": operation, "gen_ai.request.model": "m1"}})); len(calls) != want {
+			t.Errorf("%s is %d calls", operation, len(calls))
+		}
+	}
+}
