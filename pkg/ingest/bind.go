@@ -19,6 +19,8 @@ type target struct {
 	*bundle.Site
 	ledger *ledger
 	isNew  bool
+	// tookBack says that calls which waited here for their messages are being bound afresh.
+	tookBack bool
 	// calls is all of its calls in the files, and fresh those that were not counted before. Both are in the order of byKey.
 	calls, fresh []*traces.Summary
 	// rows is the dataset so far, and chained the calls that are to join it as steps of a chain.
@@ -48,26 +50,44 @@ func (i *Imported) bind(tx *bundle.Tx, sites []*bundle.Site) ([]*target, error) 
 		if err != nil {
 			return nil, err
 		}
-		t := &target{Site: site, ledger: ledger}
-		b.targets[site.ID] = t
-		for _, key := range ledger.Calls {
-			b.counted[key] = t
-		}
-		for _, key := range ledger.Enclosing {
-			b.enclosing[key] = t
+		b.targets[site.ID] = &target{Site: site, ledger: ledger}
+	}
+	i.origins = i.takeBack(b.sorted())
+	for _, t := range b.sorted() {
+		b.noteCounted(t)
+	}
+	for _, messages := range i.set.Unclaimed {
+		if i.origins[messages] == nil && cmp.Or(b.counted[messages.Key], b.enclosing[messages.Key]) == nil {
+			i.strays++
 		}
 	}
-	for _, g := range i.groups {
+	for _, g := range groupCalls(i.set, i.sketches) {
 		if err := b.bindGroup(g); err != nil {
 			return nil, err
 		}
 	}
-	targets := slices.SortedFunc(maps.Values(b.targets), func(a, b *target) int { return cmp.Compare(a.ID, b.ID) })
+	targets := b.sorted()
 	for _, t := range targets {
 		slices.SortFunc(t.calls, byKey)
 		slices.SortFunc(t.fresh, byKey)
 	}
 	return targets, nil
+}
+
+func (b *binder) sorted() []*target {
+	return slices.SortedFunc(maps.Values(b.targets), func(a, b *target) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+func (b *binder) noteCounted(t *target) {
+	for _, key := range t.ledger.Calls {
+		b.counted[key] = t
+	}
+	for _, key := range t.ledger.Enclosing {
+		b.enclosing[key] = t
+	}
+	for _, c := range t.ledger.Waiting {
+		b.counted[c.Key], b.enclosing[c.Above] = t, t
+	}
 }
 
 func (b *binder) bindGroup(g *group) error {
@@ -95,7 +115,7 @@ func (b *binder) bindGroup(g *group) error {
 		if site := matches[c]; site != nil {
 			t = b.targets[site.ID]
 		} else if rest == nil {
-			rest = b.home(g)
+			rest = b.home(g, b.origins[c])
 			t = rest
 		}
 		t.calls, t.fresh = append(t.calls, c), append(t.fresh, c)
@@ -139,12 +159,16 @@ func distinctSites(matches map[*traces.Summary]*bundle.Site) (sites []*bundle.Si
 }
 
 // home is the site of a group that nothing matched: the one it was imported into before, its namesake's, or a new one.
-func (b *binder) home(g *group) *target {
+// A site that has been settled without a prompt keeps the first group that had waited there.
+func (b *binder) home(g *group, origin *target) *target {
 	if site := b.matcher.byID[g.id]; site != nil {
 		return b.targets[site.ID]
 	}
 	if t := b.boundTo[g.namesake]; t != nil {
 		return t
+	}
+	if origin != nil && !origin.Provisional && origin.SystemPrompt == "" && len(origin.fresh) == 0 {
+		return origin
 	}
 	site := &bundle.Site{ID: g.id, DiscoveredAt: b.tx.Stamp()}
 	site.Provisional = strings.HasPrefix(g.id, "sha::")

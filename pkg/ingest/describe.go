@@ -20,8 +20,13 @@ const mostListed = 5
 
 // describe updates all that a site says about its calls, apart from rows and chains.
 func (i *Imported) describe(t *target) error {
+	storable := storableLabels(i.set)
 	for _, c := range t.fresh {
-		t.ledger.add(c)
+		if lacksMessages(c) {
+			t.ledger.Waiting = append(t.ledger.Waiting, waitingCall{*c, storable(c.Labels)})
+		} else {
+			t.ledger.add(c)
+		}
 	}
 	t.ledger.observe(t.Site)
 	if isConversation(t.calls) {

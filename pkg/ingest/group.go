@@ -104,15 +104,7 @@ func groupCalls(set *traces.Set, sketches *template.Sketches) []*group {
 // byKey is an order that owes nothing to the files, and is as good as random.
 func byKey(a, b *traces.Summary) int { return cmp.Compare(a.Key, b.Key) }
 
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
+func trueFirst(a, b bool) int { return int(when(b, 1) - when(a, 1)) }
 
 func idsByPrompt(sketches *template.Sketches, calls map[uint64]int) map[uint64]string {
 	groups := sketches.Groups(calls)
@@ -150,9 +142,6 @@ var (
 		return regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b|\d{3,}|\S+@\S+`)
 	})
 	modelDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@]20\d\d-?\d\d-?\d\d$`) })
-	blanked   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(\s*([<\[_]+(redacted|pii|masked|hidden|filtered|scrubbed)[\w ':-]*[>\]_]|redacted|\*{3,}|[0-9a-f]{40,}|\S*\*+\S*@\S+))+\s*$`)
-	})
 )
 
 // idByName is the id of calls without a system prompt. A name of the application's own is enough, whatever the model.
@@ -169,9 +158,3 @@ func idByModel(labels call.Labels) string {
 
 // steadyName makes a name that holds an id a glob.
 func steadyName(name string) string { return varyingInName().ReplaceAllString(name, "*") }
-
-// isBlanked reports whether text is nothing but an exporter's placeholders.
-func isBlanked(text string) bool {
-	const longest = 200
-	return len(text) <= longest && blanked().MatchString(text)
-}

@@ -1,6 +1,6 @@
 // Package ingest turns telemetry into a bundle's call sites, figures and datasets.
 //
-// Import reads files and sorts their calls by prompt. Store then binds them to the sites that the
+// Import reads files. Store then sorts their calls by prompt, binds them to the sites that the
 // bundle has, makes sites of the rest, and adds the calls that have not been counted before.
 // All that it writes or returns has been redacted.
 package ingest
@@ -24,11 +24,15 @@ type Options struct {
 
 // Imported is telemetry that has been read and not yet stored. It must be closed.
 type Imported struct {
-	set    *traces.Set
-	groups []*group
+	set      *traces.Set
+	sketches *template.Sketches
+	// origins has the site of each call that was counted before, and whose messages have come only now.
+	origins map[*traces.Summary]*target
+	// strays counts the calls that have messages, and a span neither here nor in an earlier import.
+	strays int
 }
 
-// Import reads files, folders and "-". If they hold neither model calls nor span names, the error
+// Import reads files, folders and "-". If they hold no model calls, messages or span names, the error
 // says what they do hold and matches traces.ErrInput.
 func Import(paths []string, options Options) (*Imported, error) {
 	sketches := template.NewSketches()
@@ -41,14 +45,28 @@ func Import(paths []string, options Options) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	if set.Len() == 0 && len(set.Names) == 0 {
-		return nil, errors.Join(traces.BadInput("%s", redact.Text(set.Explain())), set.Close())
+	imported := &Imported{set: set, sketches: sketches}
+	if set.Len()+len(set.Names)+len(set.Unclaimed) == 0 {
+		return nil, errors.Join(imported.noCalls(), set.Close())
 	}
-	return &Imported{set, groupCalls(set, sketches)}, nil
+	return imported, nil
 }
 
-// HasCalls is false when the files were only lists of span names.
-func (i *Imported) HasCalls() bool { return i.set.Len() > 0 }
+func (i *Imported) noCalls() error { return traces.BadInput("%s", redact.Text(i.set.Explain())) }
+
+// OnlyNames opens the errors about a list of span names.
+const OnlyNames = "no model calls found. The input is plain text, so it was read as a list of span names"
+
+// StandsAlone returns an error if the files hold only span names or log records, which can but add to a bundle.
+func (i *Imported) StandsAlone() error {
+	switch {
+	case i.set.Len() > 0:
+		return nil
+	case len(i.set.Names) > 0:
+		return traces.BadInput("%s, but there is no bundle with sites to give them to. Run 'evals init' first", OnlyNames)
+	}
+	return i.noCalls()
+}
 
 // Close removes the temporary copy of input that could not be read twice.
 func (i *Imported) Close() error { return i.set.Close() }

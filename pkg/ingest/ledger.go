@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/binary"
@@ -9,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,7 +19,7 @@ import (
 
 const ledgerVersion = 1
 
-// ledger is what a site's figures are made of, so that a later import can add to them. It holds no text.
+// ledger is what a site's figures are made of, so that a later import can add to them. It holds no messages.
 type ledger struct {
 	Version int `json:"version"`
 	// Calls and Enclosing are traces.Summary's Key and Above.
@@ -38,6 +35,8 @@ type ledger struct {
 	Latency   histogram `json:"latency_ms"`
 	TokensIn  histogram `json:"tokens_in"`
 	TokensOut histogram `json:"tokens_out"`
+	// Waiting calls are in none of the above.
+	Waiting waitingCalls `json:"waiting,omitempty"`
 
 	encoded []byte
 }
@@ -58,55 +57,6 @@ func (k *keys) UnmarshalText(text []byte) error {
 		*k = append(*k, binary.BigEndian.Uint64(packed))
 	}
 	return err
-}
-
-// histogram says how often each value was seen.
-type histogram map[int]int
-
-func (h *histogram) add(value, times int) {
-	if *h == nil {
-		*h = histogram{}
-	}
-	(*h)[value] += times
-}
-
-// MarshalText writes "120x3" for three times 120, which is far shorter and quicker than an object.
-func (h histogram) MarshalText() (text []byte, _ error) {
-	for _, value := range slices.Sorted(maps.Keys(h)) {
-		text = append(strconv.AppendInt(text, int64(value), 10), 'x')
-		text = append(strconv.AppendInt(text, int64(h[value]), 10), ' ')
-	}
-	return bytes.TrimSpace(text), nil
-}
-
-func (h *histogram) UnmarshalText(text []byte) error {
-	for entry := range strings.FieldsSeq(string(text)) {
-		before, after, _ := strings.Cut(entry, "x")
-		value, badValue := strconv.Atoi(before)
-		times, badTimes := strconv.Atoi(after)
-		if err := errors.Join(badValue, badTimes); err != nil {
-			return err
-		}
-		h.add(value, times)
-	}
-	return nil
-}
-
-// percentiles are by nearest rank, and nil without values.
-func (h histogram) percentiles() (p50, p95 *int) {
-	total, seen := 0, 0
-	for _, times := range h {
-		total += times
-	}
-	for _, value := range slices.Sorted(maps.Keys(h)) {
-		if seen += h[value]; p50 == nil && 100*seen >= 50*total {
-			p50 = new(value)
-		}
-		if 100*seen >= 95*total {
-			return p50, new(value)
-		}
-	}
-	return nil, nil
 }
 
 // loadLedger reads a site's ledgers as one. There are several when sites have been merged.
@@ -130,6 +80,7 @@ func loadLedger(r *bundle.Reader, site *bundle.Site) (*ledger, error) {
 			return nil, traces.BadInput("cannot read %s: %w; delete it to start the figures of %s afresh", r.Path(file), err, site.ID)
 		}
 		all.merge(&l)
+		all.Waiting = append(all.Waiting, l.Waiting...)
 	}
 	return all, nil
 }
@@ -137,6 +88,8 @@ func loadLedger(r *bundle.Reader, site *bundle.Site) (*ledger, error) {
 func isLedgerPath(file string) bool {
 	return fs.ValidPath(file) && strings.HasPrefix(file, bundle.LedgersDir+"/") && strings.HasSuffix(file, ".json") && !strings.Contains(file, `\`)
 }
+
+func (l *ledger) len() int { return len(l.Calls) + len(l.Waiting) }
 
 func (l *ledger) merge(other *ledger) {
 	l.Calls, l.Enclosing = append(l.Calls, other.Calls...), append(l.Enclosing, other.Enclosing...)
@@ -186,6 +139,17 @@ func nanoUSD(c *traces.Summary) int64 { return int64(math.Round(float64(c.CostUS
 
 // observe writes the figures into a site.
 func (l *ledger) observe(site *bundle.Site) {
+	if len(l.Waiting) > 0 {
+		all := &ledger{}
+		all.merge(l)
+		for n := range l.Waiting {
+			all.add(&l.Waiting[n].Summary)
+		}
+		l = all
+	} else if len(l.Calls) == 0 {
+		site.SampleCount, site.Observed = 0, nil
+		return
+	}
 	rate := func(count int) *float64 { return new(math.Round(1e4*float64(count)/float64(len(l.Calls))) / 1e4) }
 	site.SampleCount, site.Observed = len(l.Calls), &bundle.Observed{ErrorRate: rate(l.Errors), RefusalRate: rate(l.Refusals)}
 	site.Observed.P50LatencyMS, site.Observed.P95LatencyMS = l.Latency.percentiles()
@@ -209,13 +173,20 @@ func (l *ledger) encode() (err error) {
 
 // save stores what encode made.
 func (l *ledger) save(tx *bundle.Tx, site *bundle.Site) {
-	if len(site.Ledgers) == 0 {
-		// Named after a call, since a site's id can pass to another site.
-		site.Ledgers = []string{fmt.Sprintf("%s/%016x.json", bundle.LedgersDir, l.Calls[0])}
-	}
-	for _, file := range site.Ledgers[1:] {
+	for _, file := range site.Ledgers {
 		tx.Remove(file)
 	}
-	site.Ledgers = site.Ledgers[:1]
+	// Named after a call, since a site's id can pass to another site. A waiting call can too, and may name the ledger there.
+	switch {
+	case l.len() == 0:
+		site.Ledgers = nil
+		return
+	case len(site.Ledgers) > 0:
+		site.Ledgers = site.Ledgers[:1]
+	case len(l.Calls) > 0:
+		site.Ledgers = []string{fmt.Sprintf("%s/%016x.json", bundle.LedgersDir, l.Calls[0])}
+	default:
+		site.Ledgers = []string{fmt.Sprintf("%s/%016x.json", bundle.LedgersDir, ^l.Waiting[0].Key)}
+	}
 	tx.Write(site.Ledgers[0], append(l.encoded, '\n'))
 }

@@ -97,11 +97,19 @@ func eachTrace(targets []*target, visit func([]step)) {
 // link records which sites feed which and which run as ensembles, and chooses the rows for chains.
 // It returns the sites that it has changed.
 func (i *Imported) link(targets []*target, shared map[string]bool) (changed []*target, err error) {
-	counts, handovers, siblings := map[pair]int{}, map[pair][]*handover{}, map[*target][][]*traces.Summary{}
+	// A call that comes back to the site where it waited is looked at again, but not counted again.
+	countedBefore := func(c *traces.Summary, t *target) bool {
+		_, fresh := slices.BinarySearchFunc(t.fresh, c, byKey)
+		return !fresh || i.origins[c] == t
+	}
+	counts, recounted, handovers, siblings := map[pair]int{}, map[pair]int{}, map[pair][]*handover{}, map[*target][][]*traces.Summary{}
 	eachTrace(targets, func(trace []step) {
 		for sites, h := range handoversIn(trace) {
 			if counts[sites]++; counts[sites] <= checkedTraces {
 				handovers[sites] = append(handovers[sites], h)
+			}
+			if len(i.origins) > 0 && countedBefore(h.from, sites.from) && countedBefore(h.to, sites.to) {
+				recounted[sites]++
 			}
 		}
 		if site, calls := concurrentSiblings(trace); site != nil && site.EnsembleSpanIDs == nil && len(siblings[site]) < checkedTraces {
@@ -116,7 +124,7 @@ func (i *Imported) link(targets []*target, shared map[string]bool) (changed []*t
 		if err := i.check(handovers[sites], sites.to.ObservedPrompt+" "+sites.to.UserPrompt); err != nil {
 			return nil, err
 		}
-		addFeed(sites, counts[sites], handovers[sites])
+		addFeed(sites, counts[sites]-recounted[sites], handovers[sites])
 		changed = append(changed, sites.from)
 	}
 	chooseChained(pairs, handovers, shared)

@@ -79,15 +79,3 @@ func recent(messages []call.Message) []call.Message {
 	}
 	return messages
 }
-
-// countBlanked counts a call's texts, and those that the exporter replaced with a placeholder.
-func countBlanked(c *call.Call) (blanked, texts int) {
-	for _, message := range append([]call.Message{{Content: c.System}, {Content: c.Output}}, c.Messages...) {
-		if message.Content != "" {
-			if texts++; isBlanked(message.Content) {
-				blanked++
-			}
-		}
-	}
-	return blanked, texts
-}

@@ -27,6 +27,9 @@ type choice struct {
 
 // sample chooses a site's rows anew, from the old ones and the fresh calls.
 func (i *Imported) sample(t *target, shared map[string]bool) error {
+	if t.Observed == nil { // its calls have all left
+		return nil
+	}
 	fresh, sessions := freshChoices(t)
 	var old []choice
 	for n := range t.rows {
@@ -101,12 +104,6 @@ func pick(choices []choice) (picked []choice) {
 			picked, choices = append(picked, choices[at]), slices.Delete(choices, at, at+1)
 		}
 	}
-	when := func(condition bool, points int64) int64 {
-		if condition {
-			return points
-		}
-		return 0
-	}
 	for range maxChainedRows {
 		take(func(c choice) int64 { return when(c.chained, 1) })
 	}
@@ -129,6 +126,13 @@ func pick(choices []choice) (picked []choice) {
 		})
 	}
 	return picked
+}
+
+func when(condition bool, points int64) int64 {
+	if condition {
+		return points
+	}
+	return 0
 }
 
 func redactionOf(rows []call.Call) string {

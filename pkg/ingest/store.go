@@ -23,7 +23,11 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	changed := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return len(t.fresh) == 0 })
+	if i.set.Len()+len(i.set.Names) == 0 && i.strays == len(i.set.Unclaimed) {
+		return nil, i.noCalls()
+	}
+	heirs := i.heirs(targets)
+	changed := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return len(t.fresh) == 0 && !t.tookBack })
 	for _, t := range targets {
 		if len(changed) > 0 && (len(t.fresh) > 0 || t.Observed != nil) {
 			if t.rows, err = dataset.Read(tx.Reader, t.Site); err != nil {
@@ -60,7 +64,7 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 			return nil, err
 		}
 	}
-	return i.result(targets, unmatched, tx.Now), nil
+	return i.result(targets, unmatched, tx.Now), dissolve(tx, heirs)
 }
 
 func inParallel[T any](items []T, work func(T) error) error {

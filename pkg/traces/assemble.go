@@ -22,6 +22,7 @@ func assemble(records [][]span) *call.Call {
 				addSpan(whole, s)
 				continue
 			}
+			logs.traceID, logs.spanID = s.traceID, s.spanID
 			key := hashOf(s.events[0].name, s.events[0].body.Text(), s.events[0].attrs.Text())
 			if inRecord[key]++; inRecord[key] > taken[key] {
 				taken[key], logs.events = inRecord[key], append(logs.events, s.events[0])

@@ -78,7 +78,7 @@ func (s *Set) Explain() string {
 	}
 	if s.other.logRecords > 0 {
 		held = append(held, fmt.Sprintf("log records: %d", s.other.logRecords))
-		advice = "Log records hold only the messages: give the file with their spans in the same command."
+		advice = "Log records hold only the messages: import their spans first, or in the same command."
 	}
 	if names := s.OtherSpans(); len(names) > 0 {
 		var list []string

@@ -2,6 +2,7 @@ package traces
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"runtime"
 	"slices"
@@ -24,6 +25,8 @@ func (s *Set) resolve() {
 	for i := range s.spans.count {
 		if span := s.spans.at(i); span.role == roleCall && span.wraps == 0 {
 			s.Calls = append(s.Calls, span)
+		} else if span.role != roleCall && !span.recorded && span.HasInput {
+			s.Unclaimed = append(s.Unclaimed, span)
 		}
 	}
 	// Most calls have the labels and ancestors of many others.
@@ -33,6 +36,17 @@ func (s *Set) resolve() {
 			s.inherit(span, inherited)
 		}
 	}
+}
+
+// Claim makes a call of unclaimed messages, given what an earlier import kept of their span.
+func (s *Set) Claim(messages, span *Summary, labels call.Labels) {
+	messages.Above, messages.Parent, messages.Start, messages.End = span.Above, span.Above, span.Start, span.End
+	messages.TokensIn, messages.TokensOut, messages.CostUSD = span.TokensIn, span.TokensOut, span.CostUSD
+	messages.Failed, messages.Refused, messages.Labels, messages.role = span.Failed, span.Refused || messages.Refused, s.intern(labels), roleCall
+	if messages.Session == 0 && span.Session != 0 {
+		messages.Session, s.sessionIDs[span.Session] = span.Session, cmp.Or(s.sessionIDs[span.Session], fmt.Sprintf("%016x", span.Session))
+	}
+	s.Calls = append(s.Calls, messages)
 }
 
 // findParents is the last use of the largest table, whose lookups mostly miss the cache, so all cores share them.

@@ -73,6 +73,8 @@ func (s Skip) String() string {
 type Set struct {
 	// Calls has each model call once, in no particular order.
 	Calls []*Summary
+	// Unclaimed has the messages whose span is not in the files, as summaries without figures or labels.
+	Unclaimed []*Summary
 	// Skipped lists the first of the SkippedCount parts that could not be read.
 	Skipped      []Skip
 	SkippedCount int

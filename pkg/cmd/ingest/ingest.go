@@ -64,14 +64,13 @@ func store(env *cli.Env, dir string, paths []string) (result *ingest.Result, err
 		return nil, err
 	}
 	defer imported.Close()
-	const onlyNames = "no model calls found. The input is plain text, so it was read as a list of span names"
-	if _, err := os.Stat(dir); err != nil && !imported.HasCalls() {
-		return nil, traces.BadInput("%s, but there is no bundle at %s with sites to give them to. Run 'evals init' first", onlyNames, dir)
+	if _, err := os.Stat(dir); err != nil && imported.StandsAlone() != nil {
+		return nil, imported.StandsAlone()
 	}
 	err = bundle.Create(dir, func(tx *bundle.Tx) error {
 		tx.Now = env.Now()
-		if result, err = imported.Store(tx); err == nil && result.LLMCalls == 0 && result.MatchedSpanNames == 0 {
-			return traces.BadInput("%s, but none is the id, function or expected span of a site: %s", onlyNames, listed(result.UnmatchedSpanNames))
+		if result, err = imported.Store(tx); err == nil && result.LLMCalls == 0 && result.MatchedSpanNames == 0 && len(result.UnmatchedSpanNames) > 0 {
+			return traces.BadInput("%s, but none is the id, function or expected span of a site: %s", ingest.OnlyNames, listed(result.UnmatchedSpanNames))
 		}
 		return err
 	})
