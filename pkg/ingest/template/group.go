@@ -196,7 +196,10 @@ func distinctParts(parts []*part, set []*sketch, all counts) map[*part]bool {
 	instructed := shared.directedWords > 0
 	unrelated := shared.words < 2 || !instructed && !shared.pointsAtData && shared.words < 12 && thin-thinDirected <= 20
 	// Steady text that gives no instruction is a prompt or else one of a few documents.
-	mostPlain := 3
+	mostPlain, leastWords := 3, 8
+	if !instructed { // perhaps in a language without cues, where a short task looks like any other sentence
+		leastWords = 3
+	}
 	if !instructed || marked {
 		mostPlain = 16
 	} else if shared.pointsAtData {
@@ -205,7 +208,7 @@ func distinctParts(parts []*part, set []*sketch, all counts) map[*part]bool {
 	distinct := map[*part]bool{}
 	for _, p := range parts {
 		if unrelated || p.directed() && (!p.thin() || thinDirected < 6 || !instructed) ||
-			!p.thin() && p.own.words >= 8 && plain <= mostPlain {
+			!p.thin() && p.own.words >= leastWords && plain <= mostPlain {
 			distinct[p] = true
 		}
 	}

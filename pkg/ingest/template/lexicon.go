@@ -1,85 +1,132 @@
 package template
 
-import "strings"
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
 
-// The cues are English. In other languages, frequency and layout decide alone.
+// cue is what a word signals. In a language without cues, frequency and layout decide alone.
+type cue uint16
 
-func traitsOf(word string) feature {
-	switch word {
-	case "below", "following", "provided", "excerpt", "excerpts", "document", "documents", "passage", "passages", "context", "retrieved", "sources":
-		return pointsAtData
-	case "task", "job", "goal", "role":
-		return directs
+const (
+	// opens starts an instruction, and plain starts none although an object may follow it.
+	opens cue = 1 << iota
+	plain
+	// An article, a determiner or, outside English, an object word shows that the word before it is a verb.
+	article
+	determiner
+	object
+	// role makes an instruction of any sentence, and points announces a document.
+	role
+	points
+	// In a heading or a tag, data says that data follows, and rules that it has ended.
+	data
+	rules
+	calendar
+	honorific
+	// particle goes on with the name or the time before it.
+	particle
+)
+
+//go:embed lexicon.txt
+var lexiconText string
+
+type lexicon struct {
+	words map[string]cue
+	// Where cues are parts of words: the endings of imperatives, the starts and ends of instructions, and cues at any place.
+	verbEndings, sentenceStarts, sentenceEnds []string
+	inner                                     map[cue][]string
+}
+
+var cues = sync.OnceValue(func() *lexicon {
+	kinds := map[string]cue{
+		"opens": opens, "plain": plain, "article": article, "determiner": determiner, "object": object, "role": role,
+		"points": points, "data": data, "rules": rules, "calendar": calendar, "honorific": honorific, "particle": particle,
 	}
-	return 0
+	l := &lexicon{words: make(map[string]cue, 1024), inner: map[cue][]string{}}
+	for line := range strings.Lines(lexiconText) {
+		kind, list, _ := strings.Cut(line, " ")
+		switch words := strings.Fields(list); kind {
+		case "#":
+		case "verb-ending":
+			l.verbEndings = append(l.verbEndings, words...)
+		case "sentence-start":
+			l.sentenceStarts = append(l.sentenceStarts, words...)
+		case "sentence-end":
+			l.sentenceEnds = append(l.sentenceEnds, words...)
+		case "inner-points", "inner-data", "inner-rules":
+			signal := kinds[strings.TrimPrefix(kind, "inner-")]
+			l.inner[signal] = append(l.inner[signal], words...)
+		default:
+			for _, word := range words {
+				l.words[word] |= kinds[kind]
+			}
+		}
+	}
+	return l
+})
+
+func endsWithAny(text string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
 
 // opensInstruction judges a sentence by its first word, in lower case, and the text after that.
-func opensInstruction(word, rest string) bool {
-	switch word {
-	case "you", "you're", "your", "please", "always", "never", "only", "do", "don't", "be", "act", "given", "task", "now",
-		"analyse", "analyze", "answer", "ask", "assess", "assign", "assist", "avoid", "build", "calculate", "categorise", "categorize",
-		"check", "choose", "cite", "classify", "compare", "compose", "condense", "convert", "correct", "create", "critique", "decide",
-		"describe", "detect", "determine", "draft", "edit", "ensure", "estimate", "evaluate", "explain", "extract", "find", "fix", "flag",
-		"focus", "follow", "format", "generate", "give", "grade", "greet", "handle", "help", "identify", "include", "judge", "keep", "label",
-		"list", "look", "make", "moderate", "offer", "output", "parse", "pick", "plan", "predict", "prepare", "produce", "proofread",
-		"propose", "provide", "pull", "rank", "rate", "read", "recommend", "rephrase", "reply", "respond", "return", "review", "rewrite",
-		"route", "say", "score", "search", "select", "sort", "speak", "suggest", "summarise", "summarize", "tag", "tell", "think",
-		"translate", "triage", "turn", "use", "validate", "verify", "write":
-		return true
-	case "in", "on", "at", "for", "if", "when", "where", "as", "by", "with", "without", "from", "to", "of", "after", "before", "all", "both",
-		"and", "but", "or", "so", "then", "once", "while", "within", "since", "because", "until", "under", "over", "about", "not", "half",
-		"although", "though", "despite", "like", "unlike", "between", "among", "through", "per", "today", "also", "even", "such", "what", "can":
-		return false
+func (l *lexicon) opensInstruction(word, rest string) bool {
+	const shortestForeignVerb = 5 // most shorter words before an article are prepositions
+	if signals := l.words[word]; signals&(opens|plain) != 0 {
+		return signals&opens != 0
 	}
 	// Any other verb shows by the object after it: "Escalate the case".
-	switch next, _, _ := strings.Cut(rest, " "); next {
-	case "the", "a", "an", "each", "every", "any", "all", "this", "these":
-		return !strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ly") &&
-			(!strings.HasSuffix(word, "s") || strings.HasSuffix(word, "ss"))
+	next, _, _ := strings.Cut(rest, " ")
+	if next == "Sie" {
+		next = "sie"
 	}
-	return false
+	if after := l.words[next]; after&(article|determiner) != 0 || after&object != 0 && len(word) >= shortestForeignVerb && !endsWithAny(word, "ndo", "mente", "ment") {
+		return !endsWithAny(word, "ing", "ed", "ly", "s") || strings.HasSuffix(word, "ss")
+	}
+	return endsWithAny(word, l.verbEndings...)
 }
 
-// continuesValue reports whether a word goes on with the name or the time before it.
-func continuesValue(word string) bool {
-	switch word {
-	case "am", "pm", "at", "van", "von", "der", "den", "de", "del", "da", "di", "du", "la", "le", "al", "el", "bin", "ibn", "dos":
-		return true
-	}
-	return false
+// isEastAsian reports whether text has a script whose cues are parts of words.
+func isEastAsian(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r >= firstIdeograph })
 }
 
-// namesData reports whether a word of a tag or a heading says that data follows.
-func namesData(word string) bool {
-	switch word {
-	case "context", "document", "documents", "doc", "docs", "passage", "passages", "excerpt", "excerpts", "source", "sources",
-		"snippet", "snippets", "chunk", "chunks", "article", "articles", "retrieved", "results", "knowledge", "reference", "references",
-		"history", "transcript", "memory", "memories", "profile", "data", "env", "environment":
-		return true
+// eastAsianTraits judges a whole sentence.
+func (l *lexicon) eastAsianTraits(text string) (traits feature) {
+	text = strings.TrimFunc(text, notLetter)
+	if endsWithAny(text, l.sentenceEnds...) || slices.ContainsFunc(l.sentenceStarts, func(start string) bool { return strings.HasPrefix(text, start) }) {
+		traits |= directs
 	}
-	return false
+	if l.holds(text, points) {
+		traits |= pointsAtData
+	}
+	return traits
 }
 
-// namesInstructions reports whether a word of a heading says that the data has ended.
-func namesInstructions(word string) bool {
-	switch word {
-	case "instructions", "instruction", "rules", "task", "guidelines", "format", "output", "role", "goal", "constraints", "style":
-		return true
-	}
-	return false
+func (l *lexicon) holds(text string, signal cue) bool {
+	return slices.ContainsFunc(l.inner[signal], func(part string) bool { return strings.Contains(text, part) })
 }
 
-func isCalendarWord(word string) bool {
-	switch word {
-	case "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "mon", "tue", "wed", "thu", "fri", "sat", "sun",
-		"january", "february", "march", "april", "june", "july", "august", "september", "october", "november", "december",
-		"jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "oct", "nov", "dec":
-		return true
+// names reports whether a heading or a tag has that cue.
+func (l *lexicon) names(heading string, signal cue) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), notLetter) {
+		if l.words[word]&signal != 0 {
+			return true
+		}
 	}
-	return false
+	return isEastAsian(heading) && l.holds(heading, signal)
 }
 
-func isHonorific(word string) bool {
-	return word == "mr" || word == "mrs" || word == "ms" || word == "dr" || word == "prof"
+func (l *lexicon) startsInstruction(line string) bool {
+	word, rest, _ := strings.Cut(strings.TrimLeftFunc(line, notLetter), " ")
+	if isEastAsian(word) {
+		first, _, _ := strings.Cut(line, "。")
+		if l.eastAsianTraits(first).has(directs) {
+			return true
+		}
+	}
+	return l.opensInstruction(strings.ToLower(strings.TrimRightFunc(word, notLetter)), rest)
 }

@@ -65,7 +65,7 @@ func (r *reader) outline(prompt string) []sentence {
 	r.found, r.hashes = r.found[:0], r.hashes[:0]
 	// Data under a heading fills its first paragraph. It may go on, which can be told only where instructions can.
 	var inData, firstParagraph, started, directed bool
-	untagged := withoutTaggedData(prompt)
+	cues, untagged := cues(), withoutTaggedData(prompt)
 	r.marked = len(untagged) < len(prompt)
 	for line := range strings.Lines(untagged) {
 		if line = strings.TrimSpace(line); line == "" {
@@ -74,15 +74,15 @@ func (r *reader) outline(prompt string) []sentence {
 		}
 		heading, rest := splitHeading(line)
 		switch {
-		case anyWord(heading, namesInstructions):
+		case cues.names(heading, rules):
 			inData = false
-		case anyWord(heading, namesData):
+		case cues.names(heading, data):
 			r.add(heading)
 			r.marked, inData, firstParagraph, started, line = true, true, true, rest != "", rest
-			if !startsInstruction(rest) {
+			if !cues.startsInstruction(rest) {
 				continue
 			}
-		case inData && (firstParagraph || directed) && !startsInstruction(line):
+		case inData && (firstParagraph || directed) && !cues.startsInstruction(line):
 			started = true
 			continue
 		}
@@ -101,33 +101,18 @@ func (r *reader) outline(prompt string) []sentence {
 // splitHeading recognises "## Context", "Context: …" and a line that ends in a colon.
 func splitHeading(line string) (heading, rest string) {
 	const longestLabel, longestLine = 32, 100
-	if len(line) <= longestLine && (line[0] == '#' || strings.HasSuffix(strings.TrimRight(line, "*"), ":")) {
+	if len(line) <= longestLine && (line[0] == '#' || endsWithAny(strings.TrimRight(line, "*"), ":", "：", "】")) {
 		return line, ""
 	}
-	if colon := strings.Index(line[:min(len(line), longestLabel)], ": "); colon > 0 {
-		return line[:colon], line[colon+2:]
+	for _, mark := range [...]string{": ", "："} {
+		if colon := strings.Index(line[:min(len(line), longestLabel)], mark); colon > 0 {
+			return line[:colon], line[colon+len(mark):]
+		}
 	}
 	return "", ""
 }
 
 func notLetter(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }
-
-func anyWord(text string, test func(string) bool) bool {
-	if text == "" {
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), notLetter) {
-		if test(word) {
-			return true
-		}
-	}
-	return false
-}
-
-func startsInstruction(line string) bool {
-	word, rest, _ := strings.Cut(strings.TrimLeftFunc(line, notLetter), " ")
-	return opensInstruction(strings.ToLower(strings.TrimRightFunc(word, notLetter)), rest)
-}
 
 // withoutTaggedData drops what stands in tags such as <document>, unless that is the whole prompt.
 func withoutTaggedData(prompt string) string {
@@ -142,7 +127,7 @@ func withoutTaggedData(prompt string) string {
 		at += open + 1
 		name := rest[at:min(len(rest), at+longestName)]
 		name = name[:max(0, strings.IndexAny(name, "> \n"))]
-		if strings.HasPrefix(name, "/") || !anyWord(name, namesData) || strings.HasPrefix(rest[at+len(name):], "> tag") {
+		if strings.HasPrefix(name, "/") || !cues().names(name, data) || strings.HasPrefix(rest[at+len(name):], "> tag") {
 			continue
 		}
 		if _, after, closed := strings.Cut(rest[at:], "</"+name+">"); closed {

@@ -36,8 +36,16 @@ func (f feature) has(trait feature) bool { return f&trait != 0 }
 // slotMark stands for a slot in the text that sentences are read from.
 const slotMark = '\x00'
 
-// From firstIdeograph on, scripts are written without spaces.
-const firstIdeograph = 0x2e80
+// From firstIdeograph on, scripts are written without spaces. So are those from Thai to Myanmar, and Khmer.
+const (
+	firstIdeograph = 0x2e80
+	firstThai      = 0x0e00
+)
+
+func isUnspaced(r rune) bool {
+	isHangul := 0xac00 <= r && r <= 0xd7a3
+	return r >= firstIdeograph && !isHangul || firstThai <= r && r <= 0x109f || 0x1780 <= r && r <= 0x17ff
+}
 
 // sentence has the hash of each word, or 0 for one that is masked.
 type sentence struct {
@@ -57,7 +65,12 @@ func (r *reader) addSentences(line string) {
 	title := strings.HasPrefix(line, "#")
 	// A capital marks a name, except at the start and in a role such as "the Billing Agent".
 	first, afterArticle, afterMask := true, false, false
+	cues, unread, eastAsian := cues(), line, false
 	end := func() {
+		if eastAsian {
+			traits |= cues.eastAsianTraits(unread[:len(unread)-len(line)])
+		}
+		unread, eastAsian = line, false
 		if s := newSentence(hashes, traits); s.words() > 0 {
 			r.found = append(r.found, s)
 		}
@@ -74,7 +87,9 @@ func (r *reader) addSentences(line string) {
 			continue
 		}
 		lower, shape := r.fold(word)
-		masked := shape.isValue || isCalendarWord(lower) || afterMask && len(word) <= 4 && (shape.shouted || continuesValue(lower)) ||
+		signals := cues.words[lower]
+		eastAsian = eastAsian || word[0] >= utf8.RuneSelf && isEastAsian(word)
+		masked := shape.isValue || signals&calendar != 0 || afterMask && len(word) <= 4 && (shape.shouted || signals&particle != 0) ||
 			shape.capital && !shape.shouted && !first && !afterArticle && !title
 		switch {
 		case masked && first && len(word) <= 2 && word[0] != slotMark: // the number of a list item
@@ -82,14 +97,17 @@ func (r *reader) addSentences(line string) {
 		case masked:
 			hashes = append(hashes, 0)
 		default:
-			hashes, traits = append(hashes, hashWord(lower)), traits|traitsOf(lower)
-			if first && opensInstruction(lower, line) {
+			hashes = append(hashes, hashWord(lower))
+			if signals&points != 0 {
+				traits |= pointsAtData
+			}
+			if signals&role != 0 || first && cues.opensInstruction(lower, line) {
 				traits |= directs
 			}
 		}
 		first, afterMask = false, masked
-		afterArticle = lower == "a" || lower == "an" || lower == "the" || afterArticle && shape.capital
-		if endsSentence(token) && !isHonorific(lower) {
+		afterArticle = signals&article != 0 || afterArticle && shape.capital
+		if endsSentence(token) && signals&honorific == 0 {
 			end()
 		}
 	}
@@ -145,12 +163,12 @@ func newSentence(hashes []uint32, traits feature) sentence {
 func nextToken(text string) (token, rest string) {
 	for i, r := range text {
 		switch {
-		case r > ' ' && r < firstIdeograph:
+		case r > ' ' && r < firstThai:
 		case r == ' ' || r == '\t' || r == '\r':
 			return text[:i], text[i+1:]
 		case r == slotMark && i+1 < len(text) && 'A' <= text[i+1] && text[i+1] <= 'Z': // the slot holds whole sentences
 			return text[:i+1] + ".", text[i+1:]
-		case r >= firstIdeograph && (r < 0xac00 || r > 0xd7a3): // Hangul has spaces
+		case isUnspaced(r):
 			if i == 0 {
 				_, i = utf8.DecodeRuneInString(text)
 			}
@@ -165,7 +183,7 @@ func endsSentence(token string) bool {
 		return false
 	}
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(token, `"')]*”`))
-	return strings.ContainsRune(".!?:;。！？：", last)
+	return strings.ContainsRune(".!?:;。！？：।؟", last)
 }
 
 // hashWord and mix end up in site ids, so they must not change.
