@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"evals/pkg/call"
+	"evals/pkg/sorting"
 	"evals/pkg/traces"
 )
 
@@ -56,7 +57,7 @@ type packedCall [11]int64
 func (w waitingCalls) MarshalJSON() ([]byte, error) {
 	var packed packedCalls
 	places := map[call.Labels]int64{}
-	for _, c := range slices.SortedFunc(slices.Values(w), func(a, b waitingCall) int { return cmp.Compare(a.Key, b.Key) }) {
+	for _, c := range sorting.Sorted(slices.Values(w), func(a, b waitingCall) int { return cmp.Compare(a.Key, b.Key) }) {
 		if _, known := places[*c.labels]; !known {
 			places[*c.labels], packed.Labels = int64(len(packed.Labels)), append(packed.Labels, *c.labels)
 		}

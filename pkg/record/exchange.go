@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"evals/pkg/call"
+	"evals/pkg/loose"
 )
 
 // maxBody is the largest request or reply that is read, before and after decompression. Larger ones still pass through.
@@ -33,7 +34,7 @@ type exchange struct {
 	hungUp         bool
 }
 
-func (e *exchange) call() *call.Call {
+func (e *exchange) call(earlier *history) *call.Call {
 	c := &call.Call{TraceID: randomHex(16), SpanID: randomHex(8), Start: e.start}
 	c.LatencyMS = new(float64(time.Since(e.start).Microseconds()) / 1000)
 	c.Provider = e.provider
@@ -49,22 +50,26 @@ func (e *exchange) call() *call.Call {
 	if _, rest, ok := strings.Cut(e.target.Path, "/models/"); ok && c.RequestModel == "" {
 		c.RequestModel, _, _ = strings.Cut(rest, ":")
 	}
-	reply, problem := e.outcome()
-	c.AddReply(reply)
+	folded, problem := e.outcome()
+	c.AddReply(folded.reply())
 	c.Error = cmp.Or(problem, c.Error)
 	c.Failed = c.Error != ""
 	credentialsOf(e.header, e.target).scrub(c)
+	if folded.responseID != "" {
+		body, _ := loose.Parse(string(request)) // what is not JSON continues nothing
+		earlier.complete(c, body, folded.responseID)
+	}
 	return c
 }
 
 // outcome is the reply, or as much as arrived and what went wrong. A reply is whole when its own
 // content says so: clients often hang up as soon as they have seen the last event.
-func (e *exchange) outcome() (reply call.Reply, problem string) {
+func (e *exchange) outcome() (_ *folded, problem string) {
 	body, err := decompress(e.reply.Bytes(), e.replyEncoding)
 	folded := fold(string(body))
 	switch {
 	case e.status >= http.StatusBadRequest:
-		return call.Reply{}, fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(folded.failure, http.StatusText(e.status)))
+		return fold(""), fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(folded.failure, http.StatusText(e.status)))
 	case folded.failure != "":
 		problem = folded.failure
 	case folded.finished:
@@ -77,7 +82,7 @@ func (e *exchange) outcome() (reply call.Reply, problem string) {
 	default:
 		problem = "the reply was cut off, or is in no known format"
 	}
-	return folded.reply(), problem
+	return folded, problem
 }
 
 // decompress returns as much of a body as can be read.

@@ -1,44 +1,65 @@
 package record
 
 import (
-	"io/fs"
 	"regexp"
 	"strings"
-
-	"evals/pkg/scan/repofiles"
 )
 
-// fallbacksInCode maps each variable to a source file that has an address of its own for when it is unset,
-// as in getenv("OPENAI_BASE_URL", GATEWAY). An address in a constant cannot be seen, so it counts as a gateway's.
-func fallbacksInCode(dir fs.FS) map[string]string {
-	source := regexp.MustCompile(`\.(py|[cm]?[jt]sx?|go|rb|java|kt|cs|php|rs|sh|ps1|ya?ml|toml|properties)$`)
-	isTest := regexp.MustCompile(`(?i)(^|[/_.-])(tests?|spec|mocks?|conftest)[/_.-]|(^|/)\.`)
-	// After the name: a URL on the same or the next line, or an operator or comma and then a constant.
-	fallback := regexp.MustCompile(`^(?:[^\n]{0,60}?\n?[ \t"'(]*https?://([\w.-]+)|["'\])]*\s*(?:,|\bor\b|\|\||\?\?|:-)\s*\$?[\w.]*(?i:url|endpoint|gateway|proxy|host))`)
+// codeReader finds the variables for which a product may have an address of its own. Code can work that out
+// anywhere, so any use counts unless it shows that the fallback is the vendor's. All is in lower case, as in settings classes.
+type codeReader struct {
+	// The first two match before a variable's name, and the next two after it.
+	comment, clientArgument, argumentEnd, address *regexp.Regexp
+	// builtName matches the end of a name that is put together, as in f"{provider}_BASE_URL", and envPrefix the start.
+	builtName, envPrefix *regexp.Regexp
+}
 
-	found := map[string]string{}
-	files, _ := repofiles.Walk(dir) // what cannot be listed cannot be run
-	for _, file := range files {
-		const largestSource = 1 << 20
-		if info, err := fs.Stat(dir, file); !source.MatchString(file) || isTest.MatchString(file) || err != nil || !info.Mode().IsRegular() || info.Size() > largestSource {
-			continue
-		}
-		data, _ := fs.ReadFile(dir, file)
-		text := strings.ToUpper(string(data)) // settings classes spell the variable in lower case
-		for _, vendor := range vendors() {
-			for _, name := range vendor.variables {
-				for _, rest := range strings.Split(text, name)[1:] {
-					match := fallback.FindStringSubmatch(strings.ToLower(rest[:min(len(rest), 300)]))
-					if match != nil && (match[1] == "" || !vendor.isAt(match[1])) {
-						found[name] = file
-					}
-				}
+func newCodeReader() *codeReader {
+	return &codeReader{
+		comment: regexp.MustCompile(`(^|\n)[ \t]*(#|//|/?\*)[^\n]*$`),
+		clientArgument: regexp.MustCompile(`(openai|anthropic|ollama|genai|generativeai)[\w.]*\(([^()]|\([^()]*\))*(url|host|base)\s*[:=]\s*` +
+			"[`${]*" + `(process\.env(\.|\[["'])|(os\.)?(getenv\(|environ\.get\(|environ\[)["'])$`),
+		argumentEnd: regexp.MustCompile(`^(["'][)\]])?!?\s*[,)}]`),
+		address:     regexp.MustCompile(`^[^\n]{0,60}?\n?[ \t"'(]*https?://([\w.:-]+)`),
+		builtName:   regexp.MustCompile(`(\}|\+ ?["']|%s)_(base_url|api_base)\b`),
+		envPrefix:   regexp.MustCompile(`env_prefix["']?\s*[:=]\s*["']([a-z]+_)["']`),
+	}
+}
+
+// fallbacks reads one file. In a file of settings, which cannot compute, only an address that is written out counts.
+func (r *codeReader) fallbacks(source string, isCode bool) (names []string) {
+	text := strings.ToLower(source)
+	var built, prefix []string
+	if isCode && (strings.Contains(text, "base_url") || strings.Contains(text, "api_base")) {
+		built, prefix = r.builtName.FindStringSubmatch(text), r.envPrefix.FindStringSubmatch(text)
+	}
+	for _, vendor := range vendors() {
+		for _, name := range vendor.variables {
+			lower := strings.ToLower(name)
+			// Only a variable that would be given the vendor's address can override what the code works out.
+			strict := isCode && vendor.defaultURL != "" && name != azureEndpoint
+			found := strict && (built != nil && strings.HasSuffix(lower, built[2]) || prefix != nil && lower == prefix[1]+"base_url")
+			pieces := strings.Split(text, lower)
+			for n := 1; n < len(pieces) && !found; n++ {
+				const near = 300
+				before, after := pieces[n-1], pieces[n]
+				found = r.fallsBack(before[max(0, len(before)-near):], after[:min(len(after), near)], vendor, strict)
+			}
+			if found {
+				names = append(names, name)
 			}
 		}
 	}
-	return found
+	return names
 }
 
-func (v vendor) isAt(host string) bool {
-	return strings.Contains(v.defaultURL, "//"+strings.Replace(host, "localhost", "127.0.0.1", 1))
+func (r *codeReader) fallsBack(before, after string, v vendor, strict bool) bool {
+	const wordBytes = "abcdefghijklmnopqrstuvwxyz0123456789_"
+	if strings.TrimRight(before, wordBytes) != before || strings.TrimLeft(after, wordBytes) != after || r.comment.MatchString(before) {
+		return false
+	}
+	if match := r.address.FindStringSubmatch(after); match != nil {
+		return !strings.Contains(v.defaultURL+"/", "//"+strings.Replace(match[1], "localhost", "127.0.0.1", 1)+"/")
+	}
+	return strict && (!r.clientArgument.MatchString(before) || !r.argumentEnd.MatchString(after))
 }

@@ -20,6 +20,9 @@ type folded struct {
 	// anthropicUsage keeps each figure's latest value, as later events repeat only some.
 	anthropicUsage map[string]string
 
+	// responseID is set by the Responses API alone.
+	responseID string
+
 	finished bool
 	failure  string
 }
@@ -142,6 +145,7 @@ func (f *folded) addResponseEvent(kind string, event *loose.Value) {
 func (f *folded) addResponse(response *loose.Value) {
 	part := figures(response.Get("model"), response.Get("usage"))
 	output := response.Get("output")
+	f.responseID = response.Get("id").Str()
 	if output.Len() > 0 {
 		f.text.Reset()
 		part = call.ReadReply(response)

@@ -12,12 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"evals/pkg/call"
 	"evals/pkg/loose"
 )
 
 // forward passes one request and its reply on, and keeps them if they are a model call.
-func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, target *url.URL, keep func(*call.Call)) {
+func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, target *url.URL, tap *Tap) {
 	seen := &exchange{provider: providerOf(r.Method, target.Path), target: target, header: r.Header, start: time.Now()}
 	isCall := seen.provider != ""
 	if isCall {
@@ -30,7 +29,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, t
 		defer func() {
 			if seen.status/100 != 3 { // the client repeats a redirected call
 				seen.hungUp = r.Context().Err() != nil
-				keep(seen.call())
+				tap.keep(seen.call(&tap.history))
 			}
 		}()
 	}

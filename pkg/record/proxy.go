@@ -43,6 +43,7 @@ type route struct {
 type Tap struct {
 	proxy    *Proxy
 	keep     func(*call.Call)
+	history  history
 	prefixes []string
 	active   sync.WaitGroup
 	closed   context.Context
@@ -73,7 +74,7 @@ func (p *Proxy) Close() error {
 // Open makes a tap. keep gets each call when it ends, failed or not, free of the keys it was sent with,
 // and may change or hold it. It is called from several goroutines at once.
 func (p *Proxy) Open(keep func(*call.Call)) *Tap {
-	tap := &Tap{proxy: p, keep: keep}
+	tap := &Tap{proxy: p, keep: keep, history: history{threads: map[string]*thread{}}}
 	tap.closed, tap.cut = context.WithCancel(context.Background())
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -152,5 +153,5 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		connection := http.NewResponseController(w)
 		_, _ = connection.SetReadDeadline(time.Now()), connection.SetWriteDeadline(time.Now())
 	})()
-	p.forward(w, r.WithContext(ctx), prefix, target, route.tap.keep)
+	p.forward(w, r.WithContext(ctx), prefix, target, route.tap)
 }

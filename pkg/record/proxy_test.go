@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -311,4 +312,28 @@ func TestTwoHundredStreamsAtOnceEachReachTheirOwnTap(t *testing.T) {
 		})
 	}
 	clients.Wait()
+}
+
+func TestTurnsThatTheProviderKeepsAreRecorded(t *testing.T) {
+	var served atomic.Int32
+	r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"id":"r%d","status":"completed","output":[{"role":"assistant","content":"a%[1]d"}]}`, served.Add(1))
+	})
+	for _, step := range [][2]string{
+		{`{"input":"q1"}`, "q1"},
+		{`{"input":"q2","previous_response_id":"r1"}`, "q1 a1 q2"},
+		{`{"input":"q3","previous_response_id":"r2"}`, "q1 a1 q2 a2 q3"},
+		{`{"input":"q4","previous_response_id":"r1"}`, "q1 a1 q4"},
+		{`{"input":"q5","conversation":"c"}`, "q5"},
+		{`{"input":"q6","conversation":{"id":"c"}}`, "q5 a5 q6"},
+	} {
+		r.fetch(r.base+"/responses", step[0])
+		var said []string
+		for _, message := range (<-r.kept).Messages {
+			said = append(said, message.Content)
+		}
+		if got := strings.Join(said, " "); got != step[1] {
+			t.Errorf("%s was recorded with %q", step[0], got)
+		}
+	}
 }

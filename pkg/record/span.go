@@ -53,6 +53,9 @@ func attributesOf(c *call.Call) (attributes []object) {
 
 	text("gen_ai.operation.name", "chat")
 	text("gen_ai.provider.name", c.Provider)
+	if c.Failed {
+		text("error.type", "_OTHER")
+	}
 	text("gen_ai.request.model", c.RequestModel)
 	text("gen_ai.response.model", c.Model)
 	text("gen_ai.conversation.id", c.SessionID)

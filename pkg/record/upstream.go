@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"maps"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -40,7 +38,7 @@ type Upstream struct {
 	URL      *url.URL
 }
 
-// Hidden is a variable that the environment does not set, and for which a dotenv file or the code has a value.
+// Hidden is a variable that the environment does not set, and for which a dotenv file or the code may have a value.
 type Hidden struct {
 	Variable string `json:"variable"`
 	File     string `json:"file"`
@@ -52,8 +50,7 @@ type Hidden struct {
 // suggests another, because setting a variable overrides its stand-ins, dotenv files and fallbacks in code, and would send
 // a gateway's key and prompts to the vendor.
 func Upstreams(getenv func(string) string, dir fs.FS) (upstreams []Upstream, hidden []Hidden, err error) {
-	inFiles := fallbacksInCode(dir)
-	maps.Copy(inFiles, dotenvVariables(dir))
+	inFiles := variablesInFiles(dir)
 	for _, vendor := range vendors() {
 		configured := slices.ContainsFunc(vendor.variables, func(name string) bool { return getenv(name) != "" || inFiles[name] != "" })
 		for _, name := range vendor.variables {
@@ -89,26 +86,6 @@ func completeOllamaHost(address string) string {
 	}
 	parsed.Host = net.JoinHostPort(cmp.Or(parsed.Hostname(), "127.0.0.1"), cmp.Or(parsed.Port(), "11434"))
 	return parsed.String()
-}
-
-// dotenvVariables maps each name that is given a value to a file that does so. Monorepos keep these files up to two folders down.
-func dotenvVariables(dir fs.FS) map[string]string {
-	assignment := regexp.MustCompile(`(?m)^[\x{FEFF} \t]*(?:export[ \t]+)?(\w+)[ \t]*[=:][ \t]*["']?[^\s"'#]`)
-	template := regexp.MustCompile(`(?i)example|sample|template|\.dist$|(^|/)node_modules/`)
-	found := map[string]string{}
-	for _, pattern := range []string{"*/*/.env*", "*/.env*", ".env*"} {
-		files, _ := fs.Glob(dir, pattern)
-		for _, file := range files {
-			if info, err := fs.Stat(dir, file); err != nil || !info.Mode().IsRegular() || template.MatchString(file) {
-				continue
-			}
-			data, _ := fs.ReadFile(dir, file) // what cannot be read here cannot be read by the command
-			for _, match := range assignment.FindAllSubmatch(data, -1) {
-				found[string(match[1])] = file
-			}
-		}
-	}
-	return found
 }
 
 // target is where a request goes, given its escaped path below the upstream's origin.

@@ -1,7 +1,9 @@
 package record
 
 import (
+	"io/fs"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -28,22 +30,31 @@ func TestUpstreams(t *testing.T) {
 		env, file, content string
 		want               map[string]string
 	}{
-		"nothing set":                {want: map[string]string{"OPENAI_BASE_URL": vendorURL, "OPENAI_API_BASE": vendorURL, azureEndpoint: "", ollamaHost: "http://127.0.0.1:11434"}},
-		"a stand-in":                 {env: "OPENAI_API_BASE=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": gateway}},
-		"Azure":                      {env: azureEndpoint + "=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", azureEndpoint: gateway}},
-		"a dotenv file":              {file: "apps/web/.env.local", content: "A=1\r\nexport OPENAI_BASE_URL = \"x\"\r\n", want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": ""}},
-		"exported as well":           {env: "OPENAI_BASE_URL=" + gateway, file: ".env", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": gateway}},
-		"a template":                 {file: ".env.example", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"left empty":                 {file: ".env", content: "OPENAI_BASE_URL=\"\"\n# OPENAI_API_BASE=x\nOPENAI_API_BASE=\nB=1", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"a fallback in code":         {file: "app/llm.py", content: `os.environ.get("OPENAI_BASE_URL", "https://gateway.example/v1")`, want: map[string]string{"OPENAI_BASE_URL": ""}},
-		"on the next line":           {file: "a.ts", content: "process.env.OPENAI_BASE_URL ??\n  'https://gateway.example'", want: map[string]string{"OPENAI_BASE_URL": ""}},
-		"in a constant":              {file: "a.js", content: "process.env.OPENAI_BASE_URL || config.DEFAULT_URL", want: map[string]string{"OPENAI_BASE_URL": ""}},
-		"in a settings class":        {file: "a.py", content: `openai_base_url: str = "https://gateway.example"`, want: map[string]string{"OPENAI_BASE_URL": ""}},
-		"falling back to the vendor": {file: "a.py", content: `getenv("OPENAI_BASE_URL", "` + vendorURL + `")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"only read":                  {file: "a.py", content: `OpenAI(base_url=getenv("OPENAI_BASE_URL"), timeout=5)`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"set by a test":              {file: "tests/a.py", content: `setenv("OPENAI_BASE_URL", "http://stub.example")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
-		"a bare host":                {env: ollamaHost + "=box.example", want: map[string]string{ollamaHost: "http://box.example:11434"}},
-		"a bare port":                {env: ollamaHost + "=:9000", want: map[string]string{ollamaHost: "http://127.0.0.1:9000"}},
+		"nothing set":                  {want: map[string]string{"OPENAI_BASE_URL": vendorURL, "OPENAI_API_BASE": vendorURL, azureEndpoint: "", ollamaHost: "http://127.0.0.1:11434"}},
+		"a stand-in":                   {env: "OPENAI_API_BASE=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": gateway}},
+		"Azure":                        {env: azureEndpoint + "=" + gateway, want: map[string]string{"OPENAI_BASE_URL": "", azureEndpoint: gateway}},
+		"a dotenv file":                {file: "apps/web/.env.local", content: "A=1\r\nexport OPENAI_BASE_URL = \"x\"\r\n", want: map[string]string{"OPENAI_BASE_URL": "", "OPENAI_API_BASE": ""}},
+		"exported as well":             {env: "OPENAI_BASE_URL=" + gateway, file: ".env", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": gateway}},
+		"a template":                   {file: ".env.example", content: "OPENAI_BASE_URL=x", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"left empty":                   {file: ".env", content: "OPENAI_BASE_URL=\"\"\n# OPENAI_API_BASE=x\nOPENAI_API_BASE=\nB=1", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"a fallback in code":           {file: "app/llm.py", content: `os.environ.get("OPENAI_BASE_URL", "https://gateway.example/v1")`, want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"on the next line":             {file: "a.ts", content: "process.env.OPENAI_BASE_URL ??\n  'https://gateway.example'", want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"in a constant":                {file: "a.js", content: "process.env.OPENAI_BASE_URL || config.DEFAULT_URL", want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"in a settings class":          {file: "a.py", content: `openai_base_url: str = "https://gateway.example"`, want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"falling back to the vendor":   {file: "a.py", content: `getenv("OPENAI_BASE_URL", "` + vendorURL + `")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"only read":                    {file: "a.py", content: `OpenAI(base_url=getenv("OPENAI_BASE_URL"), timeout=5)`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"worked out later":             {file: "a.py", content: "url = getenv('OPENAI_BASE_URL')\nif not url:\n    url = lookup()", want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"in another variable":          {file: "a.py", content: `OpenAI(base_url=getenv("OPENAI_BASE_URL") or getenv("LLM"))`, want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"under a built name":           {file: "a.py", content: `getenv(f"{kind}_BASE_URL", known[kind])`, want: map[string]string{"OPENAI_BASE_URL": "", "ANTHROPIC_BASE_URL": ""}},
+		"under a prefix":               {file: "a.py", content: "env_prefix='OPENAI_'\nbase_url: str = LLM", want: map[string]string{"OPENAI_BASE_URL": "", "ANTHROPIC_BASE_URL": anthropicURL}},
+		"passed to an SDK":             {file: "a.ts", content: "new Ollama({ fetch: f(), host: process.env.OLLAMA_HOST })", want: map[string]string{ollamaHost: "http://127.0.0.1:11434"}},
+		"in a comment or another name": {file: "a.py", content: "# set OPENAI_BASE_URL\ngetenv('MY_OPENAI_BASE_URL')", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"passed to a container":        {file: "compose.yaml", content: "OPENAI_BASE_URL: ${OPENAI_BASE_URL}", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"in an installed SDK":          {file: "env/lib/site-packages/a.py", content: `url = getenv("OPENAI_BASE_URL")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"a deep dotenv file":           {file: "examples/b/c/d/prod.env", content: "openai_base_url=x", want: map[string]string{"OPENAI_BASE_URL": ""}},
+		"set by a test":                {file: "tests/a.py", content: `setenv("OPENAI_BASE_URL", "http://stub.example")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"a bare host":                  {env: ollamaHost + "=box.example", want: map[string]string{ollamaHost: "http://box.example:11434"}},
+		"a bare port":                  {env: ollamaHost + "=:9000", want: map[string]string{ollamaHost: "http://127.0.0.1:9000"}},
 	} {
 		files := fstest.MapFS{}
 		if c.file != "" {
@@ -60,6 +71,19 @@ func TestUpstreams(t *testing.T) {
 				t.Errorf("%s: %s goes to %q, want %q", name, variable, got[variable], want)
 			}
 		}
+	}
+}
+
+func TestADotenvFileAboveOrInAPipeIsNotOverridden(t *testing.T) {
+	upstreams, _, err := Upstreams(environment(), fstest.MapFS{".env": {Mode: fs.ModeNamedPipe}})
+	if err != nil || upstreams != nil {
+		t.Errorf("with a pipe: %v, %v", upstreams, err)
+	}
+	root := t.TempDir()
+	must(t, os.CopyFS(root, fstest.MapFS{".env": {Data: []byte("OPENAI_BASE_URL=x")}, "apps/bot/main.py": {}}))
+	t.Chdir(root + "/apps/bot")
+	if upstreams, hidden, _ := Upstreams(environment(), os.DirFS(".")); len(hidden) != 1 || strings.HasPrefix(upstreams[0].Variable, "OPENAI") {
+		t.Errorf("redirected %v, and not %v", upstreams, hidden)
 	}
 }
 

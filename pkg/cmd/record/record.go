@@ -75,7 +75,7 @@ func (o *options) run(env *cli.Env, args []string) error {
 		result.Redirected = append(result.Redirected, upstream.Variable)
 	}
 	for _, h := range hidden {
-		fmt.Fprintf(env.Stderr, "evals record: %s gets its value in %q, so its calls are not recorded. Export it with that value to record them.\n", h.Variable, h.File)
+		fmt.Fprintf(env.Stderr, "evals record: %s gets its value in %q, so its calls are not recorded. To record them, export it with the address that they go to.\n", h.Variable, h.File)
 	}
 
 	tap := proxy.Open(file.Write)
