@@ -204,7 +204,7 @@ func (i *Imported) check(handovers []*handover, receiverTemplate string) error {
 	for _, h := range handovers {
 		h.traceID, h.carried = privateID(calls[h.to].TraceID), carries(calls[h.from], calls[h.to], receiverTemplate)
 	}
-	slices.SortStableFunc(handovers, func(a, b *handover) int { return trueFirst(a.carried, b.carried) })
+	sorting.Sort(handovers, func(a, b *handover) int { return trueFirst(a.carried, b.carried) })
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"evals/pkg/call"
 	"evals/pkg/loose"
+	"evals/pkg/sorting"
 )
 
 // agent is the transcript format of one coding agent.
@@ -177,7 +178,7 @@ func (s *Set) replay(of *session, brief bool) ([]*turn, error) {
 func (s *Set) replaySessions() error {
 	var sessions []*session
 	for _, gathered := range s.sessions {
-		slices.SortFunc(gathered.lines, func(a, b sessionLine) int {
+		sorting.Sort(gathered.lines, func(a, b sessionLine) int {
 			return cmp.Or(cmp.Compare(a.order, b.order), s.compareRecords(a.record, b.record), int(a.nth-b.nth))
 		})
 		// Files can have been concatenated. A fork opens twice, the second time as its parent.

@@ -43,7 +43,7 @@ func holdsRecords(key string) bool {
 	case "resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "spans", "batches",
 		"instrumentationLibrarySpans", "instrumentation_library_spans",
 		"resourceLogs", "resource_logs", "scopeLogs", "scope_logs", "logRecords", "log_records",
-		"data", "result", "trace", "traces", "observations", "runs", "post", "patch", "messages":
+		"data", "result", "trace", "traces", "observations", "runs", "items", "post", "patch", "messages":
 		return true
 	}
 	return false

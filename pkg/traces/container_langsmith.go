@@ -15,7 +15,8 @@ func isLangSmithRun(v *loose.Value) bool {
 
 func readLangSmithRun(v *loose.Value, s *span) {
 	s.uniqueIDs, s.addition = true, v.Get("run_type") == nil
-	s.spanID, s.parentID = readID(v.Get("id"), spanDigits), readID(v.Get("parent_run_id"), spanDigits)
+	ancestors := v.Get("parent_run_ids")
+	s.spanID, s.parentID = readID(v.Get("id"), spanDigits), readID(cmp.Or(v.Get("parent_run_id"), ancestors.At(ancestors.Len()-1)), spanDigits)
 	s.traceID = readID(v.Get("trace_id", "traceId"), traceDigits)
 	// dotted_order is "<time>Z<id>" for each run from the root down.
 	if runs := strings.Split(strings.ToLower(v.Get("dotted_order").Str()), "."); len(runs) > 1 {
@@ -32,7 +33,8 @@ func readLangSmithRun(v *loose.Value, s *span) {
 		v.Get("run_type").As(langsmithKind),
 		v.Get("inputs").As("langsmith.inputs"),
 		v.Get("outputs").As("langsmith.outputs"),
-		extra.Get("metadata").As("langsmith.metadata"),
+		cmp.Or(extra.Get("metadata"), v.Get("metadata").Decoded()).As("langsmith.metadata"),
+		v.Get("thread_id").As("session.id"),
 		extra.Get("invocation_params").Get("model", "model_name").As("langsmith.model"),
 		v.Get("prompt_tokens", "promptTokens").As("langsmith.prompt_tokens"),
 		v.Get("completion_tokens", "completionTokens").As("langsmith.completion_tokens"),

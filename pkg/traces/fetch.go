@@ -90,11 +90,11 @@ func (s *Set) inReadingOrder(wanted []*Summary) []*Summary {
 		*Summary
 		begin uint32
 	}
-	order := make([]placed, len(wanted))
+	order := make([]*placed, len(wanted))
 	for i, summary := range wanted {
-		order[i] = placed{summary, begins[group(summary)]}
+		order[i] = &placed{summary, begins[group(summary)]}
 	}
-	slices.SortFunc(order, func(a, b placed) int {
+	slices.SortFunc(order, func(a, b *placed) int {
 		if a.begin != b.begin {
 			return s.compareRecords(a.begin, b.begin)
 		}

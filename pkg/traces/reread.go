@@ -7,6 +7,7 @@ import (
 
 	"evals/pkg/call"
 	"evals/pkg/loose"
+	"evals/pkg/sorting"
 )
 
 // rereader reads records a second time.
@@ -59,7 +60,7 @@ func (r *rereader) walk(id uint32, w *walker) (err error) {
 // spansOf returns every record of a span, in the order of the files.
 func (r *rereader) spansOf(summary *Summary) (records [][]span, err error) {
 	pieces := r.set.piecesOf(summary)
-	slices.SortFunc(pieces, r.set.compareRecords)
+	sorting.Sort(pieces, r.set.compareRecords)
 	for _, piece := range slices.Compact(pieces) {
 		if r.spans[piece] == nil {
 			byKey := map[uint64][]span{}

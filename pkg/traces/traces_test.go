@@ -264,3 +264,31 @@ func TestOnlyInferenceIsACall(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageOfLangSmithsRunQuery(t *testing.T) {
+	_, calls := open(t, js(m{"items": []m{
+		{"id": "root-run", "trace_id": "root-run", "name": "sort_post", "run_type": "CHAIN"},
+		{
+			"id": "llm-run", "trace_id": "root-run", "parent_run_ids": []string{"root-run"}, "name": "ChatOpenAI", "run_type": "LLM", "thread_id": "s1",
+			"metadata": m{"ls_model_name": "m1"}, "inputs": m{"messages": []m{{"role": "user", "content": "Hi"}}}, "prompt_tokens": 7,
+		},
+	}}))
+	got := mapped(calls, func(c *call.Call) string { return js([]any{c.ParentName, c.SessionID, c.Model, c.Messages[0].Content, c.TokensIn}) })
+	if diff := cmp.Diff([]string{`["sort_post","s1","m1","Hi",7]`}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAForkOfCodexCountsItsParentsCallsUnderTheParentsKeys(t *testing.T) {
+	keys := func(text string) []uint64 {
+		set, _ := open(t, text)
+		return slices.Sorted(slices.Values(mapped(set.Calls, func(c *Summary) uint64 { return c.Key })))
+	}
+	parent := fixture(t, "codex.jsonl")
+	fork := `{"type":"session_meta","payload":{"id":"x2","forked_from_id":"x1"}}` + "\n" + parent
+	for _, text := range []string{fork, `{"type":"session_meta","payload":{"id":"x3","forked_from_id":"x2"}}` + "\n" + fork} {
+		if diff := cmp.Diff(keys(parent), keys(text)); diff != "" {
+			t.Error(diff)
+		}
+	}
+}

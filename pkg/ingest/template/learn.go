@@ -175,7 +175,7 @@ func longestRun(a, b []token) (atA, atB, length int) {
 		}
 		return hash
 	}
-	first := map[uint64]int{}
+	first := make(map[uint64]int, len(b))
 	for j := len(b) - seed; j >= 0; j-- {
 		first[gram(b[j:])] = j
 	}

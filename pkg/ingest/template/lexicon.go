@@ -110,14 +110,22 @@ func (l *lexicon) holds(text string, signal cue) bool {
 	return slices.ContainsFunc(l.inner[signal], func(part string) bool { return strings.Contains(text, part) })
 }
 
-// names reports whether a heading or a tag has that cue.
-func (l *lexicon) names(heading string, signal cue) bool {
+// inHeading gathers the cues of a heading or a tag.
+func (l *lexicon) inHeading(heading string) (signals cue) {
+	if heading == "" {
+		return 0
+	}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), notLetter) {
-		if l.words[word]&signal != 0 {
-			return true
+		signals |= l.words[word]
+	}
+	if isEastAsian(heading) {
+		for _, signal := range [...]cue{data, rules} {
+			if l.holds(heading, signal) {
+				signals |= signal
+			}
 		}
 	}
-	return isEastAsian(heading) && l.holds(heading, signal)
+	return signals
 }
 
 func (l *lexicon) startsInstruction(line string) bool {

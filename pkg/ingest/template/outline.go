@@ -73,10 +73,10 @@ func (r *reader) outline(prompt string) []sentence {
 			continue
 		}
 		heading, rest := splitHeading(line)
-		switch {
-		case cues.names(heading, rules):
+		switch signals := cues.inHeading(heading); {
+		case signals&rules != 0:
 			inData = false
-		case cues.names(heading, data):
+		case signals&data != 0:
 			r.add(heading)
 			r.marked, inData, firstParagraph, started, line = true, true, true, rest != "", rest
 			if !cues.startsInstruction(rest) {
@@ -127,7 +127,7 @@ func withoutTaggedData(prompt string) string {
 		at += open + 1
 		name := rest[at:min(len(rest), at+longestName)]
 		name = name[:max(0, strings.IndexAny(name, "> \n"))]
-		if strings.HasPrefix(name, "/") || !cues().names(name, data) || strings.HasPrefix(rest[at+len(name):], "> tag") {
+		if strings.HasPrefix(name, "/") || cues().inHeading(name)&data == 0 || strings.HasPrefix(rest[at+len(name):], "> tag") {
 			continue
 		}
 		if _, after, closed := strings.Cut(rest[at:], "</"+name+">"); closed {
