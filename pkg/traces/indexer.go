@@ -95,6 +95,10 @@ func (x *indexer) commit() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	first := s.records.count
+	if len(s.byKey) == 0 { // the first batch tells how many spans to expect, which spares the table most of its growing
+		const most = 1 << 18
+		s.byKey = make(map[uint64]uint32, min(int64(len(x.entries))*(s.total/chunkBytes), most))
+	}
 	for _, record := range x.records {
 		s.records.add(record)
 	}

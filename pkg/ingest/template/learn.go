@@ -28,9 +28,10 @@ var slotShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
 	}
 })
 
-func tokensOf(text string, isTemplate bool) []token {
+// tokensOf uses the memory of spare.
+func tokensOf(spare []token, text string, isTemplate bool) []token {
 	rest := text[:min(len(text), maxLearnedBytes)]
-	tokens := make([]token, 0, len(rest)/3+1)
+	tokens := slices.Grow(spare[:0], len(rest)/3+1)
 	for rest != "" {
 		next := token{text: rest[:tokenLength(rest)]}
 		for _, name := range [...]string{"{date}", "{id}", "{number}", "{text}"} {
@@ -38,7 +39,7 @@ func tokensOf(text string, isTemplate bool) []token {
 				next = token{text: name, slot: true}
 			}
 		}
-		next.isValue = strings.ContainsAny(next.text, "0123456789") || next.slot && next.text != "{text}"
+		next.isValue = strings.ContainsFunc(next.text, func(r rune) bool { return '0' <= r && r <= '9' }) || next.slot && next.text != "{text}"
 		tokens, rest = append(tokens, next), rest[len(next.text):]
 	}
 	if len(text) > maxLearnedBytes {
@@ -57,6 +58,9 @@ func tokenLength(text string) int {
 		return size
 	}
 	for i, c := range text {
+		if c < utf8.RuneSelf && isASCIIAlnum(byte(c)) {
+			continue
+		}
 		joins := strings.ContainsRune("-_:./'", c) && i+1 < len(text) && isASCIIAlnum(text[i+1])
 		if !inWord(c) && !joins || c >= firstIdeograph {
 			return i
@@ -71,14 +75,16 @@ func Learn(known string, prompts []string) string {
 	if len(prompts) == 0 {
 		return known
 	}
-	learned := tokensOf(prompts[0], false)
+	learned := tokensOf(nil, prompts[0], false)
+	var next, spare []token
 	for i, prompt := range prompts {
 		if !slices.Contains(prompts[:i], prompt) && i > 0 {
-			learned = align(nil, learned, tokensOf(prompt, false), 0)
+			next = tokensOf(next, prompt, false)
+			learned, spare = align(spare[:0], learned, next, 0), learned
 		}
 	}
 	if known != "" {
-		before := tokensOf(known, true)
+		before := tokensOf(nil, known, true)
 		if both := align(nil, before, learned, 0); 2*fixedLength(both) >= min(fixedLength(before), fixedLength(learned)) {
 			learned = both
 		}
@@ -165,6 +171,9 @@ func longestRun(a, b []token) (atA, atB, length int) {
 	seed := 8
 	if len(a) <= short && len(b) <= short {
 		seed = 3
+	}
+	if min(len(a), len(b)) < seed {
+		return 0, 0, 0
 	}
 	gram := func(tokens []token) (hash uint64) {
 		for _, t := range tokens[:seed] {
