@@ -14,8 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -147,7 +145,7 @@ func unreadableFormat(head []byte) string {
 		{"PK\x03\x04", "is a zip archive or a workbook: unpack it, or save it as CSV"},
 		{"PAR1", "is Parquet: export JSON Lines or CSV instead"},
 		{"SQLite format", "is a database: use the product's export instead"},
-		{"\x28\xb5\x2f\xfd", "is compressed with zstd: decompress it first"},
+		{"\x28\xb5\x2f\xfd", "is compressed with zstd: pipe it through 'zstd -dc'"},
 	} {
 		if bytes.HasPrefix(head, []byte(format[0])) {
 			return format[1]
@@ -186,37 +184,4 @@ func (g *expansionGuard) Read(into []byte) (int, error) {
 	n, err := g.in.Read(into)
 	g.count += int64(n)
 	return n, err
-}
-
-// spool is a private temporary file for the records of inputs that cannot be read twice.
-type spool struct {
-	once sync.Once
-	file *os.File
-	err  error
-	end  atomic.Int64
-}
-
-func (s *spool) write(data []byte) (offset int64, err error) {
-	s.once.Do(func() {
-		if s.file, s.err = os.CreateTemp("", "evals-traces-"); s.err == nil {
-			_ = os.Remove(s.file.Name()) // where an open file can be removed, even a kill leaves nothing behind
-		}
-	})
-	offset = s.end.Add(int64(len(data))) - int64(len(data))
-	if err = s.err; err == nil {
-		_, err = s.file.WriteAt(data, offset)
-	}
-	if err != nil {
-		return 0, fmt.Errorf("cannot keep a temporary copy of the input: %w", err)
-	}
-	return offset, nil
-}
-
-func (s *spool) close() error {
-	if s.file == nil {
-		return nil
-	}
-	err := s.file.Close()
-	_ = os.Remove(s.file.Name()) // it is still there only on Windows
-	return err
 }

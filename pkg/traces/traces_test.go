@@ -273,7 +273,9 @@ func TestAPageOfLangSmithsRunQuery(t *testing.T) {
 			"metadata": m{"ls_model_name": "m1"}, "inputs": m{"messages": []m{{"role": "user", "content": "Hi"}}}, "prompt_tokens": 7,
 		},
 	}}))
-	got := mapped(calls, func(c *call.Call) string { return js([]any{c.ParentName, c.SessionID, c.Model, c.Messages[0].Content, c.TokensIn}) })
+	got := mapped(calls, func(c *call.Call) string {
+		return js([]any{c.ParentName, c.SessionID, c.Model, c.Messages[0].Content, c.TokensIn})
+	})
 	if diff := cmp.Diff([]string{`["sort_post","s1","m1","Hi",7]`}, got); diff != "" {
 		t.Error(diff)
 	}
