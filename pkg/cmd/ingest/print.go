@@ -76,12 +76,9 @@ func usage(r *ingest.Result) (text string) {
 
 func promptLine(site ingest.SiteResult) string {
 	const longest = 300
-	prompt := []rune(phrase.Line(site.SystemPrompt))
-	switch {
-	case len(prompt) > longest:
-		return string(prompt[:longest]) + "…"
-	case len(prompt) > 0:
-		return string(prompt)
+	switch prompt := phrase.Line(site.SystemPrompt); {
+	case prompt != "":
+		return phrase.Clip(prompt, longest)
 	case site.CallsWithoutPrompt == site.Calls:
 		return "(prompts were not captured)"
 	}
