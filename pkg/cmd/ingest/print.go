@@ -35,7 +35,7 @@ func printResult(env *cli.Env, dir string, r *ingest.Result) {
 	if r.LLMCalls > 0 {
 		fmt.Fprintf(out, "\nAdded %s to %s; %d had been imported before.\n", phrase.Count(r.NewCalls, "call"), dir, r.LLMCalls-r.NewCalls)
 	} else if r.MatchedSpanNames == 0 {
-		fmt.Fprintln(out, "Nothing was added: these messages had been imported before.")
+		fmt.Fprintln(out, "Nothing was added: these messages had been imported before, or lack their replies.")
 	}
 	if r.CompletedCalls > 0 {
 		fmt.Fprintf(out, "Added the messages of %s that lacked them.\n", phrase.Count(r.CompletedCalls, "call"))
