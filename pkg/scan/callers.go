@@ -41,7 +41,7 @@ func (s *scanner) callsOf(fn *syntax.Func, asValue bool) []use {
 			if f.Kind(at) != syntax.Name || !f.Is(at, names...) || f == fn.File && fn.Body.Has(at) && f.Word(at-1) != "." {
 				continue
 			}
-			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) {
+			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) && !u.isLambdaAdapter() {
 				found[i] = append(found[i], u)
 			} else if !ok && asValue {
 				found[i] = append(found[i], handed.callsOfValue(f, at, fn)...)
@@ -153,6 +153,9 @@ func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 	if len(origin.Makers) > 0 && origin.Classes == nil && origin.Makers[0].Module != "" && origin.Makers[0].Module != "typing" {
 		return false
 	}
+	if !distinct && lacksArguments(u, fn) {
+		return false
+	}
 	name := u.receiverName()
 	return distinct || modelWords.In(name) && origin.Classes == nil || isInterface(origin, fn.Name) || slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(words.Split(fn.Class), word) })
 }
@@ -173,12 +176,25 @@ func fits(u use, fn *syntax.Func, exactly bool) bool {
 	return given <= len(fn.Params) || slices.ContainsFunc(fn.Params, func(p syntax.Param) bool { return p.Rest })
 }
 
+// lacksArguments reports whether the call gives too few arguments, in a language in which that is an error.
+func lacksArguments(u use, fn *syntax.Func) bool {
+	given := u.f.Split(u.last().Args)
+	if u.f.Language.Family == "js" || u.f.Language.Family == "ruby" || slices.ContainsFunc(given, func(item syntax.Span) bool { return u.f.Is(item.From, "*", "**", "...") }) {
+		return false
+	}
+	return len(fn.Params) > len(given) && fn.Params[len(given)].Default.Empty() && !fn.Params[len(given)].Rest && len(u.after) == 0
+}
+
 // walkCaller collects what a call gives for the parameters that the function passes on.
 func (s *scanner) walkCaller(u use, fn *syntax.Func, forwards []flow.Forward) flow.Facts {
 	w := s.walker(u)
 	forwards = slices.DeleteFunc(slices.Clone(forwards), func(forward flow.Forward) bool { return forward.Func != fn })
 	for _, forward := range forwards {
-		w.Follow(u.last().Args, forward)
+		if forward.Param == flow.Self {
+			w.Receiver(u.receiver(), flow.Prompt)
+		} else {
+			w.Follow(u.last().Args, forward)
+		}
 	}
 	if fn.Body.Empty() { // a library supplies the body
 		w.Args(u.last().Args, flow.Prompt)

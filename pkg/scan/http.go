@@ -52,6 +52,7 @@ func (s *scanner) httpCall(u use) *call {
 	if (u.name == "post" || u.name == "send" && u.f.Language.Family == "go") && len(u.after) == 0 && len(u.links) == 2 && len(u.f.Split(u.last().Args)) == 1 && u.inBlock() == nil {
 		return nil // no room for both a URL and a body: a message is posted
 	}
+	u = u.withoutClosure()
 	helpers := s.Resolver().Lookup(u.f, u.links).Funcs
 	isType := name[0] < 'a' && name[0] >= 'A' && u.f.Language.Family != "go" && u.f.Language.Family != "dotnet"
 	if slices.ContainsFunc(helpers, takesNoURL) || !known && helpers == nil && (isType || !words.List("post fetch request").In(name)) {

@@ -32,7 +32,7 @@ func (s *scanner) scriptOf(source *project.Source) script {
 
 var (
 	variablePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:)?(\w+|[@*])`)
+		return regexp.MustCompile(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:|script:|global:)?(\w+|[@*])`)
 	})
 	assignmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$?(\w+)(\+?)=`) })
 	bodyModelPattern  = sync.OnceValue(func() *regexp.Regexp {
@@ -105,7 +105,7 @@ func (sc script) assign(written, line []string) []string {
 	}
 	switch {
 	case len(written) > 2 && sc.powerShell && written[1] == "=":
-		sc.variables[strings.TrimPrefix(written[0], "$")] = strings.Join(line[2:], " ")
+		sc.variables[strings.TrimPrefix(written[0][strings.IndexByte(written[0], ':')+1:], "$")] = strings.Join(line[2:], " ")
 		return line[2:]
 	case len(written) > 2 && written[0] == "read": // read NAME <<EOF
 		sc.variables[written[len(written)-2]] = line[len(line)-1]
@@ -128,11 +128,19 @@ func (sc script) assign(written, line []string) []string {
 	return line
 }
 
+// spawnHelpers are in the names of the functions through which a script runs any program.
+const spawnHelpers words.List = "run exec execute spawn retry process program external native timeout"
+
 func requestOfCommand(line []string) *call {
 	shown := make([]string, 0, len(line))
 	for i, word := range line {
 		word = flow.Text{Marked: word}.Shown()
 		switch {
+		case strings.HasPrefix(word, "@("): // a PowerShell array
+			shown = append(shown, strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("@(),+\"' \n", r) })...)
+		case words.List("-filepath -argumentlist").Has(strings.ToLower(word)):
+		case i == 0 && spawnHelpers.In(word) && !strings.ContainsAny(word, " /"):
+			shown = append(shown, "exec")
 		case i == 0 || line[i-1] == "-c" || strings.HasPrefix(word, " "):
 			shown = append(shown, strings.Fields(word)...)
 		case strings.ContainsAny(word, " \n") && !strings.HasPrefix(word, "-") || word == "":
@@ -173,6 +181,11 @@ func (s *scanner) addPrompts(c *call, line []string) {
 			role = flow.System
 		}
 		if i > 0 && words.List("-H --header -Headers -o --output > >> 2>").Has(line[i-1]) {
+			continue
+		}
+		c.facts.NamesPrompt = c.facts.NamesPrompt || strings.HasPrefix(word, "$(") && flow.NamesPrompt(strings.Fields(word)[0])
+		if strings.HasPrefix(word, "@(") { // of a PowerShell array, the strings
+			s.addPrompts(c, strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(`@()"'`, r) }))
 			continue
 		}
 		text := flow.Literal(role, word, c.File, c.Line)

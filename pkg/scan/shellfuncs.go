@@ -26,7 +26,7 @@ func (s *scanner) climbScripts(calls []*call) []*call {
 			for _, caller := range callers[key] {
 				caller.below = append(caller.below, c)
 			}
-			if !c.request && c.words() < ownWords && len(callers[key]) == 0 {
+			if !c.request && !c.isAuthor() && len(callers[key]) == 0 {
 				continue // a wrapper that nothing calls
 			}
 			if authors := countAuthors(lifted[key]); authors == 0 || authors == 1 && c.words() >= ownWords {
@@ -41,8 +41,10 @@ func (s *scanner) climbScripts(calls []*call) []*call {
 }
 
 func countAuthors(calls []*call) int {
-	return len(slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return c.words() < ownWords }))
+	return len(slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return !c.isAuthor() }))
 }
+
+func (c *call) isAuthor() bool { return c.words() >= ownWords || c.facts.NamesPrompt }
 
 // callersInScripts finds the calls of the function around a command: in its script, and in those that name that script.
 func (s *scanner) callersInScripts(c *call) (callers []*call) {

@@ -60,6 +60,29 @@ func (u use) inBlock() (values []syntax.Span) {
 	return values
 }
 
+// withoutClosure cuts the arguments at a function that is written among them, as in retrier.Do(ctx, func() error {…}).
+// What such a function holds is no part of this call's request.
+func (u use) withoutClosure() use {
+	f := u.f
+	for _, item := range f.Split(u.last().Args) {
+		at := item.From
+		if f.Is(at, "async", "move") {
+			at++
+		}
+		if f.Is(at, "func", "function", "fn", "lambda", "|", "||") || f.Is(f.Next(at), "=>", "->") && !f.Language.ArrowKeys {
+			u.links = slices.Clone(u.links)
+			u.links[len(u.links)-1].Args.To = item.From
+			break
+		}
+	}
+	return u
+}
+
+// isLambdaAdapter reports whether the call only fixes some arguments for later callers: lambda *args: ask(*args, system=…).
+func (u use) isLambdaAdapter() bool {
+	return u.f.Word(u.links[0].At-1) == ":" && u.f.Is(u.links[0].At-3, "*", "**") && u.f.Word(u.last().Args.From) == "*"
+}
+
 // throughAlias replaces a variable that only names a method with the method: create = client.responses.create.
 func (u use) throughAlias() use {
 	if len(u.links) > 1 {

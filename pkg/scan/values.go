@@ -12,8 +12,8 @@ import (
 // maxHandovers bounds the variables, parameters and returns through which a function is followed from one file.
 const maxHandovers = 100
 
-// askerWords name a parameter that is meant for a model's function. One named fn or callback takes
-// any function, so that following it would make a site of every use of the helper.
+// askerWords name a parameter that is meant for a model's function. One named fn or callback may take any
+// function, so that only its calls with a prompt of their own count: the rest would make a site of every use of the helper.
 const askerWords = modelWords + " ask generate generator complete completion"
 
 // handover follows a function that is used as a value, to the places where that value is called.
@@ -123,8 +123,13 @@ func (h handover) intoCall(f *syntax.File, open, at int) (found []use) {
 	for _, fn := range target.Funcs {
 		for i := range fn.Params {
 			param := &fn.Params[i]
-			if askerWords.In(param.Name) && slices.ContainsFunc(flow.Passed(f, f.Inside(open), param), func(value syntax.Span) bool { return value.Has(at) }) {
-				found = append(found, h.mentions(fn.File, param.Name, nil, param)...)
+			if !slices.ContainsFunc(flow.Passed(f, f.Inside(open), param), func(value syntax.Span) bool { return value.Has(at) }) {
+				continue
+			}
+			for _, u := range h.mentions(fn.File, param.Name, nil, param) {
+				if askerWords.In(param.Name) || (&call{facts: h.walk(u)}).words() >= ownWords {
+					found = append(found, u)
+				}
 			}
 		}
 	}

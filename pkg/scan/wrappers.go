@@ -180,7 +180,7 @@ func (c *call) orCallers(above []*call) []*call {
 		return above
 	case own < ownWords && isWidelyUsed(above) && isGeneral(c.wrapper.Name):
 		return above // their prompts are out of sight, as in templates that are loaded by name
-	case own < ownWords && len(authors) == 0 && len(above) == 1 && above[0].hasImplementations(c.wrapper.Name):
+	case own < ownWords && len(authors) == 0 && len(above) == 1 && (c.request || isGeneral(c.wrapper.Name)) && above[0].hasImplementations(c.wrapper.Name):
 		return above // one call of an interface, and not one site for each adapter
 	case len(authors) == 0:
 	case (own < defaultWords || isGeneral(c.wrapper.Name) && c.wrapper.Class == "") &&
@@ -206,11 +206,11 @@ const generalWords words.List = `a ai llm llms gpt chatgpt model models openai o
 	openrouter router api call ask get send make do run create generate gen query invoke request req fetch execute exec complete completion
 	completions chat converse prompt predict infer inference stream streaming streamed wrapper async sync text content contents message messages response
 	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
-	client agent unified tools tool parse cached internal impl inner no non`
+	client agent unified tools tool parse cached internal impl inner no non mini pool batch cache if`
 
 // isGeneral reports whether a function is named as a way to ask a model anything.
 func isGeneral(name string) bool {
-	return !slices.ContainsFunc(words.Split(name), func(word string) bool { return !generalWords.Has(word) })
+	return !slices.ContainsFunc(words.Split(name), func(word string) bool { return !generalWords.Has(word) && !strings.ContainsAny(word, "0123456789") })
 }
 
 // isPrivateStep reports whether the call's function is a hidden part of its only caller.

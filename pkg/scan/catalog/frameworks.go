@@ -2,23 +2,26 @@ package catalog
 
 var frameworks = []Library{
 	{
-		Families: "js", Marks: "generatetext streamtext generateobject streamobject streamui toolloopagent experimentalagent", Modules: "ai @ai-sdk/rsc",
-		Functions: "generatetext streamtext generateobject streamobject streamui createagentuistreamresponse createagentuistream",
+		Families: "js", Marks: "generatetext streamtext generateobject streamobject streamui toolloopagent experimentalagent pipeagentuistreamtoresponse", Modules: "ai @ai-sdk/rsc",
+		Functions: "generatetext streamtext generateobject streamobject streamui createagentuistreamresponse createagentuistream pipeagentuistreamtoresponse",
 		Methods:   "generate stream", Types: "*agent",
 	},
 	{
 		Marks: "litellm anyllm", Modules: "litellm any_llm",
-		Functions: "completion acompletion textcompletion atextcompletion responses aresponses batchcompletion completionwithretries",
-		Methods:   "completion acompletion", Types: "router",
+		Calls: "anthropic.messages.acreate",
+		Functions: `completion acompletion textcompletion atextcompletion responses aresponses batchcompletion batchcompletionmodels
+			batchcompletionmodelsallresponses completionwithretries acompletionwithretries`,
+		Methods: "completion acompletion textcompletion atextcompletion responses aresponses", Types: "router",
 	},
 	{
 		Families: "python js",
-		Marks:    "langchain langchaincore langchainopenai langchaincommunity langchainanthropic langchainollama langchaingooglegenai langchaingroq langchainaws langgraph",
-		Modules:  "langchain* @langchain/ langgraph deepagents",
+		Marks: `langchain langchaincore langchainopenai langchaincommunity langchainanthropic langchainollama langchaingooglegenai langchaingroq
+			langchainaws langchaingooglevertexai langchainmistralai langchaindeepseek langchainopenrouter langchainperplexity langchainxai langgraph`,
+		Modules: "langchain* @langchain/ langgraph deepagents",
 		Methods: `invoke ainvoke stream astream batch abatch astreamevents streamevents astreamlog predict apredict predictmessages
-			run arun call acall generate agenerate ()`,
+			apredictmessages batchascompleted abatchascompleted streamlog generateprompt agenerateprompt run arun call acall generate agenerate ()`,
 		Types: `chatopenai azurechat* chatanthropic* chatgoogle* chatvertex* chatollama chatgroq chatbedrock* chatmistral* chatdeepseek chatcohere
-			chatlitellm chattogether* chatfireworks chatxai chatnvidia chathuggingface chattongyi openai azureopenai ollama *llm *chatmodel
+			chatlitellm chattogether* chatfireworks chatxai chatnvidia chathuggingface chattongyi chatopenrouter chatperplexity chatwatsonx chatcloudflare* openai azureopenai ollama *llm *chatmodel
 			baselanguagemodel *chain retrievalqa agentexecutor create*agent createagent createreactagent createdeepagent initializeagent*
 			withstructuredoutput bindtools runnablewithmessagehistory`,
 		Receivers: "llm model chain agent chat runnable",
@@ -38,7 +41,7 @@ var frameworks = []Library{
 	{
 		Families: "python", Marks: "pydanticai agno phi smolagents agentframework haystack browseruse",
 		Modules:   "pydantic_ai agno phi smolagents agent_framework haystack browser_use",
-		Functions: "modelrequest modelrequestsync",
+		Functions: "modelrequest modelrequestsync modelrequeststream modelrequeststreamsync",
 		Methods:   "run arun runsync runstream runstreamsync runstreamevents iter printresponse aprintresponse", Types: "*agent team *generator", Receivers: "agent",
 	},
 	{
@@ -90,7 +93,8 @@ var frameworks = []Library{
 	{
 		Families: "dotnet python jvm", Marks: "semantickernel", Modules: "microsoft.semantickernel semantic_kernel com.microsoft.semantickernel",
 		Calls: `invokeprompt invokepromptstreaming invokepromptstream getchatmessagecontent getchatmessagecontents
-			getstreamingchatmessagecontents getstreamingchatmessagecontent gettextcontent gettextcontents`,
+			getstreamingchatmessagecontents getstreamingchatmessagecontent gettextcontent gettextcontents
+			getstreamingtextcontent getstreamingtextcontents`,
 		Methods: "invoke invokestreaming invokestream getresponse", Types: "kernel kernelfunction *agent", Receivers: "kernel",
 	},
 	{

@@ -62,8 +62,8 @@ var sdks = []Library{
 			createresponse createresponsestreaming runs.createandpoll runs.createandstream threads.runs.create threads.runs.stream
 			threads.runs.new threads.createandrun threads.createandrunpoll threads.createandrunstream createrun createthreadandrun`,
 		Requests: `responses.create responses.parse responses.stream responses.new responses.newstreaming responses.createstreaming
-			responses.createstreamed responses.createstream completions.create completions.new chat.create chat.createstreamed
-			chat.createstream chatcompletion chatcompletions`,
+			responses.createstreamed responses.createstream responses.withrawresponse.create responses.withstreamingresponse.create
+			completions.create completions.new chat.create chat.createstreamed chat.createstream chatcompletion chatcompletions`,
 	},
 	{
 		// Many SDKs copy this shape, and nothing else has it.
@@ -71,7 +71,7 @@ var sdks = []Library{
 		Calls: `chat.completions.create chat.completions.parse chat.completions.stream chat.completions.runtools chat.completions.new
 			chat.completions.newstreaming chat.completions.createstreaming chat.completions.streamraw chat.completions.createiterable
 			chat.completions.createpartial chat.completions.createwithcompletion completions.withrawresponse.create
-			completions.withstreamingresponse.create`,
+			completions.withrawresponse.parse completions.withstreamingresponse.create`,
 	},
 	{
 		Provider: "openai", Families: "ruby", Marks: "openai", Modules: "openai",
@@ -80,7 +80,8 @@ var sdks = []Library{
 	{
 		Provider: "anthropic", Marks: "anthropic asyncanthropic anthropicclient",
 		Modules: "anthropic @anthropic-ai/sdk @anthropic-ai/bedrock-sdk @anthropic-ai/vertex-sdk com.anthropic github.com/anthropics/ github.com/liushuangls/go-anthropic",
-		Calls:   "getclaudemessage streamclaudemessage createmessages createmessagesstream messages.newstreaming messages.toolrunner",
+		Calls: `getclaudemessage streamclaudemessage createmessages createmessagesstream messages.newstreaming messages.toolrunner
+			messages.batches.create messages.batches.new beta.sessions.events.send`,
 		Requests: `messages.create messages.stream messages.parse messages.new messages.createstreaming messages.createstream
 			messages.withrawresponse.create messages.withstreamingresponse.create`,
 	},

@@ -30,6 +30,9 @@ func (w *Walker) links(a aim, links []syntax.Link) []Text {
 // arguments walks the arguments of a call that has not been followed into its function.
 func (w *Walker) arguments(a aim, link syntax.Link) []Text {
 	f := a.f
+	if f.Language.IsRust() && words.List("context with_context expect map_err ok_or ok_or_else").Has(link.Name) && f.Word(link.At-1) == "." {
+		return nil // the text of an error
+	}
 	if isLookup(f, link.Args) {
 		if items := f.Split(link.Args); len(items) > 0 {
 			link.Args.From = min(items[0].To+1, link.Args.To)
@@ -95,6 +98,9 @@ func keyOf(f *syntax.File, call syntax.Link) string {
 	return "*"
 }
 
+// asks name an object that holds what a model is asked.
+const asks words.List = "input prompt request conversation"
+
 // start walks the longest beginning of a chain that leads somewhere, and says which link is next.
 func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 	f, outer := a.f, a.path
@@ -106,6 +112,10 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 	}
 	if f.Word(links[0].At-1) == "." {
 		return nil, 0
+	}
+	if fn := f.FuncAt(links[0].At); a.role == Prompt && a.frame == nil && f == w.site.file && fn != nil && fn.Class != "" && f.IsSelf(links[0].At) &&
+		(len(links) == 1 || links[1].Name == "clone") && asks.In(fn.Class) {
+		w.forward(a, fn, Self)
 	}
 	for i := range slices.Backward(links) {
 		if a.muted && i > 0 || links[i].Called && i > 0 && a.role == Schema {
@@ -128,8 +138,12 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 		if !target.Found() || target.Files != nil || target.Funcs != nil && !w.follows(a, links, i, target.Funcs[0]) {
 			continue
 		}
-		models := len(w.Models)
+		models, named := len(w.Models), w.NamesPrompt
 		texts = w.target(a, target, links[i])
+		given := i > 0 && target.Funcs != nil && asks.In(links[0].Name) && w.resolver.Lookup(f, links[:1]).Param != nil
+		if given {
+			w.NamesPrompt = named // the prompt that its methods name is the caller's
+		}
 		if slices.Contains(a.path, "*") && len(Prose(texts)) > 1 {
 			w.Dispatch = append(w.Dispatch, "the prompt is looked up by a key: "+f.Code(syntax.Span{From: links[0].At, To: f.ChainAt(links[0].At).End}))
 		}
@@ -139,7 +153,7 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 		if links[i].Called && len(target.Bindings) == 1 && NamesPrompt(links[i].Name) && !a.muted && target.Bindings[0].Class == "" {
 			w.Dispatch = append(w.Dispatch, "the prompt's builder is chosen at run time: "+target.Bindings[0].File.Code(target.Bindings[0].Value))
 		}
-		if i > 0 && target.Bindings != nil { // a field of an object that was passed in
+		if given || i > 0 && target.Bindings != nil { // a member of an object that was passed in
 			muted := a
 			muted.muted, muted.path = true, selection(f, links[1:], outer)
 			w.target(muted, w.resolver.Lookup(f, links[:1]), links[0])

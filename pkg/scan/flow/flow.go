@@ -41,6 +41,9 @@ type Forward struct {
 	Whole bool
 }
 
+// Self is the Param of a Forward when the prompt is the object that the method is called on.
+var Self = &syntax.Param{Name: "prompt", Position: -1}
+
 // HasKey reports whether any of these folded keys was passed.
 func (f *Facts) HasKey(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(f.Keys, key) })

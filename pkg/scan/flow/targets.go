@@ -226,6 +226,13 @@ func (w *Walker) class(a aim, class *syntax.Class) []Text {
 		return w.target(a, project.Target{Bindings: member.Bindings}, link)
 	}
 	f := class.File
+	if a.role == Receiver && slices.Contains(class.Bases, "Signature") && w.firstVisit(aim{f: f}, class.At) { // DSPy's prompt is its docstring and descriptions
+		for at := class.Body.From; at < class.Body.To; at++ {
+			if f.Kind(at) == syntax.Text {
+				w.Texts = append(w.Texts, Literal(System, f.Value(at), f.Path, f.Line(at)))
+			}
+		}
+	}
 	if a.f = f; a.role != Schema || !w.firstVisit(a, class.At) {
 		return nil
 	}

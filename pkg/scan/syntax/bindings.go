@@ -97,8 +97,10 @@ func (f *File) bindingAt(at, around int) {
 	}
 	declared := f.Is(at-1, "const", "let", "var", "val", "mut")
 	switch {
-	case f.Word(at-1) == "as" && f.Language.indented:
-		b.Value = f.before(at - 1)
+	case f.Word(at-1) == "as" && (f.Language.indented || f.Language.sigil != 0):
+		if b.Value = f.before(at - 1); f.Word(at+1) == "=>" { // foreach ($list as $key => $value)
+			b.At, b.Name = at+2, f.Word(at+2)
+		}
 	case chain.Last().Called:
 		if !f.mutation(&b, chain, links) {
 			return

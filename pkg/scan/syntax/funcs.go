@@ -229,7 +229,7 @@ func (f *File) param(item Span) (param Param, name int) {
 		case word == "*" || word == "**" || word == "...":
 			param.Rest = true
 		case f.Kind(at) == Name && f.Language.Family == "go":
-			return Param{Type: Span{at + 1, item.To}}, at
+			return Param{Type: Span{at + 1, item.To}, Rest: f.Word(at+1) == "..."}, at
 		case f.Kind(at) == Name || word == "{":
 			if name = at; f.Language.typeFirst {
 				param.Type = f.typeBefore(at)

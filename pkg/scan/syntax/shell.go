@@ -90,9 +90,14 @@ func (r *shellReader) list(closing byte, depth int) {
 		case strings.HasPrefix(rest, "||"):
 			finish()
 			r.advance(2)
-		case c == ')' && len(command.Words) > 0: // a pattern of a case
+		case c == ')' && len(command.Words) > 0 && r.escape != '`': // a pattern of a case
 			command.Words = nil
 			r.advance(1)
+		case c == '(' && r.escape == '`' && depth < maxNesting && len(command.Words) > 0 && strings.IndexByte(command.Words[0], '-') > 0: // Verb-Noun (argument)
+			start := r.at
+			r.advance(1)
+			r.list(')', depth+1)
+			command.Words = append(command.Words, "$"+r.src[start:r.at])
 		case strings.IndexByte("\n;&(){}", c) >= 0:
 			if len(command.Words) == 2 && strings.EqualFold(command.Words[0], "function") {
 				r.function = command.Words[1]
