@@ -156,10 +156,8 @@ func unique(values []string) (kept []string) {
 func sorted(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 func (c *call) extent() (first, last int) {
-	if c.file != nil {
-		if fn := c.file.FuncAt(c.at); fn != nil {
-			return c.file.Line(fn.At), c.file.Line(fn.Body.To - 1)
-		}
+	if fn := c.enclosing(); fn != nil {
+		return c.file.Line(fn.At), c.file.Line(fn.Body.To - 1)
 	}
 	return c.Line, c.Line
 }

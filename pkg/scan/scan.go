@@ -96,6 +96,8 @@ type call struct {
 	request bool
 	// declared is set on a function that a library turns into a request: its callers are the sites.
 	declared *syntax.Func
+	// presumed says that only the declared function's name shows it to be a request.
+	presumed bool
 	// viaHelper says that the request is made through a function of the repository that takes any URL.
 	viaHelper bool
 	below     []*call
@@ -178,7 +180,7 @@ func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
 		}
 		calls = appendIf(calls, found)
 	}
-	calls = slices.Concat(calls, s.declaredCalls(f), declaredRequests(f))
+	calls = slices.Concat(calls, s.declaredCalls(f), declaredRequests(f), presumedRequests(f))
 	// A request that is built here and sent elsewhere is best shown where it is built.
 	for _, built := range unsent {
 		if !slices.ContainsFunc(calls, func(c *call) bool { return c.function == built.function && c.invocation == HTTP }) {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,18 +22,49 @@ const (
 	purposeWords = 12
 )
 
+type position struct {
+	file string
+	at   int
+}
+
+// climber links calls to the callers of the functions whose parameters they pass on.
+type climber struct {
+	*scanner
+	known   map[position]*call
+	callers map[*syntax.Func][]*call
+}
+
 // climb replaces each request that only passes on a prompt with the calls that supply one.
-func (s *scanner) climb(requests []*call) []*call {
-	type position struct {
-		file string
-		at   int
+func (s *scanner) climb(found []*call) []*call {
+	g := climber{s, map[position]*call{}, map[*syntax.Func][]*call{}}
+	requests := slices.DeleteFunc(slices.Clone(found), func(c *call) bool { return c.presumed })
+	g.link(requests)
+	// What the climb has reached needs no presumption.
+	reached := map[position]bool{}
+	for _, c := range g.known {
+		for fn := c.enclosing(); fn != nil; fn = fn.Parent {
+			reached[position{c.File, fn.At}] = true
+		}
 	}
-	known := map[position]*call{}
-	for _, request := range requests {
-		known[position{request.File, request.at}] = request
+	presumed := slices.DeleteFunc(found, func(c *call) bool { return !c.presumed || reached[position{c.File, c.at}] })
+	g.link(presumed)
+
+	lifter := lifter{}
+	var sites []*call
+	for _, request := range slices.Concat(requests, presumed) {
+		if request.request {
+			sites = append(sites, lifter.sitesOf(request)...)
+		}
 	}
-	callers := map[*syntax.Func][]*call{}
-	for level, depth := requests, 0; len(level) > 0 && depth < maxWrappers; depth++ {
+	return s.withoutIdle(slices.DeleteFunc(sites, func(c *call) bool { return c.presumed }), requests, lifter)
+}
+
+func (g climber) link(level []*call) {
+	earlier := maps.Clone(g.known)
+	for _, request := range level {
+		g.known[position{request.File, request.at}] = request
+	}
+	for depth := 0; len(level) > 0 && depth < maxWrappers; depth++ {
 		forwards := map[*syntax.Func][]flow.Forward{}
 		for _, c := range level {
 			if c.wrapper = c.passesOn(depth); c.wrapper != nil {
@@ -45,22 +77,25 @@ func (s *scanner) climb(requests []*call) []*call {
 			if c.wrapper == nil {
 				continue
 			}
-			if _, done := callers[c.wrapper]; !done {
-				callers[c.wrapper] = nil
-				for _, u := range s.callsOf(c.wrapper, true) {
+			if _, done := g.callers[c.wrapper]; !done {
+				g.callers[c.wrapper] = nil
+				for _, u := range g.callsOf(c.wrapper, true) {
 					at := position{u.f.Path, u.links[0].At}
-					if known[at] == nil {
+					if earlier[at] != nil {
+						continue
+					}
+					if g.known[at] == nil {
 						caller := newCall(u, "", "", flow.Facts{})
-						known[at], next = caller, append(next, caller)
-						walks = append(walks, func() { caller.facts = s.walkCaller(u, c.wrapper, forwards[c.wrapper]) })
+						g.known[at], next = caller, append(next, caller)
+						walks = append(walks, func() { caller.facts = g.walkCaller(u, c.wrapper, forwards[c.wrapper]) })
 					}
-					if known[at].viaHelper {
-						known[at].request = false // the helper's own request has been found
+					if g.known[at].viaHelper {
+						g.known[at].request = false // the helper's own request has been found
 					}
-					callers[c.wrapper] = append(callers[c.wrapper], known[at])
+					g.callers[c.wrapper] = append(g.callers[c.wrapper], g.known[at])
 				}
 			}
-			for _, caller := range callers[c.wrapper] {
+			for _, caller := range g.callers[c.wrapper] {
 				if caller.file != c.file || !c.wrapper.Body.Has(caller.at) {
 					c.above, caller.below = append(c.above, caller), append(caller.below, c)
 				}
@@ -69,14 +104,6 @@ func (s *scanner) climb(requests []*call) []*call {
 		project.Each(walks, func(_ int, walk func()) { walk() })
 		level = next
 	}
-	lifter := lifter{}
-	var sites []*call
-	for _, request := range requests {
-		if request.request {
-			sites = append(sites, lifter.sitesOf(request)...)
-		}
-	}
-	return s.withoutIdle(sites, requests, lifter)
 }
 
 // withoutIdle drops the wrappers that no site calls.
@@ -137,7 +164,20 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 			wrapper, best = forward.Func, rank
 		}
 	}
+	if wrapper == nil && own < defaultWords {
+		if asked := askedParams(c.enclosing()); asked != nil {
+			c.facts.Forwards, wrapper = append(c.facts.Forwards, asked...), asked[0].Func
+		}
+	}
 	return wrapper
+}
+
+// enclosing is the function around a call in code, or nil.
+func (c *call) enclosing() *syntax.Func {
+	if c.file == nil {
+		return nil
+	}
+	return c.file.FuncAt(c.at)
 }
 
 // isModelRequest reports whether a parameter holds all that a model is asked, to judge by a type such as CompletionRequest or a field such as prompt_user.

@@ -59,11 +59,12 @@ var sdks = []Library{
 		Calls: `chatcompletion.create chatcompletion.acreate completion.create completion.acreate createchatcompletion
 			createchatcompletionstream createcompletion createcompletionstream getchatcompletions getchatcompletionsstream
 			getchatcompletionsstreaming streamchatcompletions streamchatcompletion completechat completechatstreaming
-			createresponse createresponsestreaming runs.createandpoll runs.createandstream threads.runs.create threads.runs.stream
-			threads.runs.new threads.createandrun threads.createandrunpoll threads.createandrunstream createrun createthreadandrun`,
+			createresponsestreaming runs.createandpoll runs.createandstream threads.runs.create threads.runs.stream
+			threads.runs.new threads.createandrun threads.createandrunpoll threads.createandrunstream createthreadandrun`,
 		Requests: `responses.create responses.parse responses.stream responses.new responses.newstreaming responses.createstreaming
 			responses.createstreamed responses.createstream responses.withrawresponse.create responses.withstreamingresponse.create
 			completions.create completions.new chat.create chat.createstreamed chat.createstream chatcompletion chatcompletions`,
+		Methods: "createresponse createrun", Types: "*client", Receivers: "client openai",
 	},
 	{
 		// Many SDKs copy this shape, and nothing else has it.

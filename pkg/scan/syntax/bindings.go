@@ -269,7 +269,7 @@ func (f *File) bind(b Binding, around int, declared bool) {
 		b.Scope = Span{0, len(f.Tokens)}
 		if earlier := f.Variable(b.Name, b.At); len(earlier) > 0 {
 			b.Scope = earlier[0].Scope
-		} else if fn != nil && fn.Param(b.Name) != nil {
+		} else if fn != nil && (fn.Param(b.Name) != nil || f.Language.IsRust() || f.Word(b.At-1) == "for") {
 			b.Scope = Span{fn.At, fn.Body.To}
 		} else if fn != nil && f.Language.ImplicitSelf && class != nil {
 			b.Scope, b.Class = Span{}, class.Name

@@ -122,6 +122,9 @@ func (f *File) classAt(at int) {
 			return
 		}
 	case "impl":
+		if !f.startsLine(at) && f.Word(at-1) != "unsafe" {
+			return // a type, as in -> impl Stream
+		}
 		name = f.afterTypeArguments(name)
 	default:
 		return

@@ -1,0 +1,53 @@
+package scan
+
+import (
+	"path"
+	"slices"
+
+	"evals/pkg/scan/flow"
+	"evals/pkg/scan/syntax"
+	"evals/pkg/scan/words"
+)
+
+// One link that the walk cannot follow would hide every site above it. So a function that is plainly
+// a way to ask a model is taken for a wrapper by its name and parameters too.
+
+const (
+	askingVerbs words.List = "ask call chat complete completion completions converse generate infer inference invoke predict prompt query send stream"
+	// llmWords are surer than modelWords, among which "model" and "provider" have other meanings.
+	llmWords words.List = "llm llms ai gpt chatgpt openai anthropic claude gemini ollama completion completions"
+	// madeThings end the names of the functions that prepare a request.
+	madeThings words.List = "prompt message messages request client agent model tools provider"
+)
+
+// askedParams lists the parameters through which a function with a general name may be given a prompt.
+func askedParams(fn *syntax.Func) (forwards []flow.Forward) {
+	if fn == nil || !askingVerbs.In(fn.Name) || !isGeneral(fn.Name) {
+		return nil
+	}
+	for i := range fn.Params {
+		param := &fn.Params[i]
+		if whole := flow.IsPromptParam(param.Name); whole || flow.RoleOf(param.Name) == flow.Prompt || words.List("req request").In(param.Name) {
+			forwards = append(forwards, flow.Forward{Func: fn, Param: param, Role: max(flow.Prompt, flow.RoleOf(param.Name)), Whole: whole})
+		}
+	}
+	return slices.DeleteFunc(forwards, func(forward flow.Forward) bool { return forward.Role > flow.System })
+}
+
+// presumedRequests finds the functions that say that they ask a model, such as Llm.generate(prompt).
+func presumedRequests(f *syntax.File) (calls []*call) {
+	for _, fn := range f.Funcs {
+		if fn.Body.Empty() || !llmWords.In(fn.Name) && !llmWords.In(fn.Class) && !llmWords.In(path.Base(f.Path)) {
+			continue
+		}
+		if name := words.Split(fn.Name); len(name) > 1 && !words.List("send ask call").Has(name[0]) && madeThings.Has(name[len(name)-1]) {
+			continue // generate_prompt
+		}
+		if forwards := askedParams(fn); slices.ContainsFunc(forwards, func(forward flow.Forward) bool { return forward.Whole }) &&
+			!words.List("mock fake dummy stub canned noop").In(fn.Class+" "+path.Base(f.Path)) {
+			found := newCall(use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}, HTTP, "", flow.Facts{Forwards: forwards})
+			found.declared, found.presumed, calls = fn, true, append(calls, found)
+		}
+	}
+	return calls
+}
