@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -60,12 +61,19 @@ func (s *scanner) httpCall(u use) *call {
 	}
 	text, facts := s.verbatim(u, true)
 	provider, ok := modelEndpoint(text, &facts, u.f.Source)
-	if !ok {
+	if !ok && !postsToConfiguredModel(u, text) {
 		return nil
 	}
 	found := newCall(u, HTTP, provider, s.walk(u))
 	found.viaHelper = helpers != nil
 	return found
+}
+
+// postsToConfiguredModel recognises, in a provider's own file, a POST whose address and body both come from settings.
+func postsToConfiguredModel(u use, text string) bool {
+	return u.name == "post" && len(u.f.Split(u.last().Args)) > 1 && llmWords.In(path.Base(u.f.Path)) && strings.Contains(u.f.Source, "completions") &&
+		!strings.Contains(strings.ReplaceAll(text, "application/", ""), "/") &&
+		!(catalog.OtherModels + " models token tokens upload file audio speech transcribe login").In(functionAt(u.f, u.last().At))
 }
 
 // declaredRequests finds the methods of an interface that Retrofit, Feign or Refit turn into requests.
@@ -128,7 +136,7 @@ func modelEndpoint(text string, facts *flow.Facts, source string) (provider stri
 		}
 		return "", false
 	}
-	if slices.ContainsFunc(catalog.OtherPaths.All(), func(path string) bool { return strings.Contains(address, path) }) {
+	if slices.ContainsFunc(catalog.OtherPaths.All(), func(other string) bool { return strings.Contains(address, other) }) {
 		return "", false
 	}
 	if has("contents") && has("generationconfig", "systeminstruction", "parts") {

@@ -20,9 +20,11 @@ const (
 	madeThings words.List = "prompt message messages request client agent model tools provider"
 )
 
+func isAsker(fn *syntax.Func) bool { return askingVerbs.In(fn.Name) && isGeneral(fn.Name) }
+
 // askedParams lists the parameters through which a function with a general name may be given a prompt.
 func askedParams(fn *syntax.Func) (forwards []flow.Forward) {
-	if fn == nil || !askingVerbs.In(fn.Name) || !isGeneral(fn.Name) {
+	if fn == nil || !isAsker(fn) {
 		return nil
 	}
 	for i := range fn.Params {

@@ -134,6 +134,9 @@ func (c *call) words() (count int) {
 	return count
 }
 
+// addOns name what a caller may add to a function's own prompt.
+const addOns words.List = "custom extra additional"
+
 // passesOn returns the function from whose parameter the call may get its prompt, or nil.
 // Far from the request, a parameter that is not named as a prompt is the user's input.
 func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
@@ -150,10 +153,13 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 		case forward.Role != flow.Prompt && forward.Role != flow.System:
 		case own >= purposeWords && !isGeneral(forward.Func.Name) && !flow.NamesPrompt(forward.Param.Name):
 			// It has a purpose and a prompt, and is handed a conversation.
+		case supplies && addOns.In(forward.Param.Name+" "+strings.Join(forward.Path, " ")):
 		case forward.Whole:
 			rank = 3
 		case own < defaultWords && !c.facts.NamesPrompt && (own < ownWords || isGeneral(forward.Func.Name)) && isModelRequest(forward):
 			rank = 2
+		case own < ownWords && isAsker(forward.Func):
+			rank = 1
 		case supplies || depth > 1 && !isGeneral(forward.Func.Name):
 		case forward.Param.Rest || words.List("args options opts params request req payload body").In(forward.Param.Name):
 			rank = 2
@@ -209,16 +215,22 @@ func (l lifter) sitesOf(c *call) []*call {
 
 // orCallers chooses between the call and the sites above it.
 func (c *call) orCallers(above []*call) []*call {
+	if len(above) == 0 {
+		return []*call{c}
+	}
 	own := c.words()
 	authors := slices.DeleteFunc(slices.Clone(above), func(site *call) bool {
 		// A function with a purpose and a long prompt of its own is no wrapper for what lies far above it.
 		return own >= defaultWords && !isGeneral(c.wrapper.Name) && !slices.Contains(c.above, site) ||
 			site.words() < ownWords && site.merged == nil && (!site.facts.NamesPrompt || own >= defaultWords)
 	})
+	if own >= defaultWords && !isGeneral(c.wrapper.Name) { // a call and its retry serve one purpose
+		authors = slices.CompactFunc(authors, func(a, b *call) bool { return a.enclosing() == b.enclosing() })
+	}
 	switch {
-	case len(authors) > 1, c.declared != nil && len(above) > 0, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
+	case len(authors) > 1, c.declared != nil, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
-	case own < ownWords && isWidelyUsed(above) && isGeneral(c.wrapper.Name):
+	case own < ownWords && isGeneral(c.wrapper.Name) && (isWidelyUsed(above) || servesPurposes(above)):
 		return above // their prompts are out of sight, as in templates that are loaded by name
 	case own < ownWords && len(authors) == 0 && len(above) == 1 && (c.request || isGeneral(c.wrapper.Name)) && above[0].hasImplementations(c.wrapper.Name):
 		return above // one call of an interface, and not one site for each adapter
@@ -241,12 +253,24 @@ func isWidelyUsed(calls []*call) bool {
 	return len(sorted(files)) > 2
 }
 
+// servesPurposes reports whether the calls lie in several functions that are each named for a task of its own.
+func servesPurposes(calls []*call) bool {
+	var names []string
+	for _, c := range calls {
+		if fn := c.enclosing(); fn != nil && !isGeneral(fn.Name) && !words.List("main post handle handler on route endpoint test").In(fn.Name) {
+			names = append(names, fn.Name)
+		}
+	}
+	return len(sorted(names)) > 1
+}
+
 // generalWords say how a model is asked, and nothing of what for.
 const generalWords words.List = `a ai llm llms gpt chatgpt model models openai open claude anthropic gemini google ollama bedrock azure groq mistral deepseek
 	openrouter router api call ask get send make do run create generate gen query invoke request req fetch execute exec complete completion
 	completions chat converse prompt predict infer inference stream streaming streamed wrapper async sync text content contents message messages response
 	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
-	client agent unified tools tool parse cached internal impl inner no non mini pool batch cache if`
+	client agent unified tools tool parse cached internal impl inner no non mini pool batch cache if user system
+	template vision local remote x xai grok`
 
 // isGeneral reports whether a function is named as a way to ask a model anything.
 func isGeneral(name string) bool {

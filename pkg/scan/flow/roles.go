@@ -76,7 +76,7 @@ func RoleOf(name string) Role {
 }
 
 const (
-	promptWords words.List = "prompt prompts instruction instructions template templates tmpl system persona guidelines rules preamble"
+	promptWords words.List = "prompt prompts instruction instructions template templates tmpl tpl system persona guidelines rules preamble"
 	// carriers are the words of the functions whose result holds the text of their arguments.
 	carriers words.List = `format formatted sprintf sprint fprintf printf join concat dedent strip trim replace replaceall dumps stringify marshal
 		encode str string bytes text message messages content contents part parts append push add extend insert unshift put set update write

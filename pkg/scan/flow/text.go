@@ -54,7 +54,8 @@ func (t Text) Words() (count int) {
 // IsProse tells text for a model from keys, roles and separators.
 func (t Text) IsProse() bool {
 	count := t.Words()
-	return count >= 2 || count == 1 && strings.Contains(t.Marked, slotStart) && strings.ContainsAny(t.Marked, " \n")
+	spaced := strings.ContainsFunc(t.Marked, func(r rune) bool { return r <= ' ' && r > '\x02' || r >= 0xE00 })
+	return spaced && (count >= 2 || count == 1 && strings.Contains(t.Marked, slotStart))
 }
 
 // Prose keeps the texts that are written for a model to read.

@@ -113,7 +113,10 @@ func (p *Project) scriptAt(base string) string {
 // imported resolves a name that a file imports.
 func (r *Resolver) imported(from *syntax.File, imported syntax.Import) Target {
 	if from.Language.SharedNames && from.Language.Family != "go" {
-		if !catalog.IsLibrary(imported.Module) {
+		// An application's own packages may start as a library's do.
+		if !catalog.IsLibrary(imported.Module) || slices.ContainsFunc(r.byStem[imported.Name], func(file string) bool {
+			return strings.Contains(imported.Module, ".") && strings.Contains(file, strings.ReplaceAll(imported.Module, ".", "/"))
+		}) {
 			if target := r.defined(from, imported.Name, imported.Module); target.Found() {
 				return target
 			}

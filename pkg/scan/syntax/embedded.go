@@ -25,8 +25,20 @@ func codeIn(file, content string) (code string, lines []int32) {
 		return between(content, "---", "\n---"), nil
 	case ".php":
 		return between(content, "<?", "?>\n"), nil
+	case ".rs":
+		return withoutTests(content), nil
 	}
 	return content, nil
+}
+
+// withoutTests keeps only the line ends of a Rust file's test module.
+func withoutTests(content string) string {
+	code, rest, _ := strings.Cut(content, "\n#[cfg(test)]\nmod ")
+	tests, after, _ := strings.Cut(rest, "\n}\n")
+	if header, _, _ := strings.Cut(tests, "\n"); !strings.HasSuffix(header, "{") {
+		return content
+	}
+	return code + strings.Repeat("\n", strings.Count(content[len(code):len(content)-len(after)], "\n")) + after
 }
 
 // between keeps what lies between the marks, and the line ends of the rest.
