@@ -37,6 +37,9 @@ func (s *scanner) agentCall(u use) *call {
 		return nil
 	}
 	line, _ := s.verbatim(u, false)
+	if rest, isSlot := strings.CutPrefix(strings.TrimSpace(line), "{"); isSlot {
+		line = "{" + functionAt(u.f, u.last().At) + "." + rest // a path from settings, in code that is named for the agent
+	}
 	found, ok := agentIn(strings.Fields(line))
 	if !ok {
 		return nil

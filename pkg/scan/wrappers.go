@@ -171,7 +171,11 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 		}
 	}
 	if wrapper == nil && own < defaultWords {
-		if asked := askedParams(c.enclosing()); asked != nil {
+		asked := askedParams(c.enclosing())
+		if slices.ContainsFunc(c.facts.Texts, func(text flow.Text) bool { return text.Role == flow.Prompt && text.Words() >= ownWords }) {
+			asked = slices.DeleteFunc(asked, func(forward flow.Forward) bool { return !forward.Whole }) // a text to fill its own prompt
+		}
+		if len(asked) > 0 {
 			c.facts.Forwards, wrapper = append(c.facts.Forwards, asked...), asked[0].Func
 		}
 	}

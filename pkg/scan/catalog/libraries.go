@@ -138,8 +138,8 @@ var sdks = []Library{
 	{Provider: "local", Marks: "llamacpp", Modules: "llama_cpp", Methods: "() createchatcompletion createcompletion", Types: "llama"},
 	{Provider: "local", Marks: "llamachatsession", Modules: "node-llama-cpp", Methods: "prompt", Types: "llamachatsession"},
 	{
-		Provider: "local", Marks: "vllm gpt4all automodelforcausallm mlxlm", Modules: "vllm gpt4all transformers mlx_lm",
-		Functions: "generate streamgenerate", Methods: "generate chat", Types: "llm gpt4all *forcausallm *forconditionalgeneration",
+		Provider: "local", Marks: "vllm gpt4all automodelforcausallm mlxlm", Modules: "vllm gpt4all transformers peft mlx_lm",
+		Functions: "generate streamgenerate", Methods: "generate chat", Types: "llm gpt4all *forcausallm *forconditionalgeneration peftmodel getpeftmodel",
 	},
 	{Families: "js", Marks: "vscode", Modules: "vscode", Methods: "sendrequest", Types: "selectchatmodels languagemodelchat", Receivers: "model"},
 }

@@ -82,7 +82,7 @@ func (w *Walker) operand(a aim, span syntax.Span) []Text {
 		return nil
 	}
 	texts := w.links(a, chain.Links)
-	if len(texts) == 0 && a.role == Verbatim && !a.muted && a.f.Kind(span.From) == syntax.Name {
+	if a.role == Verbatim && !a.muted && a.f.Kind(span.From) == syntax.Name && isBlank(texts) {
 		return []Text{Slot(slotName(a.f, span))}
 	}
 	return texts
@@ -227,8 +227,12 @@ func flatten(f *syntax.File, pieces []syntax.Span) (flat []syntax.Span) {
 	return flat
 }
 
+func isBlank(texts []Text) bool {
+	return !slices.ContainsFunc(texts, func(t Text) bool { return strings.TrimSpace(t.Marked) != "" })
+}
+
 func verbatim(texts []Text, name string) Text {
-	if !slices.ContainsFunc(texts, func(t Text) bool { return strings.TrimSpace(t.Marked) != "" }) {
+	if isBlank(texts) {
 		return Slot(name)
 	}
 	marked := make([]string, len(texts))

@@ -82,7 +82,7 @@ const (
 		encode str string bytes text message messages content contents part parts append push add extend insert unshift put set update write
 		with merge of list array vec json new from create build builder render compile read open load file path resolve include
 		fetch dict map partial substitute parse must some ok into oneline indoc formatdoc indent user assistant human cleandoc pipe arg args setopt
-		body post entity serialize reader buffer request params options config get getenv url uri`
+		body post entity serialize reader buffer request params options config get getenv url uri tokenizer processor`
 )
 
 // fetchers are the words of functions whose arguments say what to look up or report, and are not in the result.
