@@ -132,7 +132,7 @@ func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 				fn.Class == "" && fn.File.Language.IsRust() && callee.Body.Empty() && len(callee.Params) == len(fn.Params) // a macro implements the trait
 		})
 	}
-	distinct := len(words.Split(fn.Name)) > 1
+	distinct := len(words.Split(strings.TrimSuffix(fn.Name, "Async"))) > 1
 	if len(u.links) == 1 {
 		// A function that is handed in or taken from a hook keeps its name.
 		return distinct && target.Module == "" && (target.Bindings == nil || u.f.Language.Family == "js") && (fn.Class == "" || u.f.Language.ImplicitSelf)

@@ -11,6 +11,7 @@ import (
 	"evals/pkg/redact"
 	"evals/pkg/scan/catalog"
 	"evals/pkg/scan/flow"
+	"evals/pkg/scan/words"
 )
 
 // Limits on what a site shows. Its fingerprint covers everything.
@@ -26,6 +27,11 @@ func describe(c *call) *Site {
 	facts := c.combinedFacts(c.path(nil))
 	// One adapter that can also draw or speak does not make every caller do so.
 	if makesNoText(facts) && !slices.ContainsFunc(c.requests(), func(request *call) bool { return !makesNoText(c.combinedFacts(c.path(request))) }) {
+		return nil
+	}
+	if !slices.ContainsFunc(c.requests(), func(request *call) bool {
+		return !namesMedia(request.function) || request.facts.Shape != "" || request.words() >= purposeWords // it may write the picture's prompt
+	}) {
 		return nil
 	}
 	site := &Site{
@@ -89,6 +95,14 @@ func makesNoText(facts flow.Facts) bool {
 		slices.ContainsFunc(facts.Settings, func(setting string) bool {
 			return strings.EqualFold(setting, "responsemodalities=image") || strings.EqualFold(setting, "responsemodalities=audio")
 		})
+}
+
+// namesMedia reports whether a function is named for making a picture or a sound, as generateImage is and textFromImage is not.
+func namesMedia(function string) bool {
+	name := function[strings.LastIndexByte(function, '.')+1:]
+	parts := words.Split(name)
+	return len(parts) > 1 && !words.List("from for with of text prompt response").In(name) && (parts[len(parts)-1] == "tts" ||
+		words.List("generate gen create draw edit").Has(parts[0]) && words.List("img image images photo picture speech").Has(parts[len(parts)-1]))
 }
 
 func (s *Site) addPrompts(texts []flow.Text) {

@@ -38,7 +38,7 @@ type familyRules struct {
 }
 
 func indexLibraries(p *project.Project) *libraryIndex {
-	index := &libraryIndex{byFamily: map[string]*familyRules{"js": rulesFor(p, "js")}} // a workflow may hold JavaScript
+	index := &libraryIndex{byFamily: map[string]*familyRules{"js": rulesFor(p, "js"), "python": rulesFor(p, "python")}} // a script may hold these
 	for _, source := range p.Sources {
 		if source.Language != nil && index.byFamily[source.Language.Family] == nil {
 			index.byFamily[source.Language.Family] = rulesFor(p, source.Language.Family)

@@ -45,9 +45,8 @@ func presumedRequests(f *syntax.File) (calls []*call) {
 		if name := words.Split(fn.Name); len(name) > 1 && !words.List("send ask call").Has(name[0]) && madeThings.Has(name[len(name)-1]) {
 			continue // generate_prompt
 		}
-		if forwards := askedParams(fn); slices.ContainsFunc(forwards, func(forward flow.Forward) bool { return forward.Whole }) &&
-			!words.List("mock fake dummy stub canned noop").In(fn.Class+" "+path.Base(f.Path)) {
-			found := newCall(use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}, HTTP, "", flow.Facts{Forwards: forwards})
+		found := newCall(use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}, HTTP, "", flow.Facts{Forwards: askedParams(fn)})
+		if found.takesPrompt() && !words.List("mock fake dummy stub canned noop").In(fn.Class+" "+path.Base(f.Path)) {
 			found.declared, found.presumed, calls = fn, true, append(calls, found)
 		}
 	}

@@ -48,6 +48,9 @@ func (s *scanner) inScript(sc script) (calls []*call) {
 		sc.variables = map[string]string{}
 	}
 	for _, command := range syntax.Commands(sc.text, sc.powerShell) {
+		if code := command.Words[len(command.Words)-1]; sc.callee == "" && strings.Contains(code, "\n") && slices.ContainsFunc(command.Words, isPython) {
+			calls = append(calls, s.inEmbedded(sc, ".py", sc.above+strings.Count(sc.text[:max(0, strings.Index(sc.text, code))], "\n"), code)...)
+		}
 		line := sc.expandAll(command.Words)
 		if line = sc.assign(command.Words, line); len(line) == 0 {
 			continue
@@ -66,6 +69,19 @@ func (s *scanner) inScript(sc script) (calls []*call) {
 		}
 	}
 	return calls
+}
+
+func isPython(word string) bool {
+	return word == "python" || word == "python3" || strings.HasSuffix(word, ".py")
+}
+
+// inEmbedded finds the requests in code that a script or a workflow holds, below so many lines of its file.
+func (s *scanner) inEmbedded(sc script, extension string, above int, code string) []*call {
+	calls := s.inCode(^uint8(0), syntax.Parse(sc.path, syntax.LanguageOf(extension), strings.Repeat("\n", above)+code))
+	for _, c := range calls {
+		c.function = sc.function
+	}
+	return slices.DeleteFunc(calls, func(c *call) bool { return c.presumed })
 }
 
 func (sc script) callIn(line []string) *call {

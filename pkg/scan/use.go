@@ -21,7 +21,12 @@ type use struct {
 const runners words.List = "tothread runinexecutor runinthreadpool runsync partial submit *retry* *backoff*"
 
 // useAt reads the call of the name at a position, if it is one.
-func useAt(f *syntax.File, at int) (use, bool) {
+func useAt(f *syntax.File, at int) (use, bool) { return useThrough(runners, f, at) }
+
+// anyRunners may call what they are given, which is enough when that is known to be a function.
+const anyRunners = runners + " run* *thread* call* safe* exec*"
+
+func useThrough(runners words.List, f *syntax.File, at int) (use, bool) {
 	handedOver := f.Word(at+1) == "," && (f.Language.Family == "python" || f.Language.Family == "js")
 	if !handedOver && !f.MayBeCalled(at) {
 		return use{}, false

@@ -97,7 +97,16 @@ func (h handover) onward(f *syntax.File, at int) []use {
 		return nil
 	}
 	if f.Word(open) == "(" && f.Kind(open-1) == syntax.Name {
-		return h.intoCall(f, open, at)
+		found := h.intoCall(f, open, at)
+		if chain := f.ChainAt(at); found == nil && !h.inTable && !chain.Last().Called {
+			if u, ok := useThrough(anyRunners, f, chain.Last().At); ok {
+				return []use{u}
+			}
+		}
+		return found
+	}
+	if f.Word(open) == "(" {
+		return h.onward(f, open) // a group
 	}
 	if h.inTable || !f.Is(open-1, "=", "return") {
 		return nil

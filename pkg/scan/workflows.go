@@ -7,7 +7,6 @@ import (
 
 	"evals/pkg/scan/catalog"
 	"evals/pkg/scan/flow"
-	"evals/pkg/scan/syntax"
 	"evals/pkg/scan/words"
 	"evals/pkg/yamldoc"
 )
@@ -63,12 +62,7 @@ func linesAbove(scalar *yaml.Node) int {
 func (s *scanner) inAction(sc script, uses, inputs *yaml.Node) []*call {
 	name, _, _ := strings.Cut(uses.Value, "@")
 	if code := yamldoc.Get(inputs, "script"); name == "actions/github-script" && code != nil {
-		f := syntax.Parse(sc.path, syntax.LanguageOf(".js"), strings.Repeat("\n", linesAbove(code))+code.Value)
-		calls := s.inCode(^uint8(0), f)
-		for _, c := range calls {
-			c.function = sc.function
-		}
-		return calls
+		return s.inEmbedded(sc, ".js", linesAbove(code), code.Value)
 	}
 	for _, action := range catalog.Actions {
 		if !strings.HasPrefix(strings.ToLower(name), action.Uses) {

@@ -117,7 +117,7 @@ func (s *scanner) withoutIdle(sites, requests []*call, lifter lifter) []*call {
 	}
 	return slices.DeleteFunc(sites, func(c *call) bool {
 		return c.wrapper != nil && c.above == nil && c.words() < ownWords && isGeneral(c.wrapper.Name) &&
-			(lifted[c.File] || c.wrapper.Class != "" && s.libraries.byFamily[c.file.Language.Family].byName[words.Fold(c.wrapper.Name)] != nil && hasAuthor)
+			(lifted[c.File] || c.wrapper.Class != "" && c.takesPrompt() && s.libraries.byFamily[c.file.Language.Family].byName[words.Fold(c.wrapper.Name)] != nil && hasAuthor)
 	})
 }
 
@@ -132,6 +132,20 @@ func (c *call) words() (count int) {
 		}
 	}
 	return count
+}
+
+// takesPrompt reports whether the call passes on a parameter that is named as a whole prompt.
+func (c *call) takesPrompt() bool {
+	return slices.ContainsFunc(c.facts.Forwards, func(forward flow.Forward) bool { return forward.Whole })
+}
+
+// isBare reports whether the call's function has no prompt of its own: at most a few fixed notes that other code adds.
+func (c *call) isBare() bool {
+	own := c.words()
+	first, last := c.extent()
+	return own < ownWords || own < defaultWords && !slices.ContainsFunc(flow.Prose(c.facts.Texts), func(text flow.Text) bool {
+		return text.Role == flow.System || text.Shown() != text.Marked || text.Parts[0].File == c.File && first <= text.Parts[0].Line && text.Parts[0].Line <= last
+	})
 }
 
 // addOns name what a caller may add to a function's own prompt.
@@ -175,8 +189,9 @@ func (c *call) passesOn(depth int) (wrapper *syntax.Func) {
 		if slices.ContainsFunc(c.facts.Texts, func(text flow.Text) bool { return text.Role == flow.Prompt && text.Words() >= ownWords }) {
 			asked = slices.DeleteFunc(asked, func(forward flow.Forward) bool { return !forward.Whole }) // a text to fill its own prompt
 		}
-		if len(asked) > 0 {
-			c.facts.Forwards, wrapper = append(c.facts.Forwards, asked...), asked[0].Func
+		// With no prompt in sight, its callers may have put one into the object beforehand.
+		if fn := c.enclosing(); len(asked) > 0 || c.isBare() && !c.facts.NamesPrompt && fn != nil && isAsker(fn) {
+			c.facts.Forwards, wrapper = append(c.facts.Forwards, asked...), fn
 		}
 	}
 	return wrapper
@@ -226,7 +241,7 @@ func (c *call) orCallers(above []*call) []*call {
 	authors := slices.DeleteFunc(slices.Clone(above), func(site *call) bool {
 		// A function with a purpose and a long prompt of its own is no wrapper for what lies far above it.
 		return own >= defaultWords && !isGeneral(c.wrapper.Name) && !slices.Contains(c.above, site) ||
-			site.words() < ownWords && site.merged == nil && (!site.facts.NamesPrompt || own >= defaultWords)
+			site.words() < ownWords && site.merged == nil && (!site.facts.NamesPrompt || own >= defaultWords || !c.takesPrompt() && !isGeneral(c.wrapper.Name))
 	})
 	if own >= defaultWords && !isGeneral(c.wrapper.Name) { // a call and its retry serve one purpose
 		authors = slices.CompactFunc(authors, func(a, b *call) bool { return a.enclosing() == b.enclosing() })
@@ -234,7 +249,7 @@ func (c *call) orCallers(above []*call) []*call {
 	switch {
 	case len(authors) > 1, c.declared != nil, own < ownWords && slices.ContainsFunc(above, func(site *call) bool { return site.request }):
 		return above
-	case own < ownWords && isGeneral(c.wrapper.Name) && (isWidelyUsed(above) || servesPurposes(above)):
+	case c.isBare() && isGeneral(c.wrapper.Name) && (isWidelyUsed(above) || servesPurposes(above)):
 		return above // their prompts are out of sight, as in templates that are loaded by name
 	case own < ownWords && len(authors) == 0 && len(above) == 1 && (c.request || isGeneral(c.wrapper.Name)) && above[0].hasImplementations(c.wrapper.Name):
 		return above // one call of an interface, and not one site for each adapter
@@ -274,7 +289,7 @@ const generalWords words.List = `a ai llm llms gpt chatgpt model models openai o
 	completions chat converse prompt predict infer inference stream streaming streamed wrapper async sync text content contents message messages response
 	reply answer result json object structured output with and to from retry retries backoff fallback safe raw simple single once provider
 	client agent unified tools tool parse cached internal impl inner no non mini pool batch cache if user system
-	template vision local remote x xai grok`
+	template vision local remote x xai grok plain native compatible try`
 
 // isGeneral reports whether a function is named as a way to ask a model anything.
 func isGeneral(name string) bool {

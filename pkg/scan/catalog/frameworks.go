@@ -87,7 +87,7 @@ var frameworks = []Library{
 	{
 		Families: "jvm", Marks: "langchain4j", Modules: "dev.langchain4j io.quarkiverse.langchain4j",
 		Methods: "chat generate execute", Types: "*chatmodel *languagemodel conversationalchain conversationalretrievalchain", Receivers: "model",
-		Decorators: "systemmessage usermessage",
+		Unless: "imagemodel", Decorators: "systemmessage usermessage",
 	},
 	{Families: "jvm", Marks: "koog", Modules: "ai.koog", Calls: "requestllm requestllmstructured", Methods: "run execute executestreaming", Types: "aiagent *executor"},
 	{
@@ -110,6 +110,7 @@ var frameworks = []Library{
 		Calls:   "generatetext generatechat generatestreamoftext generatechatstream answerquestion",
 		Methods: "chat structured stream", Types: "agent rag",
 	},
+	{Families: "php", Marks: "wpaiclientprompt aiclient", Calls: "generatetext generatetexts generatetextresult"},
 	{
 		Families: "rust", Marks: "rig genai", Modules: "rig genai", Calls: "execchat execchatstream",
 		Methods: "prompt chat streamprompt streamchat extract completion", Types: "agent agentbuilder extractor", Receivers: "agent extractor",

@@ -67,7 +67,7 @@ func RoleOf(name string) Role {
 	if len(name) > 2 && strings.HasPrefix(name, "on") && !unicode.IsLower(rune(name[2])) {
 		return Ignored
 	}
-	for _, verb := range []string{"", "with", "set", "add"} {
+	for _, verb := range []string{"", "with", "set", "add", "using"} {
 		if rest, ok := strings.CutPrefix(folded, verb); ok && roles()[rest] != Unknown {
 			return roles()[rest]
 		}
