@@ -14,7 +14,7 @@ import (
 
 const (
 	httpVerbs words.List = `fetch $fetch ofetch post request send do urlopen axios got ky stream postasjson postjson postforobject postforentity
-		exchange newcall curlexec wpremotepost wpsaferemotepost filegetcontents fetcheventsource requesturl ajax execute preparepost`
+		exchange newcall neweventsource curlexec wpremotepost wpsaferemotepost filegetcontents fetcheventsource requesturl ajax execute preparepost`
 	// requestBuilders make a request that another call sends.
 	requestBuilders words.List = "newrequest newrequestwithcontext httprequestmessage"
 )

@@ -61,6 +61,9 @@ func (m *matcher) matches(r rule) bool {
 	}) {
 		return false
 	}
+	if likely && words.List("ainvoke astreamevents").Has(m.name) {
+		return true // no other library has these, whatever went into the receiver's making
+	}
 	return m.madeBy(r.library) || likely && m.traced().Classes == nil && !m.isForeign(r.library) && m.suitsName(r.library)
 }
 

@@ -110,7 +110,7 @@ var Agents = []Agent{
 	{Binary: "qwen", Provider: "other", Runs: "-p --prompt"},
 	{Binary: "amp", Provider: "other", Runs: "-x --execute --dangerously-allow-all"},
 	{Binary: "droid", Provider: "other", Runs: "exec"},
-	{Binary: "fabric", Provider: "other", Runs: "-p --pattern -sp"},
+	{Binary: "fabric", Provider: "other", Runs: "-p --pattern -sp -m --model"},
 	{Binary: "llama-cli", Provider: "local", Runs: "-p --prompt -f"},
 }
 
