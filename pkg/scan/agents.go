@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	spawnWords words.List = "run exec execa execute spawn popen popen2 popen3 capture2 capture2e capture3 system shell sh passthru subprocess"
-	spawnNames words.List = "$ checkoutput checkcall call command commandcontext processbuilder processstartinfo process procopen getoutput start"
+	spawnWords words.List = "run exec execa execute spawn popen popen2 popen3 capture2 capture2e capture3 system shell sh passthru subprocess process"
+	spawnNames words.List = "$ checkoutput checkcall call command commandcontext processbuilder processstartinfo procopen getoutput start"
 	sandboxes  words.List = "sandbox sbx container containers docker podman e2b modal daytona microsandbox kubectl"
 	// launchers stand before the program on a command line.
 	launchers words.List = "-c -lc -- && || | ; then do else if ! exec sudo env time timeout nohup npx bunx uvx -y --yes dlx xargs gh /c -command"

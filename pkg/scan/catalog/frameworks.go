@@ -30,7 +30,7 @@ var frameworks = []Library{
 	{
 		Families: "python js", Marks: "llamaindex", Modules: "llama_index llamaindex @llamaindex/",
 		Methods: `complete acomplete streamcomplete astreamcomplete chat achat streamchat astreamchat predict apredict structuredpredict
-			astructuredpredict query aquery synthesize asynthesize run`,
+			astructuredpredict chatwithtools achatwithtools query aquery synthesize asynthesize run`,
 		Types:     "openai anthropic ollama gemini groq *llm *queryengine *chatengine *agent agentworkflow *synthesizer",
 		Receivers: "llm engine",
 	},

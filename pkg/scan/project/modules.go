@@ -143,7 +143,8 @@ func (r *Resolver) imported(from *syntax.File, imported syntax.Import) Target {
 		return Target{Files: files} // CommonJS: the default is the module
 	}
 	// A package of the same monorepo is known by a name that only its manifest holds.
-	if from.Language.Family == "js" && !catalog.IsLibrary(imported.Module) && (files != nil || strings.ContainsAny(imported.Module[:min(1, len(imported.Module))], "@~#$")) {
+	// One of the repository's may also export its names in a way that only running it shows.
+	if !catalog.IsLibrary(imported.Module) && (files != nil || from.Language.Family == "js" && strings.ContainsAny(imported.Module[:min(1, len(imported.Module))], "@~#$")) {
 		if target := r.defined(from, imported.Name, imported.Module); target.Found() {
 			return target
 		}
