@@ -1,0 +1,18 @@
+#!/bin/sh
+# Runs make with the given targets as a newcomer would: in a fresh clone of HEAD, under a path with a space,
+# with an empty home, and with only Go, make, git and basic POSIX utilities on the PATH.
+set -eu
+cd "$(dirname "$0")/.."
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/bin" "$scratch/home"
+ln -s "$(go env GOROOT)/bin/go" "$scratch/bin/"
+for program in make git sh cat chmod cp env grep ln mkdir mv readlink rm sed sleep uname; do
+	ln -s "$(command -v "$program")" "$scratch/bin/"
+done
+git clone --quiet . "$scratch/a clone"
+
+# Go keeps its settings and caches, which only spare it downloads and compiling.
+GOENV=$(go env GOENV) GOCACHE=$(go env GOCACHE) GOPATH=$(go env GOPATH) HOME=$scratch/home PATH=$scratch/bin \
+	make -C "$scratch/a clone" "$@"
