@@ -8,7 +8,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/bin" "$scratch/home"
 ln -s "$(go env GOROOT)/bin/go" "$scratch/bin/"
-for program in make git sh cat chmod cp env grep ln mkdir mv readlink rm sed sleep uname; do
+for program in make git sh awk basename cat chmod cmp cp cut date diff dirname env find grep head ln ls mkdir mv \
+	readlink rm sed sleep sort tail touch tr uname wc; do
 	ln -s "$(command -v "$program")" "$scratch/bin/"
 done
 git clone --quiet . "$scratch/a clone"
