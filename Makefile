@@ -5,7 +5,7 @@ E2E_MODULES := $(patsubst %/package.json,%/node_modules,$(wildcard test/*/packag
 
 show = printf '\n$$ evals %s\n' '$(1)' && cd build/demo && ../../$(EVALS) $(1)
 
-.PHONY: build demo test e2e lint release-binaries dist verify-dist
+.PHONY: build demo test e2e test-installs lint release-binaries dist verify-dist archives
 
 build:
 	go build -trimpath -o $(EVALS) ./cmd/evals
@@ -27,7 +27,12 @@ test:
 
 # Needs Node.js, Python 3, Chromium and actionlint.
 e2e: build $(E2E_MODULES)
-	go test -trimpath -tags e2e -count=1 ./test/...
+	go test -trimpath -tags e2e -count=1 -skip '^TestInstallFrom' ./test/...
+
+# Installs the binaries in libexec/ each way that docs/install.md shows. Needs Node.js.
+# It also runs the arm64 one if qemu-aarch64 is on the PATH, and the Windows one if EVALS_WINE names a Wine.
+test-installs: build test/host/node_modules
+	go test -trimpath -tags e2e -count=1 -v -run '^TestInstallFrom' ./test/packaging
 
 # Needs golangci-lint, shellcheck and Node.js.
 lint: viewer_template/node_modules
@@ -49,3 +54,6 @@ dist: release-binaries
 verify-dist: release-binaries
 	@diff -r build/libexec libexec || { echo "libexec/ is not what this source builds; run 'make dist'" >&2; exit 1; }
 	@echo "libexec/ matches the source byte for byte"
+
+archives:
+	scripts/archives.sh

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds the five shipped binaries into build/libexec, the same bytes on any machine.
-# A plain build is about 19 MB. Three things bring it under the limit; docs/architecture.md has the figures.
+# Three things bring a plain build under the limit; docs/architecture.md has the figures.
 set -eu
 cd "$(dirname "$0")/.."
 

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package packaging tests the launchers in bin/, with scripts standing in for the binaries.
+// Package packaging tests the launchers in bin/, with scripts standing in for the binaries, and each way to install.
 package packaging
 
 import (
