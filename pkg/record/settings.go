@@ -10,6 +10,17 @@ import (
 	"evals/pkg/scan/repofiles"
 )
 
+// Product is the files that a command run here may load: its repository's or, outside one, this folder's.
+func Product() fs.FS {
+	home, _ := os.UserHomeDir() // a repository there holds settings, not a product
+	for folder, _ := os.Getwd(); folder != filepath.Dir(folder) && folder != home; folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+			return os.DirFS(folder)
+		}
+	}
+	return os.DirFS(".")
+}
+
 // variablesInFiles maps each variable that may get a value when the environment has none to the file that gives it.
 func variablesInFiles(dir fs.FS) map[string]string {
 	isDotenv := regexp.MustCompile(`(^|/)\.env[^/]*$|\.env$`)

@@ -87,6 +87,17 @@ func TestADotenvFileAboveOrInAPipeIsNotOverridden(t *testing.T) {
 	}
 }
 
+func TestSourceElsewhereInTheRepositoryIsRead(t *testing.T) {
+	root := t.TempDir()
+	must(t, os.CopyFS(root, fstest.MapFS{
+		".git": {}, "apps/bot/main.py": {}, "lib/llm.py": {Data: []byte(`url = os.getenv("OPENAI_BASE_URL") or GATEWAY`)},
+	}))
+	t.Chdir(root + "/apps/bot")
+	if upstreams, hidden, _ := Upstreams(environment(), Product()); len(hidden) != 1 || strings.HasPrefix(upstreams[0].Variable, "OPENAI") {
+		t.Errorf("redirected %v, and not %v", upstreams, hidden)
+	}
+}
+
 func TestAnthropicsOwnAddressGetsTheVersionThatTheAISDKOmits(t *testing.T) {
 	for _, c := range [][3]string{
 		{anthropicURL, "/messages", anthropicURL + "/v1/messages"},

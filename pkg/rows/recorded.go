@@ -53,6 +53,8 @@ func Recorded(c *call.Call) *Item {
 	switch {
 	case c.RedactionState == call.Redacted || ingest.Blanked(c):
 		item.Skip = "the content was redacted"
+	case c.Cut():
+		item.Skip = "the exporter shortened it"
 	case silent && c.Failed:
 		item.Skip = "the call failed"
 	// An empty reply to a recorded question is the product's doing, and is graded.

@@ -34,6 +34,11 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 			return
 		}
 	}
+	for range set.UnknownRecords() { // shown, but no cause for doubt: an application's own log lines are such
+		if !yield(&Item{Skip: "it is JSON of no known layout"}, nil) {
+			return
+		}
+	}
 	// Among traces, a table with other columns would pass for a list of span names.
 	if len(set.Names) > 0 && !yield(&Item{Skip: fmt.Sprintf("a file with the line %.200q holds neither traces nor rows", set.Names[0].Name), Unreadable: true}, nil) {
 		return

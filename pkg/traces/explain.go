@@ -33,6 +33,9 @@ func (o *otherRecords) add(more otherRecords) {
 	}
 }
 
+// UnknownRecords counts the JSON records that are of no known layout.
+func (s *Set) UnknownRecords() int { return s.other.unknown }
+
 // NameCount is how many spans have a name.
 type NameCount struct {
 	Name  string `json:"name"`

@@ -56,7 +56,7 @@ func (o *options) run(env *cli.Env, args []string) error {
 	if _, err := exec.LookPath(args[0]); err != nil {
 		return cli.Fail(cli.BadInput, err)
 	}
-	upstreams, hidden, err := record.Upstreams(env.Getenv, os.DirFS("."))
+	upstreams, hidden, err := record.Upstreams(env.Getenv, record.Product())
 	if err != nil {
 		return cli.Fail(cli.BadInput, err)
 	}

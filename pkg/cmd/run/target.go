@@ -69,7 +69,7 @@ func (t *targetFlags) prepare(env *cli.Env, b *bundle.Bundle, files []string, gr
 	}
 	var hidden []record.Hidden
 	o.Getenv = env.Getenv
-	o.Upstreams, hidden, err = record.Upstreams(env.Getenv, os.DirFS("."))
+	o.Upstreams, hidden, err = record.Upstreams(env.Getenv, record.Product())
 	for _, h := range hidden {
 		fmt.Fprintf(env.Stderr, "warning: %s is set only in %q, so calls to it are not captured; export it\n", h.Variable, h.File)
 	}

@@ -3,6 +3,8 @@ package desktop
 
 import (
 	"fmt"
+	"net/url"
+	"path"
 	"path/filepath"
 	"runtime"
 	"time"
@@ -19,13 +21,12 @@ func Open(env *cli.Env, page string) {
 	if noDisplay || env.Getenv("SSH_CONNECTION") != "" || env.Getenv("CI") != "" {
 		return
 	}
-	open := browser.OpenURL
-	if filepath.IsAbs(page) {
-		open = browser.OpenFile
+	if filepath.IsAbs(page) { // browser.OpenFile would leave a # or % in the path unescaped
+		page = (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(page))}).String()
 	}
 	browser.Stdout, browser.Stderr = nil, nil
 	opened := make(chan error, 1)
-	go func() { opened <- open(page) }()
+	go func() { opened <- browser.OpenURL(page) }()
 	select {
 	case err := <-opened:
 		if err != nil {
