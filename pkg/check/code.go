@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"evals/pkg/yamldoc"
 )
 
 type block struct{ language, code string }
@@ -119,4 +121,16 @@ func (e *evaluation) findJSON(text string) any {
 		}
 		at += max(read, 1)
 	}
+}
+
+func (e *evaluation) parseYAML(text string) any {
+	const stepsPerByte = 50
+	e.spend(stepsPerByte * len(text))
+	root, err := yamldoc.ParseValue("", []byte(text))
+	if err != nil {
+		return nil
+	}
+	encoded := yamldoc.AppendJSON(nil, root)
+	e.spend(textSteps * len(encoded)) // aliases may have made it longer
+	return parseJSON(string(encoded))
 }

@@ -108,7 +108,7 @@ func hint(problem string) string {
 	switch {
 	case has("invalid char escape"):
 		return "; write a regular expression between backticks: `\\d+`"
-	case has("unexpected token EOF"):
+	case has("unexpected token EOF") || has("literal not terminated"):
 		return `; if it was cut off at a " #", YAML took the rest for a comment: put the check in a | block`
 	case has(`Operator("contains")`) || has(`Operator("matches")`) || has(`Operator("startsWith")`) || has(`Operator("endsWith")`):
 		return `; it is an operator: output contains "x"`

@@ -79,6 +79,12 @@ func functions() []function {
 		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
 		ofText("packages(code)", "the packages that it needs installed: not relative, not the standard library", packages),
 		ofText("parseJSON(s)", "the value if all of s is JSON, else nil", parseJSON),
+		{
+			"parseYAML(s)", "the value if all of s is one YAML document, else nil", []any{new(func(string) any)},
+			func(s *Subject, a []any) any {
+				return remember(&s.evaluation, question{"parseYAML", textOf(a[0]), nil}, func() any { return s.parseYAML(s.text(a[0])) })
+			},
+		},
 		{ // that of expr escapes & < and >, which cuts the links in it
 			"toJSON(x)", "x as compact JSON", []any{new(func(any) string)},
 			func(s *Subject, a []any) any { s.weigh(a[0]); return asJSON(a[0]) },

@@ -26,6 +26,8 @@ func TestFunctions(t *testing.T) {
 		{`markdown(output)`, "## A\n- **b**\n> [c](./d) `e`", `["heading","bold","list","quote","link","code"]`},
 		{`markdown(output)`, "#1 pick: 2 * 3 * 4, a**2, snake_case_name, __init__.py [12](new) a | b\n\n-5 degrees", `[]`},
 		{`markdown(output)`, "```\n# not a heading\n```", `["code"]`},
+		{`parseYAML(unfence(output))`, "Here:\n```yaml\n- name: |\n    Flow\n  files:\n    - 0 # a.py\n```", `[{"name":"Flow\n","files":[0]}]`},
+		{`parseYAML(output)`, "- name: Flow: the core\n  files: [0]", `null`},
 		{`normalize(output)`, " Héllo,\n**World**! ", `"héllo world"`},
 		{`words(output)`, "- Don't pay $1,200.50—ever. 你好", `["Don't","pay","1,200.50","ever","你","好"]`},
 		{`sentences(output)`, "Dr. Li paid 3.5 dollars, e.g. today. \"Really?\" Yes!\n1. Open it\n---\n好。行。", `["Dr. Li paid 3.5 dollars, e.g. today.","\"Really?\"","Yes!","Open it","好。","行。"]`},

@@ -39,7 +39,7 @@ func (in *intake) gaps(graders []*results.Grader, sitesChosen bool) (gaps []stri
 	if empty := slices.DeleteFunc(slices.Clone(starved), func(site string) bool { return in.empty[site] == 0 }); len(empty) > 0 {
 		gaps = append(gaps, fmt.Sprintf("every call of %s failed or lacks its content. Record calls with content, or leave it out with --site", named(empty)))
 	}
-	const edited = "If a prompt has changed, put the new one in its site's system_prompt, in " + bundle.SitesDir + "; "
+	const edited = "If a prompt has changed, put the new one in its site's system_prompt or user_prompt, in " + bundle.SitesDir + "; "
 	if alike, calls := in.resembled(gated); calls > 0 {
 		gaps = append(gaps, fmt.Sprintf("%s matched no site, but had much of the prompt of %s. "+edited+
 			"if another feature made the calls, evals ingest gives it a site", phrase.Count(calls, "call"), named(alike)))

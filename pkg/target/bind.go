@@ -2,6 +2,7 @@ package target
 
 import (
 	"slices"
+	"strings"
 
 	"evals/pkg/bundle"
 	"evals/pkg/call"
@@ -46,13 +47,38 @@ func claimsOf(b *bundle.Bundle, attempts []*Attempt) map[string][]string {
 		if a.Err != nil || len(unbound) == 0 || len(missing) != 1 {
 			continue
 		}
-		unknown := rows.Instructions(&unbound[0].Row)
-		alike := !slices.ContainsFunc(unbound, func(c *call.Call) bool { return rows.Instructions(&c.Row) != unknown })
-		if alike && !slices.Contains(claims[unknown], missing[0]) {
-			claims[unknown] = append(claims[unknown], missing[0])
+		if slices.ContainsFunc(unbound, func(c *call.Call) bool { return !samePrompt(c, unbound[0]) }) {
+			continue
+		}
+		for _, c := range unbound {
+			if unknown := rows.Instructions(&c.Row); !slices.Contains(claims[unknown], missing[0]) {
+				claims[unknown] = append(claims[unknown], missing[0])
+			}
 		}
 	}
 	return claims
+}
+
+// samePrompt compares system prompts or else, since data stands among the instructions, asks that half the lines be shared.
+func samePrompt(a, b *call.Call) bool {
+	if a.System+b.System != "" {
+		return a.System == b.System
+	}
+	linesOf := func(c *call.Call) map[string]bool {
+		lines := map[string]bool{}
+		for line := range strings.Lines(rows.Instructions(&c.Row)) {
+			lines[strings.TrimSpace(line)] = true
+		}
+		delete(lines, "")
+		return lines
+	}
+	ours, theirs, shared := linesOf(a), linesOf(b), 0
+	for line := range ours {
+		if theirs[line] {
+			shared++
+		}
+	}
+	return shared == len(ours) && shared == len(theirs) || shared > 1 && 2*shared >= min(len(ours), len(theirs))
 }
 
 func (a *Attempt) unbound() []*call.Call { return a.callsOf("") }

@@ -86,7 +86,7 @@ func (a *Attempt) shortfall(b *bundle.Bundle, items []*rows.Item) error {
 	}
 	switch missing, unbound := strings.Join(a.missing(b), ", "), len(a.unbound()); {
 	case missing != "" && unbound > 0:
-		return fmt.Errorf("no call can be told to be from %s, and %d matched no site; put each changed prompt in its site's system_prompt, in %s",
+		return fmt.Errorf("no call can be told to be from %s, and %d matched no site; put each changed prompt in its site's system_prompt or user_prompt, in %s",
 			missing, unbound, bundle.SitesDir)
 	case missing != "":
 		return fmt.Errorf("the target never called %s, only %s", missing, strings.Join(calledSites(a.Calls), ", "))

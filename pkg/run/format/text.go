@@ -77,7 +77,16 @@ func Text(r *results.Run) string {
 	for _, g := range graders {
 		width = max(width, len(name(g)))
 	}
+	told := map[[2]string]bool{}
 	for _, g := range graders {
+		if e := g.Example; e != nil && e.Verdict == results.Error { // a row that is at fault is so for all its graders
+			if key := [2]string{e.RowID, e.Reason}; told[key] {
+				brief := *g
+				brief.Example, g = nil, &brief
+			} else {
+				told[key] = true
+			}
+		}
 		word := status(g)
 		if g.Policy == results.Block && (g.Fail > 0 || g.Error > 0) {
 			word = strings.ToUpper(word)

@@ -101,7 +101,9 @@ func details(g *results.Grader) []detail {
 		if e.Input != "" {
 			lines = append(lines, detail{"input", e.Input})
 		}
-		lines = append(lines, detail{"output", cmp.Or(e.Output, "(empty)")})
+		if e.Output != "" || e.Verdict == results.Fail {
+			lines = append(lines, detail{"output", cmp.Or(e.Output, "(empty)")})
+		}
 	}
 	return lines
 }

@@ -5,7 +5,7 @@ import "strings"
 // Literal is one string of a file, on the lines First to Last.
 type Literal struct {
 	First, Last int
-	// Text is all its words, with those of strings inside its slots. Pattern has {name} for each slot that holds no prose.
+	// Text is all its words, with those of strings inside its slots. Pattern has {name} for each slot, and then any prose that it may give.
 	Text, Pattern string
 }
 
@@ -19,9 +19,10 @@ func (f *File) Literals() (literals []Literal) {
 		first, end, slotEnd := f.Line(at), f.Next(at), 0
 		for ; at < end; at++ {
 			switch kind := f.Kind(at); {
-			case kind == Slot && at >= slotEnd && !f.holdsProse(at):
-				pattern.WriteString("{" + f.slotName(at) + "}")
-				slotEnd = f.Next(at)
+			case kind == Slot && at >= slotEnd:
+				if pattern.WriteString("{" + f.slotName(at) + "}"); !f.holdsProse(at) {
+					slotEnd = f.Next(at)
+				}
 			case kind == Text:
 				if text.WriteString(f.Value(at)); at >= slotEnd {
 					pattern.WriteString(f.Value(at))
@@ -49,7 +50,7 @@ func (f *File) holdsProse(slot int) bool {
 func (f *File) slotName(slot int) string {
 	name := "value"
 	for at := slot + 1; f.Kind(at) == Name; at += 2 {
-		if at > slot+1 && f.Value(at+1) == "(" {
+		if at > slot+1 && (f.Value(at+1) == "(" || f.Value(at) == "length") {
 			break
 		}
 		if name = f.Value(at); f.Kind(at+1) != Operator || f.Value(at+1) != "." {

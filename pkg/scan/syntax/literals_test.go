@@ -13,7 +13,7 @@ func TestAPatternNamesItsSlots(t *testing.T) {
 func TestAPatternKeepsOptionalParagraphs(t *testing.T) {
 	const source = "const prompt = `Fix ${files.join(', ')}.${tests.length ? ` Follow these tests: <tests>${tests}</tests>` : ''}`"
 	literals := Parse("a.ts", LanguageOf("a.ts"), source).Literals()
-	if want := "Fix {files}. Follow these tests: <tests>{tests}</tests>"; len(literals) != 1 || literals[0].Pattern != want {
+	if want := "Fix {files}.{tests} Follow these tests: <tests>{tests}</tests>"; len(literals) != 1 || literals[0].Pattern != want {
 		t.Errorf("got %+v, want %q", literals, want)
 	}
 }
