@@ -44,7 +44,8 @@ func simpleCommands(line string) [][]string {
 	for _, word := range shellWord.FindAllString(line, -1) {
 		if strings.HasPrefix(word, "#") {
 			break
-		} else if separator.MatchString(word) {
+		}
+		if separator.MatchString(word) {
 			commands = append(commands, nil)
 		} else {
 			last := &commands[len(commands)-1]

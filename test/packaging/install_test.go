@@ -94,12 +94,13 @@ func TestInstallFromAnArchive(t *testing.T) {
 		return into.path(name)
 	}
 
-	var checksums string
+	var sums strings.Builder
 	for _, ending := range []string{"darwin-amd64.tar.gz", "darwin-arm64.tar.gz", "linux-amd64.tar.gz", "linux-arm64.tar.gz", "windows-amd64.zip"} {
 		data, err := os.ReadFile(archive(ending))
 		origin.must(err)
-		checksums += fmt.Sprintf("%x  %s-%s\n", sha256.Sum256(data), name, ending)
+		fmt.Fprintf(&sums, "%x  %s-%s\n", sha256.Sum256(data), name, ending)
 	}
+	checksums := sums.String()
 	if got := origin.read("build/archives/checksums.txt"); got != checksums {
 		t.Errorf("checksums.txt:\n%swant:\n%s", got, checksums)
 	}
