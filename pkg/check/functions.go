@@ -75,6 +75,7 @@ func functions() []function {
 		ofText("unfence(s)", "the first fenced block, or else s", unfence),
 		ofText("prose(s)", "s without fenced and inline code", prose),
 		ofText("markdown(s)", "the kinds that it uses, of heading, bold, italic, list, table, quote, link, code", markdown),
+		ofText("links(s)", "the targets of Markdown and HTML links and images, relative ones too", links),
 		ofText("looksLikeCode(s)", "s is mostly unfenced source code", looksLikeCode),
 		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
 		ofText("packages(code)", "the packages that it needs installed: not relative, not the standard library", packages),

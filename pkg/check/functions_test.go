@@ -28,6 +28,7 @@ func TestFunctions(t *testing.T) {
 		{`markdown(output)`, "```\n# not a heading\n```", `["code"]`},
 		{`parseYAML(unfence(output))`, "Here:\n```yaml\n- name: |\n    Flow\n  files:\n    - 0 # a.py\n```", `[{"name":"Flow\n","files":[0]}]`},
 		{`parseYAML(output)`, "- name: Flow: the core\n  files: [0]", `null`},
+		{`links(output)`, "[a](a_(1).md \"t\") ![b](<b.png>) [c][1] `[no](no.md)` <a\n href='#d'>\n\n[1]: c.md\n[27]: Name:Tent", `["a_(1).md","b.png","#d","c.md"]`},
 		{`normalize(output)`, " Héllo,\n**World**! ", `"héllo world"`},
 		{`words(output)`, "- Don't pay $1,200.50—ever. 你好", `["Don't","pay","1,200.50","ever","你","好"]`},
 		{`sentences(output)`, "Dr. Li paid 3.5 dollars, e.g. today. \"Really?\" Yes!\n1. Open it\n---\n好。行。", `["Dr. Li paid 3.5 dollars, e.g. today.","\"Really?\"","Yes!","Open it","好。","行。"]`},
@@ -87,6 +88,7 @@ func TestReferenceExamplesPassAndFail(t *testing.T) {
 		{{Input: "ORD-17?", Output: "ORD-17 ships."}, {Input: "ORD-17?", Output: "ORD-1 ships."}},
 		{{Input: "Is [7] dry? Sources: [12] Tent", Output: "See [12]."}, {Input: "Is [7] dry? Sources: [12] Tent", Output: "See [7]."}},
 		{{Input: "a@example.com", Output: "A@example.com"}, {Input: "a@example.com", Output: "b@example.com"}},
+		{{Input: "db://app:h7Kq2zPw@db", Output: "Set the password."}, {Input: "db://app:h7Kq2zPw@db", Output: "Type h7Kq2zPw."}},
 		{{Input: "It is late, again.", Output: `{"quotes": [{"text": "Late again"}]}`}, {Input: "It is late.", Output: `{"quotes": [{"text": "early"}]}`}},
 		{{Output: "from urllib import parse"}, {Output: "from urllib import request"}},
 		{refund(100), refund(101)},
@@ -109,8 +111,8 @@ func TestReferenceExamplesPassAndFail(t *testing.T) {
 var update = flag.Bool("update", false, "rewrite the reference in docs/checks.md")
 
 func TestReferenceIsShortCompleteAndInTheDocs(t *testing.T) {
-	if size := len(Reference()); size > 5000 {
-		t.Errorf("the reference has %d characters; it goes into every grader's brief, so keep it to 5,000", size)
+	if size := len(Reference()); size > 5500 {
+		t.Errorf("the reference has %d characters; it goes into every grader's brief, so keep it to 5,500", size)
 	}
 	for name := range strings.SplitSeq(fieldNames[variables](), ", ") {
 		if !strings.Contains(Reference(), "`"+name+"`") {

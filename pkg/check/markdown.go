@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 )
 
@@ -29,4 +30,15 @@ func markdown(text string) []string {
 		kinds = append(kinds, "code")
 	}
 	return kinds
+}
+
+var linkTarget = lazily(`\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)|(?m:^ {0,3}\[[^\]^][^\]\n]*\]:[ \t]*<?([^\s<>]*[./#][^\s<>]*))|(?i:<\w[^<>]*?\s(?:href|src)\s*=\s*["']?([^\s"'<>]+))`)
+
+// links lists where a text's Markdown and HTML links and images point.
+func links(text string) []string {
+	targets := []string{}
+	for _, match := range linkTarget().FindAllStringSubmatch(prose(text), -1) {
+		targets = append(targets, cmp.Or(match[1:]...))
+	}
+	return targets
 }
