@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 name=evals-$(git show HEAD:plugin.json | sed -n 's/^ *"version": "\(.*\)".*/\1/p')
-platforms=$(git ls-tree --name-only HEAD:libexec)
+platforms=$(git ls-tree -d --name-only HEAD:libexec)
 
 rm -rf build/archives
 mkdir -p build/archives

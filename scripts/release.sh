@@ -88,3 +88,18 @@ for platform in $platforms; do
 		exit 1
 	fi
 done
+
+# The libraries' licences ask that their notices go with a binary.
+{
+	echo "These binaries hold the Go runtime and the libraries below. scripts/release.sh lists our changes to expr and gojsonschema."
+	printf '\n==== Go\n\n'
+	cat "$(go env GOROOT)/LICENSE"
+	for platform in $platforms; do
+		GOOS=${platform%-*} go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}' ./cmd/evals
+	done | LC_ALL=C sort -u | while read -r module; do
+		printf '\n==== %s\n\n' "$module"
+		find "$(go list -m -f '{{.Dir}}' "$module")" -maxdepth 1 \( -name 'LICENSE*' -o -name 'NOTICE*' \) | LC_ALL=C sort | while read -r file; do
+			cat "$file"
+		done
+	done
+} >build/libexec/NOTICES.txt

@@ -88,7 +88,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 	untar := func(t *testing.T, platform string) string {
 		into := newFolder(t)
 		into.run("tar", "-xzf", archive(platform+".tar.gz"))
-		if binaries, _ := os.ReadDir(into.path(name + "/libexec")); len(binaries) != 1 {
+		if binaries, _ := filepath.Glob(into.path(name + "/libexec/*/evals*")); len(binaries) != 1 {
 			t.Errorf("binaries in the archive: %v", binaries)
 		}
 		return into.path(name)
