@@ -205,6 +205,16 @@ func TestCitedTextIsWatchedBesideWhatTheScannerFollows(t *testing.T) {
 	s.expect(source("small", "large"), "tag(prompt)")
 }
 
+func TestCitedCodeIsWatchedApartFromItsFile(t *testing.T) {
+	const agents = "OTHER = 'A prompt of another agent.'\ndesk.handoffs = [\n    refunds,\n    seats\n]\n"
+	s := suite{t, t.TempDir()}
+	site := &bundle.Site{ID: "desk", FileHint: "app.swift"}
+	site.PromptSources = []string{"agents.py:2-5"}
+	s.add(scanned(t, files{"agents.py": agents}), site)
+	s.expect(files{"agents.py": strings.NewReplacer("another", "some other", "seats", "seats,").Replace(agents)}, "")
+	s.expect(files{"agents.py": strings.Replace(agents, "seats", "bags", 1)}, "desk(prompt)")
+}
+
 func TestAChangeIsQuotedAtItsLine(t *testing.T) {
 	const before = "Be kind.\n\nCite each fact.\nUse no tables.\nAsk about {topic} first."
 	for now, want := range map[string]string{

@@ -5,10 +5,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"evals/pkg/bundle"
 	"evals/pkg/scan/syntax"
 )
+
+// maxWatchedLines keeps a wide citation from filling a site's file with digests.
+const maxWatchedLines = 40
 
 // minWatched is the length below which a string is more likely a key than a prompt.
 const minWatched = 20
@@ -26,7 +30,7 @@ func (r *Result) TextAt(file string, line int) (bundle.WatchedText, bool) {
 }
 
 // TextsAt fingerprints what someone has cited and the followed passages leave out: the strings on
-// those lines, or a lone line such as a setting, or else the whole file. first is 0 for the whole file.
+// those lines, or else the lines of code or the lone setting themselves, or else the whole file. first is 0 for the whole file.
 func (r *Result) TextsAt(file string, first, last int, followed []Passage) (texts []bundle.WatchedText) {
 	whole, literals := r.textsIn(file)
 	isFollowed := func(first, last int) bool {
@@ -48,18 +52,24 @@ func (r *Result) TextsAt(file string, first, last int, followed []Passage) (text
 	}
 	switch lines := r.lineDigests(file); {
 	case holdsStrings || whole == "" && first == 0 || isFollowed(first, last):
-	case first == last && 1 < first && first <= len(lines) && lines[first-1] != "":
-		texts = append(texts, bundle.WatchedText{File: file, Line: first, Digest: lines[first-1]})
+	case first > 0 && syntax.LanguageOf(file) != nil, first > 1 && first == last:
+		for line := first; line <= min(last, len(lines), first+maxWatchedLines); line++ {
+			if lines[line-1] != "" {
+				texts = append(texts, bundle.WatchedText{File: file, Line: line, Digest: lines[line-1]})
+			}
+		}
 	case whole != "" && !partlyFollowed:
 		texts = append(texts, bundle.WatchedText{File: file, Digest: whole})
 	}
 	return texts
 }
 
+// lineDigests leaves out quotes and punctuation, which a formatter may change.
 func (r *Result) lineDigests(file string) (digests []string) {
 	if r.project.Has(file) {
 		for line := range strings.Lines(r.project.Text(file)) {
-			digests = append(digests, digest(line, 12))
+			words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+			digests = append(digests, digest(strings.Join(words, "."), 12))
 		}
 	}
 	return digests

@@ -44,7 +44,11 @@ func (d *draft) promptAt(where place) string {
 	if language := syntax.LanguageOf(where.file); language != nil {
 		for _, literal := range syntax.Parse(where.file, language, strings.Join(all, "\n")).Literals() {
 			if where.first <= literal.First && literal.First <= where.last && strings.Contains(literal.Pattern, " ") {
-				texts = append(texts, literal.Pattern)
+				if last := len(texts) - 1; last >= 0 && strings.TrimRight(texts[last], " \n") != texts[last] {
+					texts[last] += literal.Pattern // one text, written in pieces
+				} else {
+					texts = append(texts, literal.Pattern)
+				}
 			}
 		}
 	}

@@ -58,6 +58,7 @@ type foundSite struct {
 	Site      bundle.Site `yaml:",inline"`
 	From      []string    `yaml:"from"`
 	MultiTurn bool        `yaml:"multi_turn"`
+	UserAt    []string    `yaml:"user_at"`
 }
 
 var siteIDPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`) })
@@ -212,6 +213,8 @@ func (e *engine) confirm(f *foundSite, source *scan.Result, split bool) {
 	if watch {
 		drift.Watch(site, source)
 	}
-	site.UserPrompt = cmp.Or(found.UserPrompt, site.UserPrompt)
+	if f.UserAt != nil { // an empty list says that there is no template
+		site.UserPrompt = found.UserPrompt
+	}
 	e.try(e.tx.Put(site))
 }

@@ -7,6 +7,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/coverage"
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 )
 
@@ -19,6 +20,7 @@ func (e *engine) briefSite(t task, out *briefing) {
 	out.owner(t.Owner)
 	_, force := e.redo(t)
 	out.readyMadeChecks(t.Owner)
+	out.bugsElsewhere(t.Owner)
 	out.settled(t.Owner, force)
 	out.facts("Dimensions from an earlier run; keep the name of each that still holds",
 		project(e.b.DimensionsOf(t.Owner), func(d *bundle.Dimension) string { return d.Name + ": " + d.Description }))
@@ -36,6 +38,15 @@ func (b *briefing) packThemes() {
 			b.facts("The answers for this product", answers)
 		}
 	}
+}
+
+func (b *briefing) bugsElsewhere(site string) {
+	const most = 20
+	var bugs []string
+	for _, other := range filter(b.order(), func(s *bundle.Site) bool { return s.ID != site }) {
+		bugs = append(bugs, project(other.ProductBugs, func(bug bundle.ProductBug) string { return phrase.Clip(phrase.Line(bug.Summary), 140) })...)
+	}
+	b.facts("Product bugs that other sites have reported; do not repeat them", bugs[:min(len(bugs), most)])
 }
 
 // invariants lists those that concern a site.
