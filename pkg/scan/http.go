@@ -110,7 +110,7 @@ func modelEndpoint(text string, facts *flow.Facts, source string) (provider stri
 	var addresses []string
 	for field := range strings.FieldsSeq(text) {
 		if strings.ContainsAny(field, "/:") && !strings.HasPrefix(field, "application/") {
-			addresses = append(addresses, field)
+			addresses = append(addresses, strings.TrimSuffix(field, "/"))
 		} else if field == "completions" || field == "responses" { // a path that a helper adds to its base
 			addresses = append(addresses, "/"+field)
 		}

@@ -42,7 +42,8 @@ func (m *matcher) matches(r rule) bool {
 		return hasReceiver && m.endsWith(r.path)
 	case byRequest:
 		return hasReceiver && m.endsWith(r.path) && (m.comesFrom(r.library) ||
-			(m.walked().HasKey("model") || m.walked().Models != nil) && m.walked().HasKey("messages", "input", "prompt", "maxtokens", "maxoutputtokens") ||
+			(m.walked().HasKey("model") || m.walked().Models != nil) && m.walked().HasKey("messages", "input", "prompt", "maxtokens", "maxoutputtokens") &&
+				!isInterface(m.traced(), m.last().Name) ||
 			m.importsLibrary(r.library) && m.traced().Makers == nil && m.walked().Keys == nil && strings.Contains(r.path, "."))
 	case byImport:
 		return r.library.Provides(m.target.Module) && (!hasReceiver && !strings.Contains(r.path, ".") ||

@@ -39,7 +39,7 @@ func askedParams(fn *syntax.Func) (forwards []flow.Forward) {
 // presumedRequests finds the functions that say that they ask a model, such as Llm.generate(prompt).
 func presumedRequests(f *syntax.File) (calls []*call) {
 	for _, fn := range f.Funcs {
-		if fn.Body.Empty() || !llmWords.In(fn.Name) && !llmWords.In(fn.Class) && !llmWords.In(path.Base(f.Path)) {
+		if fn.Body.Empty() || !llmWords.In(fn.Name) && !llmWords.In(fn.Class) && !llmWords.In(path.Base(f.Path)) && fn.Param("systemPrompt") == nil && fn.Param("system_prompt") == nil {
 			continue
 		}
 		if name := words.Split(fn.Name); len(name) > 1 && !words.List("send ask call").Has(name[0]) && madeThings.Has(name[len(name)-1]) {

@@ -72,6 +72,7 @@ var frameworks = []Library{
 		Calls: "generatecontent", Functions: "generatefromsingleprompt chains.call chains.run chains.predict",
 		Methods: "call", Types: "model llm", Receivers: "llm model",
 	},
+	{Families: "go", Marks: "fantasy", Modules: "charm.land/fantasy", Methods: "generate stream", Types: "newagent agent languagemodel", Receivers: "agent"},
 	{
 		Families: "go", Marks: "eino", Modules: "github.com/cloudwego/eino",
 		Methods: "generate stream", Types: "*chatmodel *agent", Receivers: "llm model agent cm",

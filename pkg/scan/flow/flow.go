@@ -254,7 +254,7 @@ func plainName(f *syntax.File, value syntax.Span) string {
 	return f.Word(value.To - 1)
 }
 
-const unspoken words.List = "cwd env headers stdout stderr signal timeout"
+const unspoken words.List = "cwd env headers stdout stderr signal timeout example examples usage long short help epilog"
 
 // keyedValue walks a value whose key suggests a role.
 func (w *Walker) keyedValue(a aim, key string, role Role, value syntax.Span) []Text {
