@@ -121,6 +121,9 @@ func spellsCall(content string, fn *syntax.Func) bool {
 // modelWords name an object through which a model is called.
 const modelWords words.List = "llm ai model provider chat gpt vendor completer"
 
+// everydayMethods have two words, and still say nothing of whose they are.
+const everydayMethods words.List = "sendmessage sendrequest handlemessage processmessage"
+
 // calls reports whether the call can reach the function.
 func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 	r := s.Resolver()
@@ -132,7 +135,7 @@ func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 				fn.Class == "" && fn.File.Language.IsRust() && callee.Body.Empty() && len(callee.Params) == len(fn.Params) // a macro implements the trait
 		})
 	}
-	distinct := len(words.Split(strings.TrimSuffix(fn.Name, "Async"))) > 1
+	distinct := len(words.Split(strings.TrimSuffix(fn.Name, "Async"))) > 1 && (fn.Class == "" || !everydayMethods.Has(words.Fold(fn.Name)))
 	if len(u.links) == 1 {
 		// A function that is handed in or taken from a hook keeps its name.
 		return distinct && target.Module == "" && (target.Bindings == nil || u.f.Language.Family == "js") && (fn.Class == "" || u.f.Language.ImplicitSelf)

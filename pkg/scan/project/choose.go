@@ -48,7 +48,7 @@ const (
 )
 
 const (
-	testFolders      words.List = "test tests __tests__ __mocks__ spec specs e2e testdata fixtures __fixtures__ cypress androidtest testfixtures mocks"
+	testFolders      words.List = "test tests __tests__ __mocks__ spec specs e2e testdata fixtures __fixtures__ cypress testfixtures mocks"
 	vendoredFolders  words.List = "node_modules vendor vendored third_party third-party thirdparty site-packages .venv venv bower_components .yarn pods"
 	generatedFolders words.List = "dist .next .nuxt .svelte-kit __generated__ generated .ipynb_checkpoints baml_client .tessary"
 )
@@ -134,6 +134,8 @@ func reasonOfFolder(folder string) string {
 			if name == "tests" || strings.HasPrefix(name, "__") && testFolders.Has(name) {
 				return Tests
 			}
+		case i > 0 && names[i-1] == "src" && strings.HasSuffix(strings.Split(folder, "/")[i], "Test"): // Gradle's source sets
+			return Tests
 		case testFolders.Has(name) || strings.HasSuffix(name, ".tests") || strings.HasSuffix(name, ".test") ||
 			strings.HasSuffix(name, "_tests") || strings.HasSuffix(name, "-tests") || strings.HasSuffix(name, ".unittests"):
 			return Tests
