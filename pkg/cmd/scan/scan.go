@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/heap"
 	"evals/pkg/phrase"
 	"evals/pkg/scan"
 )
@@ -32,6 +33,8 @@ func Command() *cli.Command {
 				if err != nil {
 					return err
 				}
+				// Most scans end before the first collection. A large one keeps its parsed files, so it collects often.
+				heap.Expect(150, 25)
 				result, err := scan.Scan(dir)
 				if err != nil {
 					return cli.Fail(cli.BadInput, err)

@@ -29,11 +29,12 @@ func (w *Walker) templateFiles(a aim, name string) []Text {
 		if isData && a.role != Schema && !NamesPrompt(file) && !a.loader && !slices.ContainsFunc(a.path, NamesPrompt) {
 			continue
 		}
-		content, line := w.resolver.Text(file), 1
-		if isData {
-			content, line = selectFrom(file, content, a.path)
+		if isData && w.resolver.Data(file) != nil {
+			content, line := selectFrom(w.resolver.Data(file), a.path)
+			texts = append(texts, Literal(a.role, content, file, line))
+		} else {
+			texts = append(texts, Literal(a.role, w.resolver.Text(file), file, 1))
 		}
-		texts = append(texts, Literal(a.role, content, file, line))
 	}
 	if strings.Contains(name, slotStart) && len(texts) > 1 {
 		w.Dispatch = append(w.Dispatch, "the prompt's file is chosen at run time: "+Text{Marked: name}.Shown())
@@ -96,12 +97,7 @@ func slotted(p *project.Project, from, folder, base string, isTemplate func(stri
 }
 
 // selectFrom gives the strings under the keys in a YAML or JSON file, so that its other entries and its layout do not count.
-func selectFrom(file, content string, keys []string) (text string, line int) {
-	doc, err := yamldoc.Parse(file, []byte(content))
-	if err != nil {
-		return content, 1
-	}
-	node := doc.Root
+func selectFrom(node *yaml.Node, keys []string) (text string, line int) {
 	for _, key := range keys {
 		inner := yamldoc.Get(node, key)
 		if inner == nil {

@@ -13,10 +13,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"gopkg.in/yaml.v3"
 	"sync/atomic"
 
 	"evals/pkg/scan/repofiles"
 	"evals/pkg/scan/syntax"
+	"evals/pkg/yamldoc"
 )
 
 // Project is a repository. Its methods are safe for several goroutines.
@@ -36,6 +39,7 @@ type Project struct {
 	definitions map[uint32][]*Source
 	seen        map[string]bool
 	modules     sync.Map // what an import means in a folder
+	data        sync.Map // the YAML and JSON files that have been parsed
 }
 
 // Source is a file that the scanner reads.
@@ -130,6 +134,17 @@ func (p *Project) Uses(word string) bool { return p.seen[word] }
 func (p *Project) Text(file string) string {
 	content, _ := p.read(file, nil)
 	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"), "\r", "\n")
+}
+
+// Data parses a YAML or JSON file, once. It gives nil for a broken one.
+func (p *Project) Data(file string) *yaml.Node {
+	parse, _ := p.data.LoadOrStore(file, sync.OnceValue(func() *yaml.Node {
+		if doc, err := yamldoc.Parse(file, []byte(p.Text(file))); err == nil {
+			return doc.Root
+		}
+		return nil
+	}))
+	return parse.(func() *yaml.Node)()
 }
 
 func (p *Project) onDisk(file string) string {
