@@ -156,7 +156,7 @@ func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
 	if len(origin.Makers) > 0 && origin.Classes == nil && origin.Makers[0].Module != "" && origin.Makers[0].Module != "typing" {
 		return false
 	}
-	if !distinct && lacksArguments(u, fn) {
+	if (!distinct || u.last().Args.Empty()) && lacksArguments(u, fn) {
 		return false
 	}
 	name := u.receiverName()
@@ -185,7 +185,8 @@ func lacksArguments(u use, fn *syntax.Func) bool {
 	if u.f.Language.Family == "js" || u.f.Language.Family == "ruby" || slices.ContainsFunc(given, func(item syntax.Span) bool { return u.f.Is(item.From, "*", "**", "...") }) {
 		return false
 	}
-	return len(fn.Params) > len(given) && fn.Params[len(given)].Default.Empty() && !fn.Params[len(given)].Rest && len(u.after) == 0
+	return len(fn.Params) > len(given) && (fn.Params[len(given)].Default.Empty() || u.f.Language.Name == "Java") &&
+		!fn.Params[len(given)].Rest && len(u.after) == 0
 }
 
 // walkCaller collects what a call gives for the parameters that the function passes on.

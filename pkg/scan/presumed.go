@@ -52,3 +52,18 @@ func presumedRequests(f *syntax.File) (calls []*call) {
 	}
 	return calls
 }
+
+// callableModel recognises Python's self.llm(messages), whatever class the object is of.
+func (s *scanner) callableModel(u use) *call {
+	f, last := u.f, u.last()
+	if f.Language.Family != "python" || last.Args.Empty() || len(u.links) > 2 || len(u.links) == 2 && !f.IsSelf(u.links[0].At) ||
+		last.Name != "llm" && (last.Name != "model" || !f.Is(last.Args.From, "prompt", "messages")) {
+		return nil
+	}
+	if target := s.Resolver().Lookup(f, u.links); target.Funcs != nil || target.Classes != nil || target.Module != "" {
+		return nil
+	}
+	found := newCall(u, SDK, "", s.walk(u))
+	found.viaHelper = true
+	return found
+}

@@ -98,7 +98,7 @@ type call struct {
 	declared *syntax.Func
 	// presumed says that only the declared function's name shows it to be a request.
 	presumed bool
-	// viaHelper says that the request is made through a function of the repository that takes any URL.
+	// viaHelper says that the request may be made through a function of the repository, such as one that takes any URL.
 	viaHelper bool
 	below     []*call
 	// above holds the callers of the function whose parameter this call passes on.
@@ -170,6 +170,9 @@ func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
 			continue
 		}
 		found := s.libraryCall(use)
+		if found == nil && traits&namesTopic != 0 {
+			found = s.callableModel(use)
+		}
 		if found == nil && traits&namesAgent != 0 {
 			found = s.agentCall(use)
 		}
