@@ -13,6 +13,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/heap"
 	scancmd "evals/pkg/cmd/scan"
 	"evals/pkg/drift"
 	"evals/pkg/drift/report"
@@ -71,6 +72,7 @@ func check(env *cli.Env, o options) error {
 	if _, err := os.Stat(filepath.Join(o.dir, bundle.PipelineDir)); err != nil {
 		return cli.Fail(cli.BadInput, fmt.Errorf("no bundle at %s; 'evals init' makes one", o.dir))
 	}
+	heap.ForScan()
 	result, err := scan.Scan(o.repo)
 	if err != nil {
 		return cli.Fail(cli.BadInput, err)

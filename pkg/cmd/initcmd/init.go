@@ -13,6 +13,7 @@ import (
 
 	"evals/pkg/bundle"
 	"evals/pkg/cli"
+	"evals/pkg/cmd/internal/heap"
 	scancmd "evals/pkg/cmd/scan"
 	"evals/pkg/drift/report"
 	"evals/pkg/finding"
@@ -42,6 +43,7 @@ func Command() *cli.Command {
 				if !flags.Changed("evals-dir") {
 					*dir = filepath.Join(repo, cli.DefaultEvalsDir)
 				}
+				heap.Expect(150, 100)
 				result, err := seed.Init(seed.Options{Repo: repo, Dir: *dir, Traces: *traceFiles, Stdin: env.Stdin})
 				if _, damaged := errors.AsType[finding.List](err); damaged || errors.Is(err, seed.ErrRepository) || errors.Is(err, traces.ErrInput) {
 					return cli.Fail(cli.BadInput, errors.New(phrase.Line(redact.Text(err.Error()))))

@@ -34,7 +34,7 @@ func Command() *cli.Command {
 					return err
 				}
 				// Most scans end before the first collection. A large one keeps its parsed files, so it collects often.
-				heap.Expect(150, 25)
+				heap.ForScan()
 				result, err := scan.Scan(dir)
 				if err != nil {
 					return cli.Fail(cli.BadInput, err)

@@ -112,6 +112,8 @@ func wordCount(text string) int {
 	count, dense, letters := 0, 0, 0
 	for _, r := range text {
 		switch {
+		case count+dense/2 >= plentyOfWords:
+			return plentyOfWords
 		case r >= 0x2E80 && unicode.IsLetter(r) || r >= 0xE00 && unicode.Is(unicode.Thai, r):
 			dense++
 		case unicode.IsLetter(r):

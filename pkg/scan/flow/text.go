@@ -43,6 +43,9 @@ func (t Text) Anonymous() string {
 	return text.String()
 }
 
+// plentyOfWords is above every threshold, so a long literal need not be counted to its end.
+const plentyOfWords = 50
+
 // Words counts the words that the source itself supplies.
 func (t Text) Words() (count int) {
 	for _, part := range t.Parts {

@@ -63,6 +63,10 @@ func IsConstructor(fn *syntax.Func) bool {
 
 // Constructions finds where a constructor is called: to make an instance, or by a subclass.
 func (p *Project) Constructions(constructor *syntax.Func) (calls []Arguments) {
+	if known, found := p.constructions.Load(constructor); found {
+		return known.([]Arguments)
+	}
+	defer func() { p.constructions.Store(constructor, calls) }()
 	class := constructor.Class
 	for _, f := range p.Holding(constructor.File.Language.Family, class) {
 		for at := range f.Tokens {

@@ -31,15 +31,16 @@ type Project struct {
 	// Unread counts the files in languages that the scanner does not know.
 	Unread map[string]int
 
-	files       []string // of any kind, outside the folders that are left out
-	byPath      map[string]*Source
-	byFolder    map[string][]*Source
-	byStem      map[string][]string // every file, by its name up to the first dot
-	folders     map[string][]string // by their last name
-	definitions map[uint32][]*Source
-	seen        map[string]bool
-	modules     sync.Map // what an import means in a folder
-	data        sync.Map // the YAML and JSON files that have been parsed
+	files         []string // of any kind, outside the folders that are left out
+	byPath        map[string]*Source
+	byFolder      map[string][]*Source
+	byStem        map[string][]string // every file, by its name up to the first dot
+	folders       map[string][]string // by their last name
+	definitions   map[uint32][]*Source
+	seen          map[string]bool
+	modules       sync.Map // what an import means in a folder
+	constructions sync.Map // by constructor
+	data          sync.Map // the YAML and JSON files that have been parsed
 }
 
 // Source is a file that the scanner reads.

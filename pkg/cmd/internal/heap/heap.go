@@ -9,6 +9,9 @@ import (
 // ForBundle suits a command that loads a whole bundle: collecting would take a fifth of its time and free little.
 func ForBundle() { Expect(100, 400) }
 
+// ForScan suits one that reads a repository, and has to stay within 300 MB.
+func ForScan() { Expect(150, 25) }
+
 // Expect puts off the first garbage collection until the heap is that large. Later ones follow laterPercent, as in GOGC.
 func Expect(megabytes, laterPercent int) {
 	const smallestHeapMB = 4 // which the runtime scales by the percentage
