@@ -38,10 +38,11 @@ func (s *Scanned) Fingerprints() []Fingerprint {
 	return append([]Fingerprint{*s.Fingerprint}, s.Merged...)
 }
 
-// WatchedText is a whole file, one of its lines, or the string that began there.
+// WatchedText is a whole file, or the statement or setting that began on a line. Name helps to find that again.
 type WatchedText struct {
 	File   string `yaml:"file" json:"file"`
 	Line   int    `yaml:"line" json:"line,omitempty"`
+	Name   string `yaml:"name" json:"name,omitempty"`
 	Digest string `yaml:"digest" json:"digest"`
 }
 

@@ -29,6 +29,8 @@ func TestFunctions(t *testing.T) {
 		{`parseYAML(unfence(output))`, "Here:\n```yaml\n- name: |\n    Flow\n  files:\n    - 0 # a.py\n```", `[{"name":"Flow\n","files":[0]}]`},
 		{`parseYAML(output)`, "- name: Flow: the core\n  files: [0]", `null`},
 		{`links(output)`, "[a](a_(1).md \"t\") ![b](<b.png>) [c][1] `[no](no.md)` <a\n href='#d'>\n\n[1]: c.md\n[27]: Name:Tent", `["a_(1).md","b.png","#d","c.md"]`},
+		{`links(output)`, `<https://example.com/x> <img alt="a>b" src=y.png>`, `["https://example.com/x","y.png"]`},
+		{`packages(output)`, "import os, \\\n  requests", `["requests"]`},
 		{`normalize(output)`, " Héllo,\n**World**! ", `"héllo world"`},
 		{`words(output)`, "- Don't pay $1,200.50—ever. 你好", `["Don't","pay","1,200.50","ever","你","好"]`},
 		{`sentences(output)`, "Dr. Li paid 3.5 dollars, e.g. today. \"Really?\" Yes!\n1. Open it\n---\n好。行。", `["Dr. Li paid 3.5 dollars, e.g. today.","\"Really?\"","Yes!","Open it","好。","行。"]`},

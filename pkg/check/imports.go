@@ -45,7 +45,7 @@ func modules(code string) (found []module) {
 		code = strings.Join(blocks, "\n")
 	}
 	code = notCode().ReplaceAllString(code, "")
-	for _, match := range pythonImport().FindAllStringSubmatch(strings.ReplaceAll(code, ";", "\n"), -1) {
+	for _, match := range pythonImport().FindAllStringSubmatch(strings.NewReplacer(";", "\n", "\\\n", " ", "\\\r\n", " ").Replace(code), -1) {
 		for name := range strings.SplitSeq(strings.Trim(match[2], "()"), ",") {
 			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
 			found = append(found, pythonModule(fmt.Sprintf("%.200s", strings.Trim(match[1]+"."+name, ".*")), strings.HasPrefix(match[1], ".")))

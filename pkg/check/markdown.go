@@ -32,7 +32,7 @@ func markdown(text string) []string {
 	return kinds
 }
 
-var linkTarget = lazily(`\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)|(?m:^ {0,3}\[[^\]^][^\]\n]*\]:[ \t]*<?([^\s<>]*[./#][^\s<>]*))|(?i:<\w[^<>]*?\s(?:href|src)\s*=\s*["']?([^\s"'<>]+))`)
+var linkTarget = lazily(`\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)|(?m:^ {0,3}\[[^\]^][^\]\n]*\]:[ \t]*<?([^\s<>]*[./#][^\s<>]*))|<(\w+:[^\s<>]+)>|(?i:<\w(?:[^<>"']|"[^"]*"|'[^']*')*?\s(?:href|src)\s*=\s*["']?([^\s"'<>]+))`)
 
 // links lists where a text's Markdown and HTML links and images point.
 func links(text string) []string {

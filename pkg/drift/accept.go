@@ -94,7 +94,7 @@ func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
 			text.File = holder
 		} else {
 			drifted = true
-			text, exists = result.TextAt(text.File, text.Line)
+			text, exists = result.Successor(text)
 		}
 		if exists {
 			texts = append(texts, text)

@@ -226,3 +226,48 @@ func TestAChangeIsQuotedAtItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsInsideWhatWasCited(t *testing.T) {
+	source := map[string]string{
+		"tools.py":  "TOOLS = [{\n  'name': 'refund',\n  'about': 'Pays an order back to its buyer.',\n  'maximum': 100,\n}]\nTEMP = 0.2\nLOG = 'Something that is only logged.'\n",
+		"rules.ts":  "export const RULES = [\n  'Be brief.',\n  'Name the order in every reply.',\n]\nconst ASK = `Ask for the\norder first.`\n",
+		"setup.yml": "draft:\n  model: large\nreply:\n  model: large\n  system: |\n    Be kind.\n\n    Be fair.\nport: 80\n",
+	}
+	for _, c := range []struct {
+		cited, from, to string
+		drifts          bool
+	}{
+		{"tools.py:1-5", "100", "9000", true},
+		{"tools.py:1-5", "'refund'", "'credit'", true},
+		{"tools.py:1-5", "TOOLS", "\n\nFUNCTIONS", false},
+		{"tools.py:1-5", "logged", "printed", false},
+		{"tools.py:6", "0.2", "0.3", true},
+		{"rules.ts:1-4", "\n]", "\n  'Sign off.',\n]", true},
+		{"rules.ts:1-4", "brief", "rude", true},
+		{"rules.ts:1-4", "[\n  'Be brief.',\n ", `["Be brief.",`, false},
+		{"rules.ts:6", "Ask for", "Demand", true},
+		{"rules.ts:6", "ASK =", "ASK =\n ", false},
+		{"setup.yml:4", "reply:\n  model: large", "reply:\n  model: small", true},
+		{"setup.yml:4", "draft:\n  model: large", "draft:\n  model: small", false},
+		{"setup.yml:5", "fair", "quick", true},
+		{"setup.yml:5", "80", "81", false},
+	} {
+		t.Run(c.cited+" "+c.to, func(t *testing.T) {
+			file, _, _ := strings.Cut(c.cited, ":")
+			s, site := suite{t, t.TempDir()}, &bundle.Site{ID: "desk", FileHint: "app.swift"}
+			site.PromptSources = []string{c.cited}
+			before, after := files{file: source[file]}, files{file: "\n" + strings.Replace(source[file], c.from, c.to, 1)}
+			s.add(scanned(t, before), site)
+			want := map[bool]string{true: "desk(prompt)"}[c.drifts]
+			s.expect(after, want)
+
+			// Once accepted, it is watched as closely as before.
+			s.update(func(tx *bundle.Tx, b *bundle.Bundle) error {
+				_, err := Accept(tx, b, scanned(t, after), nil)
+				return err
+			})
+			s.expect(files{file: after[file] + "OTHER: 'An addition at the end of the file.'\n"}, "")
+			s.expect(before, want)
+		})
+	}
+}

@@ -132,6 +132,11 @@ func (f *File) Line(at int) int {
 	return line
 }
 
+// LastLine is the line on which a token ends.
+func (f *File) LastLine(at int) int {
+	return f.Line(at) + strings.Count(f.Source[f.Tokens[at].start:f.Tokens[at].end], "\n")
+}
+
 // Opens reports whether a bracketed group starts at the position.
 func (f *File) Opens(at int) bool { return f.Kind(at) >= Open && f.Kind(at) <= Slot }
 

@@ -30,7 +30,7 @@ func (f *File) Literals() (literals []Literal) {
 			}
 		}
 		at--
-		literals = append(literals, Literal{first, first + strings.Count(text.String(), "\n"), text.String(), pattern.String()})
+		literals = append(literals, Literal{first, f.LastLine(min(at, len(f.Tokens)-1)), text.String(), pattern.String()})
 	}
 	return literals
 }
