@@ -80,7 +80,9 @@ func firstDifference(passage scan.Passage, oldPrompt string) string {
 	start, allNow := slices.IndexFunc(now, func(line string) bool { return line != "" }), phrase.Line(text)
 	if from := slices.Index(before, now[start]); from >= 0 { // a passage has letters, so start is a line
 		for i, line := range before[from:] {
-			if !strings.Contains(allNow, line) {
+			if strings.Contains(line, "{") { // the passage ends at a slot
+				break
+			} else if !strings.Contains(allNow, line) {
 				return quote(min(start+i, len(now)-1), "removed ", line)
 			}
 		}

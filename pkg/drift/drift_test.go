@@ -219,6 +219,7 @@ func TestAChangeIsQuotedAtItsLine(t *testing.T) {
 	const before = "Be kind.\n\nCite each fact.\nUse no tables.\nAsk about {topic} first."
 	for now, want := range map[string]string{
 		"Be kind.\n\nCite each fact.\nUse tables.\nAsk about ": `ask.txt:4: "Use tables."`,
+		"Cite each fact.\nUse no tables.\n":                    `ask.txt:1: "Cite each fact. Use no tables."`,
 		"Be kind.\n\nUse no tables.\nAsk about ":               `ask.txt:3: removed "Cite each fact."`,
 	} {
 		if got := firstDifference(scan.Passage{Place: scan.Place{File: "ask.txt", Line: 1}, Text: now}, before); got != want {
