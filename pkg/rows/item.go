@@ -29,6 +29,8 @@ type Item struct {
 	Hint string
 	// Skip says why there is nothing to grade.
 	Skip string
+	// PromptCut says that the end of its Instructions is missing.
+	PromptCut bool
 	// Unreadable stands for a damaged part of a file, which may have held any call.
 	Unreadable bool
 	// Err makes the row an error for every grader of its site.

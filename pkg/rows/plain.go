@@ -24,9 +24,32 @@ var plainFields = []string{
 // telemetryFields tell an export that also has "input" and "output" from plain rows.
 var telemetryFields = []string{"trace_id", "span_id", "start_time", "observations", "run_type", "attributes", "project_id"}
 
+// logFields tell an application's log line, which may mention a site or an output, from a plain row.
+var logFields = []string{"level", "levelname", "log.level", "severity", "msg", "message", "event"}
+
+func hasAny(names table.Header, fields ...string) bool {
+	return slices.ContainsFunc(fields, func(field string) bool { return names.Has(field) })
+}
+
+func hasOwner(names table.Header) bool { return hasAny(names, "call_site_id", "chain_id") }
+
 func isPlain(names table.Header) bool {
-	return names.Has("call_site_id") || names.Has("chain_id") ||
-		names.Has("output") && !slices.ContainsFunc(telemetryFields, func(field string) bool { return names.Has(field) })
+	return hasOwner(names) || names.Has("output") && !hasAny(names, telemetryFields...)
+}
+
+var errAmongTraces = errors.New("a plain row among traces; name it in a file of its own")
+
+// refusePlain keeps a row that strayed among traces from being passed over as a log line.
+func refusePlain(object *loose.Value) error {
+	names := record.Keys(object)
+	switch {
+	case !isPlain(names):
+	case hasOwner(names) && hasAny(names, "output", "tool_calls", "steps"):
+		return errAmongTraces
+	case !hasAny(names, logFields...) && !names.Has("session_id", "timestamp"): // which is a trace of Langfuse's
+		return errAmongTraces
+	}
+	return nil
 }
 
 // plain reads rows that a person or a script wrote.

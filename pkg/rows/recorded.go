@@ -42,6 +42,9 @@ func Datasets(b *bundle.Bundle, ids ...string) Source {
 	}
 }
 
+// Shortened is the Skip of a call that had something to grade, of which only a part was kept.
+const Shortened = "the exporter shortened it"
+
 // Recorded makes an item of a call from telemetry.
 func Recorded(c *call.Call) *Item {
 	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
@@ -53,10 +56,10 @@ func Recorded(c *call.Call) *Item {
 	switch {
 	case c.RedactionState == call.Redacted || ingest.Blanked(c):
 		item.Skip = "the content was redacted"
-	case c.Cut():
-		item.Skip = "the exporter shortened it"
 	case silent && c.Failed:
 		item.Skip = "the call failed"
+	case c.Cut():
+		item.Skip, item.PromptCut = Shortened, c.SystemCut || c.System == "" && c.InputCut && len(c.Messages) <= 1
 	// An empty reply to a recorded question is the product's doing, and is graded.
 	case silent && !item.ByInput:
 		item.Skip = "the content was not recorded"

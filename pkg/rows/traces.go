@@ -15,7 +15,7 @@ var errEnough = errors.New("the reader has had enough")
 
 // traces yields the calls in telemetry, each bound to the site that made it.
 func (f Files) traces(paths []string, yield func(*Item, error) bool) {
-	set, err := traces.Open(paths, traces.Options{Stdin: f.Stdin})
+	set, err := traces.Open(paths, traces.Options{Stdin: f.Stdin, Refuse: refusePlain})
 	if err != nil {
 		yield(nil, err)
 		return
@@ -36,6 +36,11 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 	}
 	for range set.UnknownRecords() { // shown, but no cause for doubt: an application's own log lines are such
 		if !yield(&Item{Skip: "it is JSON of no known layout"}, nil) {
+			return
+		}
+	}
+	for _, name := range set.UnknownFiles() {
+		if !yield(&Item{Skip: name + ": holds neither traces nor rows", Unreadable: true}, nil) {
 			return
 		}
 	}

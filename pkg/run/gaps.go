@@ -23,7 +23,7 @@ const (
 
 // gaps says which rows went ungraded although a blocking grader may have needed them, and what to do.
 // Other traffic is no gap so long as it is unlike the gated sites' and each of those had calls of its own.
-func (in *intake) gaps(graders []*results.Grader, sitesChosen bool) (gaps []string) {
+func (in *intake) gaps(graders []*results.Grader) (gaps []string) {
 	gated, starved := in.gatedSites(graders)
 	if len(gated) == 0 {
 		return nil
@@ -32,9 +32,13 @@ func (in *intake) gaps(graders []*results.Grader, sitesChosen bool) (gaps []stri
 		gaps = append(gaps, fmt.Sprintf("%s of the input could not be read (%s). Repair or remove what is damaged",
 			phrase.Count(lost.rows, "part"), lost.named()))
 	}
-	if lost := in.misnamed; lost.rows > 0 && (!sitesChosen || len(starved) > 0) {
-		gaps = append(gaps, fmt.Sprintf("%s had no call_site_id that the bundle knows (%s). Correct it, or choose what to gate with --site",
+	if lost := in.misnamed; lost.rows > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s had no call_site_id that the bundle knows (%s). Correct or remove it",
 			phrase.Count(lost.rows, "row"), lost.named()))
+	}
+	if sites, calls := in.shortened(gated); calls > 0 {
+		gaps = append(gaps, fmt.Sprintf("the exporter shortened %s (%s). Raise its limit on the length of an attribute, or capture the calls with evals record",
+			phrase.Count(calls, "call"), named(sites)))
 	}
 	if empty := slices.DeleteFunc(slices.Clone(starved), func(site string) bool { return in.empty[site] == 0 }); len(empty) > 0 {
 		gaps = append(gaps, fmt.Sprintf("every call of %s failed or lacks its content. Record calls with content, or leave it out with --site", named(empty)))
@@ -67,6 +71,16 @@ func (in *intake) gatedSites(graders []*results.Grader) (gated, starved []string
 	}
 	gated = slices.Sorted(maps.Keys(starves))
 	return gated, slices.DeleteFunc(slices.Clone(gated), func(site string) bool { return !starves[site] })
+}
+
+// shortened returns those of the sites that lost calls to an exporter's limit, and counts the calls.
+func (in *intake) shortened(ids []string) (sites []string, calls int) {
+	for _, id := range append(slices.Clip(ids), "") {
+		if in.cut[id] > 0 {
+			sites, calls = append(sites, cmp.Or(id, "site unknown")), calls+in.cut[id]
+		}
+	}
+	return sites, calls
 }
 
 // resembled returns those of the sites of whose prompt some stray calls have half or more, and counts the calls.

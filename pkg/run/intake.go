@@ -26,6 +26,8 @@ type intake struct {
 	unmatched, skipped groups
 	// gradable and empty count the rows of each site and chain that had something to grade, and that had not.
 	gradable, empty map[string]int
+	// cut counts the calls that their exporter shortened, by site. Under "" are those cut too early to tell whose they are.
+	cut map[string]int
 	// strays has the recorded calls that match no site, by their instructions.
 	strays groups
 	// misnamed has the plain rows by their unknown ids, and unreadable the damaged records by their places.
@@ -33,7 +35,7 @@ type intake struct {
 }
 
 func newIntake(b *bundle.Bundle) *intake {
-	return &intake{bundle: b, gradable: map[string]int{}, empty: map[string]int{}}
+	return &intake{bundle: b, gradable: map[string]int{}, empty: map[string]int{}, cut: map[string]int{}}
 }
 
 // admit counts the item, and returns its site or chain if it can be graded.
@@ -51,13 +53,17 @@ func (in *intake) admit(item *rows.Item) (owner string, gradable bool) {
 		in.unmatched.add(cmp.Or(item.Hint, owner, "no call_site_id"))
 	}
 	switch {
+	case known && item.Skip == rows.Shortened:
+		in.cut[owner]++
+	case item.PromptCut && len(rows.Instructions(&item.Row)) < promptCompared:
+		in.cut[""]++
 	case known:
 		in.empty[owner]++
 	case item.Unreadable:
 		in.unreadable.add(item.Skip)
 	case item.Recorded:
 		in.strays.add(phrase.Clip(rows.Instructions(&item.Row), promptCompared))
-	default:
+	case item.Skip == "": // and so no log line
 		in.misnamed.add(cmp.Or(owner, "none given"))
 	}
 	return "", false

@@ -75,7 +75,7 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	}
 	slices.SortStableFunc(run.Graders, worstFirst)
 	if !options.AllowUngraded {
-		run.Gaps = router.intake.gaps(run.Graders, len(options.Filter.Sites) > 0)
+		run.Gaps = router.intake.gaps(run.Graders)
 	}
 	run.Gate = gate(run)
 	baseline := baselineOf(tallies)

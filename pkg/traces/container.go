@@ -85,6 +85,7 @@ type walker struct {
 	onLine func(agent *agent, session string, line *loose.Value)
 	// onOther is given the objects that are neither of those, nor envelopes.
 	onOther func(*loose.Value)
+	refuse  func(*loose.Value) error
 }
 
 // walkRecord reports nothing from a record that is damaged anywhere.
@@ -99,6 +100,9 @@ func (w *walker) walkRecord(where *record, text string) error {
 	values := make([]*loose.Value, 0, 1)
 	for text != "" {
 		value, rest, err := w.parser.Next(text)
+		if err == nil && w.refuse != nil && !isLeaf(value) {
+			err = w.refuse(value)
+		}
 		if err != nil {
 			return err
 		}

@@ -36,6 +36,16 @@ func (o *otherRecords) add(more otherRecords) {
 // UnknownRecords counts the JSON records that are of no known layout.
 func (s *Set) UnknownRecords() int { return s.other.unknown }
 
+// UnknownFiles lists the files that hold only such records, apart from those found in a folder.
+func (s *Set) UnknownFiles() (names []string) {
+	for _, in := range s.inputs {
+		if in.named && in.unknown && !in.known {
+			names = append(names, in.name)
+		}
+	}
+	return names
+}
+
 // NameCount is how many spans have a name.
 type NameCount struct {
 	Name  string `json:"name"`

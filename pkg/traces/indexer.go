@@ -30,7 +30,7 @@ type lineEntry struct {
 func newIndexer(set *Set) *indexer {
 	x := &indexer{set: set, labels: labelCache{}}
 	x.walker.onSpan, x.walker.onLine, x.walker.onOther = x.span, x.line, x.other.note
-	x.walker.parser.ReuseText = true
+	x.walker.refuse, x.walker.parser.ReuseText = set.options.Refuse, true
 	return x
 }
 
@@ -60,7 +60,7 @@ func (x *indexer) add(batch *batch) error {
 			x.records[i].stored += offset
 		}
 	}
-	x.commit()
+	x.commit(batch.records[0].in)
 	return nil
 }
 
@@ -90,7 +90,7 @@ func (x *indexer) line(agent *agent, session string, line *loose.Value) {
 	}
 }
 
-func (x *indexer) commit() {
+func (x *indexer) commit(in *input) {
 	s := x.set
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -120,6 +120,8 @@ func (x *indexer) commit() {
 		}
 		of.lines = append(of.lines, line.sessionLine)
 	}
+	in.known = in.known || len(x.entries)+x.other.logRecords+x.other.transcriptLines > 0
+	in.unknown = in.unknown || x.other.unknown > 0
 	s.other.add(x.other)
 	x.other = otherRecords{}
 }

@@ -28,6 +28,8 @@ type input struct {
 	named bool
 	// spooled says that its records cannot be read again in place, and so are copied to the spool.
 	spooled bool
+	// known and unknown say that it has records of a known layout, and of none.
+	known, unknown bool
 }
 
 const (

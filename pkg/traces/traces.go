@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"evals/pkg/loose"
 	"evals/pkg/sorting"
 )
 
@@ -53,6 +54,8 @@ type Options struct {
 	Progress func(done, total int64)
 	// Prompt reduces a system prompt to Summary.Prompt, which must not be 0.
 	Prompt func(system string, cut bool) uint64
+	// Refuse may give a reason to skip a record that is neither a span nor a transcript line.
+	Refuse func(record *loose.Value) error
 }
 
 // Skip is a part of a file that could not be read. Line is 0 when it is not a line.

@@ -88,8 +88,12 @@ func Names(head []byte, columns ...string) table.Header {
 	}
 	var parser loose.Parser
 	first, _, _ := parser.Next(string(bytes.TrimPrefix(bytes.TrimSpace(text), []byte("[")))) // a cut record still has keys
-	var names table.Header
-	for member := range first.All() {
+	return Keys(first)
+}
+
+// Keys returns the keys of a JSON object.
+func Keys(object *loose.Value) (names table.Header) {
+	for member := range object.All() {
 		names = append(names, member.Key)
 	}
 	return names
