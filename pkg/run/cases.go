@@ -22,8 +22,13 @@ type gradedCase struct {
 type caseRun struct {
 	// letter is the worst verdict among the run's rows, and 0 if it had none.
 	letter byte
-	// echo says that the judge had seen one of the rows in another run. Its verdict is then the cached one, and no new evidence.
-	echo bool
+	// fresh is the same among the rows that the judge had not seen in another run. The others' verdicts are the cached ones.
+	fresh byte
+}
+
+// echoes reports whether the run is no new evidence: it has no new row, or it fails by an old one alone.
+func (r caseRun) echoes() bool {
+	return r.fresh == 0 || r.letter == failLetter && r.fresh != failLetter
 }
 
 var worstVerdictFirst = []results.Verdict{results.Fail, results.Error, results.NotRun, results.Scored, results.Pass, results.NotApplicable}
@@ -43,7 +48,7 @@ func foldCases(tallies []*tally, summary *results.Cases) {
 			var all, decided, distinct []byte
 			for _, run := range c.runs {
 				if all = append(all, run.letter); isDecided(run.letter) {
-					if decided = append(decided, run.letter); !run.echo {
+					if decided = append(decided, run.letter); !run.echoes() {
 						distinct = append(distinct, run.letter)
 					}
 				}
@@ -78,9 +83,11 @@ func (t *tally) byCase(repeat int) (cases []*gradedCase) {
 		run := &byID[item.ID].runs[item.Attempt-1]
 		if run.letter = worstOf(run.letter, letter).Letter(); repeat > 1 && t.grader.DecidedBy == results.ByJudge && isDecided(letter) {
 			asked := question{item.ID, bundle.Hash([]byte(prompt.Record(&item.Row)))}
-			firstAsked[asked] = cmp.Or(firstAsked[asked], item.Attempt)
-			run.echo = run.echo || firstAsked[asked] != item.Attempt
+			if firstAsked[asked] = cmp.Or(firstAsked[asked], item.Attempt); firstAsked[asked] != item.Attempt {
+				continue
+			}
 		}
+		run.fresh = worstOf(run.fresh, letter).Letter()
 	}
 	return cases
 }

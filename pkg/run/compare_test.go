@@ -17,18 +17,32 @@ type suite struct {
 	// repeat, unless 0, makes the rows cases. With sameOutput, each gives one output in all its runs.
 	repeat     int
 	sameOutput bool
+	// opening, if set, has each run start with a call whose output is always the same, and gives the verdict on it.
+	opening func(verdict func() results.Verdict) results.Verdict
 }
+
+const openingOutput = "Let me look."
+
+func alwaysPasses(func() results.Verdict) results.Verdict        { return results.Pass }
+func likeTheRest(verdict func() results.Verdict) results.Verdict { return verdict() }
 
 // grade returns the gate's exit code.
 func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) results.Verdict) (int, *results.Baseline) {
 	shared := &series{name: "site"}
+	calls := 1
+	if s.opening != nil {
+		calls = 2
+	}
 	for row := range s.rows {
 		for attempt := 1; attempt <= max(s.repeat, 1); attempt++ {
-			item := &rows.Item{Row: call.Row{ID: fmt.Sprint(row)}, Attempt: attempt}
-			if !s.sameOutput {
-				item.Output = fmt.Sprint(attempt)
+			outputs := []string{openingOutput, fmt.Sprint(attempt)}
+			if s.sameOutput {
+				outputs[1] = ""
 			}
-			shared.keys, shared.caseRows = append(shared.keys, uint64(s.firstID+row)), append(shared.caseRows, item)
+			for _, output := range outputs[2-calls:] {
+				item := &rows.Item{Row: call.Row{ID: fmt.Sprint(row), Output: output}, Attempt: attempt}
+				shared.keys, shared.caseRows = append(shared.keys, uint64(s.firstID+row)), append(shared.caseRows, item)
+			}
 		}
 	}
 	run := &results.Run{}
@@ -37,8 +51,17 @@ func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) r
 		summary := &results.Grader{ID: fmt.Sprint(g), Policy: results.Block}
 		t := newTally(&bundle.Grader{ID: summary.ID}, &Grader{DecidedBy: results.ByJudge}, summary, baseline)
 		t.series, t.perVerdict = shared, 1
-		for i, key := range shared.keys {
-			t.record(unit{item: shared.caseRows[i], key: key, position: i}, Outcome{Verdict: verdict(g, i/max(s.repeat, 1))})
+		var cached results.Verdict
+		for i, item := range shared.caseRows {
+			decide := func() results.Verdict { return verdict(g, int(shared.keys[i])-s.firstID) }
+			outcome := Outcome{Verdict: cached}
+			if item.Output != openingOutput {
+				outcome.Verdict = decide()
+			} else if item.Attempt == 1 {
+				cached = s.opening(decide)
+				outcome.Verdict = cached
+			}
+			t.record(unit{item: item, key: shared.keys[i], position: i}, outcome)
 		}
 		tallies, run.Graders = append(tallies, t), append(run.Graders, summary)
 	}
@@ -111,6 +134,22 @@ func TestFewCasesRaiseFewFalseAlarms(t *testing.T) {
 	}
 }
 
+// With no cache from the baseline's run, the judge may decide the opening anew, and that verdict is then in every repeat.
+func TestAConstantCallRaisesFewFalseAlarms(t *testing.T) {
+	for _, s := range []suite{{graders: 1, rows: 3}, {graders: 1, rows: 5}, {graders: 1, rows: 15}, {graders: 10, rows: 5}} {
+		for name, opening := range map[string]func(func() results.Verdict) results.Verdict{"passes": alwaysPasses, "varies": likeTheRest} {
+			t.Run(fmt.Sprint(name, s.graders, "x", s.rows), func(t *testing.T) {
+				t.Parallel()
+				s := suite{graders: s.graders, rows: s.rows, repeat: 4, opening: opening}
+				alarms := redShare(s, s, false)
+				if t.Logf("false alarms %.1f%%", 100*alarms); alarms > 0.05 {
+					t.Fail()
+				}
+			})
+		}
+	}
+}
+
 func TestWhatFewCasesCanShow(t *testing.T) {
 	for _, c := range []struct {
 		suite
@@ -127,6 +166,9 @@ func TestWhatFewCasesCanShow(t *testing.T) {
 		{suite{graders: 1, rows: 15, repeat: 4}, 1, results.Pass, 1},
 		{suite{graders: 100, rows: 15, repeat: 4}, 2, results.Pass, 1},
 		{suite{graders: 1, rows: 15, repeat: 4, sameOutput: true}, 2, results.Pass, 0},
+		{suite{graders: 1, rows: 5, repeat: 4, opening: alwaysPasses}, 3, results.Pass, 1},
+		{suite{graders: 1, rows: 5, repeat: 4, opening: likeTheRest}, 1, results.Pass, 1},
+		{suite{graders: 1, rows: 15, repeat: 4, opening: alwaysPasses, sameOutput: true}, 2, results.Pass, 0},
 	} {
 		with := func(verdict results.Verdict) func(int, int) results.Verdict {
 			return func(g, row int) results.Verdict {

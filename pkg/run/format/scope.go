@@ -66,7 +66,7 @@ func doubts(r *results.Run) []string {
 	}
 	remedy := "More rows would tell."
 	if r.Cases != nil {
-		remedy = fmt.Sprintf("More cases would tell, or --repeat %d for both the baseline and this run.", r.Cases.Repeat+3)
+		remedy = fmt.Sprintf("More cases would tell, or --repeat %d for both the baseline and this run, if the outputs vary.", r.Cases.Repeat+3)
 	}
 	return []string{"Newly failing rows, too few to tell from chance: " + run.First(alikeListed, names, len(names)) + ". " + remedy}
 }
