@@ -11,6 +11,8 @@ type Cases struct {
 	// Errors has one entry for each case that crashed, timed out or missed its site, in any of its runs.
 	Errors []CaseError `json:"errors,omitempty"`
 	Flaky  []Flaky     `json:"flaky,omitempty"`
+	// Unreached lists the sites and chains that have graders, no cases of their own, and got no rows.
+	Unreached []string `json:"unreached,omitempty"`
 	// BoundByCase counts the calls whose prompt matched no site, and which were taken for their case's.
 	BoundByCase int `json:"bound_by_case,omitempty"`
 	// Recording is the file that holds the calls.

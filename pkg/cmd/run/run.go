@@ -43,8 +43,8 @@ With --target, your command is run on each of the bundle's cases, and its model 
 Checks always run. Graders send nothing without --judge, and execute nothing without --allow-exec.
 
 Exit 1: a blocking grader failed or, with --baseline, regressed. Exit 3: a blocking grader gave no
-verdict on some rows, or may have missed rows that were damaged or matched no site; a case ended
-in an error; the run stopped early; or nothing was graded.`,
+verdict on some rows, or may have missed rows that were damaged, shortened or matched no site; a case
+ended in an error; the run stopped early; or nothing was graded.`,
 		Example: `evals run --kind deterministic
 			evals run traces.jsonl --judge claude --sample 50
 			evals run --target 'python3 evals_driver.py' --repeat 3
@@ -61,7 +61,7 @@ in an error; the run stopped early; or nothing was graded.`,
 			o.target.declare(flags)
 			o.tools.Declare(flags)
 			flags.StringVar(&o.baseline, "baseline", "", "gate on regressions since this `run`: a saved baseline, a run's id, or \"last\"")
-			flags.BoolVar(&o.grade.AllowUngraded, "allow-ungraded", false, "pass on the rows that were graded, even if others were damaged or matched no site")
+			flags.BoolVar(&o.grade.AllowUngraded, "allow-ungraded", false, "pass on the rows that were graded, even if others were damaged, shortened or matched no site")
 			o.outputs.declare(flags)
 			o.asJSON, o.dir = cli.JSONFlag(flags), cli.EvalsDirFlag(flags)
 			return o.run
@@ -103,7 +103,7 @@ func (o *options) run(env *cli.Env, files []string) error {
 	r.ID = r.StartedAt.Format(results.IDTime) + strings.ToLower(rand.Text()[:4])
 	result.Baseline.RunID = r.ID
 	if r.Sources = files; r.Cases != nil {
-		r.Sources = []string{filepath.Join(b.Dir, cases.Dir)}
+		r.Sources, r.Cases.Unreached = []string{filepath.Join(b.Dir, cases.Dir)}, o.target.unreached(r.Graders)
 	} else if len(files) == 0 {
 		r.Sources = []string{filepath.Join(b.Dir, bundle.DatasetsDir)}
 	}

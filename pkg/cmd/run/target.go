@@ -17,6 +17,7 @@ import (
 	"evals/pkg/cli"
 	"evals/pkg/phrase"
 	"evals/pkg/record"
+	"evals/pkg/results"
 	"evals/pkg/run"
 	"evals/pkg/target"
 )
@@ -32,6 +33,8 @@ type targetFlags struct {
 	options  target.Options
 	patterns []string
 	chosen   []*cases.Case
+	// owners has the sites and chains with cases, chosen or not.
+	owners map[string]bool
 }
 
 func (t *targetFlags) declare(flags *pflag.FlagSet) {
@@ -89,6 +92,10 @@ func (t *targetFlags) choose(env *cli.Env, b *bundle.Bundle, sites []string) err
 			return fmt.Errorf("--case %q matches no case's id or name; see evals cases list", pattern)
 		}
 	}
+	t.owners = map[string]bool{}
+	for _, c := range set.Cases {
+		t.owners[c.Owner] = true
+	}
 	t.chosen = slices.DeleteFunc(set.Cases, func(c *cases.Case) bool {
 		return !run.Matches(sites, c.Owner) || !run.Matches(t.patterns, c.ID(), c.Name)
 	})
@@ -131,6 +138,17 @@ func (t *targetFlags) collect(ctx context.Context, env *cli.Env, b *bundle.Bundl
 		fmt.Fprintf(env.Stderr, "warning: the calls were not stored: %v\n", err)
 	}
 	return nil
+}
+
+// unreached names the sites and chains whose graders got no rows for want of cases.
+func (t *targetFlags) unreached(graders []*results.Grader) (ids []string) {
+	for _, g := range graders {
+		if g.Status == results.StatusNoRows && !t.owners[g.Owner] {
+			ids = append(ids, g.Owner)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // keep stores calls that were paid for, so that they can be read or graded again.

@@ -18,6 +18,9 @@ func caseLines(cases *results.Cases) []string {
 	if cases.BoundByCase > 0 {
 		lines = append(lines, phrase.Count(cases.BoundByCase, "call")+" had a prompt that matches no site, and went to the site that the cases point to.")
 	}
+	if ids := cases.Unreached; len(ids) > 0 {
+		lines = append(lines, "No case reached "+some(ids, len(ids))+". In Claude Code, /evals:write-cases writes the missing cases.")
+	}
 	var causes, errors, flaky []string
 	sharing := map[string][]string{}
 	for _, e := range cases.Errors {
