@@ -1,11 +1,19 @@
 package record
 
 import (
+	"bytes"
+	"cmp"
+	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"evals/pkg/scan/repofiles"
 )
@@ -23,24 +31,32 @@ func Product() fs.FS {
 
 // variablesInFiles maps each variable that may get a value when the environment has none to the file that gives it.
 func variablesInFiles(dir fs.FS) map[string]string {
-	isDotenv := regexp.MustCompile(`(^|/)\.env[^/]*$|\.env$`)
-	isTemplate := regexp.MustCompile(`(?i)(example|sample|template)[^/]*$|\.dist$`)
-	isSettings := regexp.MustCompile(`\.(ya?ml|toml|properties)$`)
-	isCode := regexp.MustCompile(`\.(py|ipynb|[cm]?[jt]sx?|go|rb|java|kt|scala|swift|dart|exs?|cs|php|rs|sh|ps1)$`)
-	isNotProduct := regexp.MustCompile(`(?i)(^|[/_.-])(tests?|spec|mocks?|conftest)[/_.-]|(^|/)(\.|(site-packages|vendor|dist)/)`)
-
-	found, code := map[string]string{}, newCodeReader()
 	files, _ := repofiles.Walk(dir) // what cannot be listed cannot be run
-	for _, file := range files {
-		switch {
-		case isDotenv.MatchString(file) && !isTemplate.MatchString(file):
-			readDotenv(dir, file, file, found)
-		case (isCode.MatchString(file) || isSettings.MatchString(file)) && !isNotProduct.MatchString(file):
-			for _, name := range code.fallbacks(readSmall(dir, file), isCode.MatchString(file)) {
-				if !isDotenv.MatchString(found[name]) {
-					found[name] = file
+	var (
+		names   = make([][]string, len(files))
+		code    = newCodeReader()
+		next    atomic.Int64
+		readers sync.WaitGroup
+	)
+	for range min(runtime.GOMAXPROCS(0), 8) {
+		readers.Go(func() {
+			var buffer bytes.Buffer
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				if kind := kindOf(files[i]); kind == sourceFile || kind == textFile {
+					names[i] = code.fallbacks(files[i], readText(dir, files[i], &buffer))
 				}
 			}
+		})
+	}
+	readers.Wait()
+
+	found := map[string]string{}
+	for i, file := range files {
+		for _, name := range names[i] {
+			found[name] = cmp.Or(found[name], file)
+		}
+		if kindOf(file) == dotenvFile {
+			readDotenv(dir, file, file, found)
 		}
 	}
 	// python-dotenv, among others, looks in every folder above.
@@ -51,13 +67,63 @@ func variablesInFiles(dir fs.FS) map[string]string {
 	return found
 }
 
-func readSmall(dir fs.FS, file string) string {
-	const largest = 1 << 20
-	if info, err := fs.Stat(dir, file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return ""
+type fileKind int
+
+const (
+	inertFile fileKind = iota // documentation, data, or an installed package
+	dotenvFile
+	sourceFile
+	textFile
+)
+
+func kindOf(file string) fileKind {
+	const (
+		source = " .py .ipynb .js .jsx .cjs .mjs .ts .tsx .cts .mts .vue .svelte .astro .go .rb .rake .java .kt .kts .groovy .scala .clj .swift .dart" +
+			" .ex .exs .cs .fs .php .rs .c .cc .cpp .lua .pl .r .jl .sh .bash .zsh .ps1 "
+		inert = " .md .mdx .markdown .rst .adoc .html .po .example .sample .jsonl .ndjson .csv .tsv .log .lock .map .snap .css .svg" +
+			" .png .jpg .jpeg .gif .webp .ico .pdf .woff .woff2 .ttf .mp3 .mp4 .wav .class .pyc .o .d .rlib .rmeta "
+	)
+	name := strings.ToLower(path.Base(file))
+	extension := " " + path.Ext(name) + " "
+	switch {
+	case strings.HasPrefix(name, ".env") || extension == " .env ":
+		if containsAny(name, "example", "sample", "template", ".dist") {
+			return inertFile
+		}
+		return dotenvFile
+	case strings.Contains(inert, extension) || strings.Contains(file, "site-packages/"):
+		return inertFile
+	case strings.Contains(source, extension):
+		return sourceFile
+	case containsAny(name, "readme", "changelog"):
+		return inertFile
 	}
-	data, _ := fs.ReadFile(dir, file) // what cannot be read here cannot be read by the command
-	return string(data)
+	return textFile
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// readText reads a file into buffer. It stops early in a binary, and gives nothing for what is too large to be settings or source.
+func readText(dir fs.FS, file string, buffer *bytes.Buffer) []byte {
+	largest := int64(1 << 20)
+	if kindOf(file) == sourceFile {
+		largest <<= 4 // notebooks hold their pictures
+	}
+	if info, err := fs.Stat(dir, file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return nil
+	}
+	opened, err := dir.Open(file)
+	if err != nil {
+		return nil // what cannot be read here cannot be read by the command
+	}
+	defer opened.Close()
+	buffer.Reset()
+	if _, err := io.CopyN(buffer, opened, 512); err == nil && bytes.IndexByte(buffer.Bytes(), 0) < 0 {
+		_, _ = buffer.ReadFrom(opened)
+	}
+	return buffer.Bytes()
 }
 
 func readDotenv(dir fs.FS, file, shownAs string, found map[string]string) {
@@ -68,7 +134,7 @@ func readDotenv(dir fs.FS, file, shownAs string, found map[string]string) {
 		}
 	}
 	assignment := regexp.MustCompile(`(?m)^[\x{FEFF} \t]*(?:export[ \t]+)?(\w+)[ \t]*[=:][ \t]*["']?[^\s"'#]`)
-	for _, match := range assignment.FindAllStringSubmatch(readSmall(dir, file), -1) {
+	for _, match := range assignment.FindAllStringSubmatch(string(readText(dir, file, new(bytes.Buffer))), -1) {
 		found[strings.ToUpper(match[1])] = shownAs
 	}
 }

@@ -52,7 +52,7 @@ func TestUpstreams(t *testing.T) {
 		"passed to a container":        {file: "compose.yaml", content: "OPENAI_BASE_URL: ${OPENAI_BASE_URL}", want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
 		"in an installed SDK":          {file: "env/lib/site-packages/a.py", content: `url = getenv("OPENAI_BASE_URL")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
 		"a deep dotenv file":           {file: "examples/b/c/d/prod.env", content: "openai_base_url=x", want: map[string]string{"OPENAI_BASE_URL": ""}},
-		"set by a test":                {file: "tests/a.py", content: `setenv("OPENAI_BASE_URL", "http://stub.example")`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
+		"set by a test":                {file: "tests/a.py", content: `setenv("OPENAI_BASE_URL", stub.url)`, want: map[string]string{"OPENAI_BASE_URL": vendorURL}},
 		"a bare host":                  {env: ollamaHost + "=box.example", want: map[string]string{ollamaHost: "http://box.example:11434"}},
 		"a bare port":                  {env: ollamaHost + "=:9000", want: map[string]string{ollamaHost: "http://127.0.0.1:9000"}},
 	} {
@@ -69,6 +69,50 @@ func TestUpstreams(t *testing.T) {
 		for variable, want := range c.want {
 			if got[variable] != want {
 				t.Errorf("%s: %s goes to %q, want %q", name, variable, got[variable], want)
+			}
+		}
+	}
+}
+
+func TestAFallbackCountsInAnyFileThatCanRun(t *testing.T) {
+	const (
+		written  = `url = os.getenv("OPENAI_BASE_URL", "https://gateway.example/v1")`
+		computed = "url = os.getenv('OPENAI_BASE_URL')\nurl = url or lookup()"
+	)
+	for _, c := range []struct {
+		files, content string
+		counts         bool
+	}{
+		{"model_spec.py ab_test/client.py .github/scripts/review.py App.vue bin/tool tests/a.py dist/a.py readme_writer.py a.unknown", written, true},
+		{"README README.md docs/a.rst .env.sample calls.jsonl env/lib/site-packages/a.py", written, false},
+		{"model_spec.py ab_test/client.py .github/scripts/review.py App.vue", computed, true},
+		{"tests/a.py test_a.py a.spec.ts .tessary/driver.py vendor/sdk/a.go notes.txt", computed, false},
+		{"bin/tool", "#!/usr/bin/env python3\n" + computed, true},
+		{"a.ipynb", strings.Repeat("picture\n", 1<<18) + written, true},
+		{"config.json", `{"OPENAI_BASE_URL": "https:\/\/gateway.example"}`, true},
+		{"config.ini .mise.toml", `openai_base_url = "https://gateway.example"`, true},
+		{"config.ini", "; openai_base_url = https://gateway.example", false},
+		{"Makefile", "OPENAI_BASE_URL ?= https://gateway.example", true},
+		{"Makefile", "OPENAI_BASE_URL ?= $(GATEWAY)", true},
+		{"Makefile", "OPENAI_BASE_URL ?= https://api.openai.com/v1", false},
+		{"compose.yaml", "URL: ${OPENAI_BASE_URL:-$GATEWAY}", true},
+		{"compose.yaml", "URL: ${OPENAI_BASE_URL:-}", false},
+		{"tests/conftest.py", `os.environ.setdefault("OPENAI_BASE_URL", "http://localhost:8000/v1")`, true},
+		{"tests/conftest.py", `os.environ.setdefault("OPENAI_BASE_URL", stub.url)`, true},
+		{"tests/setup.ts", "process.env.OPENAI_BASE_URL ??= stub.url", true},
+	} {
+		for file := range strings.FieldsSeq(c.files) {
+			upstreams, hidden, err := Upstreams(environment(), fstest.MapFS{file: {Data: []byte(c.content)}})
+			must(t, err)
+			if leftUnset := upstreams[0].Variable != "OPENAI_BASE_URL"; leftUnset != c.counts || leftUnset && hidden[0].File != file {
+				t.Errorf("%s with %.80q: left unset %v", file, c.content, hidden)
+			}
+		}
+	}
+	for _, vendor := range vendors() {
+		for _, name := range vendor.variables {
+			if !mayNameVariable([]byte(name)) {
+				t.Errorf("a file that names only %s is not read", name)
 			}
 		}
 	}
