@@ -3,8 +3,10 @@ package record
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"evals/pkg/call"
@@ -12,6 +14,17 @@ import (
 
 // placeholder is one that pii() knows, so a check for leaks still sees that a key was there.
 const placeholder = "[SECRET_1]"
+
+// SecretName is a pattern for the part of a variable's, flag's or header's name that suggests a secret.
+const SecretName = `(?:auth|key|token|secret|pass|pwd|cookie|credential|signature|(?:\b|_)(?:sig|pw|pin|pat|creds?)(?:\b|_))`
+
+var (
+	secretName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + SecretName) })
+	// passwordName matches the names of secrets that people choose, which may be short or a plain word.
+	passwordName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(pass(word|wd|phrase|code)?|pwd?|pin|secret|cred(ential)?s?)([\d_-]|$)`)
+	})
+)
 
 // credentials are the secrets of one request. Headers and URLs are never recorded, but errors
 // quote keys, and so may a prompt or a reply.
@@ -24,34 +37,40 @@ func credentialsOf(header http.Header, target *url.URL) credentials {
 	}
 	for _, fields := range []map[string][]string{header, target.Query()} {
 		for name, values := range fields {
-			if namesSecret(strings.ToLower(name)) {
+			if secretName().MatchString(name) {
 				found = append(found, strings.FieldsFunc(strings.Join(values, " "), func(r rune) bool { return strings.ContainsRune(" =;,", r) })...)
 			}
 		}
 	}
-	return found.longestFirst()
+	return slices.DeleteFunc(found, isWord).longestFirst()
 }
 
 // WithoutKeys replaces the values of an environment's secret variables, which may look like nothing that redaction knows.
 func WithoutKeys(text string, environ []string) string {
 	var found credentials
 	for _, variable := range environ {
-		if name, value, _ := strings.Cut(variable, "="); namesSecret(strings.ToLower(name)) {
-			found = append(found, strings.TrimSpace(value))
+		name, value, _ := strings.Cut(variable, "=")
+		value = strings.TrimSpace(value)
+		if address, err := url.Parse(value); err == nil {
+			if password, _ := address.User.Password(); !isWord(password) {
+				found = append(found, password)
+			}
+		}
+		isPassword := passwordName().MatchString(name) && len(value) >= 4 && !slices.Contains([]string{"true", "false", "none"}, strings.ToLower(value))
+		if name != "PWD" && name != "OLDPWD" && secretName().MatchString(name) && (isPassword || !isWord(value)) {
+			found = append(found, value)
 		}
 	}
-	return found.longestFirst().text(text)
+	var pairs []string // replaced in one pass, as a short password may be part of the placeholder
+	for _, secret := range found.longestFirst() {
+		pairs = append(pairs, secret, placeholder)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 func (s credentials) longestFirst() credentials {
-	s = slices.DeleteFunc(s, isWord)
 	slices.SortFunc(s, func(a, b string) int { return len(b) - len(a) })
 	return s
-}
-
-func namesSecret(name string) bool {
-	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "password", "cookie", "sig"},
-		func(part string) bool { return strings.Contains(name, part) })
 }
 
 // isWord tells "Bearer", and the dummy keys of local servers, from a secret. Replacing those would damage ordinary text.

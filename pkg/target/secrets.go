@@ -12,7 +12,7 @@ import (
 
 // secretArgument matches NAME=value and --name value, for a name that suggests a secret.
 var secretArgument = sync.OnceValue(func() *regexp.Regexp {
-	const name = `[\w.-]*(?:auth|key|token|secret|pass|pwd|cookie|credential)[\w.-]*`
+	const name = `[\w.-]*` + record.SecretName + `[\w.-]*`
 	return regexp.MustCompile(`(?i)(\b` + name + `=|(?:^|\s)-` + name + `\s+)('[^']*'|"[^"]*"|[^\s'";&|-][^\s'";&|]*)`)
 })
 
@@ -33,7 +33,7 @@ func withoutSecrets(text, command string, environ []string) string {
 	environ = slices.Clip(environ)
 	for _, parts := range secretArgument().FindAllStringSubmatch(command, -1) {
 		if value := strings.Trim(parts[2], `'"`); !strings.HasPrefix(value, "$") {
-			environ = append(environ, "secret="+value)
+			environ = append(environ, strings.Trim(parts[1], "= \t\n")+"="+value)
 		}
 	}
 	return redact.Text(record.WithoutKeys(text, environ))
