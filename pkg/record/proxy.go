@@ -74,7 +74,7 @@ func (p *Proxy) Close() error {
 // Open makes a tap. keep gets each call when it ends, failed or not, free of the keys it was sent with,
 // and may change or hold it. It is called from several goroutines at once.
 func (p *Proxy) Open(keep func(*call.Call)) *Tap {
-	tap := &Tap{proxy: p, keep: keep, history: history{threads: map[string]*thread{}}}
+	tap := &Tap{proxy: p, keep: keep, history: history{latest: map[string]place{}, grown: make(chan struct{})}}
 	tap.closed, tap.cut = context.WithCancel(context.Background())
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -124,6 +124,7 @@ func (t *Tap) Close() {
 	t.active.Wait()
 	timer.Stop()
 	t.cut()
+	t.history.close()
 }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
