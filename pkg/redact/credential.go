@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A credential is the sort of secret that a name stands for. It decides what can be the value.
 type credential int
@@ -49,9 +52,9 @@ func (s *scanner) credentialBefore(end int) credential {
 		}
 	case s.endsWith(end, "cookie") != "":
 		return cookies
-	case word("cvv", "cvc", "security code", "security_code"):
+	case word("cvv", "cvc", "security code", "security_code", "pin code"):
 		return cardCode
-	case word("pin"):
+	case word("pin", "pin number"):
 		return pin
 	}
 	return noCredential
@@ -78,7 +81,7 @@ func (c credential) accepts(value string, certain bool) bool {
 	case cardCode:
 		return fits(value, "999") || fits(value, "9999")
 	case pin:
-		return fits(value, "9999")
+		return len(value) >= 4 && len(value) <= 8 && count(value, isDigit) == len(value)
 	case password:
 		return len(value) >= 4 && (certain || !wordlike(value)) && !isPath(value) && !isMessage(value)
 	default:
@@ -88,6 +91,13 @@ func (c credential) accepts(value string, certain bool) bool {
 
 func wordlike(value string) bool {
 	return count(strings.TrimRight(value, "!?:*"), func(c byte) bool { return !isLetter(c) && c < 0x80 && c != '_' && c != '.' && c != '-' }) == 0
+}
+
+// isIdentifier reports whether a word after "password:" reads as the name of a type or a variable.
+func isIdentifier(word string) bool {
+	lower := strings.ToLower(word)
+	return containsAny(lower, "password", "passwd", "passphrase", "passcode", "pwd", "string", "_pass", "pass_", "_str") || containsAny(word[min(1, len(word)):], "Pass", "Str") ||
+		listed(" str bytes char varchar nvarchar text column field buffer array random ", lower)
 }
 
 func isPath(value string) bool {
@@ -103,7 +113,16 @@ func isMessage(value string) bool {
 			return true
 		}
 	}
-	return strings.Contains(value, " ") && (!isAlnum(value[0]) || !isAlnum(value[len(value)-1]) && wordlike(words[len(words)-1]) || isUpper(value[0]) && count(value, isDigit) == 0)
+	return strings.Contains(value, " ") && (!isAlnum(value[0]) || !isAlnum(value[len(value)-1]) && wordlike(words[len(words)-1]) || isUpper(value[0]) && count(value, isDigit) == 0 && isCaption(words))
+}
+
+// isCaption tells "Mot de passe" and "Leave blank to keep" from a passphrase that starts with a capital.
+func isCaption(words []string) bool {
+	const captionWords = " a an the to for of in or this it you new please forgot choose type leave use de la le el di da do du "
+	return len(words) < 3 || slices.ContainsFunc(words, func(word string) bool {
+		name := scanner{text: word}
+		return count(word, isLetter) < len(word) || listed(captionWords, word) || name.credentialBefore(len(word)) != noCredential
+	})
 }
 
 // standIn reports whether value only marks where a secret goes.
@@ -111,7 +130,7 @@ func standIn(value string) bool {
 	lower := strings.ToLower(value)
 	variable := count(value, isLower) == 0 && strings.Contains(value, "_") && !random(value)
 	slot := strings.IndexByte("{<[", value[0]) >= 0 && strings.IndexByte("}>]", value[len(value)-1]) >= 0 ||
-		strings.IndexByte("$%", value[0]) >= 0 && (count(value, isDigit) == 0 || len(value) < 4 || value[1] == '{')
+		strings.IndexByte("$%", value[0]) >= 0 && (len(value) < 4 || value[1] == '{' || count(value, isDigit) == 0 && (value[1] == '(' || !strings.ContainsAny(value, "!@#^&*~")))
 	instruction := strings.HasPrefix(lower, "your") && containsAny(lower, "_", "-", "pass", "key", "token", "secret")
 	return variable || slot || instruction || strings.Trim(lower, "x*.•…") == "" || strings.Contains(value, "[SECRET_") ||
 		listed(" password pass passwd string null none true false required optional redacted ", lower)

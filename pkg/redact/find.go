@@ -144,6 +144,11 @@ func (s *scanner) word(start, end int) int {
 	if isDigit(first) {
 		return cmp.Or(s.botToken(start, end), s.letteredID(start, end), s.number(start))
 	}
+	if first == 'p' && s.at(start-1) == '-' && s.at(start-2) == ' ' {
+		if found := s.flagged(start + 1); found > 0 {
+			return found
+		}
+	}
 	if end-start >= 15 || next == '-' || next == '_' || next == '.' {
 		if found := s.token(start); found > 0 {
 			return found

@@ -112,6 +112,9 @@ func (r *Redactor) find(text string) []Match {
 			}
 			start := from + at
 			from = start + len(seen.text)
+			if s.at(start-1) == '[' && s.at(from) == '_' {
+				continue // the password SECRET, in its own placeholder
+			}
 			if (!isAlnum(s.at(start-1)) || s.at(start-2) == '\\') && s.at(start-1) != '\\' && !isAlnum(s.at(from)) {
 				matches = append(matches, Match{seen.kind, start, from, seen.value})
 			}

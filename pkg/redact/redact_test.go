@@ -37,6 +37,10 @@ var sensitive = map[Kind][]string{
 	BankAccount: {"routing number: «021000021»", `"bank_account": "«000123456789»"`, "Kontonummer «532013000»"},
 	NationalID:  {"driver's license «D1234567»", "Steuer-ID «12345678901»", "numéro de sécurité sociale «1 85 05 78 006 084 36»", "«078-05-1120»", "SSN «078051120»", "my id is «078-05-1120»", "social security number is «078 05 1120»", "«AB123456C»", "«AB 12 34 56 C»", "«12345678Z»", "«X1234567L»", "«111.444.777-35»", "«11010519491231002X»", "passport no. «C01X00T47»", `"national_id": "«8001015009087»"`},
 	Secret: {
+		"MY PASSWORD IS «Hunter2!x» and", "my PIN is «482913»", "Pin number is «4821».", "my PIN code is «4821»", "MY API KEY IS «" + noise + "»", "password: «strawberry»", "password: «passionfruit»",
+		"password: «Blue(42)»", "DB_PASSWORD=«blue[sky]9»", "my password is «blue(sky)».", `"password": "«$ecretWord!»"`, `password: "«Correct horse battery staple»"`,
+		"my password is «sunshine»", "My wifi password is «Sunshine», thanks", "the password is «swordfish» and it fails", "Cookie: a=1;«sid=9f86d081884c7d659a2feaa0c55ad015»",
+		"mysql -p«SECRET»", "mysqldump -u root -p'«a b c9»' shop", "mysql -h db -p«hunter22» -e x", "sshpass -p «swordfish» ssh box", "docker login -u ana -p «S3cret99»",
 		`{"password": "«correct horse battery staple»"}`, `PASSWORD="«correct horse 9»"`, `"password": "«[abc]123xyz»"`, `"password": "«ab\"cd1234»"`, `"password": "«yourmom123»"`,
 		"password: «Tr0ub4dor&3x»", "password: «p@ss(word)9», then", "(password: «pässw0rd99»)", "Passwort: «Geheim123!»", "密码：«Abc12345»，谢谢", "my PIN is «4821»", "security code «123»",
 		"I changed my password to «Hunter22!»", "run --password «S3cret99» -v", "curl -u admin:«S3cret99» x", "<password>«S3cret99»</password>", `"password2": "«S3cret99»"`,
@@ -52,6 +56,11 @@ var sensitive = map[Kind][]string{
 }
 
 var harmless = []string{
+	"my password is wrong", "MY PASSWORD IS INCORRECT!", "my password is expired.", "my password is nowhere", "my password is somehow gone", "The password is case-sensitive.", "the password is optional",
+	"password: str", "password: StrictStr", "password: dbPass", "password: String(128)", "password: Optional[str]", "password: args[1]", "password = generate(16)", "password: Secret(value),",
+	`"password": "$DB_PASS"`, `password="$(cat ~/pw)"`, `"password": "Leave blank to keep"`, `"password": "Neues Passwort eingeben"`, "Bengaluru, PIN 560001",
+	`"forgotPassword": "Ste pozabili geslo"`, "EPASSWORD = Errno(169)",
+	"mysql -u root -p shop", "mysql -p$MYSQL_PWD", "docker run --name mysql -p3306:3306", "find /var/lib/mysql -print", "mysql -e x | tar -pxvf a", "mkdir -p build",
 	`"password": "is too short"`, `"password": "Mot de passe"`, `print("password:", pw, "end")`, `fields("password", "address2")`, `["DB_PASSWORD", "localhost"]`, "password2: req.body.password2",
 	"password: z.string().min(8),", `password = kind === "text"`, `<Input password={x} name="field1">`, "Use your password to log in.", "The password was reset/changed.", "auth: parsedURL.username",
 	"<password>${pw}</password>", "TEST_PASS = 0xf1", "pin: 13", "PIN code 560001", "docker run -u 1000:1000", "account number 12345678", "MIT license 20240101", "cookie: chocolate; milk",
@@ -189,7 +198,7 @@ func BenchmarkFind(b *testing.B) {
 
 // Time must stay linear on text that keeps a detector busy.
 func BenchmarkAwkwardText(b *testing.B) {
-	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "cookie:", "cookie: a; ", "password=a(", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com "} {
+	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "cookie:", "cookie: a; ", "password=a(", "cookie:a=;", "mysql -p", " -p", "my password is ", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com "} {
 		text := strings.Repeat(unit, 200_000/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

@@ -120,7 +120,8 @@ func (s *scanner) introduced(start, end int) int {
 			return s.add(Secret, end+1, stop)
 		}
 		return s.addIfRandom(end+1, max(stop, end+1))
-	case "password", "Password", "passcode", "passphrase", "key", "token", "secret", "cvv", "CVV", "cvc", "CVC", "code", "pin", "PIN":
+	case "password", "Password", "PASSWORD", "passcode", "Passcode", "PASSCODE", "passphrase", "Passphrase", "PASSPHRASE", "pwd", "PWD",
+		"key", "Key", "KEY", "token", "TOKEN", "secret", "Secret", "SECRET", "cvv", "CVV", "cvc", "CVC", "code", "Code", "CODE", "pin", "Pin", "PIN", "number", "NUMBER":
 		return s.stated(start, end)
 	case "u", "user": // curl -u name:password
 		pair := s.text[end+1 : s.run(end+1, func(c byte) bool { return c > ' ' && !isQuote(c) })]
