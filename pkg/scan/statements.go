@@ -78,13 +78,14 @@ func settings(lines []string) (found []statement) {
 			end++
 		}
 		above = slices.DeleteFunc(above, func(outer string) bool { return indent(outer) >= indent(line) })
-		place := section
+		keys := []string{section}
 		for _, outer := range above {
-			place += key(outer) + "."
+			keys = append(keys, key(outer))
 		}
+		place := strings.TrimPrefix(strings.Join(append(keys, key(line)), "."), ".")
 		text := strings.NewReplacer(`"`, "", "'", "", ",", "").Replace(strings.Join(lines[i:end], "\n"))
 		sum := digest(place+text, 12)
-		found, above = append(found, statement{i + 1, end, place + key(line), sum, sum}), append(above, line)
+		found, above = append(found, statement{i + 1, end, place, sum, sum}), append(above, line)
 	}
 	return found
 }
