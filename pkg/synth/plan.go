@@ -116,6 +116,8 @@ func (e *engine) order() []*bundle.Site {
 
 func (e *engine) siteIDs() []string { return project(e.b.Sites, siteID) }
 
+func isIndirect(s *bundle.Site) bool { return s.Invocation != "" && s.Invocation != "sdk" }
+
 func isSkipped(s *bundle.Site) bool { return s.Skipped }
 
 func siteID(s *bundle.Site) string { return s.ID }

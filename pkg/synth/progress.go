@@ -44,7 +44,7 @@ func (e *engine) closeDiscovery() {
 	for _, context := range e.b.Profile.RegulatoryContext {
 		regimes = append(regimes, context.Regime)
 	}
-	indirect := filter(e.b.Sites, func(s *bundle.Site) bool { return s.Invocation != "" && s.Invocation != "sdk" })
+	indirect := filter(e.b.Sites, isIndirect)
 	e.show("Phase A done: domain=%s; %d invariants (%d/%d/%d high/medium/low); regulatory: [%s] | %d call sites (%d indirect: cli/http/sandbox); redaction_state=%s",
 		e.b.Profile.Domain, len(e.b.Invariants), confidence[bundle.High], confidence[bundle.Medium], confidence[bundle.Low],
 		strings.Join(regimes, ", "), len(e.b.Sites), len(indirect), cmp.Or(e.b.Meta.Runtime.RedactionState, "none"))

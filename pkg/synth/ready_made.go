@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"evals/pkg/bundle"
+	"evals/pkg/phrase"
 	"evals/pkg/yamldoc"
 )
 
@@ -19,7 +20,7 @@ func (b *briefing) readyMadeChecks(site string) {
 		if grader.Disabled != "" {
 			return f.Name + " (disabled)"
 		}
-		return f.Name + " (" + f.Severity + "): " + grader.DeterministicCheck
+		return f.Name + " (" + f.Severity + "): " + phrase.Clip(grader.DeterministicCheck, 100)
 	}))
 }
 

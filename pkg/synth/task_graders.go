@@ -19,6 +19,9 @@ const mostTries = 3
 
 func (e *engine) briefGraders(t task, out *briefing) {
 	_, instructions, _ := strings.Cut(authors.Default, "\n---\n")
+	if !slices.ContainsFunc(e.sitesOf(t.Owner), leavesState) {
+		instructions, _, _ = strings.Cut(instructions, "## Agentic graders")
+	}
 	out.say("%s", instructions)
 	if e.author() != defaultAuthor {
 		out.say("## Author\n\nThe user has the skill %[1]s. Invoke it with the Skill tool for each failure mode, giving it the facts below, "+
@@ -36,6 +39,11 @@ func (e *engine) briefGraders(t task, out *briefing) {
 		}
 	}
 	out.facts("The graders that yours will replace; read them, and keep what is still right", replaced)
+}
+
+// leavesState reports whether a site may change something that an agentic grader could inspect.
+func leavesState(site *bundle.Site) bool {
+	return strings.HasSuffix(site.Invocation, "_agent") || site.Shape == "agent_step" || site.Shape == "tool_call"
 }
 
 // submitGraders takes each grader on its own: the sound ones are stored even when others are refused.

@@ -14,6 +14,9 @@ import (
 func (e *engine) briefSite(t task, out *briefing) {
 	out.prompt(kindSite)
 	out.prompt("failure_modes")
+	if isIndirect(e.b.Site(t.Owner)) {
+		out.prompt("indirect")
+	}
 	out.packThemes()
 	out.product()
 	out.invariants(t.Owner)

@@ -151,7 +151,7 @@ func TestTwelveSitesFromAToE(t *testing.T) {
 			s.say(skill+" --complete job_01", "DONE", "Phase E [job_01]")
 			s.expectWithinBudget("A to E, with one site completed")
 
-			s.say(skill+" --complete all", "STOP", "all")
+			s.say(skill+" --complete all --pause-every 2", "STOP", "all")
 			s.say("all", "DONE", "")
 			s.expectCleanEnd()
 			if left := count(s.bundle().FailureModes, isDeferred); left > 0 {
