@@ -127,7 +127,7 @@ func (r *Resolver) imported(from *syntax.File, imported syntax.Import) Target {
 	if imported.Name == "" && files != nil {
 		return Target{Files: files}
 	}
-	if target := r.inFiles(files, imported.Name); target.Found() {
+	if target := r.inPackage(files, imported.Name); target.Found() {
 		return target
 	}
 	if from.Language.Family == "python" && imported.Name != "" {
@@ -150,6 +150,27 @@ func (r *Resolver) imported(from *syntax.File, imported syntax.Import) Target {
 		}
 	}
 	return Target{Module: imported.Module, Imported: imported.Name}
+}
+
+// inPackage is inFiles with a memory. Any file of a Go package may declare a name, and most that are asked for are
+// built in and so in none, which is costly to find out twice.
+func (r *Resolver) inPackage(files []*Source, name string) Target {
+	if len(files) < 2 {
+		return r.inFiles(files, name)
+	}
+	key := packageName{files[0], len(files), name}
+	if known, found := r.packageNames.Load(key); found {
+		return known.(Target)
+	}
+	target := r.inFiles(files, name)
+	r.packageNames.Store(key, target)
+	return target
+}
+
+type packageName struct {
+	first *Source
+	files int
+	name  string
 }
 
 // inFiles finds a top-level name among the files of a module.

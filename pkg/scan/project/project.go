@@ -40,6 +40,7 @@ type Project struct {
 	seen          map[string]bool
 	modules       sync.Map // what an import means in a folder
 	constructions sync.Map // by constructor
+	packageNames  sync.Map // what a name means in a folder
 	data          sync.Map // the YAML and JSON files that have been parsed
 }
 

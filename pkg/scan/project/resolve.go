@@ -92,7 +92,7 @@ func (r *Resolver) lookup(f *syntax.File, before []syntax.Link, last syntax.Link
 	}
 	switch {
 	case owner.Files != nil:
-		return r.inFiles(owner.Files, last.Name)
+		return r.inPackage(owner.Files, last.Name)
 	case owner.Module != "" && f.Language.Family == "python":
 		if target := r.imported(f, syntax.Import{Module: strings.TrimSuffix(owner.Module+"."+owner.Imported, "."), Name: last.Name}); target.Found() {
 			return target
@@ -162,11 +162,11 @@ func (r *Resolver) global(f *syntax.File, name string, called bool) Target {
 	}
 	switch {
 	case f.Language.Family == "go":
-		return r.inFiles(r.byFolder[path.Dir(f.Path)], name)
+		return r.inPackage(r.byFolder[path.Dir(f.Path)], name)
 	case f.Language.SharedNames && (called || isUpper(name)):
 		return r.defined(f, name, "")
 	case f.Language.Family == "js" && called && len(f.Modules) == 0: // a classic script shares the page's globals
-		return r.inFiles(r.byFolder[path.Dir(f.Path)], name)
+		return r.inPackage(r.byFolder[path.Dir(f.Path)], name)
 	}
 	return Target{}
 }
