@@ -68,7 +68,8 @@ GO
 inner_loops="runtime internal/runtime/... internal/abi internal/bytealg internal/byteorder internal/stringslite sync sync/atomic
 	math/bits unicode unicode/utf8 cmp bytes strings regexp gopkg.in/yaml.v3 github.com/go-json-experiment/json/jsontext
 	github.com/go-json-experiment/json/internal/... github.com/expr-lang/expr/vm
-	evals/pkg/loose evals/pkg/call evals/pkg/traces evals/pkg/ingest/template evals/pkg/redact evals/pkg/yamldoc evals/pkg/scan/syntax"
+	evals/pkg/loose evals/pkg/call evals/pkg/traces evals/pkg/ingest/template evals/pkg/redact evals/pkg/yamldoc
+	evals/pkg/scan/syntax evals/pkg/scan/project evals/pkg/scan/words"
 # The name of a generic function spells out its types. Past the length of a hash, the hash is used.
 short_names=-d=maxshapelen=64
 set -- "-gcflags=all=$short_names -l -d=variablemakethreshold=0"
