@@ -40,7 +40,7 @@ func ciPage(t *testing.T) (blocks, steps []string) {
 
 func TestTheDocumentedGate(t *testing.T) {
 	blocks, steps := ciPage(t)
-	record, _, _ := strings.Cut(blocks[1], "\n")
+	record, _, _ := strings.Cut(blocks[1], "\nevals run")
 	for name, user := range map[string]struct{ lacks, baseline, gate string }{
 		"no traces": {".tessary/datasets .tessary/telemetry traces.jsonl", blocks[0], steps[2]},
 		"no cases": {

@@ -132,5 +132,5 @@ func (p *project) grade(promises int, prefix string, flags ...string) {
 	}
 	write("x", "unknown_site", "Hello", "Hello")
 	p.check(os.WriteFile(p.path("rows.jsonl"), rows.Bytes(), 0o666))
-	p.evals(append([]string{"run", "rows.jsonl", "--judge", judge}, flags...)...)
+	p.evals(append([]string{"run", "rows.jsonl", "--judge", judge, "--allow-ungraded"}, flags...)...)
 }
