@@ -71,9 +71,8 @@ func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
 		if found := now[0]; prints == nil {
 			site.FileHint, site.LineHint, site.SurroundingCode = found.File, found.Line, found.Excerpt
 			// A branch of a split has a prompt of its own, which the whole location's must not replace.
-			userPrompt := site.UserPrompt
 			if old.Prompt != found.Fingerprint.Prompt && found.Dispatch == nil {
-				site.SystemPrompt, userPrompt = cmp.Or(found.SystemPrompt, site.SystemPrompt), cmp.Or(found.Prompt, userPrompt)
+				site.SystemPrompt, site.UserPrompt = cmp.Or(found.SystemPrompt, site.SystemPrompt), cmp.Or(found.Prompt, site.UserPrompt)
 			}
 			if old.Model != found.Fingerprint.Model {
 				site.Model = found.Model
@@ -82,7 +81,6 @@ func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
 				site.PromptSources = nil
 			}
 			Describe(site, found)
-			site.UserPrompt = userPrompt
 		}
 		prints = append(prints, now.fingerprint())
 	}

@@ -19,6 +19,7 @@ func Watch(site *bundle.Site, result *scan.Result) bool {
 	if i := atHint(m.units, site, false); i >= 0 {
 		prints, followed = append(prints, m.units[i].fingerprint()), m.units[i]
 		Describe(site, m.units[i][0])
+		site.UserPrompt = m.units[i][0].Prompt
 	}
 	// A hint may point at the prompt, or at one of several calls: those that the site had stay its own.
 	for _, old := range site.Fingerprints() {
@@ -62,7 +63,7 @@ func setFingerprints(site *bundle.Site, prints []bundle.Fingerprint) {
 
 // Describe copies to a site what only the scanner knows of its call.
 func Describe(site *bundle.Site, found *scan.Site) {
-	site.Function, site.Via, site.UserPrompt, site.WantsJSON = found.Function, found.Via, found.Prompt, found.WantsJSON
+	site.Function, site.Via, site.WantsJSON = found.Function, found.Via, found.WantsJSON
 	if len(site.PromptSources) == 0 {
 		site.PromptSources = found.PromptSources
 	}

@@ -18,6 +18,7 @@ import (
 	"evals"
 	"evals/pkg/call"
 	"evals/pkg/loose"
+	"evals/pkg/scan/words"
 )
 
 const maxResponseBytes = 8 << 20
@@ -79,7 +80,7 @@ func (e *endpoint) complete(ctx context.Context, request object) (reply, error) 
 	}
 	// Reasoning models reject a temperature, and older models and some compatible servers a schema.
 	for _, names := range [][]string{{"temperature"}, {"response_format", "json_schema"}, {"output_config", "output format", "output_format"}} {
-		if request[names[0]] != nil && errors.Is(err, errRejected) && containsAny(err.Error(), names...) {
+		if request[names[0]] != nil && errors.Is(err, errRejected) && words.ContainsAny(err.Error(), names...) {
 			e.rejected.Store(names[0], true)
 			return e.complete(ctx, request)
 		}

@@ -5,25 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"evals/pkg/scan/words"
 )
 
 // errRejected marks a request that the server found fault with.
 var errRejected = errors.New("the judge rejected the request")
-
-func containsAny(text string, signs ...string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-}
 
 // troubleOf says what an error means for further calls. message is the part of the body that is shown.
 func troubleOf(status int, header http.Header, body, message string) *failure {
 	failed := classify(status, cmp.Or(message, strings.TrimSpace(body)))
 	switch {
 	// Both vendors report an empty account with a status that otherwise means "try again" or "bad row".
-	case containsAny(body, "insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"):
+	case words.ContainsAny(body, "insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"):
 		return &failure{err: failed.err, fatal: true}
 	// OpenAI answers 429 to a row that is over a whole minute's tokens, which no wait will let through.
 	case strings.HasPrefix(message, "Request too large"):

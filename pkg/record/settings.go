@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"evals/pkg/scan/repofiles"
+	"evals/pkg/scan/words"
 )
 
 // Product is the files that a command run here may load: its repository's or, outside one, this folder's.
@@ -78,31 +78,27 @@ const (
 
 func kindOf(file string) fileKind {
 	const (
-		source = " .py .ipynb .js .jsx .cjs .mjs .ts .tsx .cts .mts .vue .svelte .astro .go .rb .rake .java .kt .kts .groovy .scala .clj .swift .dart" +
-			" .ex .exs .cs .fs .php .rs .c .cc .cpp .lua .pl .r .jl .sh .bash .zsh .ps1 "
-		inert = " .md .mdx .markdown .rst .adoc .html .po .example .sample .jsonl .ndjson .csv .tsv .log .lock .map .snap .css .svg" +
-			" .png .jpg .jpeg .gif .webp .ico .pdf .woff .woff2 .ttf .mp3 .mp4 .wav .class .pyc .o .d .rlib .rmeta "
+		source words.List = ".py .ipynb .js .jsx .cjs .mjs .ts .tsx .cts .mts .vue .svelte .astro .go .rb .rake .java .kt .kts .groovy .scala .clj .swift .dart" +
+			" .ex .exs .cs .fs .php .rs .c .cc .cpp .lua .pl .r .jl .sh .bash .zsh .ps1"
+		inert words.List = ".md .mdx .markdown .rst .adoc .html .po .example .sample .jsonl .ndjson .csv .tsv .log .lock .map .snap .css .svg" +
+			" .png .jpg .jpeg .gif .webp .ico .pdf .woff .woff2 .ttf .mp3 .mp4 .wav .class .pyc .o .d .rlib .rmeta"
 	)
 	name := strings.ToLower(path.Base(file))
-	extension := " " + path.Ext(name) + " "
+	extension := path.Ext(name)
 	switch {
-	case strings.HasPrefix(name, ".env") || extension == " .env ":
-		if containsAny(name, "example", "sample", "template", ".dist") {
+	case strings.HasPrefix(name, ".env") || extension == ".env":
+		if words.ContainsAny(name, "example", "sample", "template", ".dist") {
 			return inertFile
 		}
 		return dotenvFile
-	case strings.Contains(inert, extension) || strings.Contains(file, "site-packages/"):
+	case inert.Has(extension) || strings.Contains(file, "site-packages/"):
 		return inertFile
-	case strings.Contains(source, extension):
+	case source.Has(extension):
 		return sourceFile
-	case containsAny(name, "readme", "changelog"):
+	case words.ContainsAny(name, "readme", "changelog"):
 		return inertFile
 	}
 	return textFile
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // readText reads a file into buffer. It stops early in a binary, and gives nothing for what is too large to be settings or source.

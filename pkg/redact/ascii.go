@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
@@ -34,10 +31,6 @@ func keep(text string, accept func(byte) bool) string {
 
 // listed reports whether word is in a list that has a space before and after each item.
 func listed(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
 
 // fits compares text with a mask in which A is a capital and 9 a digit.
 func fits(text, mask string) bool {

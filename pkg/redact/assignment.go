@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"evals/pkg/scan/words"
 )
 
 // The detectors here find a secret by the name that it is given, in code, configuration and prose.
@@ -123,7 +125,7 @@ func (s *scanner) tellsPassword(label, from int) bool {
 	word := strings.TrimRight(s.text[from:end], ".!")
 	// A line break may fall within a sentence, but then the next line goes on in lower case.
 	last := from+len(word) < end || s.at(end) != ' ' && (s.at(end) != '\n' || !isLower(s.at(end+1))) || s.endsWith(min(len(s.text), end+len(" and ")), " and ", " but ") != ""
-	return owned && last && len(word) >= 6 && !containsAny(word, "-", "_", ".", "?", ":", "*") && !listed(remarks, strings.ToLower(word)) &&
+	return owned && last && len(word) >= 6 && !words.ContainsAny(word, "-", "_", ".", "?", ":", "*") && !listed(remarks, strings.ToLower(word)) &&
 		s.endsWith(from+len(word), "ed", "ing", "ly", "able", "ible", "less", "ful", "ive", "ous", "al", "ic", "ient", "ant", "where") == ""
 }
 
@@ -132,8 +134,8 @@ func (s *scanner) flagged(at int) int {
 	line := s.text[max(0, at-4*maxLookBack):at]
 	line = line[strings.LastIndexAny(line, "\n|;&")+1:]
 	next := s.text[at:s.run(at, func(c byte) bool { return c > ' ' })]
-	if s.at(at) == ' ' && containsAny(line, "sshpass -p", "docker login ") ||
-		s.at(at) != ' ' && containsAny(line, "mysql -", "mysqldump ", "mysqladmin ", "mariadb -", "mariadb-dump ") && !strings.Contains(next, ":3306") && !listed(" rint rune ", next) {
+	if s.at(at) == ' ' && words.ContainsAny(line, "sshpass -p", "docker login ") ||
+		s.at(at) != ' ' && words.ContainsAny(line, "mysql -", "mysqldump ", "mysqladmin ", "mariadb -", "mariadb-dump ") && !strings.Contains(next, ":3306") && !listed(" rint rune ", next) {
 		return s.value(password, at, true)
 	}
 	return 0
@@ -154,10 +156,10 @@ func (s *scanner) value(wanted credential, from int, literal bool) int {
 	})
 	end := s.withoutFullStop(start, stop)
 	value := s.text[start:end]
-	if next := s.at(stop); (next == '(' || next == '[') && !containsAny(value, "@", "!", "#") {
+	if next := s.at(stop); (next == '(' || next == '[') && !words.ContainsAny(value, "@", "!", "#") {
 		return s.bracketed(wanted, start, stop)
 	}
-	named := strings.Contains(value, ".") && wordlike(value) || containsAny(value, ".", "_") && s.credentialBefore(end) != noCredential
+	named := strings.Contains(value, ".") && wordlike(value) || words.ContainsAny(value, ".", "_") && s.credentialBefore(end) != noCredential
 	if !literal && (named || strings.HasPrefix(value, "0x") && len(value) <= len("0xffffffff")) {
 		return 0 // a field, a variable or a constant
 	}
@@ -203,7 +205,7 @@ func (s *scanner) quotedValue(wanted credential, open int) int {
 	// A translation is in any language, but its key says what it is for.
 	if value := s.text[open+1 : end]; isUpper(value[0]) && strings.Contains(value, " ") && count(value, isDigit) == 0 {
 		key := strings.ToLower(s.text[max(0, open-maxLookBack):open])
-		if containsAny(key[strings.LastIndexAny(key, ",{\n")+1:], "-password", "forgot", "invalid", "wrong", "incorrect", "enter", "reset", "change") {
+		if words.ContainsAny(key[strings.LastIndexAny(key, ",{\n")+1:], "-password", "forgot", "invalid", "wrong", "incorrect", "enter", "reset", "change") {
 			return 0
 		}
 	}

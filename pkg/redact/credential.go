@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"evals/pkg/scan/words"
 )
 
 // A credential is the sort of secret that a name stands for. It decides what can be the value.
@@ -47,7 +49,7 @@ func (s *scanner) credentialBefore(end int) credential {
 	case s.endsWith(end, generatedNames...) != "" || word("sig", "auth"):
 		return generated
 	case s.endsWith(end, "key") != "":
-		if containsAny(strings.ToLower(s.text[max(0, end-20):end]), keyOwners...) || strings.HasSuffix(s.text[:end], "_KEY") {
+		if words.ContainsAny(strings.ToLower(s.text[max(0, end-20):end]), keyOwners...) || strings.HasSuffix(s.text[:end], "_KEY") {
 			return generated
 		}
 	case s.endsWith(end, "cookie") != "":
@@ -85,7 +87,7 @@ func (c credential) accepts(value string, certain bool) bool {
 	case password:
 		return len(value) >= 4 && (certain || !wordlike(value)) && !isPath(value) && !isMessage(value)
 	default:
-		return len(value) >= 12 && random(value) && !containsAny(value, "://", " ")
+		return len(value) >= 12 && random(value) && !words.ContainsAny(value, "://", " ")
 	}
 }
 
@@ -96,7 +98,7 @@ func wordlike(value string) bool {
 // isIdentifier reports whether a word after "password:" reads as the name of a type or a variable.
 func isIdentifier(word string) bool {
 	lower := strings.ToLower(word)
-	return containsAny(lower, "password", "passwd", "passphrase", "passcode", "pwd", "string", "_pass", "pass_", "_str") || containsAny(word[min(1, len(word)):], "Pass", "Str") ||
+	return words.ContainsAny(lower, "password", "passwd", "passphrase", "passcode", "pwd", "string", "_pass", "pass_", "_str") || words.ContainsAny(word[min(1, len(word)):], "Pass", "Str") ||
 		listed(" str bytes char varchar nvarchar text column field buffer array random ", lower)
 }
 
@@ -107,13 +109,13 @@ func isPath(value string) bool {
 // isMessage tells the text of a form or an error, which is often stored under "password", from a passphrase.
 func isMessage(value string) bool {
 	const messageWords = " is are be been must should cannot not no too your enter required invalid incorrect wrong least short missing field password passwords "
-	words := strings.Fields(strings.ToLower(value))
-	for _, word := range words {
-		if len(words) > 1 && (listed(messageWords, strings.Trim(word, ".,!:")) || containsAny(word, "{", "%", "(", "+", "=")) {
+	parts := strings.Fields(strings.ToLower(value))
+	for _, word := range parts {
+		if len(parts) > 1 && (listed(messageWords, strings.Trim(word, ".,!:")) || words.ContainsAny(word, "{", "%", "(", "+", "=")) {
 			return true
 		}
 	}
-	return strings.Contains(value, " ") && (!isAlnum(value[0]) || !isAlnum(value[len(value)-1]) && wordlike(words[len(words)-1]) || isUpper(value[0]) && count(value, isDigit) == 0 && isCaption(words))
+	return strings.Contains(value, " ") && (!isAlnum(value[0]) || !isAlnum(value[len(value)-1]) && wordlike(parts[len(parts)-1]) || isUpper(value[0]) && count(value, isDigit) == 0 && isCaption(parts))
 }
 
 // isCaption tells "Mot de passe" and "Leave blank to keep" from a passphrase that starts with a capital.
@@ -131,7 +133,7 @@ func standIn(value string) bool {
 	variable := count(value, isLower) == 0 && strings.Contains(value, "_") && !random(value)
 	slot := strings.IndexByte("{<[", value[0]) >= 0 && strings.IndexByte("}>]", value[len(value)-1]) >= 0 ||
 		strings.IndexByte("$%", value[0]) >= 0 && (len(value) < 4 || value[1] == '{' || count(value, isDigit) == 0 && (value[1] == '(' || !strings.ContainsAny(value, "!@#^&*~")))
-	instruction := strings.HasPrefix(lower, "your") && containsAny(lower, "_", "-", "pass", "key", "token", "secret")
+	instruction := strings.HasPrefix(lower, "your") && words.ContainsAny(lower, "_", "-", "pass", "key", "token", "secret")
 	return variable || slot || instruction || strings.Trim(lower, "x*.•…") == "" || strings.Contains(value, "[SECRET_") ||
 		listed(" password pass passwd string null none true false required optional redacted ", lower)
 }

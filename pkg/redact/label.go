@@ -2,6 +2,8 @@ package redact
 
 import (
 	"strings"
+
+	"evals/pkg/scan/words"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 // A label of two words is given as a listed one that means the same.
 func (s *scanner) label(start int) string {
 	before := s.text[max(0, start-maxLookBack):start]
-	if near := before[max(0, len(before)-20):]; containsAny(near, "电话", "手机", "電話", "전화") {
+	if near := before[max(0, len(before)-20):]; words.ContainsAny(near, "电话", "手机", "電話", "전화") {
 		return "phone"
 	}
 	if name := strings.TrimRight(before, `"': `); len(name) > 1 && strings.Contains(before[len(name):], ":") && isDigit(name[len(name)-1]) {
@@ -39,8 +41,8 @@ func (s *scanner) label(start int) string {
 			from--
 		}
 		word := strings.ToLower(before[from:end])
-		after := func(words ...string) bool {
-			return containsAny(strings.ToLower(before[max(0, from-10):from]), words...)
+		after := func(labels ...string) bool {
+			return words.ContainsAny(strings.ToLower(before[max(0, from-10):from]), labels...)
 		}
 		if word == "id" && after("national", "tax", "personal", "citizen", "steuer") || (word == "license" || word == "licence") && after("driv") {
 			return "ssn"

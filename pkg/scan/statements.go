@@ -21,7 +21,7 @@ type statement struct {
 // maxStatementTokens keeps deep nesting from costing its square. The parts of a longer statement are watched.
 const maxStatementTokens = 5000
 
-var settingsExtensions = words.List(".yaml .yml .toml .json .ini .cfg .conf .properties")
+const settingsExtensions words.List = ".yaml .yml .toml .json .ini .cfg .conf .properties"
 
 func codeStatements(f *syntax.File) (found []statement) {
 	startsOne := func(at int) bool {

@@ -117,7 +117,7 @@ func addSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {
 			ID: found.ID, UseCase: strings.ToUpper(found.ID[:1]) + strings.ReplaceAll(found.ID[1:], "_", " "),
 			Invocation: found.Invocation, Provider: found.Provider, Model: found.Model, SystemPrompt: found.SystemPrompt,
 			FileHint: found.File, LineHint: found.Line, SurroundingCode: found.Excerpt, DiscoveredAt: tx.Stamp(),
-			Scanned: bundle.Scanned{Provisional: true, Dispatch: found.Dispatch, Fingerprint: &found.Fingerprint},
+			Scanned: bundle.Scanned{Provisional: true, UserPrompt: found.Prompt, Dispatch: found.Dispatch, Fingerprint: &found.Fingerprint},
 		}
 		drift.Describe(site, found.Site)
 		for _, name := range found.SpanNames {

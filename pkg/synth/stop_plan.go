@@ -109,7 +109,8 @@ func (e *engine) askPlan() {
 		answers[entry.ID] = entry.InterviewAnswers
 	}
 	e.show("Phase B: pack discovery")
-	for _, available := range e.packs() {
+	packs := e.packs()
+	for _, available := range packs {
 		state := "engaged"
 		if _, on := answers[available.ID]; !on {
 			state = "not engaged"
@@ -117,7 +118,7 @@ func (e *engine) askPlan() {
 		e.show("  - %s (%s) -- %s", available.ID, e.packStanding(available, state == "engaged"), state)
 	}
 	for _, entry := range engaged {
-		for i, q := range e.packs().Get(entry.ID).Questions {
+		for i, q := range packs.Get(entry.ID).Questions {
 			if given := entry.InterviewAnswers[q.Key]; given.Source != "default" {
 				e.show("  [%s/Q%d.%s] %s (from %s)", entry.ID, i+1, q.Key, phrase.Clip(answerText(given.Answer), 140), given.Source)
 			}
@@ -129,7 +130,7 @@ func (e *engine) askPlan() {
 	}
 	for i, q := range p.Questions {
 		if current, on := answers[q.Pack][q.Key]; on {
-			e.show("  %d. %s (%sdefault: %s)", i+1, q.Ask, e.optionsOf(q), answerText(current.Answer))
+			e.show("  %d. %s (%sdefault: %s)", i+1, q.Ask, optionsOf(packs.Get(q.Pack), q.Key), answerText(current.Answer))
 		}
 	}
 	e.show("")
@@ -146,9 +147,9 @@ func (e *engine) askPlan() {
 	e.show(`I'll process them in this order; proceed? (y / "start with <id>" / "reorder")`)
 }
 
-func (e *engine) optionsOf(q question) string {
-	for _, known := range e.packs().Get(q.Pack).Questions {
-		if known.Key == q.Key && len(known.Options) > 0 {
+func optionsOf(p *pack.Pack, key string) string {
+	for _, known := range p.Questions {
+		if known.Key == key && len(known.Options) > 0 {
 			return strings.Join(known.Options, " / ") + "; "
 		}
 	}

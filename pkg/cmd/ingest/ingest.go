@@ -64,8 +64,10 @@ func store(env *cli.Env, dir string, paths []string) (result *ingest.Result, err
 		return nil, err
 	}
 	defer imported.Close()
-	if _, err := os.Stat(dir); err != nil && imported.StandsAlone() != nil {
-		return nil, imported.StandsAlone()
+	if _, err := os.Stat(dir); err != nil {
+		if err := imported.StandsAlone(); err != nil {
+			return nil, err
+		}
 	}
 	err = bundle.Create(dir, func(tx *bundle.Tx) error {
 		tx.Now = env.Now()

@@ -33,7 +33,6 @@ func Command() *cli.Command {
 				if err != nil {
 					return err
 				}
-				// Most scans end before the first collection. A large one keeps its parsed files, so it collects often.
 				heap.ForScan()
 				result, err := scan.Scan(dir)
 				if err != nil {

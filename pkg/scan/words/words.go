@@ -1,7 +1,10 @@
 // Package words compares names across the spelling habits of different languages.
 package words
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Fold drops letter case, separators and an "Async" suffix: CreateAsync, create and _create are one name.
 func Fold(name string) string {
@@ -45,6 +48,11 @@ func firstWord(name string) (word, rest string) {
 		end++
 	}
 	return name[start:end], name[end:]
+}
+
+// ContainsAny reports whether any of the parts occurs in text, as a word or inside one.
+func ContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // List is lower-case words with white space between them. Being a constant, it costs nothing at start-up.
