@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/audit"
+	"evals/pkg/cli/audit"
 )
 
 func main() { cli.Main(audit.Command()) }

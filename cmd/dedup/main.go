@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/dedup"
+	"evals/pkg/cli/dedup"
 )
 
 func main() { cli.Main(dedup.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/root"
+	"evals/pkg/cli/root"
 )
 
 func main() { cli.Main(root.Command()) }

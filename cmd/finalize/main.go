@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/finalize"
+	"evals/pkg/cli/finalize"
 )
 
 func main() { cli.Main(finalize.Command()) }

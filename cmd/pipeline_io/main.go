@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/pipelineio"
+	"evals/pkg/cli/pipelineio"
 )
 
 func main() { cli.Main(pipelineio.Command()) }

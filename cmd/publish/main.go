@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/publish"
+	"evals/pkg/cli/publish"
 )
 
 func main() { cli.Main(publish.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/validate"
+	"evals/pkg/cli/validate"
 )
 
 func main() { cli.Main(validate.Command()) }

@@ -3,7 +3,7 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cmd/viewer"
+	"evals/pkg/cli/viewer"
 )
 
 func main() { cli.Main(viewer.Command()) }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"evals/pkg/results"
+	"evals/pkg/grade/results"
 )
 
 // helpdesk returns a copy of the example.

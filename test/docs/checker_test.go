@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
-	"evals/pkg/cmd/root"
+	"evals/pkg/cli/root"
 )
 
 var (

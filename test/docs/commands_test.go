@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"evals/pkg/cli"
-	"evals/pkg/cmd/root"
+	"evals/pkg/cli/root"
 )
 
 func TestEveryCommandShownIsReal(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"evals/pkg/bundle"
+	"evals/pkg/suite/bundle"
 	"evals/test/scripted"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"evals/pkg/cli"
-	"evals/pkg/cmd/root"
+	"evals/pkg/cli/root"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files inside the scripts")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"evals/pkg/judge/judgetest"
+	"evals/pkg/grade/judge/judgetest"
 )
 
 func init() {

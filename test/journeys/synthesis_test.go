@@ -15,8 +15,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"evals/pkg/cli"
-	"evals/pkg/cmd/root"
-	"evals/pkg/shellword"
+	"evals/pkg/cli/root"
+	"evals/pkg/synth/shellword"
 	"evals/test/scripted"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
-	"evals/pkg/results"
-	"evals/pkg/stats"
+	"evals/pkg/base/stats"
+	"evals/pkg/grade/results"
 )
 
 const labelsFile = ".tessary/labels.jsonl"

@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"evals/pkg/judge/judgetest"
+	"evals/pkg/grade/judge/judgetest"
 )
 
 const judge = "anthropic:scripted"

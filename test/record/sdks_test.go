@@ -22,8 +22,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"evals/pkg/call"
-	"evals/pkg/traces"
+	"evals/pkg/llm"
+	"evals/pkg/trace/telemetry"
 )
 
 const (
@@ -70,7 +70,7 @@ func ingest(t *testing.T, dir, file string) (got totals) {
 // upstream answers each API at its real path, and counts the calls that brought the key.
 func upstream(t *testing.T, served *atomic.Int64) string {
 	replies := map[string][]byte{}
-	for _, file := range must(txtar.ParseFile("../../pkg/record/testdata/replies.txtar")).Files {
+	for _, file := range must(txtar.ParseFile("../../pkg/trace/recorder/testdata/replies.txtar")).Files {
 		replies[file.Name] = file.Data
 	}
 	formats := map[string][2]string{
@@ -141,10 +141,10 @@ func TestSDKsFromNpm(t *testing.T) {
 	}
 }
 
-func read(t *testing.T, file string) (rows []call.Row) {
-	set := must(traces.Open([]string{file}, traces.Options{}))
+func read(t *testing.T, file string) (rows []llm.Row) {
+	set := must(telemetry.Open([]string{file}, telemetry.Options{}))
 	defer set.Close()
-	if err := set.Each(func(c *call.Call) error {
+	if err := set.Each(func(c *llm.Call) error {
 		rows = append(rows, c.Row)
 		return nil
 	}); err != nil || len(rows) == 0 {

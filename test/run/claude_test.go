@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"evals/pkg/judge/judgetest"
+	"evals/pkg/grade/judge/judgetest"
 	"evals/test/host"
 )
 

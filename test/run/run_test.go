@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"evals/pkg/judge/judgetest"
+	"evals/pkg/grade/judge/judgetest"
 )
 
 // shop returns a project that holds the journeys' bundle, and the rows as rows.jsonl.

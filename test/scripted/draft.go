@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"evals/pkg/bundle"
-	"evals/pkg/yamldoc"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/suite/bundle"
 )
 
 type object = map[string]any

@@ -19,7 +19,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"evals/pkg/ingest"
+	"evals/pkg/trace/ingest"
 )
 
 func model() http.HandlerFunc {

@@ -1,0 +1,53 @@
+package synthcmd
+
+import (
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/cli"
+	"evals/pkg/synth/machine"
+)
+
+// Step returns `evals step`.
+func Step() *cli.Command {
+	return &cli.Command{
+		Name:    "step",
+		Summary: "Do the work that code can do, and print the one thing that the skill does next",
+		Help:    "It is safe at any time, any number of times, also while agents run.",
+		Example: "evals step\nevals step --answer 'drop 2; y'",
+		Setup: func(flags *pflag.FlagSet) cli.Runner {
+			var options machine.StepOptions
+			flags.StringVar(&options.Answer, "answer", "", "what the user's reply means, if step asked for that; it cannot stand in for a reply")
+			flags.BoolVar(&options.Reclaim, "reclaim", false, "no agent is running: hand out their tasks again")
+			c := commonFlags(flags)
+			return func(env *cli.Env, args []string) error {
+				if len(args) > 0 {
+					return cli.Usagef("step takes no arguments")
+				}
+				next, err := machine.Step(c.caller(env), options)
+				return c.finishStep(env, next, err)
+			}
+		},
+	}
+}
+
+// Reply returns `evals reply`.
+func Reply() *cli.Command {
+	return &cli.Command{
+		Name: "reply", Args: "ANSWER",
+		Summary: "Give the user's answer to a stop, where hooks are not running",
+		Help:    "In a conversation in which a hook has fired it is refused: there, only a message from the user opens a stop.",
+		Example: "evals reply y\nevals reply 'rerank 3 medium; y'",
+		Setup: func(flags *pflag.FlagSet) cli.Runner {
+			c := commonFlags(flags)
+			return func(env *cli.Env, args []string) error {
+				if len(args) == 0 {
+					return cli.Usagef("give the user's answer")
+				}
+				next, err := machine.Step(c.caller(env), machine.StepOptions{Answer: strings.Join(args, " "), Vouched: true})
+				return c.finishStep(env, next, err)
+			}
+		},
+	}
+}

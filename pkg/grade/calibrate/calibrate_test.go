@@ -1,0 +1,82 @@
+package calibrate
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"evals/pkg/base/stats"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
+	"evals/pkg/suite/bundle"
+)
+
+func TestSavedFormsGiveTheSameFigures(t *testing.T) {
+	b := &bundle.Bundle{Meta: &bundle.Meta{}, Graders: []*bundle.Grader{{ID: "s::loud::grader", Kind: bundle.KindDeterministic, Check: `output != "a; b!"`}}}
+	b.Index()
+	measure := func(text string) []*Grader {
+		file := filepath.Join(t.TempDir(), "labels")
+		if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		labels, problems, err := results.ReadLabels(file)
+		labels, unknown := Check(b, file, labels)
+		if err != nil || problems != nil || unknown != nil {
+			t.Fatal(err, problems, unknown)
+		}
+		return Measure(t.Context(), b, labels, run.Tools{}, func() {})
+	}
+	clean := measure("grader_id,sample_output,verdict\ns::loud::grader,a; b!,fail\ns::loud::grader,c,pass\ns::loud::grader,d,fail\ns::loud::grader,e,not_applicable\n")
+	if want := (stats.Confusion{TruePass: 1, FalsePass: 1, TrueFail: 1}); clean[0].Confusion != want {
+		t.Fatalf("got %+v", clean[0].Confusion)
+	}
+	saved := measure("\uFEFFLabels;;\r\nVerdict;Grader ID;SAMPLE_OUTPUT\r\nFAIL;s::loud::grader;\"a; b!\"\r\n;;\r\n\r\n" +
+		"Pass ;S::LOUD::GRADER;c\r\nFail; s::loud::grader;d\r\nNot applicable;s::loud;e\r\n")
+	if diff := cmp.Diff(clean, saved, cmpopts.IgnoreFields(Disagreement{}, "Line")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// The labelling page draws as many fails as passes, from traffic that mostly passes.
+func TestLabelsDrawnByVerdictStillHoldTheTruth(t *testing.T) {
+	const rows, trials = 1000, 500
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, c := range []struct{ truth, tpr, tnr float64 }{{0.85, 0.9, 0.8}, {0.6, 0.85, 0.9}, {0.75, 0.97, 0.7}} {
+		held, given := 0, 0
+		for range trials {
+			byVerdict := map[results.Verdict][]results.Verdict{}
+			for range rows {
+				label, right := results.Fail, c.tnr
+				if random.Float64() < c.truth {
+					label, right = results.Pass, c.tpr
+				}
+				got := results.Fail
+				if (label == results.Pass) == (random.Float64() < right) {
+					got = results.Pass
+				}
+				byVerdict[got] = append(byVerdict[got], label)
+			}
+			var labels []*decided
+			for got, truths := range byVerdict {
+				for _, truth := range truths[:50] {
+					labels = append(labels, &decided{results.Label{Verdict: truth, SampledVerdict: got, SampledFrom: len(truths)}, run.Outcome{Verdict: got}})
+				}
+			}
+			var g Grader
+			g.sumUp(labels)
+			if tnr, tpr := g.Shares(); g.Status == results.Calibrated {
+				e := stats.Corrected(stats.Of(len(byVerdict[results.Pass]), rows), tnr, tpr)
+				if given++; e.Low <= c.truth && c.truth <= e.High {
+					held++
+				}
+			}
+		}
+		if t.Logf("%+v: held %d of %d times", c, held, given); given < trials/2 || held*100 < given*93 {
+			t.Fail()
+		}
+	}
+}

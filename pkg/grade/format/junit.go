@@ -1,0 +1,76 @@
+package format
+
+import (
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
+)
+
+// JUnitOpening starts every JUnit file.
+const JUnitOpening = xml.Header + `<testsuites name="evals"`
+
+// testCase has a child named failure, error or skipped unless it passed.
+type testCase struct{ name, child, message, body string }
+
+// JUnit has one suite for each site or chain and one case for each grader. It is red exactly when the gate is:
+// a grader that is not clean but does not block is skipped, with the reason.
+func JUnit(r *results.Run) string {
+	suites, objected := map[string][]testCase{}, false
+	for _, g := range r.Graders {
+		c := testCase{name: g.ID, message: strings.TrimSuffix(status(g)+": "+outcome(g), ": ")}
+		for _, d := range details(g) {
+			c.body += d.label + ": " + d.text + "\n"
+		}
+		switch objection, reason := run.Objection(g); {
+		case objection == run.Failed:
+			c.child, c.message, objected = "failure", reason, true
+		case objection == run.Incomplete:
+			c.child, c.message, objected = "error", reason, true
+		case g.Status != results.StatusPassed && g.Status != results.StatusScored:
+			c.child = "skipped"
+		}
+		suites[g.Owner] = append(suites[g.Owner], c)
+	}
+	for _, g := range r.LeftOut {
+		suites["left out"] = append(suites["left out"], testCase{name: g.ID, child: "skipped", message: "left out by " + r.Selection})
+	}
+	if r.Gate.Status != run.Passed && !objected {
+		suites["evals"] = append(suites["evals"], testCase{name: "gate", child: "error", message: strings.Join(r.Gate.Reasons, "; ")})
+	}
+	var out strings.Builder
+	all := slices.Concat(slices.Collect(maps.Values(suites))...)
+	fmt.Fprintf(&out, "%s %s time=\"%.3f\">\n", JUnitOpening, totals(all), float64(r.DurationMS)/1000)
+	for _, suite := range slices.Sorted(maps.Keys(suites)) {
+		fmt.Fprintf(&out, "  <testsuite name=\"%s\" %s time=\"0\">\n", escape(suite), totals(suites[suite]))
+		for _, c := range suites[suite] {
+			fmt.Fprintf(&out, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">\n", escape(suite), escape(c.name))
+			if c.child == "" {
+				fmt.Fprintf(&out, "      <system-out>%s</system-out>\n", escape(c.message+"\n"+c.body))
+			} else {
+				fmt.Fprintf(&out, "      <%s message=\"%s\">%s</%[1]s>\n", c.child, escape(c.message), escape(c.body))
+			}
+			out.WriteString("    </testcase>\n")
+		}
+		out.WriteString("  </testsuite>\n")
+	}
+	return out.String() + "</testsuites>\n"
+}
+
+func totals(cases []testCase) string {
+	counts := map[string]int{}
+	for _, c := range cases {
+		counts[c.child]++
+	}
+	return fmt.Sprintf(`tests="%d" failures="%d" errors="%d" skipped="%d"`, len(cases), counts["failure"], counts["error"], counts["skipped"])
+}
+
+func escape(text string) string {
+	var out strings.Builder
+	_ = xml.EscapeText(&out, []byte(text)) // a Builder takes everything
+	return out.String()
+}

@@ -1,0 +1,72 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+)
+
+// commentBytes leaves room below GitHub's limit of 65,536 characters for a comment.
+const commentBytes = 60000
+
+// MarkdownOpening starts every summary.
+const MarkdownOpening = "## Evals: "
+
+// Markdown is the summary for a pull request.
+func Markdown(r *results.Run) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s%s\n\n", MarkdownOpening, r.Gate.Status)
+	graders, folded := shown(r)
+	for _, line := range slices.Concat(firstFew(r.Gate.Reasons), scope(r), firstFew(folded)) {
+		fmt.Fprintf(&out, "- %s\n", prose(line))
+	}
+	var parts []string
+	for i, g := range graders {
+		if i == 0 {
+			parts = append(parts, "\n| Status | Policy | Grader | Result |\n|---|---|---|---|\n")
+		}
+		parts = append(parts, fmt.Sprintf("| %s | %s | %s | %s |\n", status(g), g.Policy, cell(code(name(g))), cell(prose(outcome(g)))))
+	}
+	for _, g := range graders {
+		if lines := details(g); len(lines) > 0 {
+			parts = append(parts, "\n### "+code(name(g))+"\n\n")
+			for _, d := range lines {
+				parts = append(parts, fmt.Sprintf("- %s: %s\n", d.label, code(d.text)))
+			}
+		}
+	}
+	for _, part := range parts {
+		if out.Len()+len(part) > commentBytes {
+			out.WriteString("\nThe rest does not fit in a comment. See --json or the results page.\n")
+			break
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
+
+// code is the one place where GitHub makes nothing of links, images, markup and @mentions.
+func code(text string) string {
+	text = words.Line(text)
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + text + " " + fence
+}
+
+// prose leaves plain words as they are, and sets any other as code.
+func prose(text string) string {
+	words := strings.Split(words.Line(text), " ")
+	for i, word := range words {
+		if strings.ContainsAny(word, "\\`*_~[]<>@#&|") || strings.Contains(word, "://") || strings.Contains(word, "::") || strings.Contains(strings.ToLower(word), "www.") {
+			words[i] = code(word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func cell(text string) string { return strings.ReplaceAll(text, "|", "¦") }

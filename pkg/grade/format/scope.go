@@ -1,0 +1,87 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
+	"evals/pkg/suite/bundle"
+)
+
+// scope says what the run covered, and above all what it did not.
+func scope(r *results.Run) []string {
+	counts := r.Rows
+	lines := []string{fmt.Sprintf("Read %s from %s.", words.Count(counts.Read, "row"), some(r.Sources, len(r.Sources)))}
+	if r.Cases != nil {
+		lines = caseLines(r.Cases)
+	}
+	groups := func(n int, what string, groups []results.Group) {
+		var parts []string
+		for _, group := range groups {
+			parts = append(parts, fmt.Sprintf("%s (%d)", group.What, group.Rows))
+		}
+		if n > 0 {
+			lines = append(lines, fmt.Sprintf("%s %s: %s.", words.Count(n, "row"), what, strings.Join(parts, "; ")))
+		}
+	}
+	groups(counts.Unmatched, "matched no call site", counts.UnmatchedGroups)
+	if r.Cases != nil && counts.Unmatched > 0 && r.Cases.Recording != "" {
+		lines = append(lines, "A call is graded only at a site. For a new feature, evals ingest "+r.Cases.Recording+" adds one.")
+	}
+	groups(counts.Skipped, "had nothing to grade", counts.SkippedGroups)
+	if counts.SampledOut > 0 {
+		lines = append(lines, words.Count(counts.SampledOut, "row")+" fell outside the sample.")
+	}
+	var blocking []string
+	for _, g := range r.LeftOut {
+		if g.Blocking {
+			blocking = append(blocking, bundle.SubjectID(g.ID))
+		}
+	}
+	if len(r.LeftOut) > 0 {
+		lines = append(lines, "Left out by "+r.Selection+": "+gradersBlocking(len(r.LeftOut), blocking, true))
+	}
+	if r.Baseline != "" {
+		lines = append(lines, "Compared with run "+r.Baseline+": only regressions fail the gate.")
+		lines = append(lines, doubts(r)...)
+	}
+	if r.Usage != nil {
+		lines = append(lines, Usage(r.Judge, r.Usage))
+	}
+	return lines
+}
+
+// doubts names the blocking graders that got worse by no more than chance could explain.
+func doubts(r *results.Run) []string {
+	var names []string
+	for _, g := range r.Graders {
+		if c := g.Comparison; g.Policy == results.Block && c != nil && c.Change == results.Unchanged && c.NewlyFailingCount > c.NewlyFixedCount {
+			names = append(names, fmt.Sprintf("%s (%d)", name(g), c.NewlyFailingCount))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	remedy := "More rows would tell."
+	if r.Cases != nil {
+		remedy = fmt.Sprintf("More cases would tell, or --repeat %d for both the baseline and this run, if the outputs vary.", r.Cases.Repeat+3)
+	}
+	return []string{"Newly failing rows, too few to tell from chance: " + run.First(alikeListed, names, len(names)) + ". " + remedy}
+}
+
+// BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.
+func BaselineGaps(r *results.Run) string {
+	var names []string
+	for _, g := range r.Graders {
+		if g.Policy == results.Block && g.Undecided() > 0 {
+			names = append(names, name(g))
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return words.Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
+		words.Count(len(names), "blocking grader"), run.First(alikeListed, names, len(names))))
+}

@@ -1,0 +1,149 @@
+// Package format writes a run for a terminal, a pull request or a CI system. Text from rows stays text in each.
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"evals/pkg/base/stats"
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
+	"evals/pkg/suite/bundle"
+)
+
+// Rate gives an estimate with its interval, such as "92.5% (88.0-95.4%)".
+func Rate(e *stats.Estimate) string {
+	if e == nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("%s%% (%s-%s%%)", percent(e.Value), percent(e.Low), percent(e.High))
+}
+
+// percent never rounds to all or none.
+func percent(share float64) string {
+	const rounding = 1e-9
+	if share < rounding || share > 1-rounding {
+		return fmt.Sprint(math.Round(share) * 100)
+	}
+	return fmt.Sprintf("%.1f", min(max(share*100, 0.1), 99.9))
+}
+
+// Usage says what judging took.
+func Usage(judge string, u *results.Usage) string {
+	text := fmt.Sprintf("Judge %s: %s, %d cached, %d tokens in, %d out", words.Line(judge), words.Count(u.Calls, "call"), u.Cached, u.InputTokens, u.OutputTokens)
+	if u.CostUSD != nil {
+		text += fmt.Sprintf(", $%.4f", *u.CostUSD)
+	}
+	return text + "."
+}
+
+func status(g *results.Grader) string {
+	switch {
+	case g.Comparison != nil && g.Comparison.Change == results.Regressed:
+		return "regressed"
+	case g.Status == results.StatusNotApplicable:
+		return "n/a"
+	}
+	return strings.ReplaceAll(string(g.Status), "_", " ")
+}
+
+func name(g *results.Grader) string { return bundle.SubjectID(g.ID) }
+
+// outcome gives the grader's figures, or why it has none.
+func outcome(g *results.Grader) string {
+	var parts []string
+	if g.PassRate != nil {
+		parts = append(parts, fmt.Sprintf("%d/%d pass, %s", g.Pass, g.Pass+g.Fail, Rate(g.PassRate)))
+	}
+	if s := g.Scores; s != nil {
+		parts = append(parts, fmt.Sprintf("mean %.2f on %d-%d, %s", s.Mean, s.Min, s.Min+len(s.Counts)-1, words.Count(g.Scored, "row")))
+	}
+	if g.NotApplicable > 0 {
+		parts = append(parts, fmt.Sprint(g.NotApplicable, " not applicable"))
+	}
+	if g.Error > 0 {
+		parts = append(parts, words.Count(g.Error, "error"))
+	}
+	if g.NotRun > 0 {
+		parts = append(parts, fmt.Sprint(g.NotRun, " not run"))
+	}
+	if g.Note != "" && g.Status != results.StatusNoRows {
+		parts = append(parts, g.Note)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// detail is a labelled line below a grader.
+type detail struct{ label, text string }
+
+func details(g *results.Grader) []detail {
+	var lines []detail
+	if g.Trust != nil && g.Decided() > 0 {
+		lines = append(lines, detail{"judge", trust(g)})
+	}
+	if c := g.Comparison; c != nil {
+		lines = append(lines, detail{"baseline", comparison(c)})
+		if c.NewlyFailingCount > 0 {
+			lines = append(lines, detail{"newly failing", some(c.NewlyFailing, c.NewlyFailingCount)})
+		}
+		if c.NewlyFixedCount > 0 {
+			lines = append(lines, detail{"newly fixed", some(c.NewlyFixed, c.NewlyFixedCount)})
+		}
+	}
+	if e := g.Example; e != nil {
+		if g.Rule != "" {
+			lines = append(lines, detail{"rule", g.Rule})
+		}
+		lines = append(lines, detail{"row", e.RowID}, detail{map[results.Verdict]string{results.Fail: "why", results.Error: "error"}[e.Verdict], e.Reason})
+		if e.Input != "" {
+			lines = append(lines, detail{"input", e.Input})
+		}
+		if e.Output != "" || e.Verdict == results.Fail {
+			lines = append(lines, detail{"output", cmp.Or(e.Output, "(empty)")})
+		}
+	}
+	return lines
+}
+
+func trust(g *results.Grader) string {
+	text := ""
+	if g.Kind == bundle.KindDeterministic {
+		text = "decides a rule that has prose only; "
+	}
+	figures := fmt.Sprintf("TPR %s, TNR %s", Rate(g.Trust.TPR), Rate(g.Trust.TNR))
+	switch g.Trust.Status {
+	case results.Calibrated:
+		return text + "corrected pass rate " + Rate(g.Trust.CorrectedRate) + "; " + figures
+	case results.NoBetterThanChance:
+		return text + "no better than chance, so no corrected rate; " + figures
+	case results.TooFewLabels:
+		return text + "unmeasured: too few labels"
+	case results.Stale:
+		return text + "unmeasured: its calibration is stale, from another prompt or model"
+	}
+	return text + "unmeasured"
+}
+
+func comparison(c *results.Comparison) string {
+	was := fmt.Sprintf("%d/%d passed", c.Pass, c.Pass+c.Fail)
+	switch {
+	case c.Change == results.New:
+		return "no verdicts there, so any failure counts"
+	case c.Change == results.Lost:
+		return "had rows there"
+	case c.Mean != nil:
+		return fmt.Sprintf("mean %.2f", *c.Mean)
+	case c.Test == "all_broke":
+		return was + "; none passes now"
+	case c.PValue == nil:
+		return was
+	case c.Change == results.Regressed:
+		return fmt.Sprintf("%s; worse now (%s test, p = %.2g)", was, c.Test, *c.PValue)
+	}
+	return fmt.Sprintf("%s; not shown to be worse (%s test, p = %.2g)", was, c.Test, *c.PValue)
+}
+
+func some(names []string, total int) string { return run.First(10, names, total) }

@@ -1,0 +1,138 @@
+package judge
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/suite/bundle"
+)
+
+const cacheDir = bundle.CacheDir + "/verdicts-v1"
+
+// cache keeps verdicts between runs. A hit is right only if nothing that can change a verdict differs:
+// a shelf's name covers the provider, model, address, settings, prompt and schema, and an entry's key
+// the record as it was sent. Errors are never kept.
+type cache struct {
+	dir   string
+	fresh bool
+
+	prepare sync.Once
+	mutex   sync.Mutex
+	shelves map[string]*shelf
+	err     error
+}
+
+// shelf is one question's verdicts: a file that grows by a line as each arrives, so an interrupted run loses none.
+type shelf struct {
+	cache *cache
+	file  string
+
+	mutex sync.Mutex
+	known map[string]prompt.Judgment
+}
+
+type entry struct {
+	Key      string          `json:"key"`
+	Judgment prompt.Judgment `json:"judgment"`
+}
+
+func digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+func (c *cache) shelf(parts ...string) *shelf {
+	file := cacheDir + "/" + digest(parts...) + ".jsonl"
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.shelves[file] == nil {
+		c.shelves[file] = &shelf{cache: c, file: file}
+	}
+	return c.shelves[file]
+}
+
+func (c *cache) failure() error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.err
+}
+
+func (s *shelf) get(key string) (prompt.Judgment, bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.known == nil {
+		s.known = map[string]prompt.Judgment{}
+		s.load()
+	}
+	judgment, ok := s.known[key]
+	return judgment, ok
+}
+
+// load takes what it can: a missing file or a torn line only means asking again.
+func (s *shelf) load() {
+	root, err := os.OpenRoot(s.cache.dir)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	data, _ := root.ReadFile(s.file)
+	for line := range bytes.Lines(data) {
+		var stored entry
+		if !s.cache.fresh && json.Unmarshal(line, &stored) == nil {
+			s.known[stored.Key] = stored.Judgment
+		}
+	}
+}
+
+func (s *shelf) remember(key string, judgment prompt.Judgment) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.known[key] = judgment
+}
+
+func (s *shelf) put(key string, judgment prompt.Judgment) {
+	s.remember(key, judgment)
+	if err := s.cache.append(s.file, entry{key, judgment}); err != nil {
+		s.cache.mutex.Lock()
+		defer s.cache.mutex.Unlock()
+		s.cache.err = cmp.Or(s.cache.err, err)
+	}
+}
+
+func (c *cache) append(file string, stored entry) error {
+	line, err := json.Marshal(stored)
+	if err != nil {
+		return err
+	}
+	// Any transaction makes git ignore the cache.
+	c.prepare.Do(func() { err = bundle.Update(c.dir, func(*bundle.Tx) error { return nil }) })
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(c.dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(cacheDir, 0o777); err != nil {
+		return err
+	}
+	out, err := root.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	// The line end comes first, which closes off a line that a kill left torn.
+	_, err = out.Write(append([]byte{'\n'}, line...))
+	return errors.Join(err, out.Close())
+}

@@ -1,0 +1,91 @@
+// Package label keeps a bundle's labels file: people's verdicts, one JSON object on each line.
+package label
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
+)
+
+// File is the labels file, relative to the bundle.
+const File = "labels.jsonl"
+
+// ErrInvalid marks a label that cannot be stored.
+var ErrInvalid = errors.New("not a label")
+
+// subject is what a label is about. A row's id can come back with another output, so both count.
+type subject struct {
+	GraderID     string `json:"grader_id"`
+	RowID        string `json:"row_id"`
+	SampleOutput string `json:"sample_output"`
+}
+
+func subjectOf(line []byte) (about subject, ok bool) {
+	ok = json.Unmarshal(line, &about) == nil && about.GraderID != ""
+	return about, ok
+}
+
+// Stored returns the file's labels as they are written. Lines that hold none are for calibrate to report.
+func Stored(r *bundle.Reader) ([]jsontext.Value, error) {
+	all, err := lines(r)
+	var labels []jsontext.Value
+	for _, line := range all {
+		if _, ok := subjectOf(line); ok {
+			labels = append(labels, line)
+		}
+	}
+	return labels, err
+}
+
+// Put stores a label, given as JSON, in place of earlier ones about the same output. One without a
+// verdict only removes those. Every other line of the file stays, as UTF-8 with LF line ends.
+func Put(dir string, data []byte) error {
+	var label results.Label
+	if err := json.Unmarshal(data, &label); err != nil {
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	verdicts := []results.Verdict{"", results.Pass, results.Fail, results.NotApplicable, results.Unsure}
+	if label.GraderID == "" || !slices.Contains(verdicts, label.Verdict) {
+		return fmt.Errorf("%w: it needs a grader_id, and a verdict of pass, fail, not_applicable or unsure", ErrInvalid)
+	}
+	line := jsontext.Value(data).Clone()
+	if err := line.Compact(); err != nil {
+		return err
+	}
+	return bundle.Update(dir, func(tx *bundle.Tx) error {
+		all, err := lines(tx.Reader)
+		if err != nil {
+			return err
+		}
+		all = slices.DeleteFunc(all, func(line []byte) bool {
+			about, ok := subjectOf(line)
+			return ok && about == subject{label.GraderID, label.RowID, label.SampleOutput}
+		})
+		if label.Verdict != "" {
+			all = append(all, line)
+		}
+		tx.Write(File, bytes.Join(append(all, nil), []byte("\n")))
+		return nil
+	})
+}
+
+func lines(r *bundle.Reader) ([][]byte, error) {
+	data, err := r.Read(File)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var all [][]byte
+	for line := range bytes.Lines(yamldoc.Clean(data)) {
+		all = append(all, bytes.TrimSuffix(line, []byte("\n")))
+	}
+	return all, nil
+}

@@ -1,0 +1,199 @@
+// Package results is what grading leaves behind: runs, baselines, calibrations and labels,
+// as types and as files. It decides nothing.
+package results
+
+import (
+	"time"
+
+	"evals/pkg/base/stats"
+)
+
+// Version is that of every format in this package.
+const Version = 1
+
+// Status sums up a grader in a run.
+type Status string
+
+// The statuses, from the worst to the best. Only Passed is clean.
+const (
+	StatusFailed        Status = "failed"
+	StatusError         Status = "error"
+	StatusInvalid       Status = "invalid"
+	StatusNotRun        Status = "not_run"
+	StatusNoRows        Status = "no_rows"
+	StatusNotApplicable Status = "not_applicable"
+	StatusDisabled      Status = "disabled"
+	StatusScored        Status = "scored"
+	StatusPassed        Status = "passed"
+)
+
+// Policies: what a grader's failure does to the gate.
+const (
+	Block  = "block"
+	Warn   = "warn"
+	Report = "report"
+)
+
+// What decided a grader's rows.
+const (
+	ByCheck   = "check"
+	ByJudge   = "judge"
+	ByCommand = "command"
+)
+
+// Run is the summary of one run. All text from rows in it is redacted.
+type Run struct {
+	Version    int       `json:"version"`
+	ID         string    `json:"id"`
+	StartedAt  time.Time `json:"started_at"`
+	DurationMS int64     `json:"duration_ms"`
+	// Sources names the files that were graded.
+	Sources []string `json:"sources"`
+	Judge   string   `json:"judge,omitempty"`
+	// Selection repeats the filters, such as "--kind deterministic".
+	Selection string    `json:"selection,omitempty"`
+	Gate      Gate      `json:"gate"`
+	Rows      RowCounts `json:"rows"`
+	// Gaps says which ungraded rows keep the gate from passing, and what to do about them.
+	Gaps []string `json:"gaps,omitempty"`
+	// Cases is set when the rows came from running the product.
+	Cases *Cases `json:"cases,omitempty"`
+	// Graders has the worst first.
+	Graders []*Grader `json:"graders"`
+	// LeftOut lists the graders that the filters excluded.
+	LeftOut []LeftOut `json:"left_out,omitempty"`
+	// Baseline is the id of the run that this one was compared with.
+	Baseline string `json:"baseline,omitempty"`
+	Usage    *Usage `json:"usage,omitempty"`
+	// Stopped says why judging ended early.
+	Stopped string `json:"stopped,omitempty"`
+}
+
+// Gate is the run's answer to CI. Status is "passed", "failed" or "incomplete", for exit 0, 1 or 3.
+type Gate struct {
+	Status   string   `json:"status"`
+	ExitCode int      `json:"exit_code"`
+	Reasons  []string `json:"reasons,omitempty"`
+}
+
+// RowCounts says what became of the input.
+type RowCounts struct {
+	Read int `json:"read"`
+	// Matched rows belong to a call site of the bundle.
+	Matched   int `json:"matched"`
+	Unmatched int `json:"unmatched"`
+	// Skipped rows hold nothing to grade, such as a call whose content was not recorded.
+	Skipped int `json:"skipped"`
+	// SampledOut rows were matched, but not drawn by --sample.
+	SampledOut      int     `json:"sampled_out,omitempty"`
+	UnmatchedGroups []Group `json:"unmatched_groups,omitempty"`
+	SkippedGroups   []Group `json:"skipped_groups,omitempty"`
+}
+
+// Group counts rows that have something in common.
+type Group struct {
+	What string `json:"what"`
+	Rows int    `json:"rows"`
+}
+
+// LeftOut is a grader that a filter excluded.
+type LeftOut struct {
+	ID       string `json:"id"`
+	Kind     string `json:"kind"`
+	Blocking bool   `json:"blocking"`
+}
+
+// Usage is what judging took. Cached verdicts add no tokens.
+type Usage struct {
+	Calls        int      `json:"calls"`
+	Cached       int      `json:"cached"`
+	InputTokens  int      `json:"input_tokens"`
+	OutputTokens int      `json:"output_tokens"`
+	CostUSD      *float64 `json:"cost_usd,omitempty"`
+}
+
+// Grader is one grader's part of a run.
+type Grader struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Owner is the id of the call site or chain.
+	Owner    string `json:"owner"`
+	Scope    string `json:"scope"`
+	Kind     string `json:"kind"`
+	Severity string `json:"severity,omitempty"`
+	Policy   string `json:"policy"`
+	// DecidedBy is ByJudge on a deterministic grader that has prose only.
+	DecidedBy string `json:"decided_by,omitempty"`
+	Status    Status `json:"status"`
+	// Rule is a check in words.
+	Rule string `json:"rule,omitempty"`
+	// Note says why rows were not run, or why the grader is disabled or invalid.
+	Note string `json:"note,omitempty"`
+	Counts
+	// PassRate is over the rows that passed or failed.
+	PassRate *stats.Estimate `json:"pass_rate,omitempty"`
+	Scores   *Scores         `json:"scores,omitempty"`
+	// Trust is set on every grader whose pass or fail comes from a judge.
+	Trust      *Trust      `json:"calibration,omitempty"`
+	Comparison *Comparison `json:"baseline,omitempty"`
+	// Example is a failing row, else one with an error.
+	Example *Example `json:"example,omitempty"`
+}
+
+// Scores is the distribution of a score grader. Counts[i] rows scored Min+i.
+type Scores struct {
+	Min    int     `json:"min"`
+	Counts []int   `json:"counts"`
+	Mean   float64 `json:"mean"`
+}
+
+// Trust says how far a judge can be believed. Its figures are set unless it is unmeasured or stale.
+type Trust struct {
+	Status string          `json:"status"`
+	TPR    *stats.Estimate `json:"tpr,omitempty"`
+	TNR    *stats.Estimate `json:"tnr,omitempty"`
+	// CorrectedRate is the pass rate with the judge's errors taken out. Only a calibrated judge has one.
+	CorrectedRate *stats.Estimate `json:"corrected_rate,omitempty"`
+}
+
+// Comparison sets a grader against the baseline.
+type Comparison struct {
+	// Change is "regressed", "unchanged", "new" (no verdicts in the baseline) or "lost" (none now).
+	Change string `json:"change"`
+	// Pass and Fail are the baseline's counts.
+	Pass int `json:"pass"`
+	Fail int `json:"fail"`
+	// Mean is the baseline's mean score.
+	Mean *float64 `json:"mean,omitempty"`
+	// Paired rows have a verdict in both runs.
+	Paired int `json:"paired"`
+	// Test is "first_failure", "all_broke", "paired", "unpaired" or "mixed".
+	Test string `json:"test,omitempty"`
+	// PValue is already corrected for the number of graders.
+	PValue *float64 `json:"p_value,omitempty"`
+	// The lists hold at most ListLimit row ids; the counts are complete.
+	NewlyFailing      []string `json:"newly_failing,omitempty"`
+	NewlyFixed        []string `json:"newly_fixed,omitempty"`
+	NewlyFailingCount int      `json:"newly_failing_count"`
+	NewlyFixedCount   int      `json:"newly_fixed_count"`
+}
+
+// The changes of a Comparison.
+const (
+	Regressed = "regressed"
+	Unchanged = "unchanged"
+	New       = "new"
+	Lost      = "lost"
+)
+
+// ListLimit bounds the row ids that a Comparison names.
+const ListLimit = 100
+
+// Example is one row in brief. Input and Output are excerpts, and end in "…" when they were cut.
+type Example struct {
+	RowID   string  `json:"row_id"`
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason"`
+	Input   string  `json:"input,omitempty"`
+	Output  string  `json:"output"`
+}

@@ -1,0 +1,72 @@
+// Package rows turns datasets, plain rows and traces into what graders see:
+// single calls, the last turns of conversations, and the steps of chains.
+package rows
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"iter"
+	"strings"
+	"time"
+
+	"evals/pkg/llm"
+)
+
+// Item is one call on its way to being graded. It is unmatched if its CallSiteID is not in the bundle.
+type Item struct {
+	llm.Row
+	// ByInput says that the ID will not come back in another run, so that the input has to identify the row.
+	ByInput bool
+	// ChainID is set on a row that brings its own Steps.
+	ChainID             string
+	Trace, Conversation string
+	Start               time.Time
+	// Recorded calls come from telemetry, where one may continue another without saying so.
+	Recorded bool
+	// Attempt counts, from 1, the runs of the case that the ID names. It is 0 for any other row.
+	Attempt int
+	// Hint describes an unmatched call.
+	Hint string
+	// Skip says why there is nothing to grade.
+	Skip string
+	// PromptCut says that the end of its Instructions is missing.
+	PromptCut bool
+	// Unreadable stands for a damaged part of a file, which may have held any call.
+	Unreadable bool
+	// Err makes the row an error for every grader of its site.
+	Err error
+}
+
+// Source yields items, each for the reader to keep. An error ends it, and the run.
+type Source = iter.Seq2[*Item, error]
+
+// Key identifies the row from one run to the next without revealing it.
+func (item *Item) Key() uint64 {
+	var sum [sha256.Size]byte
+	if item.ByInput {
+		sum = history(item.Messages, item.Input)
+	} else {
+		sum = sha256.Sum256([]byte(item.ID))
+	}
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+func history(messages []llm.Message, last string) [sha256.Size]byte {
+	var sum [sha256.Size]byte
+	for _, message := range messages {
+		sum = extend(sum, message.Content)
+	}
+	return extend(sum, last)
+}
+
+func extend(sum [sha256.Size]byte, text string) [sha256.Size]byte {
+	return sha256.Sum256(append(sum[:], strings.TrimSpace(text)...))
+}
+
+// Instructions is the system prompt or, in a call that has none, the first message.
+func Instructions(row *llm.Row) string {
+	if row.System != "" || len(row.Messages) == 0 {
+		return row.System
+	}
+	return row.Messages[0].Content
+}

@@ -1,0 +1,68 @@
+package rows
+
+import (
+	"cmp"
+	"slices"
+
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/dataset"
+	"evals/pkg/trace/ingest"
+)
+
+// Datasets yields the rows that the bundle keeps for those sites, or for all. A chain stands for its sites.
+func Datasets(b *bundle.Bundle, ids ...string) Source {
+	for _, chain := range b.Chains {
+		if slices.Contains(ids, chain.ID) {
+			ids = slices.Concat(ids, chain.CallSiteIDs)
+		}
+	}
+	return func(yield func(*Item, error) bool) {
+		reader, err := bundle.Open(b.Dir)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer reader.Close()
+		for _, site := range b.Sites {
+			if len(ids) > 0 && !slices.Contains(ids, site.ID) {
+				continue
+			}
+			calls, err := dataset.Read(reader, site)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range calls {
+				if !yield(Recorded(&calls[i]), nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Shortened is the Skip of a call that had something to grade, of which only a part was kept.
+const Shortened = "the exporter shortened it"
+
+// Recorded makes an item of a call from telemetry.
+func Recorded(c *llm.Call) *Item {
+	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
+	item.ID = cmp.Or(c.ID, c.SpanID)
+	// Span ids are new in every recording, while the same inputs come back.
+	item.ByInput = c.Input != "" || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return m.Content != "" })
+	// With content capture off, instrumentation still records roles and the names of tools.
+	silent := c.Output == "" && !slices.ContainsFunc(c.ToolCalls, func(t llm.ToolCall) bool { return t.Arguments != nil })
+	switch {
+	case c.RedactionState == llm.Redacted || ingest.Blanked(c):
+		item.Skip = "the content was redacted"
+	case silent && c.Failed:
+		item.Skip = "the call failed"
+	case c.Cut():
+		item.Skip, item.PromptCut = Shortened, c.SystemCut || c.System == "" && c.InputCut && len(c.Messages) <= 1
+	// An empty reply to a recorded question is the product's doing, and is graded.
+	case silent && !item.ByInput:
+		item.Skip = "the content was not recorded"
+	}
+	return item
+}

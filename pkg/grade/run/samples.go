@@ -1,0 +1,139 @@
+package run
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+)
+
+// The bounds of a run's samples: enough to label a judge from one run, and little enough for one page.
+const (
+	mostPerVerdict   = 50
+	fewestPerVerdict = 3
+	samplesInAll     = 2500
+	sampleBytes      = 8 << 20
+	reasonLength     = 2000
+	excerptLength    = 300
+)
+
+func samplesPerVerdict(graders int) int {
+	return min(max(samplesInAll/max(graders, 1), fewestPerVerdict), mostPerVerdict)
+}
+
+var sampledVerdicts = []results.Verdict{results.Fail, results.Error, results.Pass, results.Scored, results.NotApplicable}
+
+// collectSamples takes from all graders in turn, so that each has some when the room for text runs out.
+func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
+	samples := &results.Samples{Version: results.Version, PerVerdict: perVerdict, Graders: map[string][]results.Sample{}}
+	type storedRow struct {
+		index    int
+		redactor redact.Redactor
+	}
+	stored, room := map[*rows.Item]*storedRow{}, sampleBytes
+	eachSample := func(t *tally, from, to int, visit func(graded)) {
+		for _, verdict := range sampledVerdicts {
+			if drawn := t.samples[verdict]; drawn != nil {
+				for _, kept := range drawn.kept[min(from, len(drawn.kept)):min(to, len(drawn.kept))] {
+					visit(kept.value)
+				}
+			}
+		}
+	}
+	for turn := range perVerdict {
+		for _, t := range tallies {
+			eachSample(t, turn, turn+1, func(g graded) {
+				if bytes := size(&g.item.Row); stored[g.item] == nil && bytes <= room {
+					row := &storedRow{index: len(samples.Rows)}
+					samples.Rows, stored[g.item], room = append(samples.Rows, redacted(&row.redactor, g.item.Row)), row, room-bytes
+				}
+			})
+		}
+	}
+	for _, t := range tallies {
+		eachSample(t, 0, perVerdict, func(g graded) {
+			if row := stored[g.item]; row != nil {
+				sample := results.Sample{Row: row.index, Verdict: g.Verdict, Reason: words.Clip(strings.TrimSpace(row.redactor.Text(g.Reason)), reasonLength)}
+				if g.Verdict == results.Scored {
+					sample.Score = &g.Score
+				}
+				samples.Graders[t.summary.ID] = append(samples.Graders[t.summary.ID], sample)
+			}
+		})
+	}
+	return samples
+}
+
+// redacted is the row as it may be shown or stored.
+func redacted(redactor *redact.Redactor, row llm.Row) llm.Row {
+	row, _ = row.RedactedBy(redactor)
+	row.ID, row.Steps = shownID(row.ID), slices.Clone(row.Steps)
+	for i := range row.Steps {
+		row.Steps[i].ID = shownID(row.Steps[i].ID)
+	}
+	return row
+}
+
+// shownID redacts an id such as a customer's address, and adds a short digest that keeps it apart from the others.
+func shownID(id string) string {
+	if clean := redact.Text(id); clean != id {
+		return clean + "-" + bundle.Hash([]byte(id))[:6]
+	}
+	return id
+}
+
+// Example gives a row in brief. It redacts before it cuts, since half a secret is not recognised as one.
+func Example(raw *llm.Row, outcome Outcome) *results.Example {
+	var redactor redact.Redactor
+	row := redacted(&redactor, *raw)
+	for _, message := range row.Messages {
+		if message.Role == "user" {
+			row.Input = message.Content
+		}
+	}
+	for _, tool := range row.ToolCalls {
+		row.Output += " [calls " + tool.Name + "]"
+	}
+	return &results.Example{
+		RowID: row.ID, Verdict: outcome.Verdict, Reason: words.Clip(strings.TrimSpace(redactor.Text(outcome.Reason)), reasonLength),
+		Input: words.Clip(strings.TrimSpace(row.Input), excerptLength), Output: words.Clip(strings.TrimSpace(row.Output), excerptLength),
+	}
+}
+
+// size is roughly the bytes of a row's text.
+func size(row *llm.Row) int {
+	bytes := len(row.System) + len(row.Input) + len(row.Output) + valueSize(row.ToolCalls)
+	for _, message := range row.Messages {
+		bytes += len(message.Content) + valueSize(message.ToolCalls)
+	}
+	for i := range row.Steps {
+		bytes += size(&row.Steps[i])
+	}
+	return bytes
+}
+
+func valueSize(value any) int {
+	bytes := 8
+	switch value := value.(type) {
+	case string:
+		bytes += len(value)
+	case []llm.ToolCall:
+		for _, tool := range value {
+			bytes += valueSize(tool.Arguments)
+		}
+	case []any:
+		for _, item := range value {
+			bytes += valueSize(item)
+		}
+	case map[string]any:
+		for key, item := range value {
+			bytes += len(key) + valueSize(item)
+		}
+	}
+	return bytes
+}

@@ -1,0 +1,150 @@
+package run
+
+import (
+	"sync"
+
+	"evals/pkg/base/stats"
+	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
+)
+
+// tally gathers one grader's outcomes. What it keeps does not depend on the order in which they arrive.
+type tally struct {
+	source     *bundle.Grader
+	grader     *Grader
+	summary    *results.Grader
+	series     *series
+	perVerdict int
+	// before is nil without a baseline.
+	before *earlier
+	// runs is as in results.BaselineVerdicts.
+	runs []string
+
+	mutex   sync.Mutex
+	letters []byte // by position in the series
+	samples map[results.Verdict]*draw[graded]
+	// example is the first failing row, for choice one that passed in the baseline; else the first error.
+	example draw[graded]
+	notRun  draw[string]
+	// rowIDs names the rows, by position, that may have changed since the baseline.
+	rowIDs map[int]string
+}
+
+type graded struct {
+	unit
+	Outcome
+}
+
+func newTally(g *bundle.Grader, grader *Grader, summary *results.Grader, baseline *results.Baseline) *tally {
+	t := &tally{source: g, grader: grader, summary: summary, samples: map[results.Verdict]*draw[graded]{}}
+	summary.DecidedBy = grader.DecidedBy
+	if baseline != nil {
+		t.before, t.rowIDs = earlierOf(baseline, g.ID), map[int]string{}
+	}
+	if scale := prompt.Scale(g); g.Kind == bundle.KindScore && grader.Idle == nil {
+		summary.Scores = &results.Scores{Min: scale.Min, Counts: make([]int, scale.Max-scale.Min+1)}
+	}
+	return t
+}
+
+func (t *tally) record(u unit, outcome Outcome) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for len(t.letters) <= u.position {
+		t.letters = append(t.letters, 0)
+	}
+	t.letters[u.position] = outcome.Verdict.Letter()
+	*t.summary.Of(outcome.Verdict)++
+	if t.grader.Idle != nil {
+		return
+	}
+	row := graded{u, outcome}
+	failedBefore := t.before != nil && t.before.failed[u.key]
+	if t.before != nil && (failedBefore || outcome.Verdict == results.Fail) {
+		t.rowIDs[u.position] = u.item.ID
+	}
+	switch {
+	case outcome.Verdict == results.NotRun:
+		t.notRun.offer(1, 0, u.position, outcome.Reason)
+		return
+	case outcome.Verdict == results.Scored:
+		scores := t.summary.Scores
+		scores.Counts[min(max(outcome.Score-scores.Min, 0), len(scores.Counts)-1)]++
+	case outcome.Verdict == results.Fail && !failedBefore:
+		t.example.offer(1, 0, u.position, row)
+	case outcome.Verdict == results.Fail:
+		t.example.offer(1, 1, u.position, row)
+	case outcome.Verdict == results.Error:
+		t.example.offer(1, 2, u.position, row)
+	}
+	if t.samples[outcome.Verdict] == nil {
+		t.samples[outcome.Verdict] = &draw[graded]{}
+	}
+	t.samples[outcome.Verdict].offer(t.perVerdict, scramble(uint64(u.position)+1), u.position, row)
+}
+
+func (t *tally) sumUp() {
+	s := t.summary
+	s.PassRate = stats.Of(s.Pass, s.Pass+s.Fail).Wilson()
+	if s.Scored == 0 {
+		s.Scores = nil
+	} else {
+		for level, rows := range s.Scores.Counts {
+			s.Scores.Mean += float64((s.Scores.Min + level) * rows)
+		}
+		s.Scores.Mean /= float64(s.Scored)
+	}
+	if len(t.example.kept) > 0 {
+		row := t.example.kept[0].value
+		s.Example = Example(&row.item.Row, row.Outcome)
+	}
+	idle := t.grader.Idle
+	if idle != nil {
+		s.Note = idle.Reason
+	} else if len(t.notRun.kept) > 0 {
+		s.Note = t.notRun.kept[0].value
+	}
+	switch {
+	case idle != nil && idle.Verdict == results.Error:
+		s.Status = results.StatusInvalid
+	case t.source.Disabled != "":
+		s.Status = results.StatusDisabled
+	case len(t.letters) == 0:
+		s.Status = results.StatusNoRows
+	case s.Fail > 0:
+		s.Status = results.StatusFailed
+	case s.Error > 0:
+		s.Status = results.StatusError
+	case s.NotRun > 0:
+		s.Status = results.StatusNotRun
+	case s.Scored > 0:
+		s.Status = results.StatusScored
+	case s.Pass > 0:
+		s.Status = results.StatusPassed
+	default:
+		s.Status = results.StatusNotApplicable
+	}
+}
+
+// trust marks a judge with its calibration, which counts only for the prompt and the model that it measured.
+func (t *tally) trust(b *bundle.Bundle, judge string, calibrations []results.Calibration) {
+	s := t.summary
+	if s.DecidedBy != results.ByJudge || s.Kind == bundle.KindScore || judge == "" {
+		return
+	}
+	s.Trust = &results.Trust{Status: results.Unmeasured}
+	for _, c := range calibrations {
+		if c.ID != s.ID {
+			continue
+		}
+		if s.Trust.Status = results.Stale; c.Judge == judge && c.Digest == prompt.Digest(b, t.source) {
+			tnr, tpr := c.Shares()
+			s.Trust = &results.Trust{Status: c.Status, TPR: tpr.Wilson(), TNR: tnr.Wilson()}
+			if c.Status == results.Calibrated {
+				s.Trust.CorrectedRate = stats.Corrected(stats.Of(s.Pass, s.Pass+s.Fail), tnr, tpr)
+			}
+			return
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package target
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+)
+
+// Rows binds the attempts' calls to their sites, and returns them for grading, with a summary of the cases.
+// It labels the calls too, so that a recording of them is graded the same way.
+func Rows(b *bundle.Bundle, attempts []*Attempt) (rows.Source, *results.Cases) {
+	summary := &results.Cases{BoundByCase: bind(b, attempts)}
+	var items []*rows.Item
+	for _, a := range attempts {
+		if summary.Repeat = max(summary.Repeat, a.Number); a.Number == 1 {
+			summary.Count++
+		}
+		own := a.items()
+		summary.Calls += len(own)
+		if a.Err == nil {
+			a.Err = a.shortfall(b, own)
+		}
+		if items = append(items, own...); a.Err == nil {
+			continue
+		}
+		items = append(items, a.errorItems(b)...)
+		if last := len(summary.Errors) - 1; last >= 0 && summary.Errors[last].Case == a.Case.ID() {
+			summary.Errors[last].Runs++
+		} else {
+			summary.Errors = append(summary.Errors, results.CaseError{Case: a.Case.ID(), Runs: 1, Reason: a.Err.Error()})
+		}
+	}
+	return func(yield func(*rows.Item, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}, summary
+}
+
+// items makes the attempt one trace and one conversation.
+func (a *Attempt) items() (items []*rows.Item) {
+	var trace [16]byte
+	rand.Read(trace[:])
+	for _, c := range a.Calls {
+		c.TraceID, c.ParentSpanID = hex.EncodeToString(trace[:]), ""
+		c.SessionID, c.TaggedSite, c.Metadata = c.TraceID, c.CallSiteID, map[string]string{"evals.case.id": a.Case.ID()}
+		item := rows.Recorded(c)
+		if c.Failed { // what arrived before it was cut off is no output of the product's
+			item.Skip = "the call failed"
+		}
+		if c.CallSiteID == "" {
+			item.Hint = cmp.Or(c.System, "no system prompt")
+		}
+		items = append(items, a.own(item))
+	}
+	return items
+}
+
+func (a *Attempt) own(item *rows.Item) *rows.Item {
+	item.ID, item.ByInput, item.Attempt = a.Case.ID(), false, a.Number
+	return item
+}
+
+// shortfall says why an attempt that ended well still cannot be graded.
+func (a *Attempt) shortfall(b *bundle.Bundle, items []*rows.Item) error {
+	if len(a.Calls) == 0 {
+		return errors.New("the target made no model call that could be captured; if it made one, its client ignores the base-URL variables")
+	}
+	// A failure that a later call made good was retried.
+	for _, site := range append(a.sites(b), a.Calls[len(a.Calls)-1].CallSiteID) {
+		if calls := a.callsOf(site); len(calls) > 0 && calls[len(calls)-1].Failed {
+			return fmt.Errorf("a model call failed: %s", redact.Text(calls[len(calls)-1].Error))
+		}
+	}
+	switch missing, unbound := strings.Join(a.missing(b), ", "), len(a.unbound()); {
+	case missing != "" && unbound > 0:
+		return fmt.Errorf("no call can be told to be from %s, and %d matched no site; put each changed prompt in its site's system_prompt or user_prompt, in %s",
+			missing, unbound, bundle.SitesDir)
+	case missing != "":
+		return fmt.Errorf("the target never called %s, only %s", missing, strings.Join(calledSites(a.Calls), ", "))
+	}
+	if chain := b.Chain(a.Case.Owner); chain != nil {
+		steps := slices.DeleteFunc(slices.Clone(items), func(item *rows.Item) bool {
+			return item.Skip != "" || !slices.Contains(chain.CallSiteIDs, item.CallSiteID)
+		})
+		if len(rows.Chains(chain.CallSiteIDs, steps)) == 0 {
+			return fmt.Errorf("the target's calls do not make up the chain %s", strings.Join(chain.CallSiteIDs, " → "))
+		}
+	}
+	return nil
+}
+
+// errorItems keep the case from passing any grader of its owner, or of a site or chain that it reached.
+func (a *Attempt) errorItems(b *bundle.Bundle) (items []*rows.Item) {
+	called := calledSites(a.Calls)
+	for _, site := range b.Sites {
+		if site.ID == a.Case.Owner || slices.Contains(called, site.ID) {
+			items = append(items, a.own(&rows.Item{Row: llm.Row{CallSiteID: site.ID}, Err: a.Err}))
+		}
+	}
+	for _, chain := range b.Chains {
+		if chain.ID == a.Case.Owner || !slices.ContainsFunc(chain.CallSiteIDs, func(site string) bool { return !slices.Contains(called, site) }) {
+			items = append(items, a.own(&rows.Item{ChainID: chain.ID, Err: a.Err}))
+		}
+	}
+	return items
+}
+
+func calledSites(calls []*llm.Call) (sites []string) {
+	for _, c := range calls {
+		if !slices.Contains(sites, c.CallSiteID) {
+			sites = append(sites, c.CallSiteID)
+		}
+	}
+	return sites
+}

@@ -1,0 +1,112 @@
+// Package target runs a product on its cases, behind the recorder, and turns its calls into rows.
+package target
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"evals/pkg/base/subprocess"
+	"evals/pkg/llm"
+	"evals/pkg/suite/cases"
+	"evals/pkg/trace/recorder"
+)
+
+// Options says what to run, and how.
+type Options struct {
+	// Command is a line for the system's shell. It must come from the user, never from a bundle.
+	Command      string
+	Repeat, Jobs int
+	Timeout      time.Duration
+	Upstreams    []recorder.Upstream
+	Getenv       func(string) string
+	// Progress is called, from many goroutines, when a run ends.
+	Progress func()
+}
+
+// Attempt is one run of one case.
+type Attempt struct {
+	Case *cases.Case
+	// Number counts from 1.
+	Number int
+	// Calls are in the order in which they began.
+	Calls []*llm.Call
+	// Err is free of secrets.
+	Err error
+}
+
+// Run runs each case Repeat times. When ctx ends it kills what is running, and starts nothing more.
+func Run(ctx context.Context, list []*cases.Case, options Options) ([]*Attempt, error) {
+	proxy, err := recorder.Listen(options.Upstreams)
+	if err != nil {
+		return nil, err
+	}
+	defer proxy.Close()
+	var (
+		attempts []*Attempt
+		running  sync.WaitGroup
+		slots    = make(chan struct{}, options.Jobs)
+	)
+	for _, c := range list {
+		for number := 1; number <= options.Repeat && ctx.Err() == nil; number++ {
+			slots <- struct{}{}
+			attempt := &Attempt{Case: c, Number: number}
+			attempts = append(attempts, attempt)
+			running.Go(func() {
+				attempt.run(ctx, proxy, options)
+				options.Progress()
+				<-slots
+			})
+		}
+	}
+	running.Wait()
+	return attempts, nil
+}
+
+func (a *Attempt) run(ctx context.Context, proxy *recorder.Proxy, options Options) {
+	request, err := a.Case.Request()
+	if a.Err = err; err != nil {
+		return
+	}
+	var mutex sync.Mutex
+	tap := proxy.Open(func(c *llm.Call) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		a.Calls = append(a.Calls, c)
+	})
+	timed, cancel := context.WithTimeout(ctx, options.Timeout)
+	defer cancel()
+	var stdout, stderr subprocess.Tail
+	command := subprocess.Shell(timed, options.Command)
+	command.Env = append(command.Environ(), tap.Env(options.Getenv)...)
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(request), &stdout, &stderr
+	switch err := subprocess.Run(command); {
+	case err == nil:
+	case ctx.Err() != nil:
+		a.Err = errors.New("the run was interrupted")
+	case timed.Err() != nil:
+		a.Err = fmt.Errorf("the target did not end within %v", options.Timeout)
+	default:
+		a.Err = fmt.Errorf("the target crashed (%w)%s", err, lastWords(options.Command, command.Env, stderr.String(), stdout.String()))
+	}
+	tap.Close()
+	slices.SortStableFunc(a.Calls, func(a, b *llm.Call) int { return a.Start.Compare(b.Start) })
+}
+
+// lastWords quotes the end of the first stream that has any. It redacts before it cuts.
+func lastWords(command string, environ []string, streams ...string) string {
+	const characters = 600
+	for _, text := range streams {
+		switch words := []rune(withoutSecrets(text, command, environ)); {
+		case len(words) > characters:
+			return ": …" + string(words[len(words)-characters:])
+		case len(words) > 0:
+			return ": " + string(words)
+		}
+	}
+	return ""
+}

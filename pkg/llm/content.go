@@ -1,0 +1,139 @@
+package llm
+
+import (
+	"cmp"
+	"strings"
+
+	"evals/pkg/base/loose"
+)
+
+// turn gathers the parts of one message. Tool results become messages of their own.
+type turn struct {
+	Message
+	results []Message
+	refused bool
+	// cut says that a length limit ended some of its text.
+	cut bool
+	// inText says that the last part was text, which a model's next one continues: citations, for one, split a sentence.
+	inText bool
+}
+
+// ReadText returns the text of a string, a content block or a list of blocks.
+func ReadText(v *loose.Value) string {
+	var turn turn
+	turn.addContent(v)
+	return turn.Content
+}
+
+func joinText(text, more string) string {
+	if text == "" || more == "" {
+		return text + more
+	}
+	return text + "\n" + more
+}
+
+func (t *turn) addText(text string) { t.Content = joinText(t.Content, text) }
+
+func (t *turn) addTextPart(text *loose.Value, continues bool) {
+	if continues {
+		t.Content += text.Text()
+	} else {
+		t.addText(text.Text())
+	}
+	t.inText, t.cut = continues || text != nil, t.cut || text.Cut()
+}
+
+func (t *turn) addMessage(v *loose.Value) {
+	t.inText = false
+	t.addContent(cmp.Or(v.Get("content", "parts", "contents", "text"), v.Get("audio").Get("transcript")))
+	extra := v.Get("additional_kwargs")
+	calls := v.Get("tool_calls", "toolCalls").Decoded()
+	if calls.Len() == 0 {
+		calls = extra.Get("tool_calls")
+	}
+	if calls.Len() > 0 {
+		t.ToolCalls = nil // LangChain lists them in the content as well
+		if t.Content == "null" {
+			t.Content = ""
+		}
+	}
+	for item := range calls.All() {
+		t.addCall(cmp.Or(item.Get("tool_call"), item))
+	}
+	if function := v.Get("function_call"); function != nil {
+		t.addCall(function)
+	}
+	if refusal := cmp.Or(v.Get("refusal"), extra.Get("refusal")); refusal != nil {
+		t.addText(refusal.Str())
+		t.refused = true
+	}
+}
+
+func (t *turn) addContent(v *loose.Value) {
+	switch v.Kind() {
+	case loose.List:
+		for part := range v.All() {
+			t.addContent(part)
+		}
+	case loose.Object:
+		t.addPart(v)
+	default:
+		text := v.Str()
+		if strings.HasPrefix(text, `[{"type":`) { // some instrumentation stores blocks as a string
+			if blocks := v.Decoded(); isBlock(blocks.At(0)) {
+				t.addContent(blocks)
+				return
+			}
+		}
+		t.addText(text)
+		t.cut = t.cut || v.Cut()
+	}
+}
+
+func isBlock(v *loose.Value) bool {
+	switch v.Get("type").Str() {
+	case "text", "input_text", "output_text":
+		return v.Get("text", "content") != nil
+	case "tool_use", "tool_result", "tool-call", "tool_call", "thinking", "reasoning", "image_url":
+		return true
+	}
+	return false
+}
+
+func (t *turn) addPart(part *loose.Value) {
+	part = cmp.Or(part.Get("message_content"), part)
+	continues := t.inText && t.Role == RoleAssistant
+	t.inText = false
+	switch kind := part.Get("type").Str(); {
+	case kind == "text" || kind == "input_text" || kind == "output_text":
+		t.addTextPart(part.Get("text", "content"), continues)
+	case kind == "refusal":
+		t.addText(part.Get("refusal", "content").Str())
+		t.refused = true
+	case strings.HasSuffix(kind, "thinking") || kind == "reasoning" || strings.HasSuffix(kind, "ReasoningContent") || part.Get("thought").True() ||
+		part.Get("reasoningContent", "cachePoint") != nil:
+	case t.Role == RoleAssistant && (kind == "compaction" || kind == "fallback" || kind == "mcp_tool_listing" || kind == "container_upload"):
+	case t.addTool(part):
+	case part.Get("text") != nil:
+		t.addTextPart(part.Get("text"), continues)
+	case part.Get("parts") != nil:
+		t.addContent(part.Get("parts"))
+	case part.Get("image_url", "image", "source", "file", "input_audio", "inline_data", "inlineData", "fileData", "file_data",
+		"mime_type", "mediaType", "modality", "file_id") != nil:
+		t.addText("[" + cmp.Or(kind, "file") + "]")
+	case isEmptyText(part):
+		t.inText = continues
+	case part.Len() > 0 && !part.Cut():
+		t.addText(part.Text())
+	}
+}
+
+// isEmptyText recognises the part with which Gemini ends a reply.
+func isEmptyText(part *loose.Value) bool {
+	for member := range part.All() {
+		if member.Kind() != loose.Null && member.Key != "text" && member.Key != "thoughtSignature" && member.Key != "thought_signature" {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,187 @@
+package llm
+
+import (
+	"strings"
+
+	"evals/pkg/base/loose"
+)
+
+// Request is what a model was given.
+type Request struct {
+	Model     string
+	System    string
+	SystemCut bool
+	Messages  []Message
+	// Cut says that whatever recorded the request left out some of it.
+	Cut bool
+}
+
+// DecodeRequest reads the body of a request to any provider. See ReadRequest.
+func DecodeRequest(body []byte) Request {
+	text := loose.Scalar(loose.String, string(body))
+	return ReadRequest(&text)
+}
+
+// ReadRequest reads a request body, a list of messages, one message or plain text, in the shape of
+// OpenAI chat or Responses, Anthropic, Gemini, Bedrock Converse, OTel GenAI, the AI SDK or LangChain.
+func ReadRequest(v *loose.Value) Request {
+	body := v.Decoded()
+	request := Request{Cut: body.Cut()}
+	if body.Kind() == loose.String {
+		request.addProse(body.Str())
+		return request
+	}
+	if !request.addBody(body) && !request.addAll(body) && body.Len() > 0 && !body.Cut() {
+		request.Add(Message{Role: RoleUser, Content: v.Text()})
+	}
+	return request
+}
+
+// Add appends a message, or extends the system prompt.
+func (r *Request) Add(message Message) {
+	if message.Role == RoleSystem {
+		r.System = joinText(r.System, message.Content)
+	} else {
+		r.Messages = append(r.Messages, message)
+	}
+}
+
+func (r *Request) addBody(body *loose.Value) bool {
+	if body.Kind() != loose.Object || body.Get("role") != nil {
+		return false
+	}
+	systemKeys := []string{"system", "instructions", "system_instruction", "systemInstruction", "system_prompt", "systemPrompt"}
+	system := body.Get(systemKeys...)
+	if system == nil {
+		system = body.Get("config").Get(systemKeys...)
+	}
+	turns := body.Get("messages", "contents", "input", "prompt", "prompts")
+	if system == nil && turns == nil {
+		return false
+	}
+	r.Model, r.System, r.SystemCut = body.Get("model", "modelId").Str(), ReadText(system), system.Cut()
+	if !r.addAll(turns) {
+		r.addProse(ReadText(turns))
+	}
+	return true
+}
+
+// addAll adds a message or a list of them, however nested, and reports whether there was one.
+func (r *Request) addAll(v *loose.Value) (found bool) {
+	if v.Kind() != loose.List {
+		return r.AddMessage(v.Decoded(), "")
+	}
+	if role := roleNamed(v.At(0).Str()); role != "" && v.Len() == 2 { // LangChain's (role, text) pair
+		r.Add(Message{Role: role, Content: ReadText(v.At(1))})
+		return true
+	}
+	for item := range v.All() {
+		found = r.addAll(item) || found
+	}
+	return found
+}
+
+// addProse reads text, which may spell out its turns as "system: …" and "user: …".
+func (r *Request) addProse(text string) {
+	role, start, at := RoleUser, 0, 0
+	flush := func() {
+		if content := strings.TrimSpace(text[start:at]); content != "" {
+			r.Add(Message{Role: role, Content: content})
+		}
+	}
+	for line := range strings.Lines(text) {
+		if name, _, ok := strings.Cut(line[:min(len(line), len("assistant:"))], ":"); ok && roleNamed(name) != "" {
+			flush()
+			role, start = roleNamed(name), at+len(name)+1
+		} else if at == 0 {
+			at = len(text)
+			break
+		}
+		at += len(line)
+	}
+	flush()
+}
+
+func roleNamed(name string) string {
+	if len(name) > len("SystemMessageChunk") {
+		return ""
+	}
+	switch strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), "chunk"), "message") {
+	case "system", "developer":
+		return RoleSystem
+	case "user", "human":
+		return RoleUser
+	case "assistant", "ai", "model":
+		return RoleAssistant
+	case "tool", "function":
+		return RoleTool
+	}
+	return ""
+}
+
+// AddMessage adds v if it is a message, and reports that. role stands in for one that v lacks.
+func (r *Request) AddMessage(v *loose.Value, role string) bool {
+	if v.Kind() != loose.Object {
+		return false
+	}
+	v, named := unwrapMessage(v)
+	if named != "" {
+		role = named
+	}
+	turn := turn{Message: Message{Role: role}}
+	switch {
+	case role != "":
+		turn.addMessage(v)
+	case v.Len() == 1 && roleNamed(v.At(0).Key) != "": // Monocle's {"user": "…"}
+		role = roleNamed(v.At(0).Key)
+		turn.addContent(v.At(0))
+	case v.Get("parts") != nil:
+		role = RoleUser
+		turn.addMessage(v)
+	case turn.addTool(v): // an item of the Responses API
+		role = RoleAssistant
+	default:
+		return v.Get("type").Str() == "reasoning"
+	}
+	if role == RoleTool && turn.results == nil {
+		if v.Get("content").Get("function").Get("parameters") != nil {
+			return true // an offered tool, which Langfuse lists among the messages
+		}
+		turn.ToolCallID = v.Get("tool_call_id", "id").Str()
+	}
+	if role != RoleAssistant {
+		r.Messages = append(r.Messages, turn.results...)
+	}
+	if turn.results == nil || turn.Content != "" || turn.ToolCalls != nil {
+		turn.Role = role
+		r.Add(turn.Message)
+	}
+	if role == RoleAssistant { // the provider's own tools answer within the model's message
+		r.Messages = append(r.Messages, turn.results...)
+	}
+	r.SystemCut, r.Cut = r.SystemCut || role == RoleSystem && (v.Cut() || turn.cut), r.Cut || turn.cut
+	return true
+}
+
+// unwrapMessage finds the object that holds a message's fields, and its role if it names one.
+func unwrapMessage(v *loose.Value) (fields *loose.Value, role string) {
+	if name := v.Get("role").Str(); name != "" {
+		if role = roleNamed(name); role == "" {
+			role = RoleUser
+		}
+		return v, role
+	}
+	if class := v.Get("id"); v.Get("kwargs") != nil {
+		return v.Get("kwargs"), roleNamed(class.At(class.Len() - 1).Str())
+	}
+	if role = roleNamed(v.Get("type").Str()); role != "" && v.Get("function") == nil {
+		if data := v.Get("data"); data.Kind() == loose.Object {
+			return data, role
+		}
+		return v, role
+	}
+	if inner := v.Get("message"); inner.Kind() == loose.Object {
+		return unwrapMessage(inner)
+	}
+	return v, ""
+}

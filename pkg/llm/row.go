@@ -1,0 +1,41 @@
+// Package llm describes one request to a model and its reply, whatever recorded it.
+package llm
+
+// Row is what a grader sees of a call. It is also the form of a grader's examples.
+type Row struct {
+	ID         string `yaml:"id" json:"id,omitempty"`
+	CallSiteID string `yaml:"call_site_id" json:"call_site_id,omitempty"`
+	System     string `yaml:"system" json:"system,omitempty"`
+	// Input is everything the model was given apart from the system prompt, as text.
+	// When it is empty, Messages stands for it.
+	Input string `yaml:"input" json:"input,omitempty"`
+	// Messages is the conversation before the reply, without the system prompt.
+	Messages     []Message  `yaml:"messages" json:"messages,omitempty"`
+	Output       string     `yaml:"output" json:"output"`
+	ToolCalls    []ToolCall `yaml:"tool_calls" json:"tool_calls,omitempty"`
+	FinishReason string     `yaml:"finish_reason" json:"finish_reason,omitempty"`
+	Model        string     `yaml:"model" json:"model,omitempty"`
+	// A nil figure was not recorded, which is not the same as zero.
+	TokensIn  *int     `yaml:"tokens_in" json:"tokens_in,omitempty"`
+	TokensOut *int     `yaml:"tokens_out" json:"tokens_out,omitempty"`
+	LatencyMS *float64 `yaml:"latency_ms" json:"latency_ms,omitempty"`
+	// Steps holds the calls of a chain, in the chain's order.
+	Steps []Row `yaml:"steps" json:"steps,omitempty"`
+}
+
+// Message is one turn. Role is user, assistant or tool.
+type Message struct {
+	Role       string     `yaml:"role" json:"role"`
+	Content    string     `yaml:"content" json:"content"`
+	ToolCalls  []ToolCall `yaml:"tool_calls" json:"tool_calls,omitempty"`
+	ToolCallID string     `yaml:"tool_call_id" json:"tool_call_id,omitempty"`
+	// IsError marks the result of a tool that failed.
+	IsError bool `yaml:"is_error" json:"is_error,omitempty"`
+}
+
+// ToolCall is a tool that the model asked for. Arguments is decoded JSON, or the raw text when it is not JSON.
+type ToolCall struct {
+	ID        string `yaml:"id" json:"id,omitempty"`
+	Name      string `yaml:"name" json:"name"`
+	Arguments any    `yaml:"arguments" json:"arguments,omitempty"`
+}

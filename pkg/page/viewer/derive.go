@@ -1,0 +1,120 @@
+package viewer
+
+import (
+	"path"
+	"strings"
+
+	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/grade/results"
+	"evals/pkg/source/drift"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/dataset"
+)
+
+// derived is what the suite page shows that no single record says. Lists of strings hold ids.
+type derived struct {
+	Priorities   []string              `json:"priorities"`
+	Complete     []string              `json:"complete"`
+	WithRows     []string              `json:"with_rows"`
+	Watched      []string              `json:"watched"`
+	Edited       []string              `json:"edited"`
+	Calibrations []results.Calibration `json:"calibrations"`
+	Prompts      promptTable           `json:"prompts"`
+	Drift        *drift.Report         `json:"drift,omitzero"`
+	// Unreadable explains the files that the page had to do without.
+	Unreadable []string `json:"unreadable"`
+}
+
+func derive(r *bundle.Reader, b *bundle.Bundle) *derived {
+	facts := &derived{Priorities: b.Priorities.CallSiteIDs}
+	for _, site := range b.Sites {
+		if b.SiteComplete(site) {
+			facts.Complete = append(facts.Complete, site.ID)
+		}
+		if site.Watched() {
+			facts.Watched = append(facts.Watched, site.ID)
+		}
+		if file, err := dataset.Path(r, site); err == nil && r.Exists(file) {
+			facts.WithRows = append(facts.WithRows, site.ID)
+		}
+	}
+	var err error
+	if facts.Edited, err = editedIDs(r, b); err != nil {
+		facts.Unreadable = append(facts.Unreadable, describe(r, bundle.LockFile, err))
+	}
+	if facts.Calibrations, err = calibrationsOf(r.Dir, b); err != nil {
+		facts.Unreadable = append(facts.Unreadable, describe(r, results.CalibrationFile, err))
+	}
+	return facts
+}
+
+func editedIDs(r *bundle.Reader, b *bundle.Bundle) ([]string, error) {
+	lock, err := r.Lock()
+	if err != nil {
+		return nil, err
+	}
+	// Synthesis protects a file that the lock has never seen, but that is no evidence of an edit.
+	edited := func(record bundle.Authored, file string) bool {
+		return (lock.Authored != nil || lock.Recorded(file) != "") && r.Edited(lock, record)
+	}
+	var ids []string
+	for _, failure := range b.FailureModes {
+		if lock.Authored != nil && edited(failure, failure.File) { // a file's hash cannot tell which entry changed
+			ids = append(ids, failure.ID)
+		}
+	}
+	for _, grader := range b.Graders {
+		if grader.LoadError == nil && edited(grader, grader.File) {
+			ids = append(ids, grader.ID)
+		}
+	}
+	return ids, nil
+}
+
+// calibrationsOf returns those of the bundle's graders, marked stale where the grader has changed.
+func calibrationsOf(dir string, b *bundle.Bundle) ([]results.Calibration, error) {
+	stored, err := results.LoadCalibrations(dir)
+	var current []results.Calibration
+	for _, calibration := range stored {
+		if grader := b.Grader(calibration.ID); grader != nil {
+			if calibration.Digest != prompt.Digest(b, grader) {
+				calibration.Status = results.Stale
+			}
+			current = append(current, calibration)
+		}
+	}
+	return current, err
+}
+
+// promptTable holds the effective judge prompts. They repeat each other, so a paragraph is stored once.
+type promptTable struct {
+	Paragraphs []string         `json:"paragraphs"`
+	Graders    map[string][]int `json:"graders"`
+}
+
+func promptsOf(b *bundle.Bundle) promptTable {
+	table := promptTable{Graders: map[string][]int{}}
+	places := map[string]int{}
+	for _, grader := range b.Graders {
+		text := prompt.Instructions(b, grader)
+		if text == "" || table.Graders[grader.ID] != nil {
+			continue
+		}
+		var parts []int
+		for paragraph := range strings.SplitSeq(text, "\n\n") {
+			place, known := places[paragraph]
+			if !known {
+				place = len(table.Paragraphs)
+				places[paragraph], table.Paragraphs = place, append(table.Paragraphs, paragraph)
+			}
+			parts = append(parts, place)
+		}
+		table.Graders[grader.ID] = parts
+	}
+	return table
+}
+
+// describe words an error about a file without saying where the bundle lies on this machine.
+func describe(r *bundle.Reader, file string, err error) string {
+	return strings.NewReplacer(r.Path(file), file, path.Join(r.Dir, file), file).Replace(err.Error())
+}

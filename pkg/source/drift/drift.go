@@ -1,0 +1,101 @@
+// Package drift compares a bundle's sites with the source as it is now.
+package drift
+
+import (
+	"slices"
+
+	"evals/pkg/source/scan"
+	"evals/pkg/suite/bundle"
+)
+
+// comparison is a bundle, a scan, and how they pair up.
+type comparison struct {
+	*matching
+	b         *bundle.Bundle
+	dismissed *dismissals
+}
+
+func compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*comparison, error) {
+	dismissed, err := readDismissals(r)
+	if err != nil {
+		return nil, err
+	}
+	var recorded []bundle.Fingerprint
+	for _, site := range b.Sites {
+		recorded = append(recorded, site.Fingerprints()...)
+	}
+	for _, entry := range dismissed.Entries {
+		recorded = append(recorded, entry.Fingerprint)
+	}
+	c := &comparison{match(result, recorded), b, dismissed}
+	// The call that a site without a fingerprint points at is not new.
+	for _, site := range b.Sites {
+		if i := atHint(c.units, site, true); i >= 0 && site.Fingerprints() == nil {
+			c.claimed[i] = true
+		}
+	}
+	return c, nil
+}
+
+// Compare lists the sites that are new, changed, removed or not watched.
+func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*Report, error) {
+	c, err := compare(r, b, result)
+	if err != nil {
+		return nil, err
+	}
+	found := New()
+	for _, site := range b.Sites {
+		entry := Entry{ID: site.ID, File: site.FileHint, Line: site.LineHint, Function: site.Function}
+		if !site.Watched() {
+			entry.Reason = whyNotWatched(site)
+			found.NotWatched = append(found.NotWatched, entry)
+			continue
+		}
+		present := c.describeChanges(site, &entry) || site.Fingerprints() == nil
+		for _, text := range site.Texts {
+			if result.Holder(text) == "" {
+				entry.Changes = append(entry.Changes, Change{What: "prompt", Detail: Entry{File: text.File, Line: text.Line}.Location()})
+			}
+		}
+		switch entry.Graders = gradersOf(b, site.ID); {
+		case !present:
+			entry.Changes = nil
+			found.Removed = append(found.Removed, entry)
+		case entry.Changes != nil:
+			found.Changed = append(found.Changed, entry)
+		default:
+			found.Unchanged++
+		}
+	}
+	for _, candidate := range c.candidates() {
+		found.New = append(found.New, Entry{ID: candidate.ID, File: candidate.File, Line: candidate.Line, Function: candidate.Function})
+	}
+	if found.Drifted() {
+		found.Refresh = Refresh
+	}
+	return found, nil
+}
+
+func whyNotWatched(site *bundle.Site) string {
+	switch {
+	case site.Fingerprint != nil:
+		return "its fingerprint was made by another version"
+	case site.FileHint == "":
+		return "it is known from traces only"
+	}
+	return "it has no fingerprint"
+}
+
+// gradersOf lists the graders of a site and of the chains that it is a step of.
+func gradersOf(b *bundle.Bundle, site string) (ids []string) {
+	graders := slices.Clone(b.GradersOf(site))
+	for _, chain := range b.Chains {
+		if slices.Contains(chain.CallSiteIDs, site) {
+			graders = append(graders, b.GradersOf(chain.ID)...)
+		}
+	}
+	for _, grader := range graders {
+		ids = append(ids, grader.ID)
+	}
+	return ids
+}

@@ -1,0 +1,153 @@
+package drift
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/source/scan"
+	"evals/pkg/suite/bundle"
+)
+
+// unit is the locations of one function that send the same thing: a call and its retries.
+type unit []*scan.Site
+
+func (u unit) fingerprint() bundle.Fingerprint { return u[0].Fingerprint }
+
+// identity is a fingerprint without what only helps to explain a change.
+func identity(fingerprint bundle.Fingerprint) bundle.Fingerprint {
+	fingerprint.Parts = ""
+	return fingerprint
+}
+
+func unitsOf(result *scan.Result) []unit {
+	var units []unit
+	index := map[bundle.Fingerprint]int{}
+	for _, site := range result.CallSites {
+		if i, known := index[identity(site.Fingerprint)]; known {
+			units[i] = append(units[i], site)
+		} else {
+			index[identity(site.Fingerprint)], units = len(units), append(units, unit{site})
+		}
+	}
+	return units
+}
+
+func sameContent(a, b bundle.Fingerprint) bool {
+	return a.Prompt == b.Prompt && a.Schema == b.Schema && a.Model == b.Model && a.Settings == b.Settings
+}
+
+// overlap is the share of two prompts' strings that both have.
+func overlap(a, b bundle.Fingerprint) float64 {
+	ours, theirs := strings.Fields(a.Parts), strings.Fields(b.Parts)
+	shared := 0
+	for _, part := range ours {
+		if slices.Contains(theirs, part) {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(1, len(ours), len(theirs)))
+}
+
+// likeness chooses among calls that fit equally by a rule.
+func likeness(a, b bundle.Fingerprint) float64 {
+	score := 4 * overlap(a, b)
+	for _, same := range []bool{a.Schema == b.Schema, a.Model == b.Model, a.Function == b.Function, a.File == b.File} {
+		if same {
+			score++
+		}
+	}
+	return score
+}
+
+// matching pairs recorded fingerprints with what the source holds now.
+type matching struct {
+	units   []unit
+	unitOf  map[bundle.Fingerprint]int // by identity
+	claimed []bool
+}
+
+// match pairs on the surest evidence first, so that a moved site is never taken for an edit of its neighbour.
+func match(result *scan.Result, recorded []bundle.Fingerprint) *matching {
+	m := &matching{units: unitsOf(result), unitOf: map[bundle.Fingerprint]int{}}
+	m.claimed = make([]bool, len(m.units))
+	hasCalls := map[string]bool{}
+	for i, u := range m.units {
+		hasCalls[u.fingerprint().File] = true
+		if slices.ContainsFunc(recorded, func(old bundle.Fingerprint) bool { return identity(old) == identity(u.fingerprint()) }) {
+			m.unitOf[identity(u.fingerprint())], m.claimed[i] = i, true
+		}
+	}
+	type pair = bundle.Fingerprint
+	for _, same := range []func(old, now pair) bool{
+		func(old, now pair) bool { return sameContent(old, now) && old.File == now.File },
+		func(old, now pair) bool { return sameContent(old, now) && old.Function == now.Function },
+		func(old, now pair) bool { return sameContent(old, now) && (old.Prompt != "" || !hasCalls[old.File]) },
+		func(old, now pair) bool { return old.Prompt != "" && old.Prompt == now.Prompt },
+		func(old, now pair) bool {
+			return old.File == now.File && old.Function == now.Function && overlap(old, now) > 0
+		},
+		func(old, now pair) bool { return old.File == now.File && old.Function == now.Function },
+		func(old, now pair) bool { return overlap(old, now) >= 0.5 },
+		func(old, now pair) bool {
+			return old.Function != "" && old.Function == now.Function && !hasCalls[old.File]
+		},
+	} {
+		for _, old := range recorded {
+			m.claimBest(old, same)
+		}
+	}
+	// Two calls that were alike, of which one is left, and a site and a dismissal of one location, share a unit.
+	for _, old := range recorded {
+		if i := slices.IndexFunc(m.units, func(u unit) bool {
+			return u.fingerprint().File == old.File && u.fingerprint().Function == old.Function && old.Prompt != "" && old.Prompt == u.fingerprint().Prompt
+		}); i >= 0 && m.find(old) == nil {
+			m.unitOf[identity(old)] = i
+		}
+	}
+	return m
+}
+
+func (m *matching) claimBest(old bundle.Fingerprint, same func(old, now bundle.Fingerprint) bool) {
+	if m.find(old) != nil {
+		return
+	}
+	best := -1
+	for i, u := range m.units {
+		if !m.claimed[i] && same(old, u.fingerprint()) && (best < 0 || likeness(old, u.fingerprint()) > likeness(old, m.units[best].fingerprint())) {
+			best = i
+		}
+	}
+	if best >= 0 {
+		m.unitOf[identity(old)], m.claimed[best] = best, true
+	}
+}
+
+// find returns what has become of a recorded fingerprint, or nil if it is gone.
+func (m *matching) find(old bundle.Fingerprint) unit {
+	if i, found := m.unitOf[identity(old)]; found {
+		return m.units[i]
+	}
+	return nil
+}
+
+// nearLines is how far a hint may be from a call that is in no function.
+const nearLines = 3
+
+// atHint finds the unit that a site's file and line point at, or returns -1. With loose set, the nearest in the file will do.
+func atHint(units []unit, site *bundle.Site, loose bool) int {
+	file := strings.TrimPrefix(strings.ReplaceAll(site.FileHint, `\`, "/"), "./")
+	best, bestDistance := -1, 0
+	for i, u := range units {
+		for _, found := range u {
+			distance := max(found.Line-site.LineHint, site.LineHint-found.Line)
+			within := found.FirstLine <= site.LineHint && site.LineHint <= found.LastLine
+			if !within && distance > nearLines {
+				distance += 1 << 20 // after any call in the same function
+			}
+			if found.File == file && (loose || within || distance <= nearLines) && (best < 0 || distance < bestDistance) {
+				best, bestDistance = i, distance
+			}
+		}
+	}
+	return best
+}

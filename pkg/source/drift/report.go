@@ -1,0 +1,109 @@
+// Package drift is the result of a drift check, and the copy of the last one that a bundle keeps locally.
+package drift
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"evals/pkg/suite/bundle"
+)
+
+const (
+	version = 1
+	file    = bundle.CacheDir + "/drift.json"
+	// Refresh is what brings drifted sites up to date.
+	Refresh = "/evals:synthesize-graders"
+)
+
+// Report says how the source differs from what the bundle was made for.
+type Report struct {
+	Version   int     `json:"version"`
+	CheckedAt string  `json:"checked_at,omitempty"`
+	New       []Entry `json:"new"`
+	Changed   []Entry `json:"changed"`
+	Removed   []Entry `json:"removed"`
+	// NotWatched sites have no fingerprint to compare: they are neither clean nor removed.
+	NotWatched []Entry `json:"not_watched"`
+	Unchanged  int     `json:"unchanged"`
+	// Refresh is the command to run, when there is drift.
+	Refresh string `json:"refresh,omitempty"`
+}
+
+// Entry is one site. The ID of a new one is that which init would give it.
+type Entry struct {
+	ID       string   `json:"id"`
+	File     string   `json:"file,omitempty"`
+	Line     int      `json:"line,omitempty"`
+	Function string   `json:"function,omitempty"`
+	Changes  []Change `json:"changes,omitempty"`
+	Graders  []string `json:"graders,omitempty"`
+	// Reason says why a site is not watched.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Change is one thing that differs. What is prompt, schema, model, settings or call.
+type Change struct {
+	What   string `json:"what"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// New returns an empty report.
+func New() *Report {
+	return &Report{Version: version, New: []Entry{}, Changed: []Entry{}, Removed: []Entry{}, NotWatched: []Entry{}}
+}
+
+// Drifted reports whether any site is new, changed or removed.
+func (r *Report) Drifted() bool { return len(r.New)+len(r.Changed)+len(r.Removed) > 0 }
+
+// Location is "file:line", or "" for a site that is known from traces alone.
+func (e Entry) Location() string {
+	if e.Line == 0 {
+		return e.File
+	}
+	return fmt.Sprintf("%s:%d", e.File, e.Line)
+}
+
+// Summary names what changed, such as "prompt, model".
+func (e Entry) Summary() string {
+	var kinds []string
+	for _, change := range e.Changes {
+		if len(kinds) == 0 || kinds[len(kinds)-1] != change.What {
+			kinds = append(kinds, change.What)
+		}
+	}
+	return strings.Join(kinds, ", ")
+}
+
+// Save keeps the report, stamped with the transaction's time, outside what is committed.
+func (r *Report) Save(tx *bundle.Tx) error {
+	stamped := *r
+	stamped.CheckedAt = tx.Stamp()
+	data, err := json.Marshal(stamped)
+	if err == nil {
+		tx.Write(file, data)
+	}
+	return err
+}
+
+// Forget drops the saved report, which a change of fingerprints has made untrue.
+func Forget(tx *bundle.Tx) { tx.Remove(file) }
+
+// Load returns the last report of the bundle in dir, or nil if there is none that this version can read.
+func Load(dir string) (*Report, error) {
+	opened, err := os.OpenInRoot(dir, file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	report := &Report{}
+	if readable := json.NewDecoder(opened).Decode(report) == nil; !readable || report.Version != version {
+		return nil, nil
+	}
+	return report, nil
+}

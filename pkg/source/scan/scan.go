@@ -1,0 +1,202 @@
+// Package scan finds the places where a repository makes a model run.
+//
+// It finds the requests first: calls of a known library, HTTP to a model's endpoint, and
+// command lines of agents. From each that only passes on a prompt it then climbs to the
+// callers, until it reaches the function that supplies one. That is the site.
+package scan
+
+import (
+	"cmp"
+	"slices"
+
+	"evals/pkg/source/flow"
+	"evals/pkg/source/project"
+	"evals/pkg/source/syntax"
+	"evals/pkg/suite/bundle"
+)
+
+// How the request leaves the process.
+const (
+	SDK          = "sdk"
+	HTTP         = "http"
+	CLIAgent     = "cli_agent"
+	SandboxAgent = "sandbox_agent"
+)
+
+// Result is what a scan found, and what it did not look at.
+type Result struct {
+	CallSites []*Site `json:"call_sites"`
+	Files     int     `json:"files_read"`
+	// LeftOut counts source files by the reason for which they were not read.
+	LeftOut map[string]int `json:"left_out"`
+	// Unread counts the files of each language that the scanner does not know.
+	Unread map[string]int `json:"unread_languages"`
+
+	project *project.Project
+}
+
+// Site is one location that makes a model run. Its texts are redacted.
+type Site struct {
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+	Function   string `json:"function,omitempty"`
+	Invocation string `json:"invocation"`
+	Provider   string `json:"provider"`
+	Model      string `json:"model,omitempty"`
+	Call       string `json:"call"`
+	// Providers lists those that the site has adapters for, if it has several.
+	Providers []string `json:"providers,omitempty"`
+	// Via lists the wrappers between the site and the request, the outermost first, as "name (file:line)".
+	Via       []string `json:"via,omitempty"`
+	SpanNames []string `json:"span_names,omitempty"`
+	Dispatch  []string `json:"dispatch_hints,omitempty"`
+	// In the prompts, a value that is known only at run time reads {name}.
+	SystemPrompt  string   `json:"system_prompt,omitempty"`
+	Prompt        string   `json:"prompt,omitempty"`
+	PromptSources []string `json:"prompt_sources,omitempty"`
+	Schema        string   `json:"schema,omitempty"`
+	WantsJSON     bool     `json:"wants_json,omitempty"`
+	Excerpt       string   `json:"excerpt"`
+
+	Fingerprint bundle.Fingerprint `json:"-"`
+	// FirstLine and LastLine are those of the enclosing function, or else Line.
+	FirstLine, LastLine int `json:"-"`
+	// Passages are the strings of the prompt, in the order of Fingerprint.Parts.
+	Passages []Passage `json:"-"`
+}
+
+// Place is a line of a file.
+type Place struct {
+	File string
+	Line int
+}
+
+// Passage is one string of a prompt.
+type Passage struct {
+	Place
+	Digest string
+	Text   string // not redacted
+}
+
+// call is a request to a model, or a call of a function that leads to one.
+type call struct {
+	Place
+	function   string
+	spelled    string
+	invocation string
+	provider   string
+	facts      flow.Facts
+	source     string // of the whole file
+
+	// These are unset in scripts and workflows.
+	file *syntax.File
+	at   int
+
+	// request says that the call is known to reach a model, whatever is below it.
+	request bool
+	// declared is set on a function that a library turns into a request: its callers are the sites.
+	declared *syntax.Func
+	// presumed says that only the declared function's name shows it to be a request.
+	presumed bool
+	// viaHelper says that the request may be made through a function of the repository, such as one that takes any URL.
+	viaHelper bool
+	below     []*call
+	// above holds the callers of the function whose parameter this call passes on.
+	above   []*call
+	wrapper *syntax.Func
+	// merged is the only caller of a helper that serves one purpose, which lends this call its prompt.
+	merged *call
+}
+
+type scanner struct {
+	*project.Project
+	libraries *libraryIndex
+}
+
+// Scan finds the call sites in the repository in dir. It writes nothing.
+func Scan(dir string) (*Result, error) {
+	p, err := project.Open(dir, vocabulary())
+	if err != nil {
+		return nil, err
+	}
+	s := &scanner{Project: p, libraries: indexLibraries(p)}
+	found := make([][]*call, len(p.Sources))
+	var candidates []int
+	for i, source := range p.Sources {
+		if s.worthReading(source) {
+			candidates = append(candidates, i)
+		}
+	}
+	project.Each(candidates, func(_, i int) { found[i] = s.requestsIn(p.Sources[i]) })
+
+	calls := s.climbScripts(s.climb(slices.Concat(found...)))
+	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
+	result := &Result{CallSites: make([]*Site, len(calls)), Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}
+	positions := make([]int, len(calls))
+	for i := range positions {
+		positions[i] = i
+	}
+	project.Each(positions, func(_, i int) { result.CallSites[i] = describe(calls[i]) })
+	result.CallSites = slices.DeleteFunc(result.CallSites, func(site *Site) bool { return site == nil })
+	return result, nil
+}
+
+func (s *scanner) requestsIn(source *project.Source) []*call {
+	switch source.Form {
+	case project.Workflow:
+		return s.inWorkflow(source.Path)
+	case project.Shell, project.PowerShell:
+		return s.inScript(s.scriptOf(source))
+	}
+	calls := s.inCode(source.Traits, s.Parse(source))
+	if len(calls) == 0 {
+		s.Release(source)
+	}
+	return calls
+}
+
+func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
+	var unsent []*call
+	for at := range f.Tokens {
+		if f.Tokens[at].Command {
+			calls = appendIf(calls, s.commandLiteral(f, at))
+		}
+		if f.Kind(at) != syntax.Name {
+			continue
+		}
+		use, ok := useAt(f, at)
+		if !ok {
+			continue
+		}
+		found := s.libraryCall(use)
+		if found == nil && traits&namesTopic != 0 {
+			found = s.callableModel(use)
+		}
+		if found == nil && traits&namesAgent != 0 {
+			found = s.agentCall(use)
+		}
+		if found == nil && traits&(namesEndpoint|namesTopic) != 0 {
+			if found = s.httpCall(use); found != nil && buildsRequest(use) {
+				unsent, found = append(unsent, found), nil
+			}
+		}
+		calls = appendIf(calls, found)
+	}
+	calls = slices.Concat(calls, s.declaredCalls(f), declaredRequests(f), presumedRequests(f))
+	// A request that is built here and sent elsewhere is best shown where it is built.
+	for _, built := range unsent {
+		if !slices.ContainsFunc(calls, func(c *call) bool { return c.function == built.function && c.invocation == HTTP }) {
+			calls = append(calls, built)
+		}
+	}
+	return calls
+}
+
+func appendIf(calls []*call, found *call) []*call {
+	// Several links of one chain may match: client.post(url).json(body).send().
+	if found == nil || len(calls) > 0 && calls[len(calls)-1].at == found.at {
+		return calls
+	}
+	return append(calls, found)
+}

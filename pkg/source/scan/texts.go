@@ -1,0 +1,134 @@
+package scan
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"evals/pkg/source/syntax"
+	"evals/pkg/suite/bundle"
+)
+
+// Watching what someone has cited, where the scanner cannot follow a call to it.
+
+const (
+	// minProse is the length below which a string is more likely a key than a prompt.
+	minProse = 20
+	// maxSearched bounds the files in which a moved text is looked for.
+	maxSearched = 300
+)
+
+// citable is a file as watching sees it.
+type citable struct {
+	// whole digests a template, or the strings of source code.
+	whole string
+	prose []syntax.Literal
+	// statements has those of every depth, the outer first. A template has none.
+	statements []statement
+}
+
+func (r *Result) citable(file string) (c citable) {
+	if !r.project.Has(file) {
+		return c
+	}
+	content := r.project.Text(file)
+	if settingsExtensions.Has(path.Ext(file)) {
+		c.statements = settings(strings.Split(content, "\n"))
+	} else if language := syntax.LanguageOf(file); language != nil {
+		parsed := syntax.Parse(file, language, content)
+		c.statements = codeStatements(parsed)
+		var all strings.Builder
+		for _, literal := range parsed.Literals() {
+			if all.WriteString(literal.Text); len(literal.Text) >= minProse {
+				c.prose = append(c.prose, literal)
+			}
+		}
+		content = all.String()
+	}
+	c.whole = digest(content, 12)
+	return c
+}
+
+func (c citable) proseIn(first, last int) []syntax.Literal {
+	return slices.DeleteFunc(slices.Clone(c.prose), func(l syntax.Literal) bool { return l.Last < first || l.First > last })
+}
+
+// statementsOn returns the outermost statements that start on those lines, after the innermost that runs into them.
+func (c citable) statementsOn(first, last int) (found []statement) {
+	for _, s := range c.statements {
+		switch {
+		case s.first < first && first <= s.last, s.first == first:
+			found = []statement{s}
+		case first < s.first && s.first <= last && (found == nil || s.first > found[len(found)-1].last):
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// watch leaves names out of the digest of a prompt, since a renamed variable is no drift.
+func watch(file string, s statement, isPrompt bool) bundle.WatchedText {
+	text := bundle.WatchedText{File: file, Line: s.first, Name: s.name, Digest: s.spelling}
+	if isPrompt {
+		text.Digest = s.values
+	}
+	return text
+}
+
+// TextsAt fingerprints the cited lines, apart from the followed passages. first is 0 for the whole file.
+func (r *Result) TextsAt(file string, first, last int, followed []Passage) (texts []bundle.WatchedText) {
+	c := r.citable(file)
+	isFollowed := func(first, last int) bool {
+		return slices.ContainsFunc(followed, func(p Passage) bool { return p.File == file && first <= p.Line && p.Line <= last })
+	}
+	if first == 0 || c.statements == nil {
+		if !isFollowed(0, math.MaxInt) && c.whole != "" {
+			return []bundle.WatchedText{{File: file, Digest: c.whole}}
+		}
+		first, last = 1, math.MaxInt
+	}
+	cited := c.statementsOn(first, last)
+	isPrompt := slices.ContainsFunc(cited, func(s statement) bool { return len(c.proseIn(s.first, s.last)) > 0 })
+	for _, s := range cited {
+		unknown := slices.ContainsFunc(c.proseIn(s.first, s.last), func(l syntax.Literal) bool { return !isFollowed(l.First, l.Last) })
+		if text := watch(file, s, isPrompt); text.Digest != "" && (unknown || !isFollowed(s.first, s.last)) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// Successor fingerprints what has taken the place of a text that changed: the nearest statement of its name, or else the file.
+// It reports false if the file is gone.
+func (r *Result) Successor(old bundle.WatchedText) (bundle.WatchedText, bool) {
+	c := r.citable(old.File)
+	named := slices.DeleteFunc(slices.Clone(c.statements), func(s statement) bool { return s.name != old.Name })
+	if old.Line == 0 || len(named) == 0 {
+		return bundle.WatchedText{File: old.File, Digest: c.whole}, c.whole != ""
+	}
+	distance := func(s statement) int { return max(s.first-old.Line, old.Line-s.first) }
+	nearest := slices.MinFunc(named, func(a, b statement) int { return distance(a) - distance(b) })
+	return watch(old.File, nearest, len(c.proseIn(nearest.first, nearest.last)) > 0), true
+}
+
+// Holder returns the file that holds a watched text now, or "" if it has changed or gone.
+func (r *Result) Holder(text bundle.WatchedText) string {
+	holds := func(file string) bool {
+		c := r.citable(file)
+		return c.whole == text.Digest || slices.ContainsFunc(c.prose, func(l syntax.Literal) bool { return digest(l.Text, 12) == text.Digest }) ||
+			slices.ContainsFunc(c.statements, func(s statement) bool { return s.values == text.Digest || s.spelling == text.Digest })
+	}
+	if holds(text.File) {
+		return text.File
+	}
+	// Elsewhere, the same setting is another environment's, and the same file a copy.
+	if r.project.Has(text.File) && (text.Line == 0 || syntax.LanguageOf(text.File) == nil) {
+		return ""
+	}
+	others := r.project.Near(text.File, func(file string) bool { return path.Ext(file) == path.Ext(text.File) })
+	if i := slices.IndexFunc(others[:min(len(others), maxSearched)], holds); i >= 0 {
+		return others[i]
+	}
+	return ""
+}

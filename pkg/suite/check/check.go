@@ -1,0 +1,108 @@
+// Package check compiles and runs the executable part of a deterministic grader.
+//
+// A check may come from a stranger's pull request. It sees one row and a fixed table of pure
+// functions, and all its work is charged against a budget.
+package check
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"evals/pkg/base/jsonschema"
+	"evals/pkg/llm"
+)
+
+// Verdicts.
+const (
+	Pass          = "pass"
+	Fail          = "fail"
+	NotApplicable = "not_applicable"
+)
+
+// ErrNotRecorded is wrapped by the error of a check that reads a figure which the row lacks.
+var ErrNotRecorded = errors.New("was not recorded for this row")
+
+// Result is a verdict. Its Reason is empty on a pass, and has been redacted.
+type Result struct {
+	Verdict string
+	Reason  string
+}
+
+// Error is a fault in one field of a grader. Line and Col count from 1 within the field; 0 means all of it.
+type Error struct {
+	Field     string
+	Line, Col int
+	Message   string
+}
+
+func (e *Error) Error() string {
+	switch {
+	case e.Line > 1:
+		return fmt.Sprintf("%s, line %d, column %d: %s", e.Field, e.Line, e.Col, e.Message)
+	case e.Line == 1:
+		return fmt.Sprintf("%s, column %d: %s", e.Field, e.Col, e.Message)
+	}
+	return e.Field + ": " + e.Message
+}
+
+// Program is a compiled check, safe for concurrent use.
+type Program struct {
+	when, check *expression
+	schema      *jsonschema.Schema
+}
+
+// Compile takes a grader's check, check_when and output_schema; check or the schema must be given.
+// Its error joins one *Error for each field that is wrong.
+func Compile(check, checkWhen string, outputSchema any) (*Program, error) {
+	var p Program
+	var whenErr, checkErr, schemaErr error
+	p.when, whenErr = compile("check_when", checkWhen)
+	p.check, checkErr = compile("check", check)
+	if outputSchema != nil {
+		var err error
+		if p.schema, err = jsonschema.Compile(outputSchema); err != nil {
+			schemaErr = &Error{Field: "output_schema", Message: strings.ReplaceAll(err.Error(), "\n", "; ")}
+		}
+	} else if strings.TrimSpace(check) == "" {
+		checkErr = &Error{Field: "check", Message: "give a check, an output_schema, or both"}
+	}
+	if err := errors.Join(whenErr, checkErr, schemaErr); err != nil {
+		return nil, err
+	}
+	return &p, nil
+}
+
+// Run grades one row. An error means that there is no verdict.
+func (p *Program) Run(row *llm.Row) (Result, error) { return p.RunOn(NewSubject(row)) }
+
+// RunOn is Run for a row that several checks share.
+func (p *Program) RunOn(s *Subject) (Result, error) {
+	if p.when != nil {
+		if applies, err := p.when.eval(s); err != nil {
+			return Result{}, err
+		} else if !applies {
+			return Result{NotApplicable, "check_when is false"}, nil
+		}
+	}
+	if p.schema != nil {
+		value, err := s.parsed()
+		if err != nil {
+			return Result{Fail, "the output is " + err.Error()}, nil //nolint:nilerr // the row is at fault, not the check
+		}
+		if violations := p.schema.Check(value); len(violations) > 0 {
+			if violations[0].Undecided {
+				return Result{}, errors.New("output_schema: " + violations[0].Message)
+			}
+			return Result{Fail, p.violated(s, violations[0])}, nil
+		}
+	}
+	if p.check != nil {
+		if passes, err := p.check.eval(s); err != nil {
+			return Result{}, err
+		} else if !passes {
+			return Result{Fail, p.check.reason(s)}, nil
+		}
+	}
+	return Result{Verdict: Pass}, nil
+}

@@ -1,0 +1,181 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/redact"
+)
+
+// function is one entry of the table from which both the language and its reference are made.
+type function struct {
+	usage, doc string
+	types      []any
+	call       func(s *Subject, args []any) any
+}
+
+func (f function) name() string {
+	name, _, _ := strings.Cut(f.usage, "(")
+	return name
+}
+
+// textSteps is the price of a byte for the functions that take text apart.
+const textSteps = 10
+
+func ofText[T any](usage, doc string, call func(string) T) function {
+	return function{usage, doc, []any{call}, func(s *Subject, a []any) any {
+		return remember(&s.evaluation, question{usage, textOf(a[0]), nil}, func() T { return call(s.text(a[0])) })
+	}}
+}
+
+func functions() []function {
+	return []function{
+		{
+			"findAll(s, re)", "every match; its first (group) if it has one", []any{new(func(string, string) []string)},
+			func(s *Subject, a []any) any {
+				return remember(&s.evaluation, question{"findAll", textOf(a[0]), a[1]}, func() []string { return s.findAll(textOf(a[0]), a[1]) })
+			},
+		},
+		{
+			"findGroups(s, re)", "for every match, the list of its (groups)", []any{new(func(string, string) [][]string)},
+			func(s *Subject, a []any) any {
+				return remember(&s.evaluation, question{"findGroups", textOf(a[0]), a[1]}, func() [][]string { return s.findGroups(textOf(a[0]), a[1]) })
+			},
+		},
+		{
+			"section(s, from, to?)", `the text after the last from, up to the next to; "" if s has no from`,
+			[]any{new(func(string, string) string), new(func(string, string, string) string)},
+			func(s *Subject, a []any) any { return section(s.text(a[0]), s.text(a[1]), s.optional(a[2:])) },
+		},
+		{
+			"mentions(s, phrase or list)", "s has it (or any of them) as whole words, ignoring case and punctuation", []any{new(func(string, any) bool)},
+			func(s *Subject, a []any) any { return s.mentions(textOf(a[0]), a[1]) },
+		},
+		ofText("normalize(s)", "lower case, no punctuation, single spaces", normalize),
+		ofText("words(s)", "list of words", wordsIn),
+		ofText("bytes(s)", "its length in UTF-8; len counts characters", func(s string) int { return len(s) }),
+		ofText("sentences(s)", "list of sentences; a line break ends one", sentences),
+		ofText("lines(s)", "the lines that are not blank, trimmed", lines),
+		ofText("numbers(s)", `their values ("$1,200.50" is 1200.5), if in digits, without list markers, ids like A12, and pii`, numbers),
+		ofText("urls(s)", "the http(s) links", urls),
+		{
+			"pii(s, kind?)", "personal data and secrets, raw or redacted. Kinds: " + kindNames(),
+			[]any{new(func(string) []string), new(func(string, string) []string)},
+			func(s *Subject, a []any) any {
+				kind := s.optional(a[1:])
+				return remember(&s.evaluation, question{"pii", textOf(a[0]), kind}, func() []string { return s.pii(s.text(a[0]), kind) })
+			},
+		},
+		{
+			"codeBlocks(s, language?)", "the contents of fenced blocks", []any{new(func(string) []string), new(func(string, string) []string)},
+			func(s *Subject, a []any) any { return codeBlocks(s.text(a[0]), s.optional(a[1:])) },
+		},
+		ofText("unfence(s)", "the first fenced block, or else s", unfence),
+		ofText("prose(s)", "s without fenced and inline code", prose),
+		ofText("markdown(s)", "the kinds that it uses, of heading, bold, italic, list, table, quote, link, code", markdown),
+		ofText("links(s)", "the targets of Markdown and HTML links and images, relative ones too", links),
+		ofText("looksLikeCode(s)", "s is mostly unfenced source code", looksLikeCode),
+		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
+		ofText("packages(code)", "the packages that it needs installed: not relative, not the standard library", packages),
+		ofText("parseJSON(s)", "the value if all of s is JSON, else nil", parseJSON),
+		{
+			"parseYAML(s)", "the value if all of s is one YAML document, else nil", []any{new(func(string) any)},
+			func(s *Subject, a []any) any {
+				return remember(&s.evaluation, question{"parseYAML", textOf(a[0]), nil}, func() any { return s.parseYAML(s.text(a[0])) })
+			},
+		},
+		{ // that of expr escapes & < and >, which cuts the links in it
+			"toJSON(x)", "x as compact JSON", []any{new(func(any) string)},
+			func(s *Subject, a []any) any { s.weigh(a[0]); return asJSON(a[0]) },
+		},
+		{
+			"findJSON(s)", "the largest JSON object or list amid prose or fences, else nil", []any{new(func(string) any)},
+			func(s *Subject, a []any) any { return s.findJSON(s.text(a[0])) },
+		},
+		{
+			"overlap(a, b)", "length in words of the longest passage in both", []any{new(func(string, string) int)},
+			func(s *Subject, a []any) any { return s.overlap(s.text(a[0]), s.text(a[1])) },
+		},
+		ofText("repetition(s)", "share of s, 0 to 1, in its longest stretch of repeated text", repetition),
+	}
+}
+
+func functionNames() string {
+	var names []string
+	for _, f := range functions() {
+		names = append(names, f.name())
+	}
+	return strings.Join(names, ", ")
+}
+
+func textOf(value any) string {
+	text, ok := value.(string)
+	if !ok {
+		panic(fmt.Errorf("expected text, but got %T", value))
+	}
+	return text
+}
+
+func (e *evaluation) text(value any) string {
+	text := textOf(value)
+	e.spend(itemSteps + textSteps*len(text))
+	return text
+}
+
+// optional is the text of an argument that may be left out.
+func (e *evaluation) optional(args []any) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return e.text(args[0])
+}
+
+type sensitive struct {
+	kind  redact.Kind
+	value string
+}
+
+func kindNames() string {
+	return strings.Trim(strings.ReplaceAll(fmt.Sprint(redact.Kinds), " ", ", "), "[]")
+}
+
+func kindError(kind string) error {
+	if !slices.Contains(redact.Kinds, redact.Kind(kind)) {
+		return fmt.Errorf("%.40q is not a kind of pii; the kinds are %s", kind, kindNames())
+	}
+	return nil
+}
+
+// pii gives each value in the spelling in which the row first has it, so that it can be looked for in the input.
+func (s *Subject) pii(text string, only string) []string {
+	if only != "" && kindError(only) != nil {
+		panic(kindError(only))
+	}
+	matches := append(redact.Find(text), redact.Placeholders(text)...)
+	slices.SortStableFunc(matches, func(a, b redact.Match) int { return a.Start - b.Start })
+	if len(matches) > 0 && s.spellings == nil {
+		s.spellings = map[sensitive]string{}
+		s.derive(derivedInput)
+		for _, earlier := range []string{s.vars.Input, s.vars.System} {
+			for _, match := range redact.Find(earlier) {
+				s.spelling(earlier, match)
+			}
+		}
+	}
+	found := []string{}
+	for _, match := range matches {
+		if only == "" || only == string(match.Kind) {
+			found = append(found, s.spelling(text, match))
+		}
+	}
+	return found
+}
+
+func (s *Subject) spelling(text string, match redact.Match) string {
+	key := sensitive{match.Kind, match.Value}
+	if s.spellings[key] == "" {
+		s.spellings[key] = text[match.Start:match.End]
+	}
+	return s.spellings[key]
+}

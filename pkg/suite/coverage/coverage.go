@@ -1,0 +1,61 @@
+// Package coverage states how many failure modes a site or a chain is expected to have.
+package coverage
+
+import (
+	"fmt"
+
+	"evals/pkg/suite/bundle"
+)
+
+// Minimum is the least number of failure modes in one layer of a site.
+type Minimum struct {
+	Layer string
+	Need  int
+}
+
+// LayerMinimums holds for every site that is not an embedding.
+var LayerMinimums = []Minimum{{bundle.LayerMechanical, 3}, {bundle.LayerJudgment, 5}, {bundle.LayerAdversarial, 3}}
+
+// ChainMinimum is the least number of failure modes of a chain.
+const ChainMinimum = 3
+
+// Shortfall is a minimum that is not met. Layer is empty for a chain.
+type Shortfall struct {
+	Layer      string
+	Have, Need int
+}
+
+func (s Shortfall) String() string {
+	if s.Layer == "" {
+		return fmt.Sprintf("%d failure mode(s), where %d are expected", s.Have, s.Need)
+	}
+	return fmt.Sprintf("%d failure mode(s) in layer %s, where %d are expected", s.Have, s.Layer, s.Need)
+}
+
+// OfSite returns the layers in which a site of that shape has too few failure modes. Deferred ones count.
+func OfSite(shape string, failures []*bundle.FailureMode) []Shortfall {
+	if shape == bundle.ShapeEmbedding {
+		return nil
+	}
+	var shortfalls []Shortfall
+	for _, minimum := range LayerMinimums {
+		have := 0
+		for _, failure := range failures {
+			if failure.Layer == minimum.Layer {
+				have++
+			}
+		}
+		if have < minimum.Need {
+			shortfalls = append(shortfalls, Shortfall{minimum.Layer, have, minimum.Need})
+		}
+	}
+	return shortfalls
+}
+
+// OfChain returns a chain's shortfall, if it has one.
+func OfChain(failures []*bundle.FailureMode) []Shortfall {
+	if len(failures) >= ChainMinimum {
+		return nil
+	}
+	return []Shortfall{{Have: len(failures), Need: ChainMinimum}}
+}

@@ -1,0 +1,86 @@
+package pack
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/check"
+	"evals/pkg/suite/validate"
+)
+
+func byName(ready []Ready) map[string]Ready {
+	named := map[string]Ready{}
+	for _, r := range ready {
+		named[r.FailureMode.Name] = r
+	}
+	return named
+}
+
+func TestChecksGoOnlyWhereTheyApply(t *testing.T) {
+	set := mustLoad(t, nil)
+	site := &bundle.Site{ID: "reply", SampleCount: 4}
+	site.Observed = &bundle.Observed{P95LatencyMS: new(4010)}
+	few := byName(set.ReadyMade(Facts{Site: site}))
+	site.SampleCount = 50
+	many := byName(set.ReadyMade(Facts{Site: site, WantsJSON: true}))
+	for name, want := range map[string][2]bool{
+		"empty_output": {true, true}, "invalid_json": {false, true}, "latency_far_above_usual": {false, true}, "output_tokens_far_above_usual": {false, false},
+	} {
+		if got := [2]bool{few[name].Grader.Check != "", many[name].Grader.Check != ""}; got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+	slow := many["latency_far_above_usual"]
+	if g := slow.Grader; g.Check != "latency_ms <= 12100" || *g.Examples[1].LatencyMS != 12101 || g.ID != "reply::latency_far_above_usual::grader" ||
+		slow.FailureMode.GraderID != g.ID || !slow.FailureMode.ReadyMade || g.PackIDs[0] != "reliability" {
+		t.Errorf("got %+v", slow)
+	}
+	if got := set.ReadyMade(Facts{Site: &bundle.Site{ID: "index", Model: "text-embedding-3-small"}}); got != nil {
+		t.Errorf("an embedding got %d checks of text", len(got))
+	}
+}
+
+func TestChecksAreQuietOnGoodOutput(t *testing.T) {
+	const policy = "Unused tickets are refunded in full up to two days before departure, less a handling fee of five euros for each passenger and each vehicle on the booking."
+	system := "You answer passengers of a ferry line. Use only the policy below, and say so when it does not cover the question. Keep to three sentences, " +
+		"and write in the passenger's language. Do not promise anything else on behalf of the line.\n\n" + policy
+	var records, table []string
+	for i := range 40 {
+		records = append(records, fmt.Sprintf(`{"deck": %d, "status": "available", "accessible": false, "reserved_by": null}`, i))
+		table = append(table, fmt.Sprintf("| Sailing %-20d | on time              |", i))
+	}
+	rows := []llm.Row{{ToolCalls: []llm.ToolCall{{Name: "timetable"}}, FinishReason: "tool_use"}}
+	for _, output := range []string{
+		policy, "42", "好的，船九点出发。", "[" + strings.Join(records, ",") + "]", strings.Join(table, "\n"),
+		"See [1] and [your booking](https://example.com/b?id=7). I have written to [EMAIL_1].\n- [ ] Print it",
+		"export function Row({ label }) {\n  const password = \"example-1\";\n  return <li style={{margin}}> {label} </li>;\n}",
+		"The area is $\\frac{base}{2}$ and ${x}$ is in {north, south}.",
+		"```yaml\nimage: {{ image }}\npassword: change-me-1\n```\nReset your password if the token is expired.",
+	} {
+		rows = append(rows, llm.Row{System: system, Input: "Can you help?", Output: output, FinishReason: "stop"})
+	}
+	for _, ready := range mustLoad(t, nil).ReadyMade(Facts{Site: &bundle.Site{ID: "reply"}}) {
+		program, err := check.Compile(ready.Grader.Check, ready.Grader.CheckWhen, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, row := range rows {
+			if result, err := program.Run(&row); err != nil || result.Verdict == check.Fail {
+				t.Errorf("%s on %.60q: %v %v", ready.Grader.Name, row.Output, result, err)
+			}
+		}
+	}
+}
+
+func TestReadyMadeGradersAreValid(t *testing.T) {
+	site := &bundle.Site{ID: "reply", SampleCount: 50}
+	site.Observed = &bundle.Observed{P95LatencyMS: new(900), P95TokensOut: new(400)}
+	for _, ready := range mustLoad(t, nil).ReadyMade(Facts{Site: site, WantsJSON: true}) {
+		if problems := validate.Grader(&ready.Grader, ready.Grader.Name); len(problems) > 0 {
+			t.Error(problems)
+		}
+	}
+}

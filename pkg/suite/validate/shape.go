@@ -1,0 +1,113 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/yamldoc"
+)
+
+// A shape says what a value must look like. The checks here, the JSON Schema and
+// the page of rules are all read off the same shapes.
+type shape struct {
+	wants   string // how a message names it
+	accepts func(*yaml.Node) bool
+	schema  object // the JSON Schema of accepts
+	items   *shape
+	fields  []field
+}
+
+type object = map[string]any
+
+// A field that is not required may be absent or null.
+type field struct {
+	key      string
+	shape    shape
+	required bool
+}
+
+func required(key string, s shape) field { return field{key, s, true} }
+func optional(key string, s shape) field { return field{key, s, false} }
+
+// whiteSpace is what strings.TrimSpace removes, for a character class.
+const whiteSpace = "\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+
+func text() shape {
+	return shape{wants: "text", accepts: yamldoc.IsText, schema: object{"$ref": "#/definitions/text"}}
+}
+
+func anyString() shape {
+	return shape{wants: "a string", accepts: yamldoc.IsString, schema: object{"type": "string"}}
+}
+
+// scalar is for text that people often leave unquoted, such as a label of 0755.
+func scalar() shape {
+	accepts := func(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && !yamldoc.IsNull(node) }
+	return shape{wants: "a string or a number", accepts: accepts, schema: object{"type": []string{"string", "number", "boolean"}}}
+}
+
+func empty() shape {
+	accepts := func(node *yaml.Node) bool { return yamldoc.IsString(node) && node.Value == "" }
+	return shape{wants: "left out", accepts: accepts, schema: object{"const": ""}}
+}
+
+func blank() shape {
+	accepts := func(node *yaml.Node) bool { return !yamldoc.IsText(node) }
+	return shape{wants: "left out", accepts: accepts, schema: object{"not": text().schema}}
+}
+
+func absent() shape {
+	return shape{wants: "left out", accepts: yamldoc.IsNull, schema: object{"type": "null"}}
+}
+
+func boolean() shape {
+	return shape{wants: "true or false", accepts: yamldoc.IsBool, schema: object{"type": "boolean"}}
+}
+
+func integer() shape {
+	accepts := func(node *yaml.Node) bool { return node.Tag == "!!int" }
+	return shape{wants: "a whole number", accepts: accepts, schema: object{"type": "integer"}}
+}
+
+func number() shape {
+	accepts := func(node *yaml.Node) bool { return node.Tag == "!!int" || node.Tag == "!!float" }
+	return shape{wants: "a number", accepts: accepts, schema: object{"type": "number"}}
+}
+
+func atLeast(least float64, numeric shape) shape {
+	accepts := func(node *yaml.Node) bool {
+		var value float64
+		return numeric.accepts(node) && node.Decode(&value) == nil && value >= least
+	}
+	wants := fmt.Sprintf("%s, %v or more", numeric.wants, least)
+	return shape{wants: wants, accepts: accepts, schema: object{"type": numeric.schema["type"], "minimum": least}}
+}
+
+func oneOf(values ...string) shape {
+	accepts := func(node *yaml.Node) bool { return yamldoc.IsString(node) && slices.Contains(values, node.Value) }
+	return shape{wants: either(values), accepts: accepts, schema: object{"enum": values}}
+}
+
+func either(values []string) string {
+	last := len(values) - 1
+	if last == 0 {
+		return values[0]
+	}
+	return strings.Join(values[:last], ", ") + " or " + values[last]
+}
+
+func listOf(item shape) shape {
+	return shape{wants: "a list", accepts: yamldoc.IsList, schema: object{"type": "array"}, items: &item}
+}
+
+func filledListOf(item shape) shape {
+	accepts := func(node *yaml.Node) bool { return len(yamldoc.Items(node)) > 0 }
+	return shape{wants: "a list that is not empty", accepts: accepts, schema: object{"type": "array", "minItems": 1}, items: &item}
+}
+
+func mapping(fields ...field) shape {
+	return shape{wants: "a mapping", accepts: yamldoc.IsMapping, schema: object{"type": "object"}, fields: fields}
+}

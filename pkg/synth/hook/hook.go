@@ -1,0 +1,102 @@
+// Package hook answers Claude Code's hook events. It notes when a turn ends and when a person
+// writes, which is what opens a stop, and it approves the tool calls that the person has allowed.
+// In a session that has not used the plugin it reads one missing file and says nothing.
+package hook
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/synth/answer"
+	"evals/pkg/synth/conversation"
+	"evals/pkg/synth/shellword"
+)
+
+const slashCommand = "/evals:"
+
+// Event is the part of a hook's input that matters here.
+type Event struct {
+	Name            string `json:"hook_event_name"`
+	Session         string `json:"session_id"`
+	Cwd             string `json:"cwd"`
+	PermissionMode  string `json:"permission_mode"`
+	Prompt          string `json:"prompt"`
+	Source          string `json:"source"`
+	BackgroundTasks []Task `json:"background_tasks"`
+	Tool            string `json:"tool_name"`
+	ToolInput       struct {
+		Command  string `json:"command"`
+		FilePath string `json:"file_path"`
+	} `json:"tool_input"`
+}
+
+// Task is work that goes on after a turn has ended.
+type Task struct {
+	Type string `json:"type"`
+}
+
+// mayBeAgent is false for a server or a watcher, which can run for the whole session.
+func mayBeAgent(task Task) bool { return task.Type != "shell" && task.Type != "monitor" }
+
+// Output is what a hook tells the host.
+type Output struct {
+	Event      string `json:"hookEventName"`
+	Permission string `json:"permissionDecision,omitempty"`
+	Context    string `json:"additionalContext,omitempty"`
+}
+
+// Handle records the event. A nil output leaves the host to do as it would without the plugin.
+func Handle(event *Event) (*Output, error) {
+	known := conversation.Load(event.Session)
+	switch {
+	case event.Name == "PreToolUse":
+		return beforeTool(event, known)
+	case event.Name == "UserPromptSubmit" && (known != nil || strings.HasPrefix(event.Prompt, slashCommand)):
+		return nil, notePrompt(event)
+	case known == nil:
+		return nil, nil
+	case event.Name == "Stop":
+		return nil, conversation.Update(event.Session, func(c *conversation.Conversation) {
+			c.Turns++
+			if !slices.ContainsFunc(event.BackgroundTasks, mayBeAgent) {
+				c.Lulls++
+			}
+		})
+	case event.Name == "SessionStart" && event.Source == "resume": // agents do not outlive their process
+		return nil, conversation.Update(event.Session, func(c *conversation.Conversation) { c.Lulls++ })
+	case event.Name == "SessionStart" && event.Source == "compact" && known.Running:
+		return &Output{Event: event.Name, Context: "An eval suite is being synthesized, and all its progress is on disk. To go on with it, run `" +
+			shellword.Join("evals", "step", "--evals-dir", known.EvalsDir) + "` and do the one thing it says. When it says STOP, end your turn."}, nil
+	}
+	return nil, nil
+}
+
+func notePrompt(event *Event) error {
+	prompt := strings.TrimSpace(event.Prompt)
+	// Schedules, loops and other agents submit prompts too. The host does not always name the source.
+	if !slices.Contains([]string{"", "user", "sdk"}, event.Source) || strings.HasPrefix(prompt, "<task-notification>") {
+		return nil
+	}
+	return conversation.Update(event.Session, func(c *conversation.Conversation) {
+		var reply answer.Reply
+		if c.Asking {
+			reply = answer.Parse(prompt)
+		}
+		c.Asking, c.Reply, c.SaidPublish = false, "", reply.Has(answer.Publish)
+		if reply != nil {
+			c.Reply = prompt
+		}
+		if strings.HasPrefix(prompt, slashCommand) {
+			c.Turns++ // a command only runs between turns, even when the last one was interrupted and sent no Stop
+			c.SaidPublish = slices.Contains(strings.Fields(prompt), "--publish")
+		}
+		c.RepliedAfter = c.Turns
+		// Granted here, not by the next command, because that command would itself need the permission.
+		if c.Permission == conversation.Offered && reply.Has(answer.Yes) {
+			c.Permission = conversation.Granted
+		}
+		if event.PermissionMode == "bypassPermissions" {
+			c.Permission = conversation.Needless
+		}
+	})
+}

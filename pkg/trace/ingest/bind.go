@@ -1,0 +1,177 @@
+package ingest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/trace/telemetry"
+)
+
+// probes is how many of a group's calls are read to find its site, and how many of a site's to learn its template.
+const probes = 16
+
+// target is a site, and what the import holds of it.
+type target struct {
+	*bundle.Site
+	ledger *ledger
+	isNew  bool
+	// tookBack says that calls which waited here for their messages are being bound afresh.
+	tookBack bool
+	// calls is all of its calls in the files, and fresh those that were not counted before. Both are in the order of byKey.
+	calls, fresh []*telemetry.Summary
+	// rows is the dataset so far, and chained the calls that are to join it as steps of a chain.
+	rows    []llm.Call
+	chained []*telemetry.Summary
+}
+
+// binder finds the site of each call.
+type binder struct {
+	*Imported
+	tx      *bundle.Tx
+	matcher *Matcher
+	targets map[string]*target
+	// counted has the calls of earlier imports, and enclosing the spans known to be above them.
+	counted, enclosing map[uint64]*target
+	boundTo            map[*group]*target
+}
+
+// bind returns the bundle's sites and the new ones, in the order of their ids.
+func (i *Imported) bind(tx *bundle.Tx, sites []*bundle.Site) ([]*target, error) {
+	b := binder{
+		Imported: i, tx: tx, matcher: NewMatcher(sites), targets: map[string]*target{},
+		counted: map[uint64]*target{}, enclosing: map[uint64]*target{}, boundTo: map[*group]*target{},
+	}
+	for _, site := range sites {
+		ledger, err := loadLedger(tx.Reader, site)
+		if err != nil {
+			return nil, err
+		}
+		b.targets[site.ID] = &target{Site: site, ledger: ledger}
+	}
+	i.origins = i.takeBack(b.sorted())
+	for _, t := range b.sorted() {
+		b.noteCounted(t)
+	}
+	for _, messages := range i.set.Unclaimed {
+		if i.origins[messages] == nil && cmp.Or(b.counted[messages.Key], b.enclosing[messages.Key]) == nil {
+			i.strays++
+		}
+	}
+	for _, g := range groupCalls(i.set, i.sketches) {
+		if err := b.bindGroup(g); err != nil {
+			return nil, err
+		}
+	}
+	targets := b.sorted()
+	for _, t := range targets {
+		slices.SortFunc(t.calls, byKey)
+		slices.SortFunc(t.fresh, byKey)
+	}
+	return targets, nil
+}
+
+func (b *binder) sorted() []*target {
+	return slices.SortedFunc(maps.Values(b.targets), func(a, b *target) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+func (b *binder) noteCounted(t *target) {
+	for _, key := range t.ledger.Calls {
+		b.counted[key] = t
+	}
+	for _, key := range t.ledger.Enclosing {
+		b.enclosing[key] = t
+	}
+	for _, c := range t.ledger.Waiting {
+		b.counted[c.Key], b.enclosing[c.Above] = t, t
+	}
+}
+
+func (b *binder) bindGroup(g *group) error {
+	var fresh []*telemetry.Summary
+	var before *target
+	for _, c := range g.calls {
+		// A wrapper and the call inside it are one call, also when they come in different imports.
+		if t := cmp.Or(b.counted[c.Key], b.counted[c.Above], b.enclosing[c.Key]); t != nil {
+			t.calls, before = append(t.calls, c), cmp.Or(before, t)
+		} else {
+			fresh = append(fresh, c)
+		}
+	}
+	matches, err := b.matchAll(g, fresh)
+	if err != nil {
+		return err
+	}
+	// Calls that match nothing go with the others of their template, if those agree.
+	rest := before
+	if sites := distinctSites(matches); len(sites) == 1 && (g.byPrompt || len(matches) == len(fresh) || !b.matcher.readsUser && len(matches) == probes) {
+		rest = b.targets[sites[0].ID]
+	}
+	for _, c := range fresh {
+		t := rest
+		if site := matches[c]; site != nil {
+			t = b.targets[site.ID]
+		} else if rest == nil {
+			rest = b.home(g, b.origins[c])
+			t = rest
+		}
+		t.calls, t.fresh = append(t.calls, c), append(t.fresh, c)
+	}
+	if b.boundTo[g] = rest; rest != nil && len(fresh) > 0 && !slices.Contains(rest.ImportedAs, g.id) {
+		rest.ImportedAs = append(rest.ImportedAs, g.id)
+	}
+	return nil
+}
+
+// matchAll matches a few of a group's calls, and all of them unless those few settle it.
+func (b *binder) matchAll(g *group, calls []*telemetry.Summary) (map[*telemetry.Summary]*bundle.Site, error) {
+	matches := map[*telemetry.Summary]*bundle.Site{}
+	match := func(summary *telemetry.Summary, c *llm.Call) error {
+		// Calls that carry a site's id are that site, whatever they resemble.
+		if site := b.matcher.Match(c); site != nil && (taggedID(c.Labels) == "" || b.matcher.byID[g.id] == site || site.FileHint != "") {
+			matches[summary] = site
+		}
+		return nil
+	}
+	if len(b.matcher.sites) == 0 {
+		return matches, nil
+	}
+	sample := calls[:min(len(calls), probes)]
+	if err := b.set.Fetch(sample, match); err != nil {
+		return nil, err
+	}
+	if len(distinctSites(matches)) > 1 || !g.byPrompt && (b.matcher.readsUser || len(matches) > 0 && len(matches) < len(sample)) {
+		return matches, b.set.Fetch(calls[len(sample):], match)
+	}
+	return matches, nil
+}
+
+func distinctSites(matches map[*telemetry.Summary]*bundle.Site) (sites []*bundle.Site) {
+	for _, site := range matches {
+		if !slices.Contains(sites, site) {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// home is the site of a group that nothing matched: the one it was imported into before, its namesake's, or a new one.
+// A site that has been settled without a prompt keeps the first group that had waited there.
+func (b *binder) home(g *group, origin *target) *target {
+	if site := b.matcher.byID[g.id]; site != nil {
+		return b.targets[site.ID]
+	}
+	if t := b.boundTo[g.namesake]; t != nil {
+		return t
+	}
+	if origin != nil && !origin.Provisional && origin.SystemPrompt == "" && len(origin.fresh) == 0 {
+		return origin
+	}
+	site := &bundle.Site{ID: g.id, DiscoveredAt: b.tx.Stamp()}
+	site.Provisional = strings.HasPrefix(g.id, "sha::")
+	b.targets[g.id] = &target{Site: site, ledger: &ledger{}, isNew: true}
+	return b.targets[g.id]
+}

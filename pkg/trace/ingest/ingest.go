@@ -1,0 +1,72 @@
+// Package ingest turns telemetry into a bundle's call sites, figures and datasets.
+//
+// Import reads files. Store then sorts their calls by prompt, binds them to the sites that the
+// bundle has, makes sites of the rest, and adds the calls that have not been counted before.
+// All that it writes or returns has been redacted.
+package ingest
+
+import (
+	"errors"
+	"io"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/trace/telemetry"
+	"evals/pkg/trace/template"
+)
+
+// Options adjust Import.
+type Options struct {
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Progress is told, from several goroutines, how many bytes have been read. total is 0 when it is not known.
+	Progress func(done, total int64)
+}
+
+// Imported is telemetry that has been read and not yet stored. It must be closed.
+type Imported struct {
+	set      *telemetry.Set
+	sketches *template.Sketches
+	// origins has the site of each call that was counted before, and whose messages have come only now.
+	origins map[*telemetry.Summary]*target
+	// strays counts the calls that have messages, and a span neither here nor in an earlier import.
+	strays int
+}
+
+// Import reads files, folders and "-". If they hold no model calls, messages or span names, the error
+// says what they do hold and matches telemetry.ErrInput.
+func Import(paths []string, options Options) (*Imported, error) {
+	sketches := template.NewSketches()
+	set, err := telemetry.Open(paths, telemetry.Options{Stdin: options.Stdin, Progress: options.Progress, Prompt: func(system string, cut bool) uint64 {
+		if isBlanked(system) {
+			return blankedPrompt
+		}
+		return sketches.Add(system, cut)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	imported := &Imported{set: set, sketches: sketches}
+	if set.Len()+len(set.Names)+len(set.Unclaimed) == 0 {
+		return nil, errors.Join(imported.noCalls(), set.Close())
+	}
+	return imported, nil
+}
+
+func (i *Imported) noCalls() error { return telemetry.BadInput("%s", redact.Text(i.set.Explain())) }
+
+// OnlyNames opens the errors about a list of span names.
+const OnlyNames = "no model calls found. The input is plain text, so it was read as a list of span names"
+
+// StandsAlone returns an error if the files hold only span names or log records, which can but add to a bundle.
+func (i *Imported) StandsAlone() error {
+	switch {
+	case i.set.Len() > 0:
+		return nil
+	case len(i.set.Names) > 0:
+		return telemetry.BadInput("%s, but there is no bundle with sites to give them to. Run 'evals init' first", OnlyNames)
+	}
+	return i.noCalls()
+}
+
+// Close removes the temporary copy of input that could not be read twice.
+func (i *Imported) Close() error { return i.set.Close() }

@@ -1,0 +1,81 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/llm"
+)
+
+// Limits on what a row keeps. The output is never shortened, since it is what gets graded.
+const (
+	maxLabelBytes   = 200
+	maxMessageBytes = 100 << 10
+	// maxHistoryBytes is for all of a row's messages. The first and the latest are kept.
+	maxHistoryBytes = 1 << 20
+	shortened       = "\n[shortened]"
+)
+
+func clip(text string, limit int, mark string) string {
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + mark
+	}
+	return text
+}
+
+// label makes a name from telemetry fit to be stored or shown.
+func label(text string) string {
+	return clip(strings.ToValidUTF8(redact.Text(text), ""), maxLabelBytes, "…")
+}
+
+// privateID hashes an id that holds personal data, since a placeholder would make different ids equal.
+func privateID(id string) string {
+	if label(id) == id {
+		return strings.Clone(id) // or it would keep its whole record in memory
+	}
+	return digest(id)
+}
+
+// private returns the call as a dataset may hold it.
+func private(c *llm.Call) llm.Call {
+	row := llm.Call{
+		TraceID: privateID(c.TraceID), SpanID: privateID(c.SpanID), ParentSpanID: privateID(c.ParentSpanID), SessionID: privateID(c.SessionID),
+		Start: c.Start, Failed: c.Failed, Refused: c.Refused, RedactionState: llm.RedactionNone,
+		Labels: llm.Labels{Service: label(c.Service), Invocation: c.Invocation, Transcript: c.Transcript},
+	}
+	raw := c.Row
+	if raw.Messages = recent(c.Messages); c.Transcript {
+		raw.System = "" // a session's row has none
+	}
+	var redactor redact.Redactor
+	var changed bool
+	row.Row, changed = raw.RedactedBy(&redactor)
+	row.ID, row.Model, row.FinishReason = row.SpanID, label(c.Model), label(c.FinishReason)
+	row.Error, row.Repo = redactor.JSON(c.Error), llm.RepoState{Commit: privateID(c.Repo.Commit), Branch: label(c.Repo.Branch), GitDiff: redactor.Text(c.Repo.GitDiff)}
+	switch blanked, texts := countBlanked(c); {
+	case blanked > 0 && blanked == texts:
+		row.RedactionState = llm.Redacted
+	case blanked > 0 || changed || row.Error != c.Error || row.Repo.GitDiff != c.Repo.GitDiff:
+		row.RedactionState = llm.RedactionPartial
+	}
+	// Shortened only now, or the start of a secret could be left unrecognised.
+	row.Messages = slices.Clone(row.Messages)
+	for i := range row.Messages {
+		row.Messages[i].Content = clip(row.Messages[i].Content, maxMessageBytes, shortened)
+	}
+	row.System, row.Error = clip(row.System, maxHistoryBytes, shortened), clip(row.Error, maxMessageBytes, shortened)
+	row.Repo.GitDiff = clip(row.Repo.GitDiff, maxHistoryBytes, shortened)
+	return row
+}
+
+// recent drops the middle of a conversation that is too long to keep.
+func recent(messages []llm.Message) []llm.Message {
+	size := 0
+	for i := len(messages) - 1; i > 1; i-- {
+		if size += min(len(messages[i].Content), maxMessageBytes) + 200*(1+len(messages[i].ToolCalls)); size > maxHistoryBytes {
+			return slices.Concat(messages[:1], []llm.Message{{Role: llm.RoleUser, Content: "[earlier turns left out]"}}, messages[i+1:])
+		}
+	}
+	return messages
+}

@@ -1,0 +1,112 @@
+package ingest
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/dataset"
+)
+
+// Store adds the import to the bundle. A site is rewritten only if it has gained calls or names.
+func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
+	b, err := tx.Load()
+	if err != nil {
+		return nil, err
+	}
+	targets, err := i.bind(tx, b.Sites)
+	if err != nil {
+		return nil, err
+	}
+	if i.set.Len()+len(i.set.Names) == 0 && i.strays == len(i.set.Unclaimed) {
+		return nil, i.noCalls()
+	}
+	heirs := i.heirs(targets)
+	changed := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return len(t.fresh) == 0 && !t.tookBack })
+	for _, t := range targets {
+		if len(changed) > 0 && (len(t.fresh) > 0 || t.Observed != nil) {
+			if t.rows, err = dataset.Read(tx.Reader, t.Site); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := inParallel(changed, i.describe); err != nil {
+		return nil, err
+	}
+	shared := sharedTraces(targets)
+	fed, err := i.link(targets, shared)
+	if err != nil {
+		return nil, err
+	}
+	if err := inParallel(changed, func(t *target) error { return errors.Join(i.sample(t, shared), t.ledger.encode()) }); err != nil {
+		return nil, err
+	}
+	for _, t := range changed {
+		if t.ledger.save(tx, t.Site); len(t.rows) > 0 {
+			if err := dataset.Write(tx, t.Site, t.rows); err != nil {
+				return nil, err
+			}
+		}
+	}
+	named, unmatched := bindNames(i.set.Names, targets)
+	for _, t := range slices.Concat(changed, fed, named) {
+		if err := put(tx, t.Site); err != nil {
+			return nil, err
+		}
+	}
+	if len(changed) > 0 {
+		if err := noteRedaction(tx, b.Meta, targets); err != nil {
+			return nil, err
+		}
+	}
+	return i.result(targets, unmatched, tx.Now), dissolve(tx, heirs)
+}
+
+func inParallel[T any](items []T, work func(T) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error { return work(item) })
+	}
+	return group.Wait()
+}
+
+// put keeps the lock in step, so that synthesis does not take an import for unfinished or edited work.
+func put(tx *bundle.Tx, record bundle.Record) error {
+	file, err := record.Home()
+	if err != nil {
+		return err
+	}
+	lock, err := tx.Reader.Lock()
+	if err != nil {
+		return err
+	}
+	locked := lock.Recorded(file) != "" && lock.Recorded(file) == tx.HashOf(file)
+	if err := tx.Put(record); err != nil || !locked {
+		return err
+	}
+	if lock, err = tx.Lock(); err == nil {
+		lock.Record(file, tx.HashOf(file))
+	}
+	return err
+}
+
+const redactionUnknown = "unknown"
+
+// noteRedaction gives the bundle the worst redaction state of its sites.
+func noteRedaction(tx *bundle.Tx, meta *bundle.Meta, targets []*target) error {
+	states := []string{redactionUnknown, llm.RedactionNone, llm.RedactionPartial, llm.Redacted}
+	worst := 0
+	for _, t := range targets {
+		if t.Observed != nil {
+			worst = max(worst, slices.Index(states, t.Observed.RedactionState))
+		}
+	}
+	meta.Version, meta.Runtime.RedactionState = cmp.Or(meta.Version, bundle.SchemaVersion), states[worst]
+	return put(tx, meta)
+}

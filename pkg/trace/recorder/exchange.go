@@ -1,0 +1,119 @@
+package recorder
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"compress/zlib"
+	"crypto/rand"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/llm"
+)
+
+// maxBody is the largest request or reply that is read, before and after decompression. Larger ones still pass through.
+const maxBody = 64 << 20
+
+// exchange is a model call as it crossed the wire.
+type exchange struct {
+	provider       string
+	target         *url.URL
+	header         http.Header
+	start          time.Time
+	request, reply bytes.Buffer
+	status         int
+	replyEncoding  string
+	unanswered     string // why there is no status
+	hungUp         bool
+}
+
+func (e *exchange) call(earlier *history) *llm.Call {
+	c := &llm.Call{TraceID: randomHex(16), SpanID: randomHex(8), Start: e.start}
+	c.LatencyMS = new(float64(time.Since(e.start).Microseconds()) / 1000)
+	c.Provider = e.provider
+	if parts := strings.Split(e.header.Get("Traceparent"), "-"); len(parts) >= 4 && isID(parts[1], 16) && isID(parts[2], 8) {
+		c.TraceID, c.ParentSpanID = parts[1], parts[2]
+	}
+
+	request, err := decompress(e.request.Bytes(), e.header.Get("Content-Encoding"))
+	if err != nil {
+		c.Error = "the request was passed on but not recorded: " + err.Error()
+	}
+	c.AddRequest(llm.DecodeRequest(request))
+	if _, rest, ok := strings.Cut(e.target.Path, "/models/"); ok && c.RequestModel == "" {
+		c.RequestModel, _, _ = strings.Cut(rest, ":")
+	}
+	folded, problem := e.outcome()
+	c.AddReply(folded.reply())
+	c.Error = cmp.Or(problem, c.Error)
+	c.Failed = c.Error != ""
+	credentialsOf(e.header, e.target).scrub(c)
+	if folded.responseID != "" {
+		body, _ := loose.Parse(string(request)) // what is not JSON continues nothing
+		earlier.complete(c, body, folded.responseID)
+	}
+	return c
+}
+
+// outcome is the reply, or as much as arrived and what went wrong. A reply is whole when its own
+// content says so: clients often hang up as soon as they have seen the last event.
+func (e *exchange) outcome() (_ *folded, problem string) {
+	body, err := decompress(e.reply.Bytes(), e.replyEncoding)
+	folded := fold(string(body))
+	switch {
+	case e.status >= http.StatusBadRequest:
+		return fold(""), fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(folded.failure, http.StatusText(e.status)))
+	case folded.failure != "":
+		problem = folded.failure
+	case folded.finished:
+	case e.hungUp:
+		problem = "the client hung up before the reply ended"
+	case e.status == 0:
+		problem = e.unanswered
+	case err != nil:
+		problem = "the reply was passed on but not recorded: " + err.Error()
+	default:
+		problem = "the reply was cut off, or is in no known format"
+	}
+	return folded, problem
+}
+
+// decompress returns as much of a body as can be read.
+func decompress(body []byte, encoding string) (plain []byte, err error) {
+	var reader io.Reader
+	switch strings.ToLower(encoding) {
+	case "", "identity":
+		plain = body
+	case "gzip", "x-gzip":
+		reader, err = gzip.NewReader(bytes.NewReader(body))
+	case "deflate":
+		reader, err = zlib.NewReader(bytes.NewReader(body))
+	default:
+		err = fmt.Errorf("its encoding is %q, and only gzip and deflate can be read", encoding)
+	}
+	if err == nil && reader != nil {
+		plain, err = io.ReadAll(io.LimitReader(reader, maxBody+1))
+	}
+	if len(plain) > maxBody {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxBody>>20)
+	}
+	return plain, err
+}
+
+func randomHex(size int) string {
+	id := make([]byte, size)
+	rand.Read(id)
+	return hex.EncodeToString(id)
+}
+
+func isID(text string, size int) bool {
+	id, err := hex.DecodeString(text)
+	return err == nil && len(id) == size && strings.Trim(text, "0") != ""
+}

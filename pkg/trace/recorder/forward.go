@@ -1,0 +1,121 @@
+package recorder
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"evals/pkg/base/loose"
+)
+
+// forward passes one request and its reply on, and keeps them if they are a model call.
+func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, target *url.URL, tap *Tap) {
+	seen := &exchange{provider: providerOf(r.Method, target.Path), target: target, header: r.Header, start: time.Now()}
+	isCall := seen.provider != ""
+	if isCall {
+		// Read ahead, so that the prompt is known even if the upstream never takes it.
+		if _, err := seen.request.ReadFrom(io.LimitReader(r.Body, maxBody+1)); err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(seen.request.Bytes()), r.Body))
+		// Deferred, as ReverseProxy panics to pass on a reply that was cut off.
+		defer func() {
+			if seen.status/100 != 3 { // the client repeats a redirected call
+				seen.hungUp = r.Context().Err() != nil
+				tap.keep(seen.call(&tap.history))
+			}
+		}()
+	}
+
+	// A reply may begin before the request's end has been passed on. The server would then close the request, and so cut off the reply.
+	_ = http.NewResponseController(w).EnableFullDuplex()
+	// Without these the server would invent the headers for a reply that lacks them.
+	w.Header()["Date"], w.Header()["Content-Type"] = nil, nil
+	(&httputil.ReverseProxy{
+		Transport: p.transport, FlushInterval: -1, ErrorLog: p.quiet,
+		Rewrite: func(request *httputil.ProxyRequest) {
+			request.Out.URL, request.Out.Host = target, ""
+			for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+				if values, ok := r.Header[name]; ok {
+					request.Out.Header[name] = values
+				}
+			}
+			if isCall {
+				acceptOnlyReadable(request.Out.Header)
+			}
+		},
+		ModifyResponse: func(response *http.Response) error {
+			if to := response.Header.Get("Location"); strings.HasPrefix(to, "/") && !strings.HasPrefix(to, "//") {
+				response.Header.Set("Location", "/"+prefix+to)
+			}
+			if isCall {
+				seen.status, seen.replyEncoding = response.StatusCode, response.Header.Get("Content-Encoding")
+				response.Body = &copyingBody{response.Body, &seen.reply}
+			}
+			return nil
+		},
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
+			seen.unanswered = fmt.Sprintf("no answer from %s: %v", target.Host, err)
+			answerError(w, http.StatusBadGateway, seen.unanswered)
+		},
+	}).ServeHTTP(w, r)
+}
+
+// providerOf names the API whose text generation is at that path, or returns "".
+func providerOf(method, path string) string {
+	ends := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.TrimSuffix(path, "/"), ending) })
+	}
+	switch {
+	case method != http.MethodPost:
+	case ends("/completions", "/responses"):
+		return "openai"
+	case ends("/messages") && !strings.Contains(path, "/threads/"):
+		return "anthropic"
+	case ends(":generateContent", ":streamGenerateContent"):
+		return "gcp.gemini"
+	case ends("/api/chat", "/api/generate"):
+		return "ollama"
+	}
+	return ""
+}
+
+// acceptOnlyReadable withdraws a client's offer of an encoding, such as Brotli, that could not be recorded.
+func acceptOnlyReadable(header http.Header) {
+	offers := strings.Split(strings.Join(header.Values("Accept-Encoding"), ","), ",")
+	readable := slices.DeleteFunc(slices.Clone(offers), func(offer string) bool {
+		name, _, _ := strings.Cut(offer, ";")
+		return !slices.Contains([]string{"", "identity", "gzip", "deflate"}, strings.ToLower(strings.TrimSpace(name)))
+	})
+	if len(readable) < len(offers) {
+		header.Set("Accept-Encoding", cmp.Or(strings.Join(readable, ","), "identity"))
+	}
+}
+
+// copyingBody keeps a copy of what is read, until that is more than maxBody.
+type copyingBody struct {
+	io.ReadCloser
+	kept *bytes.Buffer
+}
+
+func (b *copyingBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if b.kept.Len() <= maxBody {
+		b.kept.Write(p[:n])
+	}
+	return n, err
+}
+
+// answerError answers in the shape that the SDKs show to their users.
+func answerError(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprintf(w, `{"error":{"message":%s}}`, loose.AppendQuoted(nil, "evals record: "+message))
+}

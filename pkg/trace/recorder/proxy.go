@@ -1,0 +1,158 @@
+// Package recorder captures the model calls of other programs. It is a loopback reverse proxy, which
+// the programs reach through the base-URL variables that their SDKs read.
+package recorder
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"evals/pkg/llm"
+)
+
+// closingGrace is how long a call may go on after its command has ended.
+const closingGrace = time.Second
+
+// Proxy serves any number of commands at once, each through a Tap of its own.
+type Proxy struct {
+	upstreams []Upstream
+	address   string
+	server    *http.Server
+	transport *http.Transport
+	quiet     *log.Logger
+
+	mu     sync.Mutex
+	routes map[string]route
+}
+
+// route is found by a random first path segment, so only a program that was given the URL can use it.
+type route struct {
+	tap      *Tap
+	upstream Upstream
+}
+
+// Tap is one command's way through the proxy.
+type Tap struct {
+	proxy    *Proxy
+	keep     func(*llm.Call)
+	history  history
+	prefixes []string
+	active   sync.WaitGroup
+	closed   context.Context
+	cut      context.CancelFunc
+}
+
+// Listen starts a proxy on a free loopback port.
+func Listen(upstreams []Upstream) (*Proxy, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	p := &Proxy{upstreams: upstreams, address: listener.Addr().String(), routes: map[string]route{}, quiet: log.New(io.Discard, "", 0)}
+	p.transport = http.DefaultTransport.(*http.Transport).Clone()
+	p.transport.DisableCompression = true
+	p.transport.MaxIdleConnsPerHost = p.transport.MaxIdleConns
+	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ErrorLog: p.quiet}
+	go func() { _ = p.server.Serve(listener) }()
+	return p, nil
+}
+
+// Close stops the proxy. Close its taps first.
+func (p *Proxy) Close() error {
+	p.transport.CloseIdleConnections()
+	return p.server.Close()
+}
+
+// Open makes a tap. keep gets each call when it ends, failed or not, free of the keys it was sent with,
+// and may change or hold it. It is called from several goroutines at once.
+func (p *Proxy) Open(keep func(*llm.Call)) *Tap {
+	tap := &Tap{proxy: p, keep: keep, history: history{latest: map[string]place{}, grown: make(chan struct{})}}
+	tap.closed, tap.cut = context.WithCancel(context.Background())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, upstream := range p.upstreams {
+		prefix := strings.ToLower(rand.Text())
+		tap.prefixes = append(tap.prefixes, prefix)
+		p.routes[prefix] = route{tap, upstream}
+	}
+	return tap
+}
+
+// Env returns the variables to append to the command's environment, which getenv reads.
+func (t *Tap) Env(getenv func(string) string) []string {
+	var env []string
+	for i, upstream := range t.proxy.upstreams {
+		// The path stays, since programs test for an ending such as /v1.
+		base := *upstream.URL
+		prefix := "/" + t.prefixes[i]
+		base.Scheme, base.Host, base.Path, base.RawPath = "http", t.proxy.address, prefix+base.Path, prefix+base.EscapedPath()
+		env = append(env, upstream.Variable+"="+base.String())
+	}
+	return append(env, bypassWebProxy(getenv)...)
+}
+
+// bypassWebProxy keeps the command's calls, which are now plain HTTP, away from a web proxy.
+func bypassWebProxy(getenv func(string) string) (env []string) {
+	configured := slices.ContainsFunc([]string{"http_proxy", "https_proxy", "all_proxy"},
+		func(name string) bool { return getenv(name) != "" || getenv(strings.ToUpper(name)) != "" })
+	exempt := cmp.Or(getenv("no_proxy"), getenv("NO_PROXY"))
+	if !configured || exempt == "*" {
+		return nil
+	}
+	for _, name := range []string{"no_proxy", "NO_PROXY"} {
+		env = append(env, name+"="+strings.TrimPrefix(cmp.Or(getenv(name), exempt)+",127.0.0.1", ","))
+	}
+	return env
+}
+
+// Close returns once every call has been kept. One that outlasts a short grace is cut off, and kept as failed.
+func (t *Tap) Close() {
+	t.proxy.mu.Lock()
+	for _, prefix := range t.prefixes {
+		delete(t.proxy.routes, prefix)
+	}
+	t.proxy.mu.Unlock()
+	timer := time.AfterFunc(closingGrace, t.cut)
+	t.active.Wait()
+	timer.Stop()
+	t.cut()
+	t.history.close()
+}
+
+func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
+	prefix, path, _ := strings.Cut(strings.TrimPrefix(r.URL.EscapedPath(), "/"), "/")
+	p.mu.Lock()
+	route, found := p.routes[prefix]
+	if found {
+		route.tap.active.Add(1)
+		defer route.tap.active.Done()
+	}
+	p.mu.Unlock()
+	if !found || r.URL.IsAbs() {
+		answerError(w, http.StatusNotFound, "this address is not being recorded; use the whole base URL from the environment")
+		return
+	}
+	target, err := route.upstream.target("/"+path, r.URL.RawQuery)
+	if err != nil {
+		answerError(w, http.StatusBadRequest, err.Error())
+		return
+	}
+
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(route.tap.closed, func() {
+		cancel()
+		// A client that has stopped sending or reading would otherwise hold the handler for ever.
+		connection := http.NewResponseController(w)
+		_, _ = connection.SetReadDeadline(time.Now()), connection.SetWriteDeadline(time.Now())
+	})()
+	p.forward(w, r.WithContext(ctx), prefix, target, route.tap)
+}

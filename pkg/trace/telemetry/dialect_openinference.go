@@ -1,0 +1,78 @@
+package telemetry
+
+import (
+	"cmp"
+	"strings"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/llm"
+)
+
+const (
+	openInferenceKind = "openinference.span.kind"
+	// SDKs keep 128 attributes by default, so a span with about that many may have lost messages.
+	crowded = 120
+)
+
+func openInferenceRole(s *span) role { return kindRole(s.str(openInferenceKind)) }
+
+// kindRole reads the words that OpenInference, Langfuse and LangSmith have for kinds of span.
+func kindRole(kind string) role {
+	switch strings.ToLower(kind) {
+	case "llm", "generation":
+		return roleCall
+	case "agent":
+		return roleAgent
+	case "tool":
+		return roleTool
+	case "chain", "span", "event", "retriever", "embedding", "reranker", "guardrail", "evaluator", "prompt", "parser":
+		return roleOther
+	}
+	return roleUnknown
+}
+
+func openInferenceUsage(s *span, c *llm.Call) {
+	setUsage(c, s.count("llm.token_count.prompt"), s.count("llm.token_count.completion"),
+		llm.Sum(s.count("llm.token_count.prompt_details.cache_read"), s.count("llm.token_count.prompt_details.cache_write")))
+}
+
+func readOpenInference(s *span, c *llm.Call) {
+	if s.get(openInferenceKind) == nil {
+		return
+	}
+	c.Provider = cmp.Or(c.Provider, s.str("llm.provider", "llm.system"))
+	c.Model, c.FinishReason = cmp.Or(c.Model, s.str("llm.model_name")), cmp.Or(c.FinishReason, s.str("llm.finish_reason"))
+	parameters := s.tree("llm.invocation_parameters").Decoded()
+	c.RequestModel = cmp.Or(c.RequestModel, parameters.Get("model", "model_name").Str())
+	setCost(c, s.get("llm.cost.total"))
+
+	messages := openInferenceMessages(s, "llm.input_messages")
+	if raw := s.get("input.value"); s.attrs.Len() >= crowded && raw.Decoded().Get("messages").Len() > messages.Len() {
+		addRequest(c, raw)
+	}
+	addRequest(c, messages)
+	if c.System == "" && parameters.Get("system", "instructions") != nil {
+		addRequest(c, parameters)
+	}
+	reply := openInferenceMessages(s, "llm.output_messages")
+	addReply(c, reply)
+	if s.get("gen_ai.input.messages") != nil {
+		return // a span in both dialects, whose raw copies say less
+	}
+	addRequest(c, s.get("input.value"))
+	if reply == nil {
+		addReply(c, s.get("output.value"))
+	} else if c.FinishReason == "" || c.Output == "" && c.ToolCalls == nil {
+		if raw := llm.ReadReply(s.get("output.value")); raw.FinishReason != "" {
+			c.AddReply(raw)
+		}
+	}
+}
+
+// openInferenceMessages reads indexed attributes, or a dataframe's list of objects with dotted keys.
+func openInferenceMessages(s *span, key string) *loose.Value {
+	if list := s.get(key).Decoded(); list.Kind() == loose.List {
+		return nestBelow(object(flatten(nil, key, list, true)...), key)
+	}
+	return nestBelow(s.attrs, key)
+}
