@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/audit"
 )
 
-func main() { cli.Main(audit.Command()) }
+func main() { cli.Main(cli.Audit()) }

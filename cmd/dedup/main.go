@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/dedup"
 )
 
-func main() { cli.Main(dedup.Command()) }
+func main() { cli.Main(cli.Dedup()) }

@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/root"
 )
 
-func main() { cli.Main(root.Command()) }
+func main() { cli.Main(cli.Root()) }

@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/finalize"
 )
 
-func main() { cli.Main(finalize.Command()) }
+func main() { cli.Main(cli.Finalize()) }

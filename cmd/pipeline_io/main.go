@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/pipelineio"
 )
 
-func main() { cli.Main(pipelineio.Command()) }
+func main() { cli.Main(cli.PipelineIO()) }

@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/publish"
 )
 
-func main() { cli.Main(publish.Command()) }
+func main() { cli.Main(cli.Publish()) }

@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/validate"
 )
 
-func main() { cli.Main(validate.Command()) }
+func main() { cli.Main(cli.Validate()) }

@@ -3,7 +3,6 @@ package main
 
 import (
 	"evals/pkg/cli"
-	"evals/pkg/cli/viewer"
 )
 
-func main() { cli.Main(viewer.Command()) }
+func main() { cli.Main(cli.Viewer()) }

@@ -1,5 +1,5 @@
-// Package cli is the frame around every command: flags, help, streams and exit codes.
-// Only this package and those under pkg/cmd print or decide how the process ends.
+// Package cli is the command line: flags, help, printing and exit codes. Each command has a file of
+// its name, and root.go lists them. No other package prints or decides how the process ends.
 package cli
 
 import (
@@ -57,7 +57,7 @@ func (c *Command) run(env *Env, path string, args []string) int {
 		}
 		err = Usagef("unknown command %q; the commands are %s", flags.Arg(0), strings.Join(c.subNames(), ", "))
 	}
-	return report(env.Stderr, path, err)
+	return exitCode(env.Stderr, path, err)
 }
 
 // Flags returns a fresh set of the command's flags, and the runner bound to them.
@@ -100,7 +100,7 @@ func acceptPrefixes(flags *pflag.FlagSet) {
 	})
 }
 
-func report(stderr io.Writer, path string, err error) int {
+func exitCode(stderr io.Writer, path string, err error) int {
 	if err == nil {
 		return 0
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/cli"
-	"evals/pkg/cli/root"
 )
 
 var (
@@ -56,7 +55,7 @@ func simpleCommands(line string) [][]string {
 }
 
 func checkCommand(words []string, complete bool) error {
-	evals := root.Command()
+	evals := cli.Root()
 	switch first := words[0]; {
 	case first == "make":
 		return checkTargets(words[1:])
@@ -112,7 +111,7 @@ func checkSkill(name string, args []string) error {
 	if _, err := fs.Stat(repository, path.Join("skills", name, "SKILL.md")); err != nil {
 		return err
 	}
-	return checkFlags(root.Command().Find(skillCommands[name]), args)
+	return checkFlags(cli.Root().Find(skillCommands[name]), args)
 }
 
 // checkFlags requires each long flag to belong to the command, or to one below it.

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"evals/pkg/cli"
-	"evals/pkg/cli/root"
 )
 
 func TestEveryCommandShownIsReal(t *testing.T) {
@@ -35,7 +34,7 @@ func TestEveryCommandHasASoundExample(t *testing.T) {
 			visit(sub)
 		}
 	}
-	visit(root.Command())
+	visit(cli.Root())
 }
 
 // Each page is sound as it stands, and must be refused once the marked part is replaced.

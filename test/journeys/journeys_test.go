@@ -12,7 +12,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"evals/pkg/cli"
-	"evals/pkg/cli/root"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files inside the scripts")
@@ -20,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the expected files inside the s
 // Other files of this package add their area's script commands and programs to these, in init.
 var (
 	scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){"exits": exits, "copytree": copyTree}
-	programs       = map[string]func(){"evals": func() { cli.Main(root.Command()) }}
+	programs       = map[string]func(){"evals": func() { cli.Main(cli.Root()) }}
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, programs) }

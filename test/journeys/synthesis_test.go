@@ -15,7 +15,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"evals/pkg/cli"
-	"evals/pkg/cli/root"
 	"evals/pkg/synth/shellword"
 	"evals/test/scripted"
 )
@@ -128,7 +127,7 @@ func doTask(briefArgs []string) (receipt string, err error) {
 func runEvals(args []string) (string, error) {
 	var out bytes.Buffer
 	env := &cli.Env{Stdin: io.MultiReader(), Stdout: &out, Stderr: os.Stderr, Getenv: os.Getenv, Now: time.Now}
-	if code := root.Command().Run(env, args); code != 0 {
+	if code := cli.Root().Run(env, args); code != 0 {
 		return out.String(), fmt.Errorf("evals %s: exit %d", strings.Join(args, " "), code)
 	}
 	return out.String(), nil

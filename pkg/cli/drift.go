@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/base/finding"
+	"evals/pkg/base/words"
+	"evals/pkg/source/drift"
+	"evals/pkg/source/scan"
+	"evals/pkg/suite/bundle"
+)
+
+type driftOptions struct {
+	repo, dir      string
+	accept, asJSON bool
+	ids            []string
+}
+
+func driftCommand() *Command {
+	return &Command{
+		Name: "drift", Args: "[DIR] | --accept [ID...]", Summary: "List the call sites that are new, changed or gone since the suite was made",
+		Help: "Compares each site's prompt, schema, model and settings with the source. Moved lines, reformatting, comments\n" +
+			"and renamed files are no drift. Exits 1 if there is any.\n\n" +
+			"The repository is DIR, or else the folder around a bundle named .tessary, or else the current one.",
+		Example: "evals drift\nevals drift --accept summarize_ticket",
+		Setup: func(flags *pflag.FlagSet) Runner {
+			var o driftOptions
+			flags.BoolVar(&o.accept, "accept", false, "take the source as it is now for the sites named, or for all, and leave the graders alone")
+			flags.StringVar(&o.repo, "repo", "", "the repository's `directory`, for use with --accept")
+			dir, asJSON := EvalsDirFlag(flags), JSONFlag(flags)
+			return func(env *Env, args []string) (err error) {
+				if o.dir, o.asJSON = *dir, *asJSON; o.accept {
+					o.ids = args
+				} else if len(args) > 0 {
+					if o.repo, err = repositoryArgument(args); err != nil {
+						return err
+					}
+				}
+				o.locate(flags.Changed("evals-dir"))
+				return runDrift(env, o)
+			}
+		},
+	}
+}
+
+// locate works out the bundle from the repository, or the reverse.
+func (o *driftOptions) locate(dirGiven bool) {
+	switch {
+	case o.repo != "" && !dirGiven:
+		o.dir = filepath.Join(o.repo, DefaultEvalsDir)
+	case o.repo == "" && filepath.Base(o.dir) == DefaultEvalsDir:
+		o.repo = filepath.Dir(filepath.Clean(o.dir))
+	case o.repo == "":
+		o.repo = "."
+	}
+}
+
+func runDrift(env *Env, o driftOptions) error {
+	if _, err := os.Stat(filepath.Join(o.dir, bundle.PipelineDir)); err != nil {
+		return Fail(BadInput, fmt.Errorf("no bundle at %s; 'evals init' makes one", o.dir))
+	}
+	result, err := scan.Scan(o.repo)
+	if err != nil {
+		return Fail(BadInput, err)
+	}
+	var accepted []string
+	if o.accept {
+		if accepted, err = acceptDrift(o, result); err != nil {
+			return driftFailure(err)
+		}
+	}
+	found, err := compareSource(o.dir, result)
+	if err != nil {
+		return driftFailure(err)
+	}
+	if err := bundle.Update(o.dir, found.Save); err != nil { // a read-only checkout still gets its answer
+		fmt.Fprintf(env.Stderr, "The report was not kept for the page: %v\n", err)
+	}
+	if o.asJSON {
+		err = env.PrintJSON(struct {
+			*drift.Report
+			Accepted []string `json:"accepted,omitempty"`
+		}{found, accepted})
+	} else {
+		printDrift(env.Stdout, found, accepted)
+	}
+	if err == nil && found.Drifted() && !o.accept {
+		return Exit(FoundProblem)
+	}
+	return err
+}
+
+func driftFailure(err error) error {
+	_, unknown := errors.AsType[drift.UnknownError](err)
+	_, damaged := errors.AsType[finding.List](err)
+	if _, unreadable := errors.AsType[finding.Finding](err); unknown || damaged || unreadable {
+		return Fail(BadInput, err)
+	}
+	return err
+}
+
+func acceptDrift(o driftOptions, result *scan.Result) (accepted []string, err error) {
+	err = bundle.Update(o.dir, func(tx *bundle.Tx) error {
+		b, err := tx.Load()
+		if err == nil {
+			accepted, err = drift.Accept(tx, b, result, o.ids)
+		}
+		return err
+	})
+	return accepted, err
+}
+
+func compareSource(dir string, result *scan.Result) (*drift.Report, error) {
+	reader, err := bundle.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	b, err := reader.Load()
+	if err != nil {
+		return nil, err
+	}
+	return drift.Compare(reader, b, result)
+}
+
+func printDrift(out io.Writer, found *drift.Report, accepted []string) {
+	if len(accepted) > 0 {
+		fmt.Fprintf(out, "Accepted: %s\n", words.Line(strings.Join(accepted, ", ")))
+	}
+	for _, group := range []struct {
+		label   string
+		entries []drift.Entry
+	}{{"changed", found.Changed}, {"new", found.New}, {"removed", found.Removed}, {"not watched", found.NotWatched}} {
+		for _, entry := range group.entries {
+			printDriftEntry(out, group.label, entry)
+		}
+	}
+	switch {
+	case found.Drifted():
+		fmt.Fprintf(out, "\n%d changed, %d new, %d removed, %d unchanged, %d not watched.\n",
+			len(found.Changed), len(found.New), len(found.Removed), found.Unchanged, len(found.NotWatched))
+		fmt.Fprintf(out, "To redo only these sites, run %s in Claude Code.\nTo keep the graders as they are: evals drift --accept [ID...]\n", found.Refresh)
+	case found.Unchanged == 0:
+		fmt.Fprintln(out, "No site is watched, so nothing was compared. 'evals drift --accept' starts watching those that the scanner can see.")
+	case len(found.NotWatched) > 0:
+		fmt.Fprintf(out, "No drift in %s; %d not watched.\n", words.Count(found.Unchanged, "watched call site"), len(found.NotWatched))
+	default:
+		fmt.Fprintf(out, "No drift in %s.\n", words.Count(found.Unchanged, "call site"))
+	}
+}
+
+func printDriftEntry(out io.Writer, label string, entry drift.Entry) {
+	line := entry.ID + " " + entry.Location()
+	if entry.Reason != "" {
+		line += " (" + entry.Reason + ")"
+	}
+	fmt.Fprintf(out, "%s: %s\n", label, words.Line(line))
+	for _, change := range entry.Changes {
+		fmt.Fprintf(out, "  %s: %s\n", change.What, words.Line(change.Detail))
+	}
+	if len(entry.Graders) > 0 {
+		names := make([]string, len(entry.Graders))
+		for i, id := range entry.Graders {
+			names[i] = strings.TrimPrefix(strings.TrimSuffix(id, "::grader"), entry.ID+"::")
+		}
+		fmt.Fprintf(out, "  %s affected: %s\n", words.Count(len(names), "grader"), words.Line(strings.Join(names, ", ")))
+	}
+}

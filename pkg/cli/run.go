@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/grade/format"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
+	"evals/pkg/grade/run"
+	"evals/pkg/page/viewer"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/cases"
+)
+
+type runOptions struct {
+	dir      *string
+	asJSON   *bool
+	tools    toolFlags
+	target   targetFlags
+	grade    run.Options
+	baseline string
+	outputs  outputFlags
+}
+
+func runCommand() *Command {
+	return &Command{
+		Name: "run", Args: "[FILE...]", Summary: "Grade rows or traces, and gate on the result",
+		Help: `FILE holds plain rows (JSON Lines or CSV with call_site_id, input and output), or traces in any form
+that ingest reads; - is standard input. Without one, the bundle's datasets are graded.
+With --target, your command is run on each of the bundle's cases, and its model calls are graded.
+
+Checks always run. Graders send nothing without --judge, and execute nothing without --allow-exec.
+
+Exit 1: a blocking grader failed or, with --baseline, regressed. Exit 3: a blocking grader gave no
+verdict on some rows, or may have missed rows that were damaged, shortened or matched no site; a case
+ended in an error; the run stopped early; or nothing was graded.`,
+		Example: `evals run --kind deterministic
+			evals run traces.jsonl --judge claude --sample 50
+			evals run --target 'python3 evals_driver.py' --repeat 3
+			evals run rows.csv --judge openai:gpt-5-mini --baseline .tessary/baseline.json --junit junit.xml`,
+		Setup: func(flags *pflag.FlagSet) Runner {
+			o := &runOptions{}
+			filter := &o.grade.Filter
+			flags.StringSliceVar(&filter.Sites, "site", nil, "only the graders of these sites or chains; `ids` may hold *")
+			flags.StringSliceVar(&filter.Graders, "grader", nil, "only these graders; `ids` or names, which may hold *")
+			flags.StringSliceVar(&filter.Severities, "severity", nil, "only these `levels`: high, medium, low")
+			flags.StringSliceVar(&filter.Kinds, "kind", nil, "only these `kinds`: deterministic, llm_judge, score, execution, agentic")
+			flags.IntVar(&o.grade.Sample, "sample", 0, "grade at most `N` rows of each site and chain")
+			flags.Uint64Var(&o.grade.Seed, "seed", 0, "the `number` that decides which rows --sample draws")
+			o.target.declare(flags)
+			o.tools.Declare(flags)
+			flags.StringVar(&o.baseline, "baseline", "", "gate on regressions since this `run`: a saved baseline, a run's id, or \"last\"")
+			flags.BoolVar(&o.grade.AllowUngraded, "allow-ungraded", false, "pass on the rows that were graded, even if others were damaged, shortened or matched no site")
+			o.outputs.declare(flags)
+			o.asJSON, o.dir = JSONFlag(flags), EvalsDirFlag(flags)
+			return o.run
+		},
+	}
+}
+
+func (o *runOptions) run(env *Env, files []string) error {
+	started := env.Now()
+	b, err := bundle.Load(*o.dir)
+	if err != nil {
+		return Fail(BadInput, err)
+	}
+	if err := o.prepare(env, b, files); err != nil {
+		return Fail(BadInput, err)
+	}
+	if o.target.given() && o.tools.DryRun() {
+		return o.target.printPlan(env, *o.asJSON)
+	}
+	var result *run.Result
+	gradeWithProgress(env, o.grade.Tools, func(ctx context.Context, progress func()) {
+		o.grade.Progress = progress
+		if o.target.given() {
+			if err = o.target.collect(ctx, env, b, &o.grade); err != nil {
+				return
+			}
+		}
+		result, err = run.Grade(ctx, b, o.grade)
+		err = Fail(BadInput, err)
+	})
+	if err != nil {
+		return err
+	}
+	if o.tools.DryRun() {
+		return printJudgePlan(env, o.grade.Tools, *o.asJSON)
+	}
+	r := result.Run
+	r.StartedAt, r.DurationMS = started.UTC(), env.Now().Sub(started).Milliseconds()
+	r.ID = r.StartedAt.Format(results.IDTime) + strings.ToLower(rand.Text()[:4])
+	result.Baseline.RunID = r.ID
+	if r.Sources = files; r.Cases != nil {
+		r.Sources, r.Cases.Unreached = []string{filepath.Join(b.Dir, cases.Dir)}, o.target.unreached(r.Graders)
+	} else if len(files) == 0 {
+		r.Sources = []string{filepath.Join(b.Dir, bundle.DatasetsDir)}
+	}
+	return o.report(env, b, result)
+}
+
+func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err error) {
+	if o.grade.Sample < 0 {
+		return errors.New("--sample must be above zero")
+	}
+	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.check(env, b.Dir)); err != nil {
+		return err
+	}
+	if o.grade.Tools, err = o.tools.Tools(env, b); err != nil {
+		return err
+	}
+	if o.grade.Tools.Judge != nil {
+		if o.grade.Calibrations, err = results.LoadCalibrations(b.Dir); err != nil {
+			return err
+		}
+	}
+	source := rows.Files{Bundle: b, Paths: files, Stdin: env.Stdin}
+	if sites := o.grade.Filter.Sites; len(sites) == 1 && b.Site(sites[0]) != nil {
+		source.Site = sites[0]
+	}
+	if o.grade.Source = source.Items; len(files) == 0 {
+		o.grade.Source = rows.Datasets(b)
+	}
+	if o.baseline != "" {
+		if o.grade.Baseline, err = results.LoadBaseline(b.Dir, o.baseline); err != nil {
+			return err
+		}
+	}
+	return o.target.prepare(env, b, files, o.grade)
+}
+
+func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) error {
+	r := result.Run
+	// The stored run is a convenience: a read-only checkout still gets its verdict.
+	stored := results.Save(b.Dir, r, result.Samples, result.Baseline)
+	if stored == nil {
+		stored = viewer.WriteResults(b.Dir, b)
+		if err := results.Prune(b.Dir, r.Baseline); err != nil {
+			fmt.Fprintf(env.Stderr, "warning: old runs were not removed: %v\n", err)
+		}
+	}
+	var printed error
+	if *o.asJSON {
+		printed = env.PrintJSON(r)
+	} else if _, printed = io.WriteString(env.Stdout, format.Text(r)); stored == nil {
+		fmt.Fprintf(env.Stdout, "Stored as run %s (the latest %d are kept). To read or label the rows: evals view\n", r.ID, results.RunsKept)
+	}
+	if stored != nil {
+		fmt.Fprintf(env.Stderr, "warning: the run or its page was not stored: %v\n", stored)
+	}
+	err := errors.Join(printed, o.outputs.write(env, result, o.baseline))
+	switch {
+	case r.Gate.ExitCode == 0:
+		return err
+	case err != nil:
+		return Fail(r.Gate.ExitCode, err)
+	}
+	return Exit(r.Gate.ExitCode)
+}

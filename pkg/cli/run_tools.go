@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/grade/judge"
+	"evals/pkg/grade/run"
+	"evals/pkg/suite/bundle"
+)
+
+// toolFlags are the flags by which a user lets graders call a model or run a command.
+type toolFlags struct {
+	flags       *pflag.FlagSet
+	judge       judge.Config
+	price       []float64
+	budget      float64
+	allowExec   bool
+	execTimeout time.Duration
+}
+
+// Declare adds the flags to a command.
+func (t *toolFlags) Declare(flags *pflag.FlagSet) {
+	t.flags = flags
+	flags.StringVar(&t.judge.Name, "judge", "", "send redacted rows to this `model`: anthropic:MODEL, openai:MODEL or claude[:MODEL]")
+	flags.IntVar(&t.judge.Concurrency, "concurrency", 0, "the most judge calls at once (default: the bundle's max_concurrency, else 8, or 4 for claude)")
+	flags.DurationVar(&t.judge.Timeout, "timeout", judge.DefaultTimeout, "how long one judge call may take")
+	flags.Float64SliceVar(&t.price, "price", nil, "the judge's `INPUT,OUTPUT` prices, in dollars per million tokens")
+	flags.Lookup("price").DefValue = ""
+	flags.Float64Var(&t.budget, "budget", 0, "stop judging at this many `dollars` (default: the bundle's budget_usd_per_run)")
+	flags.BoolVar(&t.judge.NoCache, "no-cache", false, "ask the judge again about rows that it has seen")
+	flags.BoolVar(&t.judge.DryRun, "dry-run", false, "count calls, tokens and cost; send, execute and write nothing")
+	flags.BoolVar(&t.allowExec, "allow-exec", false, "run the commands of execution graders")
+	flags.DurationVar(&t.execTimeout, "exec-timeout", run.DefaultExecTimeout, "how long one command may take")
+}
+
+// DryRun reports whether nothing may be sent, executed or written.
+func (t *toolFlags) DryRun() bool { return t.judge.DryRun }
+
+// Tools makes what the flags allow.
+func (t *toolFlags) Tools(env *Env, b *bundle.Bundle) (tools run.Tools, err error) {
+	config := t.judge
+	config.Getenv = env.Getenv
+	switch {
+	case t.price != nil && (len(t.price) != 2 || !(t.price[0] >= 0 && t.price[1] >= 0)):
+		return tools, Usagef("--price takes two numbers, such as 3,15")
+	case config.Concurrency < 0 || config.Timeout <= 0 || t.execTimeout <= 0 || !(t.budget >= 0):
+		return tools, Usagef("--concurrency, --timeout, --exec-timeout and --budget must be above zero")
+	case t.price != nil:
+		config.Price = &judge.Price{Input: t.price[0], Output: t.price[1]}
+	}
+	if t.flags.Changed("budget") {
+		config.BudgetUSD = &t.budget
+	}
+	if t.allowExec && !config.DryRun {
+		tools.Exec = run.NewExecutor(t.execTimeout, env.Getenv)
+	}
+	if config.Name == "" && config.DryRun {
+		config.Name = "openai:any model" // tokens are estimated alike for all
+	}
+	if config.Name != "" {
+		if tools.Judge, err = judge.New(b, config); err != nil {
+			return tools, Usagef("%v", err)
+		}
+	}
+	return tools, nil
+}

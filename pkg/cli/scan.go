@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/base/words"
+	"evals/pkg/source/scan"
+)
+
+func scanCommand() *Command {
+	return &Command{
+		Name: "scan", Args: "[DIR]", Summary: "List the places where a repository calls a model",
+		Help: "Reads source only: it needs no model and no key, and writes nothing.\n" +
+			"--json adds each site's prompt, schema, wrappers and span names.",
+		Example: "evals scan\nevals scan services/support --json",
+		Setup: func(flags *pflag.FlagSet) Runner {
+			EvalsDirFlag(flags)
+			asJSON := JSONFlag(flags)
+			return func(env *Env, args []string) error {
+				dir, err := repositoryArgument(args)
+				if err != nil {
+					return err
+				}
+				result, err := scan.Scan(dir)
+				if err != nil {
+					return Fail(BadInput, err)
+				}
+				if *asJSON {
+					return env.PrintJSON(result)
+				}
+				return printScan(env.Stdout, result)
+			}
+		},
+	}
+}
+
+// repositoryArgument reads the optional DIR argument.
+func repositoryArgument(args []string) (string, error) {
+	switch len(args) {
+	case 0:
+		return ".", nil
+	case 1:
+		return args[0], nil
+	}
+	return "", Usagef("expected one directory, but got %d arguments", len(args))
+}
+
+func printScan(out io.Writer, result *scan.Result) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, site := range result.CallSites {
+		what := site.Call
+		if len(site.Via) > 0 {
+			what += " (wrapper)"
+		}
+		fmt.Fprintf(table, "%s:%d\t%s\t%s\t%s\t%s\n", words.Line(site.File), site.Line, words.Line(cmp.Or(site.Function, "-")), site.Invocation,
+			words.Line(cmp.Or(site.Model, site.Provider)), words.Line(what))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%s in %s.\n", words.Count(len(result.CallSites), "call site"), words.Count(result.Files, "file"))
+	printScanGaps(out, result)
+	return nil
+}
+
+// printScanGaps says what a scan did not look at.
+func printScanGaps(out io.Writer, result *scan.Result) {
+	for _, gap := range []struct {
+		heading string
+		counts  map[string]int
+	}{{"Files left out", result.LeftOut}, {"Files in languages that the scanner cannot read", result.Unread}} {
+		var parts []string
+		for _, kind := range slices.Sorted(maps.Keys(gap.counts)) {
+			parts = append(parts, fmt.Sprintf("%d %s", gap.counts[kind], kind))
+		}
+		if parts != nil {
+			fmt.Fprintf(out, "%s: %s.\n", gap.heading, strings.Join(parts, ", "))
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/synth/machine"
+)
+
+func statusCommand() *Command {
+	return &Command{
+		Name:    "status",
+		Summary: "Say where the suite stands, and what to run next",
+		Example: "evals status",
+		Setup: func(flags *pflag.FlagSet) Runner {
+			c := synthFlags(flags)
+			return func(env *Env, args []string) error {
+				if len(args) > 0 {
+					return Usagef("status takes no arguments; name another bundle with --evals-dir")
+				}
+				standing, err := machine.Status(c.caller(env))
+				return c.finish(env, standing, err, func() string { return statusText(*c.evalsDir, standing) })
+			}
+		},
+	}
+}
+
+func statusText(dir string, s *machine.Standing) string {
+	var out strings.Builder
+	headline := map[string]string{
+		"A": "phase A, finding the call sites", "B": "phase B, choosing packs and the order of the sites", "C": "phase C, analysing the sites",
+		"D": "phase D, chains and taxonomy", "E": "phase E, writing further graders", "done": "synthesis is complete",
+	}[s.Phase]
+	if len(s.Sites) == 0 && len(s.Open) == 0 {
+		return fmt.Sprintf("%s: no suite yet\nNext: %s\n", dir, s.Next)
+	}
+	fmt.Fprintf(&out, "%s: %s\n\n", dir, headline)
+
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "call site\tstate\tfailure modes\tdeferred\tgraders")
+	for _, site := range s.Sites {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\n", site.ID, site.State, site.FailureModes, site.Deferred, site.Graders)
+	}
+	_ = table.Flush() // a strings.Builder cannot fail
+
+	var kinds []string
+	for _, kind := range slices.Sorted(maps.Keys(s.Graders)) {
+		kinds = append(kinds, fmt.Sprintf("%d %s", s.Graders[kind], kind))
+	}
+	fmt.Fprintf(&out, "\nChains: %d. Failure modes: %d, of which %d deferred.\n", s.Chains, s.FailureModes, s.Deferred)
+	for _, line := range []struct {
+		label string
+		items []string
+	}{{"Graders", kinds}, {"Invalid", s.Invalid}, {"Edited by you", s.Edited}, {"Open tasks", s.Open}} {
+		if len(line.items) > 0 {
+			fmt.Fprintf(&out, "%s: %s\n", line.label, strings.Join(line.items, ", "))
+		}
+	}
+	if len(s.Drift) > 0 {
+		fmt.Fprintf(&out, "Drift:\n  %s\n", strings.Join(s.Drift, "\n  "))
+	}
+	if len(s.NotWatched) > 0 {
+		fmt.Fprintf(&out, "Not watched for drift: %s\n", strings.Join(s.NotWatched, ", "))
+	}
+	if s.WaitingForUser {
+		fmt.Fprintln(&out, "The run is waiting for your reply in Claude Code.")
+	}
+	fmt.Fprintf(&out, "Next: %s\n", s.Next)
+	return out.String()
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"evals/pkg/grade/label"
+	"evals/pkg/page/server"
+	"evals/pkg/page/viewer"
+	"evals/pkg/source/drift"
+	"evals/pkg/suite/bundle"
+)
+
+const localSuiteFile = bundle.CacheDir + "/" + bundle.PageFile
+
+type viewOptions struct {
+	dir                  *string
+	json                 *bool
+	suite, label, noOpen bool
+}
+
+// openedPage is the command's result.
+type openedPage struct {
+	Page   string `json:"page"`
+	Path   string `json:"path,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Labels string `json:"labels,omitempty"`
+}
+
+func viewCommand() *Command {
+	return &Command{
+		Name:    "view",
+		Summary: "Open the latest results, or the suite's page if nothing has been graded",
+		Help: "The page is written afresh first. With --label it is served to this machine alone, until Ctrl-C,\n" +
+			"and each label is saved in the bundle's " + label.File + " as you give it.",
+		Example: "evals view\nevals view --suite\nevals view --label",
+		Setup: func(flags *pflag.FlagSet) Runner {
+			o := viewOptions{dir: EvalsDirFlag(flags), json: JSONFlag(flags)}
+			flags.BoolVar(&o.suite, "suite", false, "open the suite's page, even if there are results")
+			flags.BoolVar(&o.label, "label", false, "label the latest run's rows")
+			flags.BoolVar(&o.noOpen, "no-open", false, "say where the page is, and start no browser")
+			return func(env *Env, args []string) error {
+				switch {
+				case len(args) > 0:
+					return Usagef("unexpected argument %q; name a bundle with --evals-dir", args[0])
+				case o.suite && o.label:
+					return Usagef("rows are labelled on the results page; leave out --suite or --label")
+				}
+				return runView(env, &o)
+			}
+		},
+	}
+}
+
+func runView(env *Env, o *viewOptions) error {
+	b, file, err := refreshSuitePage(*o.dir)
+	if err != nil {
+		return err
+	}
+	page := "suite"
+	if !o.suite {
+		switch err := viewer.WriteResults(*o.dir, b); {
+		case err == nil:
+			page, file = "results", viewer.ResultsFile
+		case !errors.Is(err, viewer.ErrNoRuns):
+			return err
+		case o.label:
+			return Fail(BadInput, err)
+		}
+	}
+	if o.label {
+		return serveLabels(env, o)
+	}
+	path, err := filepath.Abs(filepath.Join(*o.dir, file))
+	if err != nil {
+		return err
+	}
+	return announcePage(env, o, openedPage{Page: page, Path: path}, fmt.Sprintf("The %s page is %s", page, path))
+}
+
+// refreshSuitePage rewrites the page, because the one in a checkout could hold anyone's script.
+// The last drift check is this machine's own, so it goes into a copy that git ignores.
+func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
+	if _, err := os.Stat(filepath.Join(dir, bundle.PipelineDir)); err != nil {
+		return nil, "", Fail(BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", dir))
+	}
+	drift, err := drift.Load(dir)
+	if err != nil {
+		return nil, "", err
+	}
+	file = bundle.PageFile
+	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {
+		if b, err = tx.Load(); err != nil {
+			return Fail(BadInput, err)
+		}
+		if err := viewer.Write(tx, b); err != nil || drift == nil {
+			return err
+		}
+		page, err := viewer.Render(tx.Reader, b, viewer.Options{Drift: drift})
+		file = localSuiteFile
+		tx.Write(file, page)
+		return err
+	})
+	return b, file, err
+}
+
+func serveLabels(env *Env, o *viewOptions) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	pages, err := server.Listen(*o.dir)
+	if err != nil {
+		return err
+	}
+	result := openedPage{Page: "label", URL: pages.URL(), Labels: filepath.Join(*o.dir, label.File)}
+	message := fmt.Sprintf("Label rows at %s\nLabels are saved in %s as you go. Press Ctrl-C when you are done.", result.URL, result.Labels)
+	if err := announcePage(env, o, result, message); err != nil {
+		return err
+	}
+	return pages.Serve(ctx)
+}
+
+// announcePage says where the page is, and opens it.
+func announcePage(env *Env, o *viewOptions, result openedPage, message string) (err error) {
+	if *o.json {
+		err = env.PrintJSON(result)
+	} else {
+		_, err = fmt.Fprintln(env.Stdout, message)
+	}
+	if err == nil && !o.noOpen {
+		openBrowser(env, cmp.Or(result.URL, result.Path))
+	}
+	return err
+}
