@@ -6,7 +6,7 @@ const markup = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) =
   message: 'Text from a bundle must stay text: build elements with h().',
 }));
 
-// pkg/page/viewer/link.go inlines the modules, and knows only these forms.
+// pkg/page/webpage/inline.go inlines the modules, and knows only these forms.
 const linkable = [
   'ImportDefaultSpecifier',
   'ImportNamespaceSpecifier',

@@ -14,7 +14,7 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/grade/calibrate"
 	"evals/pkg/grade/results"
-	"evals/pkg/page/viewer"
+	"evals/pkg/page/webpage"
 	"evals/pkg/suite/bundle"
 )
 
@@ -109,14 +109,14 @@ func (r *calibrationReport) store(b *bundle.Bundle, now time.Time) error {
 		return err
 	}
 	// Both pages show calibrations.
-	if err := viewer.WriteResults(b.Dir, b); err != nil && !errors.Is(err, viewer.ErrNoRuns) {
+	if err := webpage.WriteResults(b.Dir, b); err != nil && !errors.Is(err, webpage.ErrNoRuns) {
 		return err
 	}
 	return bundle.Update(b.Dir, func(tx *bundle.Tx) error {
 		if !tx.Exists(bundle.PageFile) {
 			return nil
 		}
-		return viewer.Write(tx, b)
+		return webpage.Write(tx, b)
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 	"evals/pkg/base/finding"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/page/finalize"
-	"evals/pkg/page/report"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/validate"
 )
@@ -78,7 +77,7 @@ func runFinalize(env *Env, args []string, o *finalizeOptions) error {
 			valid = printValidation(env, b, findings, o.partial, "")
 		}
 	}
-	counts := report.Count(b)
+	counts := finalize.Count(b)
 	fmt.Fprintf(env.Stdout, ".tessary/ written: %d call sites | %d chains | %d failures | %d graders (%d failed validation, %d low-confidence) | %d taxonomy nodes | %d packs\n",
 		len(b.Sites), len(b.Chains), len(b.FailureModes), len(b.Graders), counts.Invalid, counts.LowConfidence, len(b.Taxonomy), len(b.Packs))
 	if counts.Invalid > 0 {

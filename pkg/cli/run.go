@@ -15,7 +15,7 @@ import (
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
 	"evals/pkg/grade/run"
-	"evals/pkg/page/viewer"
+	"evals/pkg/page/webpage"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/cases"
 )
@@ -142,7 +142,7 @@ func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) erro
 	// The stored run is a convenience: a read-only checkout still gets its verdict.
 	stored := results.Save(b.Dir, r, result.Samples, result.Baseline)
 	if stored == nil {
-		stored = viewer.WriteResults(b.Dir, b)
+		stored = webpage.WriteResults(b.Dir, b)
 		if err := results.Prune(b.Dir, r.Baseline); err != nil {
 			fmt.Fprintf(env.Stderr, "warning: old runs were not removed: %v\n", err)
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/grade/format"
-	"evals/pkg/grade/label"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
@@ -32,7 +31,7 @@ func (o *outputFlags) declare(flags *pflag.FlagSet) {
 // bundleParts are the names that mean something at the top of a bundle, whether or not they exist yet.
 var bundleParts = []string{
 	bundle.PipelineDir, bundle.GradersDir, bundle.DatasetsDir, bundle.PacksDir, bundle.LedgersDir, bundle.CacheDir, bundle.DraftsDir,
-	bundle.RecordingsDir, bundle.RunsDir, bundle.LockFile, bundle.ReportFile, bundle.PageFile, cases.Dir, results.CalibrationFile, label.File,
+	bundle.RecordingsDir, bundle.RunsDir, bundle.LockFile, bundle.ReportFile, bundle.PageFile, cases.Dir, results.CalibrationFile, results.LabelsFile,
 }
 
 // check lets each flag replace nothing but what it wrote before, so that no slip costs an input or a file of the suite.

@@ -12,9 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evals/pkg/grade/label"
-	"evals/pkg/page/server"
-	"evals/pkg/page/viewer"
+	"evals/pkg/grade/results"
+	"evals/pkg/page/webpage"
 	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
 )
@@ -40,7 +39,7 @@ func viewCommand() *Command {
 		Name:    "view",
 		Summary: "Open the latest results, or the suite's page if nothing has been graded",
 		Help: "The page is written afresh first. With --label it is served to this machine alone, until Ctrl-C,\n" +
-			"and each label is saved in the bundle's " + label.File + " as you give it.",
+			"and each label is saved in the bundle's " + results.LabelsFile + " as you give it.",
 		Example: "evals view\nevals view --suite\nevals view --label",
 		Setup: func(flags *pflag.FlagSet) Runner {
 			o := viewOptions{dir: EvalsDirFlag(flags), json: JSONFlag(flags)}
@@ -67,10 +66,10 @@ func runView(env *Env, o *viewOptions) error {
 	}
 	page := "suite"
 	if !o.suite {
-		switch err := viewer.WriteResults(*o.dir, b); {
+		switch err := webpage.WriteResults(*o.dir, b); {
 		case err == nil:
-			page, file = "results", viewer.ResultsFile
-		case !errors.Is(err, viewer.ErrNoRuns):
+			page, file = "results", webpage.ResultsFile
+		case !errors.Is(err, webpage.ErrNoRuns):
 			return err
 		case o.label:
 			return Fail(BadInput, err)
@@ -101,10 +100,10 @@ func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
 		if b, err = tx.Load(); err != nil {
 			return Fail(BadInput, err)
 		}
-		if err := viewer.Write(tx, b); err != nil || drift == nil {
+		if err := webpage.Write(tx, b); err != nil || drift == nil {
 			return err
 		}
-		page, err := viewer.Render(tx.Reader, b, viewer.Options{Drift: drift})
+		page, err := webpage.Render(tx.Reader, b, webpage.Options{Drift: drift})
 		file = localSuiteFile
 		tx.Write(file, page)
 		return err
@@ -115,11 +114,11 @@ func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
 func serveLabels(env *Env, o *viewOptions) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	pages, err := server.Listen(*o.dir)
+	pages, err := webpage.Listen(*o.dir)
 	if err != nil {
 		return err
 	}
-	result := openedPage{Page: "label", URL: pages.URL(), Labels: filepath.Join(*o.dir, label.File)}
+	result := openedPage{Page: "label", URL: pages.URL(), Labels: filepath.Join(*o.dir, results.LabelsFile)}
 	message := fmt.Sprintf("Label rows at %s\nLabels are saved in %s as you go. Press Ctrl-C when you are done.", result.URL, result.Labels)
 	if err := announcePage(env, o, result, message); err != nil {
 		return err

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evals/pkg/page/viewer"
+	"evals/pkg/page/webpage"
 	"evals/pkg/suite/bundle"
 )
 
 type viewerOptions struct {
 	dir, output, templateDir string
-	page                     viewer.Options
+	page                     webpage.Options
 }
 
 func Viewer() *Command {
@@ -28,8 +28,8 @@ func Viewer() *Command {
 			var o viewerOptions
 			flags.StringVarP(&o.output, "output", "o", "", "write the page to this `file` (default DIR/index.html)")
 			flags.StringVar(&o.templateDir, "template-dir", "", "a `directory` with your own template.html, styles.css and app.js")
-			flags.StringVar(&o.page.LinkURL, "cta-url", viewer.DefaultLinkURL, "the `URL` of the link in the header")
-			flags.StringVar(&o.page.LinkLabel, "cta-label", viewer.DefaultLinkLabel, "the `text` of that link")
+			flags.StringVar(&o.page.LinkURL, "cta-url", webpage.DefaultLinkURL, "the `URL` of the link in the header")
+			flags.StringVar(&o.page.LinkLabel, "cta-label", webpage.DefaultLinkLabel, "the `text` of that link")
 			return func(env *Env, args []string) error {
 				if len(args) > 1 {
 					return Usagef("expected one bundle directory, got %d arguments", len(args))
@@ -76,7 +76,7 @@ func renderSuitePage(o *viewerOptions) (*bundle.Bundle, []byte, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	page, err := viewer.Render(reader, b, o.page)
+	page, err := webpage.Render(reader, b, o.page)
 	return b, page, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/yamldoc"
-	"evals/pkg/page/report"
 	"evals/pkg/suite/bundle"
 )
 
@@ -39,7 +38,7 @@ func Write(tx *bundle.Tx, options Options) (*bundle.Bundle, error) {
 		}
 	}
 	if !options.SkipReport {
-		if text := report.Markdown(b); bundle.Hash(text) != tx.HashOf(bundle.ReportFile) {
+		if text := Report(b); bundle.Hash(text) != tx.HashOf(bundle.ReportFile) {
 			tx.Write(bundle.ReportFile, text)
 		}
 		if lock.Recorded(bundle.ReportFile) != "" {

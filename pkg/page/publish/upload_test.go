@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"evals/pkg/page/viewer"
+	"evals/pkg/page/webpage"
 	"evals/pkg/suite/bundle"
 )
 
@@ -69,7 +69,7 @@ func TestRedactingTheRealPageChangesOnlyItsData(t *testing.T) {
 	defer reader.Close()
 	loaded, err := reader.Load()
 	expect(t, err, "")
-	page, err := viewer.Render(reader, loaded, viewer.Options{})
+	page, err := webpage.Render(reader, loaded, webpage.Options{})
 	expect(t, err, "")
 	want := strings.ReplaceAll(string(page), "ana@example.com", "[EMAIL_1]")
 	if diff := cmp.Diff(want, redactPage(string(page))); diff != "" || want == string(page) {

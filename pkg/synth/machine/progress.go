@@ -9,7 +9,7 @@ import (
 
 	"evals/pkg/base/words"
 	"evals/pkg/page/finalize"
-	"evals/pkg/page/viewer"
+	"evals/pkg/page/webpage"
 	"evals/pkg/suite/audit"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/validate"
@@ -92,7 +92,7 @@ func (e *engine) refresh() {
 	}
 	e.b = b
 	e.try(e.tx.SaveLock()) // the page and validation read it
-	e.try(viewer.Write(e.tx, e.b))
+	e.try(webpage.Write(e.tx, e.b))
 }
 
 // wrapUp is the final pass of a run.

@@ -12,7 +12,7 @@ import (
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/page/finalize"
-	"evals/pkg/page/viewer"
+	"evals/pkg/page/webpage"
 	"evals/pkg/source/drift"
 	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
@@ -103,7 +103,7 @@ func (r *Result) finish(tx *bundle.Tx, before *bundle.Bundle) error {
 			r.NewChecks = append(r.NewChecks, grader.ID)
 		}
 	}
-	return viewer.Write(tx, r.Bundle)
+	return webpage.Write(tx, r.Bundle)
 }
 
 func addSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {

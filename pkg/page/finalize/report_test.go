@@ -1,4 +1,4 @@
-package report
+package finalize
 
 import (
 	"errors"
@@ -11,7 +11,7 @@ import (
 func render(b *bundle.Bundle) string {
 	b.Meta = &bundle.Meta{}
 	b.Index()
-	return string(Markdown(b))
+	return string(Report(b))
 }
 
 func requireAll(t *testing.T, report string, wanted ...string) {

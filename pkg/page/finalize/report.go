@@ -1,5 +1,4 @@
-// Package report renders a bundle as report.md, for people to read in a repository browser.
-package report
+package finalize
 
 import (
 	"cmp"
@@ -39,8 +38,8 @@ type writer struct {
 	*bundle.Bundle
 }
 
-// Markdown renders the report. Equal bundles give equal bytes.
-func Markdown(b *bundle.Bundle) []byte {
+// Report renders report.md, for people to read in a repository browser. Equal bundles give equal bytes.
+func Report(b *bundle.Bundle) []byte {
 	w := &writer{Bundle: b}
 	w.block("# Synthesized eval pipeline")
 	w.summary()

@@ -1,4 +1,4 @@
-package label
+package results
 
 import (
 	"errors"
@@ -18,21 +18,21 @@ func line(row, output, verdict string) string {
 
 func read(t *testing.T, dir string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(dir, File))
+	data, err := os.ReadFile(filepath.Join(dir, LabelsFile))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(data)
 }
 
-func TestPutChangesOnlyItsOwnLabel(t *testing.T) {
+func TestPutLabelChangesOnlyItsOwnLabel(t *testing.T) {
 	dir := t.TempDir()
 	const others = `{"grader_id": "g", "row_id": "9", "verdict": "PASS", "by": "me"}` + "\nhalf a line\n"
-	if err := os.WriteFile(filepath.Join(dir, File), []byte("\ufeff"+strings.ReplaceAll(others, "\n", "\r\n")+line("1", "a", "pass")), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, LabelsFile), []byte("\ufeff"+strings.ReplaceAll(others, "\n", "\r\n")+line("1", "a", "pass")), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	for _, label := range []string{line("1", "a", "fail"), line("1", "b", "pass"), line("2", "a", "unsure"), line("2", "a", "")} {
-		if err := Put(dir, []byte(strings.ReplaceAll(label, ",", ",\n"))); err != nil {
+		if err := PutLabel(dir, []byte(strings.ReplaceAll(label, ",", ",\n"))); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -41,9 +41,9 @@ func TestPutChangesOnlyItsOwnLabel(t *testing.T) {
 	}
 }
 
-func TestPutRefusesWhatIsNoLabel(t *testing.T) {
+func TestPutLabelRefusesWhatIsNoLabel(t *testing.T) {
 	for _, data := range []string{"", "[]", `{"verdict":"pass"}`, line("1", "a", "maybe"), line("1", "a", "pass") + "{}"} {
-		if err := Put(t.TempDir(), []byte(data)); !errors.Is(err, ErrInvalid) {
+		if err := PutLabel(t.TempDir(), []byte(data)); !errors.Is(err, ErrNotLabel) {
 			t.Errorf("%q: error %v", data, err)
 		}
 	}
@@ -53,7 +53,7 @@ func TestLabelsGivenAtOnceAreAllKept(t *testing.T) {
 	dir := t.TempDir()
 	var group errgroup.Group
 	for i := range 12 {
-		group.Go(func() error { return Put(dir, []byte(line(fmt.Sprint(i), "a", "pass"))) })
+		group.Go(func() error { return PutLabel(dir, []byte(line(fmt.Sprint(i), "a", "pass"))) })
 	}
 	if err := group.Wait(); err != nil {
 		t.Fatal(err)

@@ -1,5 +1,5 @@
-// Package viewer makes the suite page and the results page: each one file that opens offline.
-package viewer
+// Package webpage makes the suite page and the results page: each one file that opens offline.
+package webpage
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package viewer
+package webpage
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/stats"
-	"evals/pkg/grade/label"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
@@ -80,7 +79,7 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, 
 	}
 	data := resultsData{
 		Product: b.Meta.ProductHint, Run: runs[len(runs)-1],
-		LabelsFile: r.Path(label.File), EvalsDir: r.Dir, Store: bundle.Hash([]byte(absolute))[:16],
+		LabelsFile: r.Path(results.LabelsFile), EvalsDir: r.Dir, Store: bundle.Hash([]byte(absolute))[:16],
 	}
 	for _, run := range runs {
 		data.History = append(data.History, summarise(run))
@@ -92,7 +91,7 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, 
 	if data.Calibrations, err = calibrationsOf(r.Dir, b); err != nil {
 		return nil, err
 	}
-	if data.Labels, err = label.Stored(r); err != nil {
+	if data.Labels, err = results.StoredLabels(r); err != nil {
 		return nil, err
 	}
 	encoded, err := marshal(data)

@@ -1,5 +1,4 @@
-// Package server serves a bundle's pages to one browser on this machine, so that labels reach the labels file.
-package server
+package webpage
 
 import (
 	"context"
@@ -13,8 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"evals/pkg/grade/label"
-	"evals/pkg/page/viewer"
+	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
 
@@ -27,7 +25,8 @@ const (
 	firstPort, portCount = 20000, 10000
 )
 
-// Server is listening, and answers once Serve is called.
+// Server serves the pages to one browser on this machine, so that labels reach the labels file.
+// It answers once Serve is called.
 type Server struct {
 	dir      string
 	listener net.Listener
@@ -54,7 +53,7 @@ func Listen(dir string) (*Server, error) {
 
 // URL is the address of the labelling view.
 func (s *Server) URL() string {
-	return fmt.Sprintf("http://%s/%s/%s#label", s.listener.Addr(), s.secret, viewer.ResultsFile)
+	return fmt.Sprintf("http://%s/%s/%s#label", s.listener.Addr(), s.secret, ResultsFile)
 }
 
 // Serve answers until ctx is done, and then lets the labels that have arrived be stored.
@@ -80,11 +79,11 @@ func (s *Server) handler() http.Handler {
 	base := "/" + s.secret + "/"
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+base+bundle.RunsDir+"/"+saveURL, s.save)
-	mux.HandleFunc("GET "+base+viewer.ResultsFile, s.page(func(r *bundle.Reader, b *bundle.Bundle) ([]byte, error) {
-		return viewer.RenderResults(r, b, saveURL)
+	mux.HandleFunc("GET "+base+ResultsFile, s.page(func(r *bundle.Reader, b *bundle.Bundle) ([]byte, error) {
+		return RenderResults(r, b, saveURL)
 	}))
 	mux.HandleFunc("GET "+base+bundle.PageFile, s.page(func(r *bundle.Reader, b *bundle.Bundle) ([]byte, error) {
-		return viewer.Render(r, b, viewer.Options{})
+		return Render(r, b, Options{})
 	}))
 	host := s.listener.Addr().String()
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -129,8 +128,8 @@ func (s *Server) save(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
 		return
 	}
-	switch err := label.Put(s.dir, data); {
-	case errors.Is(err, label.ErrInvalid):
+	switch err := results.PutLabel(s.dir, data); {
+	case errors.Is(err, results.ErrNotLabel):
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusInternalServerError)

@@ -1,5 +1,4 @@
-// Package label keeps a bundle's labels file: people's verdicts, one JSON object on each line.
-package label
+package results
 
 import (
 	"bytes"
@@ -12,15 +11,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/yamldoc"
-	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
 
-// File is the labels file, relative to the bundle.
-const File = "labels.jsonl"
+// LabelsFile is the labels file, relative to the bundle.
+const LabelsFile = "labels.jsonl"
 
-// ErrInvalid marks a label that cannot be stored.
-var ErrInvalid = errors.New("not a label")
+// ErrNotLabel marks a label that cannot be stored.
+var ErrNotLabel = errors.New("not a label")
 
 // subject is what a label is about. A row's id can come back with another output, so both count.
 type subject struct {
@@ -34,8 +32,8 @@ func subjectOf(line []byte) (about subject, ok bool) {
 	return about, ok
 }
 
-// Stored returns the file's labels as they are written. Lines that hold none are for calibrate to report.
-func Stored(r *bundle.Reader) ([]jsontext.Value, error) {
+// StoredLabels returns the file's labels as they are written. Lines that hold none are for calibrate to report.
+func StoredLabels(r *bundle.Reader) ([]jsontext.Value, error) {
 	all, err := lines(r)
 	var labels []jsontext.Value
 	for _, line := range all {
@@ -46,16 +44,16 @@ func Stored(r *bundle.Reader) ([]jsontext.Value, error) {
 	return labels, err
 }
 
-// Put stores a label, given as JSON, in place of earlier ones about the same output. One without a
+// PutLabel stores a label, given as JSON, in place of earlier ones about the same output. One without a
 // verdict only removes those. Every other line of the file stays, as UTF-8 with LF line ends.
-func Put(dir string, data []byte) error {
-	var label results.Label
+func PutLabel(dir string, data []byte) error {
+	var label Label
 	if err := json.Unmarshal(data, &label); err != nil {
-		return fmt.Errorf("%w: %w", ErrInvalid, err)
+		return fmt.Errorf("%w: %w", ErrNotLabel, err)
 	}
-	verdicts := []results.Verdict{"", results.Pass, results.Fail, results.NotApplicable, results.Unsure}
+	verdicts := []Verdict{"", Pass, Fail, NotApplicable, Unsure}
 	if label.GraderID == "" || !slices.Contains(verdicts, label.Verdict) {
-		return fmt.Errorf("%w: it needs a grader_id, and a verdict of pass, fail, not_applicable or unsure", ErrInvalid)
+		return fmt.Errorf("%w: it needs a grader_id, and a verdict of pass, fail, not_applicable or unsure", ErrNotLabel)
 	}
 	line := jsontext.Value(data).Clone()
 	if err := line.Compact(); err != nil {
@@ -73,13 +71,13 @@ func Put(dir string, data []byte) error {
 		if label.Verdict != "" {
 			all = append(all, line)
 		}
-		tx.Write(File, bytes.Join(append(all, nil), []byte("\n")))
+		tx.Write(LabelsFile, bytes.Join(append(all, nil), []byte("\n")))
 		return nil
 	})
 }
 
 func lines(r *bundle.Reader) ([][]byte, error) {
-	data, err := r.Read(File)
+	data, err := r.Read(LabelsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
