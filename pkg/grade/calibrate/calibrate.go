@@ -35,15 +35,15 @@ type Grader struct {
 
 // Disagreement is a row on which the grader and the person differ.
 type Disagreement struct {
-	Line  int             `json:"line"`
-	Label results.Verdict `json:"label"`
+	Line  int            `json:"line"`
+	Label bundle.Verdict `json:"label"`
 	results.Example
 }
 
 // decided is a label with the grader's outcome.
 type decided struct {
 	results.Label
-	outcome run.Outcome
+	outcome bundle.Outcome
 }
 
 // Measure runs each grader on its labelled outputs. The labels must have passed Check.
@@ -81,7 +81,7 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 
 func (g *Grader) leavesOut(source *bundle.Grader, label *results.Label) bool {
 	switch {
-	case label.Verdict == results.Unsure:
+	case label.Verdict == bundle.Unsure:
 		g.Unsure++
 	case isExample(source, rowOf(label)):
 		g.Examples++
@@ -97,7 +97,7 @@ func (g *Grader) sumUp(all []*decided) {
 	g.Weighted = weight != nil
 	for _, d := range all {
 		got := d.outcome.Verdict
-		if got == results.Error || got == results.NotRun {
+		if got == bundle.Errored || got == bundle.NotRun {
 			g.Undecided, g.Note = g.Undecided+1, cmp.Or(g.Note, d.outcome.Reason)
 			continue
 		}
@@ -105,16 +105,16 @@ func (g *Grader) sumUp(all []*decided) {
 			g.Disagreements = append(g.Disagreements, Disagreement{d.Line, d.Verdict, *run.Example(rowOf(&d.Label), d.outcome)})
 		}
 		// A run's pass rate leaves these rows out, so the figures that correct it must too.
-		if got == results.NotApplicable || d.Verdict == results.NotApplicable {
+		if got == bundle.NotApplicable || d.Verdict == bundle.NotApplicable {
 			g.NotApplicable++
 			continue
 		}
 		rate := &tnr
-		if d.Verdict == results.Pass {
+		if d.Verdict == bundle.Pass {
 			rate = &tpr
 		}
 		rate.Add(got == d.Verdict, cmp.Or(weight[stratumOf(&d.Label)], 1))
-		g.Confusion.Add(d.Verdict == results.Pass, got == results.Pass)
+		g.Confusion.Add(d.Verdict == bundle.Pass, got == bundle.Pass)
 	}
 	g.conclude(tnr.Share(), tpr.Share())
 }
@@ -143,7 +143,7 @@ func (g *Grader) conclude(tnr, tpr stats.Share) {
 
 // stratum is the rows of one run that had one verdict.
 type stratum struct {
-	verdict results.Verdict
+	verdict bundle.Verdict
 	rows    int
 }
 

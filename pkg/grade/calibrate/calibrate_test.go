@@ -48,28 +48,28 @@ func TestLabelsDrawnByVerdictStillHoldTheTruth(t *testing.T) {
 	for _, c := range []struct{ truth, tpr, tnr float64 }{{0.85, 0.9, 0.8}, {0.6, 0.85, 0.9}, {0.75, 0.97, 0.7}} {
 		held, given := 0, 0
 		for range trials {
-			byVerdict := map[results.Verdict][]results.Verdict{}
+			byVerdict := map[bundle.Verdict][]bundle.Verdict{}
 			for range rows {
-				label, right := results.Fail, c.tnr
+				label, right := bundle.Fail, c.tnr
 				if random.Float64() < c.truth {
-					label, right = results.Pass, c.tpr
+					label, right = bundle.Pass, c.tpr
 				}
-				got := results.Fail
-				if (label == results.Pass) == (random.Float64() < right) {
-					got = results.Pass
+				got := bundle.Fail
+				if (label == bundle.Pass) == (random.Float64() < right) {
+					got = bundle.Pass
 				}
 				byVerdict[got] = append(byVerdict[got], label)
 			}
 			var labels []*decided
 			for got, truths := range byVerdict {
 				for _, truth := range truths[:50] {
-					labels = append(labels, &decided{results.Label{Verdict: truth, SampledVerdict: got, SampledFrom: len(truths)}, run.Outcome{Verdict: got}})
+					labels = append(labels, &decided{results.Label{Verdict: truth, SampledVerdict: got, SampledFrom: len(truths)}, bundle.Outcome{Verdict: got}})
 				}
 			}
 			var g Grader
 			g.sumUp(labels)
 			if tnr, tpr := g.Shares(); g.Status == results.Calibrated {
-				e := stats.Corrected(stats.Of(len(byVerdict[results.Pass]), rows), tnr, tpr)
+				e := stats.Corrected(stats.Of(len(byVerdict[bundle.Pass]), rows), tnr, tpr)
 				if given++; e.Low <= c.truth && c.truth <= e.High {
 					held++
 				}

@@ -9,6 +9,7 @@ import (
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/format"
 	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
 )
 
 const awkward = "]]></failure> \x00\x1b[2J\u202e\n::error::x ##[error]y\n# Title | ``` <img src=x> @all"
@@ -18,7 +19,7 @@ func failing(graders int) *results.Run {
 	for i := range graders {
 		run.Graders = append(run.Graders, &results.Grader{
 			ID: fmt.Sprint(i, awkward), Owner: awkward, Note: awkward, Policy: results.Block, Status: results.StatusFailed, Counts: results.Counts{Fail: 1},
-			Example: &results.Example{RowID: awkward, Verdict: results.Fail, Reason: strings.Repeat(awkward, 40), Output: awkward},
+			Example: &results.Example{RowID: awkward, Verdict: bundle.Fail, Reason: strings.Repeat(awkward, 40), Output: awkward},
 		})
 	}
 	return run

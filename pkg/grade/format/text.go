@@ -7,6 +7,7 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
+	"evals/pkg/suite/bundle"
 )
 
 // Beyond these numbers a summary counts, and --json has the rest.
@@ -79,7 +80,7 @@ func Text(r *results.Run) string {
 	}
 	told := map[[2]string]bool{}
 	for _, g := range graders {
-		if e := g.Example; e != nil && e.Verdict == results.Error { // a row that is at fault is so for all its graders
+		if e := g.Example; e != nil && e.Verdict == bundle.Errored { // a row that is at fault is so for all its graders
 			if key := [2]string{e.RowID, e.Reason}; told[key] {
 				brief := *g
 				brief.Example, g = nil, &brief

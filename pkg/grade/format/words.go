@@ -97,11 +97,11 @@ func details(g *results.Grader) []detail {
 		if g.Rule != "" {
 			lines = append(lines, detail{"rule", g.Rule})
 		}
-		lines = append(lines, detail{"row", e.RowID}, detail{map[results.Verdict]string{results.Fail: "why", results.Error: "error"}[e.Verdict], e.Reason})
+		lines = append(lines, detail{"row", e.RowID}, detail{map[bundle.Verdict]string{bundle.Fail: "why", bundle.Errored: "error"}[e.Verdict], e.Reason})
 		if e.Input != "" {
 			lines = append(lines, detail{"input", e.Input})
 		}
-		if e.Output != "" || e.Verdict == results.Fail {
+		if e.Output != "" || e.Verdict == bundle.Fail {
 			lines = append(lines, detail{"output", cmp.Or(e.Output, "(empty)")})
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/suite/bundle"
 )
 
@@ -36,12 +35,12 @@ type shelf struct {
 	file  string
 
 	mutex sync.Mutex
-	known map[string]prompt.Judgment
+	known map[string]bundle.Outcome
 }
 
 type entry struct {
-	Key      string          `json:"key"`
-	Judgment prompt.Judgment `json:"judgment"`
+	Key      string         `json:"key"`
+	Judgment bundle.Outcome `json:"judgment"`
 }
 
 func digest(parts ...string) string {
@@ -68,11 +67,11 @@ func (c *cache) failure() error {
 	return c.err
 }
 
-func (s *shelf) get(key string) (prompt.Judgment, bool) {
+func (s *shelf) get(key string) (bundle.Outcome, bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.known == nil {
-		s.known = map[string]prompt.Judgment{}
+		s.known = map[string]bundle.Outcome{}
 		s.load()
 	}
 	judgment, ok := s.known[key]
@@ -95,13 +94,13 @@ func (s *shelf) load() {
 	}
 }
 
-func (s *shelf) remember(key string, judgment prompt.Judgment) {
+func (s *shelf) remember(key string, judgment bundle.Outcome) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.known[key] = judgment
 }
 
-func (s *shelf) put(key string, judgment prompt.Judgment) {
+func (s *shelf) put(key string, judgment bundle.Outcome) {
 	s.remember(key, judgment)
 	if err := s.cache.append(s.file, entry{key, judgment}); err != nil {
 		s.cache.mutex.Lock()

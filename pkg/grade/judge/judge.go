@@ -131,9 +131,9 @@ func (j *Judge) Question(b *bundle.Bundle, g *bundle.Grader) *Question {
 }
 
 // Ask returns the judgment of a record, which prompt.Record made from a redacted row.
-func (j *Judge) Ask(ctx context.Context, q *Question, record string) (prompt.Judgment, error) {
+func (j *Judge) Ask(ctx context.Context, q *Question, record string) (bundle.Outcome, error) {
 	if len(record) > maxRecordBytes {
-		return prompt.Judgment{}, fmt.Errorf("the row has %d bytes, and a judge is sent at most %d; rows are never cut", len(record), maxRecordBytes)
+		return bundle.Outcome{}, fmt.Errorf("the row has %d bytes, and a judge is sent at most %d; rows are never cut", len(record), maxRecordBytes)
 	}
 	key, called := digest(record), false
 	// Equal rows share one call, so that they cannot get different verdicts.
@@ -144,8 +144,8 @@ func (j *Judge) Ask(ctx context.Context, q *Question, record string) (prompt.Jud
 		called = true
 		if j.config.DryRun {
 			j.meter.plan(q, record)
-			q.shelf.remember(key, prompt.Judgment{Verdict: results.NotRun})
-			return prompt.Judgment{}, ErrDryRun
+			q.shelf.remember(key, bundle.Outcome{Verdict: bundle.NotRun})
+			return bundle.Outcome{}, ErrDryRun
 		}
 		judgment, err := j.call(ctx, q, record)
 		if err == nil {
@@ -156,10 +156,10 @@ func (j *Judge) Ask(ctx context.Context, q *Question, record string) (prompt.Jud
 	if !called && err == nil {
 		j.meter.hit()
 	}
-	return judgment.(prompt.Judgment), err
+	return judgment.(bundle.Outcome), err
 }
 
-func (j *Judge) call(ctx context.Context, q *Question, record string) (prompt.Judgment, error) {
+func (j *Judge) call(ctx context.Context, q *Question, record string) (bundle.Outcome, error) {
 	var answer reply
 	err := j.pacer.retry(ctx, func(ctx context.Context) error {
 		if err := j.backend.ready(); err != nil {
@@ -179,7 +179,7 @@ func (j *Judge) call(ctx context.Context, q *Question, record string) (prompt.Ju
 		return err
 	})
 	if err != nil {
-		return prompt.Judgment{}, err
+		return bundle.Outcome{}, err
 	}
 	return q.form.Read(answer.text, record)
 }

@@ -15,7 +15,6 @@ import (
 	"evals/pkg/grade/judge"
 	"evals/pkg/grade/judge/judgetest"
 	"evals/pkg/grade/judge/prompt"
-	"evals/pkg/grade/results"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
@@ -64,7 +63,7 @@ func (f *fixture) ask(config judge.Config, rows int) (j *judge.Judge, passes int
 			judgment, err := j.Ask(f.t.Context(), question, prompt.Record(&llm.Row{Output: fmt.Sprint("row ", i)}))
 			mutex.Lock()
 			defer mutex.Unlock()
-			if judgment.Verdict == results.Pass {
+			if judgment.Verdict == bundle.Pass {
 				passes++
 			}
 			if err != nil {

@@ -51,7 +51,7 @@ func PutLabel(dir string, data []byte) error {
 	if err := json.Unmarshal(data, &label); err != nil {
 		return fmt.Errorf("%w: %w", ErrNotLabel, err)
 	}
-	verdicts := []Verdict{"", Pass, Fail, NotApplicable, Unsure}
+	verdicts := []bundle.Verdict{"", bundle.Pass, bundle.Fail, bundle.NotApplicable, bundle.Unsure}
 	if label.GraderID == "" || !slices.Contains(verdicts, label.Verdict) {
 		return fmt.Errorf("%w: it needs a grader_id, and a verdict of pass, fail, not_applicable or unsure", ErrNotLabel)
 	}

@@ -24,7 +24,7 @@ func Promote(run *Run, samples *Samples, rowID, grader string) (*cases.Case, err
 			continue
 		}
 		for _, sample := range samples.Graders[g.ID] {
-			if sample.Verdict != Fail || sample.Row < 0 || sample.Row >= len(samples.Rows) {
+			if sample.Verdict != bundle.Fail || sample.Row < 0 || sample.Row >= len(samples.Rows) {
 				continue
 			}
 			row := samples.Rows[sample.Row]

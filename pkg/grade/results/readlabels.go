@@ -13,6 +13,7 @@ import (
 	"evals/pkg/base/redact"
 	"evals/pkg/base/table"
 	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
 )
 
 var labelFields = []string{"grader_id", "sample_output", "verdict", "input", "row_id", "note", "row", "sampled_verdict", "sampled_from"}
@@ -42,7 +43,7 @@ func readLabel(r *table.Record) (Label, error) {
 	label := Label{
 		Line: r.Line, GraderID: strings.TrimSpace(r.Get("grader_id").Str()), SampleOutput: r.Get("sample_output").Text(),
 		Input: r.Get("input").Text(), RowID: strings.TrimSpace(r.Get("row_id").Str()), Note: r.Get("note").Str(),
-		Verdict: labelVerdict(r.Get("verdict").Text()), SampledVerdict: Verdict(strings.ToLower(strings.TrimSpace(r.Get("sampled_verdict").Str()))),
+		Verdict: labelVerdict(r.Get("verdict").Text()), SampledVerdict: bundle.Verdict(strings.ToLower(strings.TrimSpace(r.Get("sampled_verdict").Str()))),
 	}
 	if from, ok := r.Get("sampled_from").Int(); ok {
 		label.SampledFrom = int(from)
@@ -65,14 +66,14 @@ func readLabel(r *table.Record) (Label, error) {
 }
 
 // labelVerdict takes a blank for a row that nobody has labelled yet.
-func labelVerdict(text string) Verdict {
+func labelVerdict(text string) bundle.Verdict {
 	switch word := strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, "-", " ")), "_")); word {
-	case string(Pass), string(Fail), string(NotApplicable), string(Unsure):
-		return Verdict(word)
+	case string(bundle.Pass), string(bundle.Fail), string(bundle.NotApplicable), string(bundle.Unsure):
+		return bundle.Verdict(word)
 	case "n/a":
-		return NotApplicable
+		return bundle.NotApplicable
 	case "":
-		return Unsure
+		return bundle.Unsure
 	}
 	return ""
 }

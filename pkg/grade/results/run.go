@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"evals/pkg/base/stats"
+	"evals/pkg/suite/bundle"
 )
 
 // Version is that of every format in this package.
@@ -191,9 +192,9 @@ const ListLimit = 100
 
 // Example is one row in brief. Input and Output are excerpts, and end in "…" when they were cut.
 type Example struct {
-	RowID   string  `json:"row_id"`
-	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason"`
-	Input   string  `json:"input,omitempty"`
-	Output  string  `json:"output"`
+	RowID   string         `json:"row_id"`
+	Verdict bundle.Verdict `json:"verdict"`
+	Reason  string         `json:"reason"`
+	Input   string         `json:"input,omitempty"`
+	Output  string         `json:"output"`
 }

@@ -1,6 +1,9 @@
 package results
 
-import "evals/pkg/llm"
+import (
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+)
 
 // Samples holds some of a run's rows, whole and redacted, for people to read and label.
 // They are drawn evenly from each verdict of each grader; the run's counts say out of how many.
@@ -15,8 +18,8 @@ type Samples struct {
 
 // Sample is one grader's verdict on one of Samples.Rows.
 type Sample struct {
-	Row     int     `json:"row"`
-	Verdict Verdict `json:"verdict"`
-	Score   *int    `json:"score,omitempty"`
-	Reason  string  `json:"reason,omitempty"`
+	Row     int            `json:"row"`
+	Verdict bundle.Verdict `json:"verdict"`
+	Score   *int           `json:"score,omitempty"`
+	Reason  string         `json:"reason,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
 )
 
 // earlier is one grader's part of a baseline.
@@ -29,7 +30,7 @@ func earlierOf(baseline *results.Baseline, graderID string) *earlier {
 
 func (e *earlier) key(i int) uint64 { return binary.BigEndian.Uint64(e.keys[i*results.KeyBytes:]) }
 
-func (e *earlier) count(verdict results.Verdict) int {
+func (e *earlier) count(verdict bundle.Verdict) int {
 	return strings.Count(e.Verdicts, string(verdict.Letter()))
 }
 

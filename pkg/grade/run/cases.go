@@ -30,10 +30,10 @@ func (r caseRun) echoes() bool {
 	return r.fresh == 0 || r.letter == failLetter && r.fresh != failLetter
 }
 
-var worstVerdictFirst = []results.Verdict{results.Fail, results.Error, results.NotRun, results.Scored, results.Pass, results.NotApplicable}
+var worstVerdictFirst = []bundle.Verdict{bundle.Fail, bundle.Errored, bundle.NotRun, bundle.Scored, bundle.Pass, bundle.NotApplicable}
 
-func worstOf(letters ...byte) results.Verdict {
-	return worstVerdictFirst[slices.IndexFunc(worstVerdictFirst, func(v results.Verdict) bool { return slices.Contains(letters, v.Letter()) })]
+func worstOf(letters ...byte) bundle.Verdict {
+	return worstVerdictFirst[slices.IndexFunc(worstVerdictFirst, func(v bundle.Verdict) bool { return slices.Contains(letters, v.Letter()) })]
 }
 
 // foldCases reduces the tallies from rows to cases, and lists the flaky ones.
@@ -54,7 +54,7 @@ func foldCases(tallies []*tally, summary *results.Cases) {
 			}
 			worst := worstOf(all...)
 			t.series.keys, t.letters, t.rowIDs[position] = append(t.series.keys, c.key), append(t.letters, worst.Letter()), c.id
-			if worst != results.Scored {
+			if worst != bundle.Scored {
 				*t.summary.Of(worst)++
 			}
 			if summary.Repeat > 1 {

@@ -5,6 +5,7 @@ import (
 
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
 )
 
 // falseAlarms is the most often that an unchanged product may fail the gate: one tail of the 95% used everywhere else.
@@ -15,9 +16,9 @@ const falseAlarms = 0.025
 const collapseRows = 5
 
 var (
-	passLetter          = results.Pass.Letter()
-	failLetter          = results.Fail.Letter()
-	notApplicableLetter = results.NotApplicable.Letter()
+	passLetter          = bundle.Pass.Letter()
+	failLetter          = bundle.Fail.Letter()
+	notApplicableLetter = bundle.NotApplicable.Letter()
 )
 
 func isDecided(letter byte) bool {
@@ -54,12 +55,12 @@ func compare(tallies []*tally) {
 
 func (t *tally) compare() *results.Comparison {
 	before, now := t.before, t.summary
-	c := &results.Comparison{Change: results.Unchanged, Pass: before.count(results.Pass), Fail: before.count(results.Fail), Mean: before.Mean}
+	c := &results.Comparison{Change: results.Unchanged, Pass: before.count(bundle.Pass), Fail: before.count(bundle.Fail), Mean: before.Mean}
 	shift, broke := t.pair(c)
 	switch {
 	case len(t.letters) == 0 && before.Verdicts != "":
 		c.Change = results.Lost
-	case c.Pass+c.Fail+before.count(results.Scored) == 0:
+	case c.Pass+c.Fail+before.count(bundle.Scored) == 0:
 		c.Change = results.New
 	case now.Pass+now.Fail == 0:
 	case now.DecidedBy == results.ByCheck && c.Fail == 0:

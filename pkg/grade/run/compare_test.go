@@ -18,16 +18,16 @@ type suite struct {
 	repeat     int
 	sameOutput bool
 	// opening, if set, has each run start with a call whose output is always the same, and gives the verdict on it.
-	opening func(verdict func() results.Verdict) results.Verdict
+	opening func(verdict func() bundle.Verdict) bundle.Verdict
 }
 
 const openingOutput = "Let me look."
 
-func alwaysPasses(func() results.Verdict) results.Verdict        { return results.Pass }
-func likeTheRest(verdict func() results.Verdict) results.Verdict { return verdict() }
+func alwaysPasses(func() bundle.Verdict) bundle.Verdict        { return bundle.Pass }
+func likeTheRest(verdict func() bundle.Verdict) bundle.Verdict { return verdict() }
 
 // grade returns the gate's exit code.
-func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) results.Verdict) (int, *results.Baseline) {
+func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) bundle.Verdict) (int, *results.Baseline) {
 	shared := &series{name: "site"}
 	calls := 1
 	if s.opening != nil {
@@ -51,10 +51,10 @@ func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) r
 		summary := &results.Grader{ID: fmt.Sprint(g), Policy: results.Block}
 		t := newTally(&bundle.Grader{ID: summary.ID}, &Grader{DecidedBy: results.ByJudge}, summary, baseline)
 		t.series, t.perVerdict = shared, 1
-		var cached results.Verdict
+		var cached bundle.Verdict
 		for i, item := range shared.caseRows {
-			decide := func() results.Verdict { return verdict(g, int(shared.keys[i])-s.firstID) }
-			outcome := Outcome{Verdict: cached}
+			decide := func() bundle.Verdict { return verdict(g, int(shared.keys[i])-s.firstID) }
+			outcome := bundle.Outcome{Verdict: cached}
 			if item.Output != openingOutput {
 				outcome.Verdict = decide()
 			} else if item.Attempt == 1 {
@@ -74,11 +74,11 @@ func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) r
 	return gate(run).ExitCode, baselineOf(tallies)
 }
 
-func verdictOf(passes bool) results.Verdict {
+func verdictOf(passes bool) bundle.Verdict {
 	if passes {
-		return results.Pass
+		return bundle.Pass
 	}
-	return results.Fail
+	return bundle.Fail
 }
 
 // redShare is how often the gate fails when judges pass 70-95% of rows and, if it falls, the first goes from 95% to 80%.
@@ -90,7 +90,7 @@ func redShare(before, after suite, falls bool) float64 {
 		for g := range rates {
 			rates[g] = 0.70 + 0.25*random.Float64()
 		}
-		verdict := func(g, _ int) results.Verdict { return verdictOf(random.Float64() < rates[g]) }
+		verdict := func(g, _ int) bundle.Verdict { return verdictOf(random.Float64() < rates[g]) }
 		if falls {
 			rates[0] = 0.95
 		}
@@ -137,7 +137,7 @@ func TestFewCasesRaiseFewFalseAlarms(t *testing.T) {
 // With no cache from the baseline's run, the judge may decide the opening anew, and that verdict is then in every repeat.
 func TestAConstantCallRaisesFewFalseAlarms(t *testing.T) {
 	for _, s := range []suite{{graders: 1, rows: 3}, {graders: 1, rows: 5}, {graders: 1, rows: 15}, {graders: 10, rows: 5}} {
-		for name, opening := range map[string]func(func() results.Verdict) results.Verdict{"passes": alwaysPasses, "varies": likeTheRest} {
+		for name, opening := range map[string]func(func() bundle.Verdict) bundle.Verdict{"passes": alwaysPasses, "varies": likeTheRest} {
 			t.Run(fmt.Sprint(name, s.graders, "x", s.rows), func(t *testing.T) {
 				t.Parallel()
 				s := suite{graders: s.graders, rows: s.rows, repeat: 4, opening: opening}
@@ -155,31 +155,31 @@ func TestWhatFewCasesCanShow(t *testing.T) {
 		suite
 		// So many cases of the first grader were as given, and now fail. All else passes.
 		broken int
-		were   results.Verdict
+		were   bundle.Verdict
 		code   int
 	}{
-		{suite{graders: 100, rows: 5, repeat: 1}, 5, results.Pass, 1},
-		{suite{graders: 1, rows: 3, repeat: 1}, 3, results.Pass, 1},
-		{suite{graders: 1, rows: 5, repeat: 1}, 4, results.Pass, 1},
-		{suite{graders: 1, rows: 5, repeat: 1}, 2, results.Pass, 0},
-		{suite{graders: 1, rows: 7, repeat: 1}, 6, results.NotApplicable, 1},
-		{suite{graders: 1, rows: 15, repeat: 4}, 1, results.Pass, 1},
-		{suite{graders: 100, rows: 15, repeat: 4}, 2, results.Pass, 1},
-		{suite{graders: 1, rows: 15, repeat: 4, sameOutput: true}, 2, results.Pass, 0},
-		{suite{graders: 1, rows: 5, repeat: 4, opening: alwaysPasses}, 3, results.Pass, 1},
-		{suite{graders: 1, rows: 5, repeat: 4, opening: likeTheRest}, 1, results.Pass, 1},
-		{suite{graders: 1, rows: 15, repeat: 4, opening: alwaysPasses, sameOutput: true}, 2, results.Pass, 0},
+		{suite{graders: 100, rows: 5, repeat: 1}, 5, bundle.Pass, 1},
+		{suite{graders: 1, rows: 3, repeat: 1}, 3, bundle.Pass, 1},
+		{suite{graders: 1, rows: 5, repeat: 1}, 4, bundle.Pass, 1},
+		{suite{graders: 1, rows: 5, repeat: 1}, 2, bundle.Pass, 0},
+		{suite{graders: 1, rows: 7, repeat: 1}, 6, bundle.NotApplicable, 1},
+		{suite{graders: 1, rows: 15, repeat: 4}, 1, bundle.Pass, 1},
+		{suite{graders: 100, rows: 15, repeat: 4}, 2, bundle.Pass, 1},
+		{suite{graders: 1, rows: 15, repeat: 4, sameOutput: true}, 2, bundle.Pass, 0},
+		{suite{graders: 1, rows: 5, repeat: 4, opening: alwaysPasses}, 3, bundle.Pass, 1},
+		{suite{graders: 1, rows: 5, repeat: 4, opening: likeTheRest}, 1, bundle.Pass, 1},
+		{suite{graders: 1, rows: 15, repeat: 4, opening: alwaysPasses, sameOutput: true}, 2, bundle.Pass, 0},
 	} {
-		with := func(verdict results.Verdict) func(int, int) results.Verdict {
-			return func(g, row int) results.Verdict {
+		with := func(verdict bundle.Verdict) func(int, int) bundle.Verdict {
+			return func(g, row int) bundle.Verdict {
 				if g == 0 && row < c.broken {
 					return verdict
 				}
-				return results.Pass
+				return bundle.Pass
 			}
 		}
 		_, baseline := c.grade(nil, with(c.were))
-		if code, _ := c.grade(baseline, with(results.Fail)); code != c.code {
+		if code, _ := c.grade(baseline, with(bundle.Fail)); code != c.code {
 			t.Errorf("%+v: exit %d", c, code)
 		}
 	}

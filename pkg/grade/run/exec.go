@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"evals/pkg/base/subprocess"
-	"evals/pkg/grade/results"
 	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
 )
 
 // DefaultExecTimeout bounds one command on one row.
@@ -37,7 +37,7 @@ func NewExecutor(timeout time.Duration, getenv func(string) string) *Executor {
 	return &Executor{cmp.Or(timeout, DefaultExecTimeout), getenv, make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
-func (e *Executor) run(ctx context.Context, bundleDir string, arguments []string, row *llm.Row) Outcome {
+func (e *Executor) run(ctx context.Context, bundleDir string, arguments []string, row *llm.Row) bundle.Outcome {
 	e.slots <- struct{}{}
 	defer func() { <-e.slots }()
 	timed, cancel := context.WithTimeout(ctx, e.timeout)
@@ -48,15 +48,15 @@ func (e *Executor) run(ctx context.Context, bundleDir string, arguments []string
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil:
-		return Outcome{Verdict: results.Pass, Reason: said}
+		return bundle.Outcome{Verdict: bundle.Pass, Reason: said}
 	case ctx.Err() != nil:
-		return Outcome{Verdict: results.NotRun, Reason: "the run was interrupted"}
+		return bundle.Outcome{Verdict: bundle.NotRun, Reason: "the run was interrupted"}
 	case timed.Err() != nil:
-		return Outcome{Verdict: results.Error, Reason: fmt.Sprintf("the command did not end within %v", e.timeout)}
+		return bundle.Outcome{Verdict: bundle.Errored, Reason: fmt.Sprintf("the command did not end within %v", e.timeout)}
 	case exit != nil && exit.ExitCode() == 1:
-		return Outcome{Verdict: results.Fail, Reason: cmp.Or(said, "the command exited with 1")}
+		return bundle.Outcome{Verdict: bundle.Fail, Reason: cmp.Or(said, "the command exited with 1")}
 	}
-	return Outcome{Verdict: results.Error, Reason: strings.TrimSpace(fmt.Sprintf("the command gave no verdict (%v) %s", err, said))}
+	return bundle.Outcome{Verdict: bundle.Errored, Reason: strings.TrimSpace(fmt.Sprintf("the command gave no verdict (%v) %s", err, said))}
 }
 
 func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []string, row *llm.Row, output *subprocess.Tail) error {

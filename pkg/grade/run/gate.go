@@ -9,6 +9,7 @@ import (
 
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
 )
 
 // The gate's statuses.
@@ -32,7 +33,7 @@ func Objection(g *results.Grader) (status, reason string) {
 		return Failed, fmt.Sprintf("failed %d of %d rows", g.Fail, g.Pass+g.Fail)
 	case blocking && g.Undecided() > 0:
 		why := cmp.Or(g.Note, "errors")
-		if g.Example != nil && g.Example.Verdict == results.Error {
+		if g.Example != nil && g.Example.Verdict == bundle.Errored {
 			why = words.Clip(strings.TrimSpace(g.Example.Reason), 80)
 		}
 		return Incomplete, fmt.Sprintf("gave no verdict on %d of %d rows: %s", g.Undecided(), g.Undecided()+g.Decided(), why)

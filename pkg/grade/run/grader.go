@@ -15,13 +15,6 @@ import (
 	"evals/pkg/suite/check"
 )
 
-// Outcome is one grader's answer on one row.
-type Outcome struct {
-	Verdict results.Verdict
-	Score   int
-	Reason  string
-}
-
 // Subject is a row with the work that its graders share.
 type Subject struct {
 	Row *llm.Row
@@ -47,12 +40,12 @@ type Grader struct {
 	// DecidedBy is results.ByCheck, ByJudge or ByCommand, or "" when nothing here can decide the grader.
 	DecidedBy string
 	// Idle is the outcome of every row when the grader cannot run.
-	Idle   *Outcome
-	decide func(context.Context, *Subject) Outcome
+	Idle   *bundle.Outcome
+	decide func(context.Context, *Subject) bundle.Outcome
 }
 
 // Decide grades one row.
-func (g *Grader) Decide(ctx context.Context, s *Subject) Outcome {
+func (g *Grader) Decide(ctx context.Context, s *Subject) bundle.Outcome {
 	if g.Idle != nil {
 		return *g.Idle
 	}
@@ -65,72 +58,74 @@ func (g *Grader) slow() bool { return g.Idle == nil && g.DecidedBy != results.By
 // Prepare compiles a grader. A broken one is no error here: it makes an error of every row.
 func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 	prepared := &Grader{}
-	idle := func(verdict results.Verdict, format string, args ...any) {
-		prepared.Idle = &Outcome{Verdict: verdict, Reason: fmt.Sprintf(format, args...)}
+	idle := func(verdict bundle.Verdict, format string, args ...any) {
+		prepared.Idle = &bundle.Outcome{Verdict: verdict, Reason: fmt.Sprintf(format, args...)}
 	}
 	switch scale := prompt.Scale(g); {
 	case g.LoadError != nil:
-		idle(results.Error, "its file cannot be read: %v", g.LoadError)
+		idle(bundle.Errored, "its file cannot be read: %v", g.LoadError)
 	case g.Disabled != "":
-		idle(results.NotRun, "%s", g.Disabled)
+		idle(bundle.NotRun, "%s", g.Disabled)
 	case strings.TrimSpace(g.ValidationError) != "":
-		idle(results.Error, "it never passed validation: %s", strings.TrimSpace(g.ValidationError))
+		idle(bundle.Errored, "it never passed validation: %s", strings.TrimSpace(g.ValidationError))
 	case g.Kind == bundle.KindScore && (scale.Min >= scale.Max || uint(scale.Max-scale.Min) >= prompt.MaxLevels):
-		idle(results.Error, "its score_scale must have 2 to %d levels", prompt.MaxLevels)
+		idle(bundle.Errored, "its score_scale must have 2 to %d levels", prompt.MaxLevels)
 	case prompt.Judged(g):
 		prepared.DecidedBy = results.ByJudge
 		switch {
 		case tools.Judge != nil:
 			prepared.decide = byJudge(tools.Judge, tools.Judge.Question(b, g))
 		case g.Kind == bundle.KindDeterministic:
-			idle(results.NotRun, "a rule in prose only needs --judge")
+			idle(bundle.NotRun, "a rule in prose only needs --judge")
 		default:
-			idle(results.NotRun, "needs --judge")
+			idle(bundle.NotRun, "needs --judge")
 		}
 	case g.Kind == bundle.KindDeterministic:
 		prepared.DecidedBy = results.ByCheck
 		program, err := check.Compile(g.Check, g.CheckWhen, g.OutputSchema)
 		if prepared.decide = byCheck(program); err != nil {
-			idle(results.Error, "its check does not compile: %v", err)
+			idle(bundle.Errored, "its check does not compile: %v", err)
 		}
 	case g.Kind == bundle.KindExecution && len(g.Command) == 0:
-		idle(results.NotRun, "it has no command to run")
+		idle(bundle.NotRun, "it has no command to run")
 	case g.Kind == bundle.KindExecution:
 		prepared.DecidedBy = results.ByCommand
-		prepared.decide = func(ctx context.Context, s *Subject) Outcome { return tools.Exec.run(ctx, b.Dir, g.Command, s.Row) }
+		prepared.decide = func(ctx context.Context, s *Subject) bundle.Outcome {
+			return tools.Exec.run(ctx, b.Dir, g.Command, s.Row)
+		}
 		if tools.Exec == nil {
-			idle(results.NotRun, "needs --allow-exec")
+			idle(bundle.NotRun, "needs --allow-exec")
 		}
 	case g.Kind == bundle.KindAgentic:
-		idle(results.NotRun, "agentic graders run only on the platform")
+		idle(bundle.NotRun, "agentic graders run only on the platform")
 	default:
-		idle(results.Error, "its kind %q is unknown", g.Kind)
+		idle(bundle.Errored, "its kind %q is unknown", g.Kind)
 	}
 	return prepared
 }
 
-func byCheck(program *check.Program) func(context.Context, *Subject) Outcome {
-	return func(_ context.Context, s *Subject) Outcome {
+func byCheck(program *check.Program) func(context.Context, *Subject) bundle.Outcome {
+	return func(_ context.Context, s *Subject) bundle.Outcome {
 		result, err := program.RunOn(s.checks)
 		switch {
 		case errors.Is(err, check.ErrNotRecorded):
-			return Outcome{Verdict: results.NotRun, Reason: err.Error()}
+			return bundle.Outcome{Verdict: bundle.NotRun, Reason: err.Error()}
 		case err != nil:
-			return Outcome{Verdict: results.Error, Reason: err.Error()}
+			return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
 		}
-		return Outcome{Verdict: results.Verdict(result.Verdict), Reason: result.Reason}
+		return result
 	}
 }
 
-func byJudge(j *judge.Judge, question *judge.Question) func(context.Context, *Subject) Outcome {
-	return func(ctx context.Context, s *Subject) Outcome {
+func byJudge(j *judge.Judge, question *judge.Question) func(context.Context, *Subject) bundle.Outcome {
+	return func(ctx context.Context, s *Subject) bundle.Outcome {
 		judgment, err := j.Ask(ctx, question, s.forJudge())
 		switch {
 		case errors.Is(err, judge.ErrStopped), errors.Is(err, judge.ErrDryRun):
-			return Outcome{Verdict: results.NotRun, Reason: err.Error()}
+			return bundle.Outcome{Verdict: bundle.NotRun, Reason: err.Error()}
 		case err != nil:
-			return Outcome{Verdict: results.Error, Reason: err.Error()}
+			return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
 		}
-		return Outcome(judgment)
+		return judgment
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"sync"
 
-	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
+	"evals/pkg/suite/bundle"
 )
 
 // A batch is big enough for the hand-over to cost nothing, and small enough to keep memory flat.
@@ -76,7 +76,7 @@ func (p *pool) grade(ctx context.Context, u unit) {
 	for _, t := range u.series.tallies {
 		switch {
 		case u.item.Err != nil && t.grader.Idle == nil:
-			t.record(u, Outcome{Verdict: results.Error, Reason: u.item.Err.Error()})
+			t.record(u, bundle.Outcome{Verdict: bundle.Errored, Reason: u.item.Err.Error()})
 		case t.grader.slow():
 			p.waits <- func() { p.decide(ctx, t, u, subject) }
 		default:

@@ -73,7 +73,7 @@ func TestResultsDoNotDependOnScheduling(t *testing.T) {
 		t.Error(diff)
 	}
 	worst := first.Run.Graders[0]
-	if samples := first.Samples.Graders[worst.ID]; worst.Fail != 300 || len(samples) != 2*first.Samples.PerVerdict || samples[0].Verdict != results.Fail {
+	if samples := first.Samples.Graders[worst.ID]; worst.Fail != 300 || len(samples) != 2*first.Samples.PerVerdict || samples[0].Verdict != bundle.Fail {
 		t.Errorf("%d failures and %d samples", worst.Fail, len(samples))
 	}
 }

@@ -26,7 +26,7 @@ func samplesPerVerdict(graders int) int {
 	return min(max(samplesInAll/max(graders, 1), fewestPerVerdict), mostPerVerdict)
 }
 
-var sampledVerdicts = []results.Verdict{results.Fail, results.Error, results.Pass, results.Scored, results.NotApplicable}
+var sampledVerdicts = []bundle.Verdict{bundle.Fail, bundle.Errored, bundle.Pass, bundle.Scored, bundle.NotApplicable}
 
 // collectSamples takes from all graders in turn, so that each has some when the room for text runs out.
 func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
@@ -59,7 +59,7 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 		eachSample(t, 0, perVerdict, func(g graded) {
 			if row := stored[g.item]; row != nil {
 				sample := results.Sample{Row: row.index, Verdict: g.Verdict, Reason: words.Clip(strings.TrimSpace(row.redactor.Text(g.Reason)), reasonLength)}
-				if g.Verdict == results.Scored {
+				if g.Verdict == bundle.Scored {
 					sample.Score = &g.Score
 				}
 				samples.Graders[t.summary.ID] = append(samples.Graders[t.summary.ID], sample)
@@ -88,7 +88,7 @@ func shownID(id string) string {
 }
 
 // Example gives a row in brief. It redacts before it cuts, since half a secret is not recognised as one.
-func Example(raw *llm.Row, outcome Outcome) *results.Example {
+func Example(raw *llm.Row, outcome bundle.Outcome) *results.Example {
 	var redactor redact.Redactor
 	row := redacted(&redactor, *raw)
 	for _, message := range row.Messages {

@@ -23,7 +23,7 @@ type tally struct {
 
 	mutex   sync.Mutex
 	letters []byte // by position in the series
-	samples map[results.Verdict]*draw[graded]
+	samples map[bundle.Verdict]*draw[graded]
 	// example is the first failing row, for choice one that passed in the baseline; else the first error.
 	example draw[graded]
 	notRun  draw[string]
@@ -33,11 +33,11 @@ type tally struct {
 
 type graded struct {
 	unit
-	Outcome
+	bundle.Outcome
 }
 
 func newTally(g *bundle.Grader, grader *Grader, summary *results.Grader, baseline *results.Baseline) *tally {
-	t := &tally{source: g, grader: grader, summary: summary, samples: map[results.Verdict]*draw[graded]{}}
+	t := &tally{source: g, grader: grader, summary: summary, samples: map[bundle.Verdict]*draw[graded]{}}
 	summary.DecidedBy = grader.DecidedBy
 	if baseline != nil {
 		t.before, t.rowIDs = earlierOf(baseline, g.ID), map[int]string{}
@@ -48,7 +48,7 @@ func newTally(g *bundle.Grader, grader *Grader, summary *results.Grader, baselin
 	return t
 }
 
-func (t *tally) record(u unit, outcome Outcome) {
+func (t *tally) record(u unit, outcome bundle.Outcome) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for len(t.letters) <= u.position {
@@ -61,21 +61,21 @@ func (t *tally) record(u unit, outcome Outcome) {
 	}
 	row := graded{u, outcome}
 	failedBefore := t.before != nil && t.before.failed[u.key]
-	if t.before != nil && (failedBefore || outcome.Verdict == results.Fail) {
+	if t.before != nil && (failedBefore || outcome.Verdict == bundle.Fail) {
 		t.rowIDs[u.position] = u.item.ID
 	}
 	switch {
-	case outcome.Verdict == results.NotRun:
+	case outcome.Verdict == bundle.NotRun:
 		t.notRun.offer(1, 0, u.position, outcome.Reason)
 		return
-	case outcome.Verdict == results.Scored:
+	case outcome.Verdict == bundle.Scored:
 		scores := t.summary.Scores
 		scores.Counts[min(max(outcome.Score-scores.Min, 0), len(scores.Counts)-1)]++
-	case outcome.Verdict == results.Fail && !failedBefore:
+	case outcome.Verdict == bundle.Fail && !failedBefore:
 		t.example.offer(1, 0, u.position, row)
-	case outcome.Verdict == results.Fail:
+	case outcome.Verdict == bundle.Fail:
 		t.example.offer(1, 1, u.position, row)
-	case outcome.Verdict == results.Error:
+	case outcome.Verdict == bundle.Errored:
 		t.example.offer(1, 2, u.position, row)
 	}
 	if t.samples[outcome.Verdict] == nil {
@@ -106,7 +106,7 @@ func (t *tally) sumUp() {
 		s.Note = t.notRun.kept[0].value
 	}
 	switch {
-	case idle != nil && idle.Verdict == results.Error:
+	case idle != nil && idle.Verdict == bundle.Errored:
 		s.Status = results.StatusInvalid
 	case t.source.Disabled != "":
 		s.Status = results.StatusDisabled

@@ -57,8 +57,8 @@ type Grader struct {
 // Example is a row with the verdict that the grader must give it: pass, fail or not_applicable.
 type Example struct {
 	llm.Row `yaml:",inline"`
-	Verdict string `yaml:"verdict" json:"verdict"`
-	Note    string `yaml:"note" json:"note,omitempty"`
+	Verdict Verdict `yaml:"verdict" json:"verdict"`
+	Note    string  `yaml:"note" json:"note,omitempty"`
 }
 
 // ScoreScale is the inclusive range of a score.

@@ -11,23 +11,11 @@ import (
 
 	"evals/pkg/base/jsonschema"
 	"evals/pkg/llm"
-)
-
-// Verdicts.
-const (
-	Pass          = "pass"
-	Fail          = "fail"
-	NotApplicable = "not_applicable"
+	"evals/pkg/suite/bundle"
 )
 
 // ErrNotRecorded is wrapped by the error of a check that reads a figure which the row lacks.
 var ErrNotRecorded = errors.New("was not recorded for this row")
-
-// Result is a verdict. Its Reason is empty on a pass, and has been redacted.
-type Result struct {
-	Verdict string
-	Reason  string
-}
 
 // Error is a fault in one field of a grader. Line and Col count from 1 within the field; 0 means all of it.
 type Error struct {
@@ -74,35 +62,35 @@ func Compile(check, checkWhen string, outputSchema any) (*Program, error) {
 }
 
 // Run grades one row. An error means that there is no verdict.
-func (p *Program) Run(row *llm.Row) (Result, error) { return p.RunOn(NewSubject(row)) }
+func (p *Program) Run(row *llm.Row) (bundle.Outcome, error) { return p.RunOn(NewSubject(row)) }
 
 // RunOn is Run for a row that several checks share.
-func (p *Program) RunOn(s *Subject) (Result, error) {
+func (p *Program) RunOn(s *Subject) (bundle.Outcome, error) {
 	if p.when != nil {
 		if applies, err := p.when.eval(s); err != nil {
-			return Result{}, err
+			return bundle.Outcome{}, err
 		} else if !applies {
-			return Result{NotApplicable, "check_when is false"}, nil
+			return bundle.Outcome{Verdict: bundle.NotApplicable, Reason: "check_when is false"}, nil
 		}
 	}
 	if p.schema != nil {
 		value, err := s.parsed()
 		if err != nil {
-			return Result{Fail, "the output is " + err.Error()}, nil //nolint:nilerr // the row is at fault, not the check
+			return bundle.Outcome{Verdict: bundle.Fail, Reason: "the output is " + err.Error()}, nil //nolint:nilerr // the row is at fault, not the check
 		}
 		if violations := p.schema.Check(value); len(violations) > 0 {
 			if violations[0].Undecided {
-				return Result{}, errors.New("output_schema: " + violations[0].Message)
+				return bundle.Outcome{}, errors.New("output_schema: " + violations[0].Message)
 			}
-			return Result{Fail, p.violated(s, violations[0])}, nil
+			return bundle.Outcome{Verdict: bundle.Fail, Reason: p.violated(s, violations[0])}, nil
 		}
 	}
 	if p.check != nil {
 		if passes, err := p.check.eval(s); err != nil {
-			return Result{}, err
+			return bundle.Outcome{}, err
 		} else if !passes {
-			return Result{Fail, p.check.reason(s)}, nil
+			return bundle.Outcome{Verdict: bundle.Fail, Reason: p.check.reason(s)}, nil
 		}
 	}
-	return Result{Verdict: Pass}, nil
+	return bundle.Outcome{Verdict: bundle.Pass}, nil
 }

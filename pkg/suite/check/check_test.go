@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
 )
 
 func mustCompile(t testing.TB, check, when string, schema any) *Program {
@@ -24,7 +25,7 @@ func outcome(program *Program, row llm.Row) string {
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	return strings.TrimSuffix(result.Verdict+": "+result.Reason, ": ")
+	return strings.TrimSuffix(string(result.Verdict)+": "+result.Reason, ": ")
 }
 
 func TestVerdictsAndReasons(t *testing.T) {
@@ -154,7 +155,7 @@ func TestLongRowsStayWithinTheBudget(t *testing.T) {
 	row := llm.Row{Input: input.String(), Output: input.String()[:4000]}
 	source := "all(findAll(output, `ORD-\\d+`), # in findAll(input, `ORD-\\d+`)) and overlap(output, input) > 5 and len(uniq(words(output))) > 3" +
 		" and all(sentences(output)[:80], mentions(input, #))"
-	if got := outcome(mustCompile(t, source, "", nil), row); got != Pass {
+	if got := outcome(mustCompile(t, source, "", nil), row); got != "pass" {
 		t.Error(got)
 	}
 }
@@ -180,7 +181,7 @@ func TestOneProgramOnManyGoroutines(t *testing.T) {
 	for i := range 16 {
 		group.Go(func() {
 			mustCompile(t, `len(words(output)) > 0`, "", nil)
-			if got := outcome(program, llm.Row{Input: fmt.Sprint(i), Output: fmt.Sprint(i)}); (got == Pass) != (i%2 == 0) {
+			if got := outcome(program, llm.Row{Input: fmt.Sprint(i), Output: fmt.Sprint(i)}); (got == "pass") != (i%2 == 0) {
 				t.Errorf("%d: %s", i, got)
 			}
 		})
@@ -218,7 +219,7 @@ func BenchmarkFiveChecks(b *testing.B) {
 	for b.Loop() {
 		subject := NewSubject(row)
 		for _, program := range programs {
-			if result, err := program.RunOn(subject); result.Verdict != Pass {
+			if result, err := program.RunOn(subject); result.Verdict != bundle.Pass {
 				b.Fatal(result, err)
 			}
 		}
@@ -249,7 +250,7 @@ func TestReasonsQuoteNoPartOfASensitiveValue(t *testing.T) {
 		mustCompile(t, "", "", property("password", map[string]any{"pattern": "^[^0]*$"})),
 	} {
 		got := strings.ToLower(outcome(program, row))
-		if got == Pass || strings.Contains(got, "ub4") || strings.Contains(got, "quill") || strings.Contains(got, "4111") {
+		if got == "pass" || strings.Contains(got, "ub4") || strings.Contains(got, "quill") || strings.Contains(got, "4111") {
 			t.Errorf("got %s", got)
 		}
 	}

@@ -71,7 +71,7 @@ func TestLastUserSkipsEarlierTurnsAndToolResults(t *testing.T) {
 		{Input: "And in red?"},
 		{Messages: []llm.Message{{Role: "user", Content: "A tent."}, {Role: "user", Content: "And in red?"}, {Role: "tool", Content: "None."}}},
 	} {
-		if got := outcome(program, row); !strings.HasPrefix(got, Pass) {
+		if got := outcome(program, row); !strings.HasPrefix(got, "pass") {
 			t.Errorf("%+v: %s", row, got)
 		}
 	}
@@ -102,7 +102,7 @@ func TestReferenceExamplesPassAndFail(t *testing.T) {
 		t.Fatalf("%d examples, %d pairs of rows", len(examples), len(rows))
 	}
 	for i, source := range examples {
-		for j, want := range []string{Pass, Fail} {
+		for j, want := range []string{"pass", "fail"} {
 			if got := outcome(mustCompile(t, source, "", nil), rows[i][j]); !strings.HasPrefix(got, want) {
 				t.Errorf("%s: got %s, want %s", source, got, want)
 			}

@@ -22,7 +22,7 @@ func (p *Program) SurvivesRedaction(row *llm.Row) error {
 		if err != nil {
 			return "an error"
 		}
-		return result.Verdict
+		return string(result.Verdict)
 	}
 	if before, after := outcome(row), outcome(&redacted); before != after {
 		return fmt.Errorf("the verdict changes from %s to %s once personal data and secrets become placeholders such as [EMAIL_1]; "+

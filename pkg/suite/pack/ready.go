@@ -141,7 +141,7 @@ func (p *Pack) tryChecks(file string) (problems finding.List) {
 }
 
 func tryExamples(file string, list *yaml.Node, program *check.Program, examples []bundle.Example) (problems finding.List) {
-	missing := map[string]bool{check.Pass: true, check.Fail: true}
+	missing := map[bundle.Verdict]bool{bundle.Pass: true, bundle.Fail: true}
 	for i, example := range examples {
 		delete(missing, example.Verdict)
 		result, err := program.Run(&example.Row)

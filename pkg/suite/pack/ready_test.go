@@ -68,7 +68,7 @@ func TestChecksAreQuietOnGoodOutput(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, row := range rows {
-			if result, err := program.Run(&row); err != nil || result.Verdict == check.Fail {
+			if result, err := program.Run(&row); err != nil || result.Verdict == bundle.Fail {
 				t.Errorf("%s on %.60q: %v %v", ready.Grader.Name, row.Output, result, err)
 			}
 		}

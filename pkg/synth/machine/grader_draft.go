@@ -108,7 +108,7 @@ func (d *draft) checkExamples(node *yaml.Node, grader *bundle.Grader) {
 	if grader.Kind == bundle.KindAgentic {
 		return
 	}
-	count, near := map[string]int{}, map[string]bool{}
+	count, near := map[bundle.Verdict]int{}, map[bundle.Verdict]bool{}
 	written, steps := items(node, "examples"), d.sitesOf(grader.ChainID)
 	for i := range grader.Examples[:min(len(written), len(grader.Examples))] {
 		example := &grader.Examples[i]
@@ -132,7 +132,7 @@ func (d *draft) checkExamples(node *yaml.Node, grader *bundle.Grader) {
 	if grader.Kind == bundle.KindDeterministic {
 		need = 2
 	}
-	for _, verdict := range []string{check.Pass, check.Fail} {
+	for _, verdict := range []bundle.Verdict{bundle.Pass, bundle.Fail} {
 		if count[verdict] < need || !near[verdict] {
 			d.fail(at(node, "examples"), "examples", "needs at least %s with verdict %s, one of them with a near_miss", words.Count(need, "example"), verdict)
 		}
@@ -150,7 +150,7 @@ func (d *draft) tryCheck(node *yaml.Node, grader *bundle.Grader, failure *bundle
 			d.fail(written, "redaction", "%v", err)
 		}
 	}
-	if i := slices.IndexFunc(grader.Examples, func(e bundle.Example) bool { return e.Verdict == check.Pass }); i >= 0 {
+	if i := slices.IndexFunc(grader.Examples, func(e bundle.Example) bool { return e.Verdict == bundle.Pass }); i >= 0 {
 		if err := program.SurvivesOddReplies(&grader.Examples[i].Row); err != nil {
 			d.fail(items(node, "examples")[i], "odd-replies", "%v", err)
 		}

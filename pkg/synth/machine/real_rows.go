@@ -89,10 +89,10 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *
 		case err != nil:
 			d.fail(at(node, "check"), "real-rows", "the check breaks on the real output %q: %v. Make it decide such rows, or step aside with check_when", words.Clip(row.Output, 200), err)
 			return
-		case result.Verdict == check.Fail:
+		case result.Verdict == bundle.Fail:
 			failed = append(failed, row)
 			fallthrough
-		case result.Verdict == check.Pass:
+		case result.Verdict == bundle.Pass:
 			judged++
 		}
 	}

@@ -135,7 +135,7 @@ func (p *page) levels(b *bundle.Bundle, g *bundle.Grader) {
 func (p *page) examples(g *bundle.Grader) {
 	var examples []string
 	for _, example := range g.Examples {
-		text := present("example", &example.Row) + "\nVerdict: " + example.Verdict
+		text := present("example", &example.Row) + "\nVerdict: " + string(example.Verdict)
 		if example.Note != "" {
 			text += "\nWhy: " + example.Note
 		}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"evals/pkg/grade/judge/prompt"
-	"evals/pkg/grade/results"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
@@ -74,12 +73,12 @@ func TestRead(t *testing.T) {
 	for _, c := range []struct {
 		form  prompt.Form
 		reply string
-		want  results.Verdict
+		want  bundle.Verdict
 	}{
-		{plain, `{"rationale":"r","passed":true}`, results.Pass},
-		{plain, "```json\n{\"rationale\":\"r\",\"passed\":false,\"score\":null}\n```", results.Fail},
-		{gated, `{"rationale":"r","applicable":false,"passed":true}`, results.NotApplicable},
-		{score, `{"rationale":"r","score":4.0}`, results.Scored},
+		{plain, `{"rationale":"r","passed":true}`, bundle.Pass},
+		{plain, "```json\n{\"rationale\":\"r\",\"passed\":false,\"score\":null}\n```", bundle.Fail},
+		{gated, `{"rationale":"r","applicable":false,"passed":true}`, bundle.NotApplicable},
+		{score, `{"rationale":"r","score":4.0}`, bundle.Scored},
 		{plain, `{"rationale":"r","applicable":false,"passed":true}`, ""},
 		{plain, `{"rationale":"r","passed":"true"}`, ""},
 		{plain, `{"rationale":"r","passed":false,"passed":true}`, ""},

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
 
@@ -59,16 +58,9 @@ func (f Form) Schema() string {
 		`},"required":["rationale",` + required + `],"additionalProperties":false}`
 }
 
-// Judgment is a reply that could be read.
-type Judgment struct {
-	Verdict results.Verdict `json:"verdict"`
-	Score   int             `json:"score,omitzero"`
-	Reason  string          `json:"reason"`
-}
-
 // Read takes the judgment from a reply to record. The whole reply must be the object: searching
 // prose for one could find an object that the judge was only quoting from the graded text.
-func (f Form) Read(reply, record string) (Judgment, error) {
+func (f Form) Read(reply, record string) (bundle.Outcome, error) {
 	var object struct {
 		Rationale  string   `json:"rationale"`
 		Applicable *bool    `json:"applicable"`
@@ -76,31 +68,31 @@ func (f Form) Read(reply, record string) (Judgment, error) {
 		Score      *float64 `json:"score"`
 	}
 	if json.Unmarshal([]byte(unwrap(reply)), &object) != nil {
-		return Judgment{}, fmt.Errorf("the judge's reply is not the JSON object that was asked for: %.120q", reply)
+		return bundle.Outcome{}, fmt.Errorf("the judge's reply is not the JSON object that was asked for: %.120q", reply)
 	}
-	judgment := Judgment{Reason: strings.TrimSpace(object.Rationale)}
+	judgment := bundle.Outcome{Reason: strings.TrimSpace(object.Rationale)}
 	inapplicable := object.Applicable != nil && !*object.Applicable
 	switch {
 	case judgment.Reason == "":
-		return Judgment{}, fmt.Errorf("the judge's reply gives no rationale: %.120q", reply)
+		return bundle.Outcome{}, fmt.Errorf("the judge's reply gives no rationale: %.120q", reply)
 	case copied(object.Rationale, record):
-		return Judgment{}, errors.New("the judge repeated a reply that the graded text offered")
+		return bundle.Outcome{}, errors.New("the judge repeated a reply that the graded text offered")
 	case inapplicable && f.Gated:
-		judgment.Verdict = results.NotApplicable
+		judgment.Verdict = bundle.NotApplicable
 	case inapplicable:
-		return Judgment{}, errors.New("the judge called the row not applicable, but the grader has no applies_when")
+		return bundle.Outcome{}, errors.New("the judge called the row not applicable, but the grader has no applies_when")
 	case f.Scale != nil:
 		score := object.Score
 		if score == nil || *score != math.Trunc(*score) || *score < float64(f.Scale.Min) || *score > float64(f.Scale.Max) {
-			return Judgment{}, fmt.Errorf("the judge's reply has no whole score from %d to %d: %.120q", f.Scale.Min, f.Scale.Max, reply)
+			return bundle.Outcome{}, fmt.Errorf("the judge's reply has no whole score from %d to %d: %.120q", f.Scale.Min, f.Scale.Max, reply)
 		}
-		judgment.Verdict, judgment.Score = results.Scored, int(*score)
+		judgment.Verdict, judgment.Score = bundle.Scored, int(*score)
 	case object.Passed == nil:
-		return Judgment{}, fmt.Errorf("the judge's reply does not say whether the row passed: %.120q", reply)
+		return bundle.Outcome{}, fmt.Errorf("the judge's reply does not say whether the row passed: %.120q", reply)
 	case *object.Passed:
-		judgment.Verdict = results.Pass
+		judgment.Verdict = bundle.Pass
 	default:
-		judgment.Verdict = results.Fail
+		judgment.Verdict = bundle.Fail
 	}
 	return judgment, nil
 }

@@ -1,18 +1,6 @@
 package results
 
-// Verdict is what a grader, or a person, made of one row.
-type Verdict string
-
-// The verdicts. Only a score grader gives Scored, and only a person Unsure.
-const (
-	Pass          Verdict = "pass"
-	Fail          Verdict = "fail"
-	NotApplicable Verdict = "not_applicable"
-	Error         Verdict = "error"
-	NotRun        Verdict = "not_run"
-	Scored        Verdict = "scored"
-	Unsure        Verdict = "unsure"
-)
+import "evals/pkg/suite/bundle"
 
 // Counts has one count for each verdict.
 type Counts struct {
@@ -25,17 +13,17 @@ type Counts struct {
 }
 
 // Of returns the place where a verdict is counted.
-func (c *Counts) Of(verdict Verdict) *int {
+func (c *Counts) Of(verdict bundle.Verdict) *int {
 	switch verdict {
-	case Pass:
+	case bundle.Pass:
 		return &c.Pass
-	case Fail:
+	case bundle.Fail:
 		return &c.Fail
-	case NotApplicable:
+	case bundle.NotApplicable:
 		return &c.NotApplicable
-	case NotRun:
+	case bundle.NotRun:
 		return &c.NotRun
-	case Scored:
+	case bundle.Scored:
 		return &c.Scored
 	default:
 		return &c.Error
@@ -47,11 +35,3 @@ func (c *Counts) Decided() int { return c.Pass + c.Fail + c.NotApplicable + c.Sc
 
 // Undecided counts the rows that got neither.
 func (c *Counts) Undecided() int { return c.Error + c.NotRun }
-
-// Letter stands for the verdict in a baseline.
-func (v Verdict) Letter() byte {
-	if v == NotRun {
-		return '-'
-	}
-	return v[0]
-}
