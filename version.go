@@ -3,7 +3,8 @@ package evals
 
 import (
 	_ "embed"
-	"encoding/json"
+
+	"github.com/go-json-experiment/json"
 )
 
 //go:embed plugin.json
@@ -11,7 +12,9 @@ var manifest []byte
 
 // Version is the plugin's release, as its manifest states it.
 func Version() string {
-	var plugin struct{ Version string }
+	var plugin struct {
+		Version string `json:"version"`
+	}
 	if err := json.Unmarshal(manifest, &plugin); err != nil {
 		panic("embedded plugin.json: " + err.Error())
 	}

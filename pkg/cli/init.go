@@ -106,7 +106,7 @@ func printInit(out io.Writer, result *seed.Result, page string) {
 		printImport(out, result.Traces)
 	}
 	printChecks(out, result)
-	fmt.Fprintf(out, "Page: %s\nNext: %s in Claude Code writes graders that are specific to this product.\n", page, drift.Refresh)
+	fmt.Fprintf(out, "Page: %s\nNext: %s in Claude Code writes graders that are specific to this product.\n", page, drift.RefreshCommand)
 }
 
 func printImport(out io.Writer, imported *ingest.Result) {

@@ -91,7 +91,7 @@ func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
 	if _, err := os.Stat(filepath.Join(dir, bundle.PipelineDir)); err != nil {
 		return nil, "", Fail(BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", dir))
 	}
-	drift, err := drift.Load(dir)
+	drift, err := drift.LastReport(dir)
 	if err != nil {
 		return nil, "", err
 	}

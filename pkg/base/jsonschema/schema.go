@@ -6,18 +6,17 @@
 package jsonschema
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/xeipuuv/gojsonschema"
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/loose"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -59,7 +58,7 @@ func Compile(schema any) (*Schema, error) {
 	if len(data) > MaxSchemaBytes {
 		return nil, fmt.Errorf("the schema is larger than the limit of %d MB", MaxSchemaBytes>>20)
 	}
-	document, err := Parse(string(data))
+	document, err := loose.ParseStrict(string(data))
 	if err != nil {
 		return nil, fmt.Errorf("the schema is %w", err)
 	}
@@ -74,31 +73,6 @@ func Compile(schema any) (*Schema, error) {
 		return nil, fmt.Errorf("not a valid schema: %w", err)
 	}
 	return &Schema{root: root, explainer: explainer}, nil
-}
-
-// Parse reads text that must be one JSON value and nothing else. Numbers become float64.
-func Parse(text string) (any, error) {
-	var value any
-	err := json.Unmarshal([]byte(text), &value, jsontext.AllowInvalidUTF8(true))
-	if errors.Is(err, jsontext.ErrDuplicateName) {
-		// The parsers that consume a model's output let the last one win. Allowing that is slower.
-		value = nil
-		err = json.Unmarshal([]byte(text), &value, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), replaceRepeats())
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return nil, fmt.Errorf("not JSON: %w (at byte %d)", syntax.Err, syntax.ByteOffset)
-	} else if err != nil {
-		return nil, fmt.Errorf("not JSON: %w", err)
-	}
-	return value, nil
-}
-
-// replaceRepeats stops the value of a repeated key from being merged into the earlier one.
-func replaceRepeats() json.Options {
-	return json.WithUnmarshalers(json.UnmarshalFromFunc(func(_ *jsontext.Decoder, value *any) error {
-		*value = nil
-		return errors.ErrUnsupported
-	}))
 }
 
 // Check lists what is wrong with a value as Parse returns it, in the order of the paths.
@@ -120,7 +94,7 @@ func (s *Schema) Check(value any) []Violation {
 
 // CheckNode checks a YAML tree from yamldoc, and places each finding at the node that is wrong.
 func (s *Schema) CheckNode(file string, node *yaml.Node) finding.List {
-	value, err := Parse(string(yamldoc.AppendJSON(nil, node)))
+	value, err := loose.ParseStrict(string(yamldoc.AppendJSON(nil, node)))
 	if err != nil {
 		return finding.List{finding.At(file, node, Rule, "%v", err)}
 	}

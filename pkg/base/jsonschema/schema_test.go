@@ -9,6 +9,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 	"pgregory.net/rapid"
 
+	"evals/pkg/base/loose"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -79,7 +80,7 @@ func TestParseAndCheck(t *testing.T) {
 		"```json\n{}\n```":                            "not JSON",
 		``:                                            "not JSON",
 	} {
-		value, err := Parse(text)
+		value, err := loose.ParseStrict(text)
 		got := fmt.Sprint(err)
 		if violations := schema.Check(value); err == nil && len(violations) > 0 {
 			got = violations[0].Message
@@ -92,7 +93,7 @@ func TestParseAndCheck(t *testing.T) {
 
 func TestExponentialWorkIsStopped(t *testing.T) {
 	schema := mustCompile(t, `{"allOf": [{"items": {"$ref": "#"}}, {"items": {"$ref": "#"}}]}`)
-	value, _ := Parse(strings.Repeat("[", 60) + strings.Repeat("]", 60))
+	value, _ := loose.ParseStrict(strings.Repeat("[", 60) + strings.Repeat("]", 60))
 	if got := schema.Check(value); len(got) != 1 || !got[0].Undecided {
 		t.Errorf("got %v, want one undecided violation", got)
 	}
@@ -129,7 +130,7 @@ func drawSchema(t *rapid.T, depth int) any {
 	for strings.Contains(text, "@") {
 		text = strings.Replace(text, "@", canonical(drawSchema(t, depth-1)), 1)
 	}
-	schema, err := Parse(text)
+	schema, err := loose.ParseStrict(text)
 	if err != nil {
 		t.Fatal(err)
 	}

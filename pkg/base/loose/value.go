@@ -7,7 +7,6 @@
 package loose
 
 import (
-	"encoding/json"
 	"iter"
 	"math"
 	"strconv"
@@ -222,10 +221,10 @@ func (v *Value) Decoded() *Value {
 	return inner
 }
 
-// Any converts the tree to the types that encoding/json decodes into.
+// Any converts the tree to the types that ParseStrict returns.
 func (v *Value) Any() any {
-	var plain any
-	if json.Unmarshal(v.appendJSON(nil), &plain) != nil {
+	plain, err := ParseStrict(string(v.appendJSON(nil)))
+	if err != nil {
 		return v.Text()
 	}
 	return plain

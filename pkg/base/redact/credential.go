@@ -19,18 +19,6 @@ const (
 	pin
 )
 
-var (
-	passwordNames = []string{
-		"password", "passwd", "passphrase", "passcode", "_pass", "passwort", "kennwort", "wachtwoord", "mot de passe",
-		"contraseña", "hasło", "пароль", "密码", "密碼", "パスワード", "비밀번호",
-	}
-	generatedNames = []string{"token", "secret", "credential", "credentials", "authorization", "-signature"}
-	// keyOwners tell the name of a secret key from that of any other key.
-	keyOwners = []string{"api", "secret", "access", "private", "account", "auth", "signing", "encryption", "subscription", "license", "master", "?key", "&key"}
-	// qualifiers may follow a name without changing what it stands for.
-	qualifiers = []string{"_base", "_prod", "_production", "_live", "_staging", "_dev", "confirm", "confirmation", "value"}
-)
-
 // credentialBefore classifies the name that ends at end. It sees through "password2", API_KEY_PROD,
 // and a pair such as "name": "DB_PASSWORD", "value".
 func (s *scanner) credentialBefore(end int) credential {

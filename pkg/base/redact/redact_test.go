@@ -1,11 +1,12 @@
 package redact
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 )
@@ -130,7 +131,7 @@ func checkInvariants(t interface{ Fatalf(string, ...any) }, text string) {
 	if got := JSON(string(outer)); json.Unmarshal([]byte(got), &list) != nil || json.Unmarshal([]byte(list[0]), &object) != nil {
 		t.Fatalf("no longer JSON: %s", got)
 	}
-	if got := JSON(text); json.Valid([]byte(text)) && !json.Valid([]byte(got)) {
+	if got := JSON(text); jsontext.Value.IsValid([]byte(text)) && !jsontext.Value.IsValid([]byte(got)) {
 		t.Fatalf("no longer JSON: %s", got)
 	}
 }

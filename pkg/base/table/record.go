@@ -1,4 +1,3 @@
-// Package table streams named fields from JSON Lines, a JSON list or CSV, whichever a file turns out to be.
 package table
 
 import (
@@ -35,8 +34,8 @@ func (r *Record) Get(field string) *loose.Value {
 	return nil
 }
 
-// Object makes a record of a JSON object. Keys are matched as Header matches columns.
-func Object(object *loose.Value, fields []string) *Record {
+// RecordOf makes a record of a JSON object. Keys are matched as Header matches columns.
+func RecordOf(object *loose.Value, fields []string) *Record {
 	r := &Record{fields: fields, values: make([]*loose.Value, len(fields))}
 	r.fill(object, map[string]int{})
 	return r
@@ -98,8 +97,8 @@ func Keys(object *loose.Value) (names Header) {
 	return names
 }
 
-// Read yields the records. CSV must have the required columns. An error names its line, and ends the records.
-func Read(in io.Reader, fields []string, required ...string) iter.Seq2[*Record, error] {
+// Records yields the records. CSV must have the required columns. An error names its line, and ends the records.
+func Records(in io.Reader, fields []string, required ...string) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		text := bufio.NewReaderSize(decoded(in), 64<<10)
 		head, err := text.Peek(text.Size())

@@ -11,7 +11,7 @@ import (
 
 func read(text string) string {
 	var got []string
-	for r, err := range table.Read(strings.NewReader(text), []string{"row_id", "output"}, "output") {
+	for r, err := range table.Records(strings.NewReader(text), []string{"row_id", "output"}, "output") {
 		if err != nil {
 			return strings.Join(append(got, err.Error()), "|")
 		}
@@ -44,7 +44,7 @@ func TestRead(t *testing.T) {
 
 func TestACutRowLacksItsLastFields(t *testing.T) {
 	var present []bool
-	for r, err := range table.Read(strings.NewReader("id,output\n1,a\n2\n3,\n"), []string{"output"}, "output") {
+	for r, err := range table.Records(strings.NewReader("id,output\n1,a\n2\n3,\n"), []string{"output"}, "output") {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +61,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		table.Names([]byte(text), "output")
 		last := 1
-		for r, err := range table.Read(strings.NewReader(text), []string{"output"}, "output") {
+		for r, err := range table.Records(strings.NewReader(text), []string{"output"}, "output") {
 			if err == nil && r.Line < last {
 				t.Fatalf("line %d follows line %d", r.Line, last)
 			} else if err == nil {

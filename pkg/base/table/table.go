@@ -1,4 +1,5 @@
-// Package table reads CSV as spreadsheets and people save it: with any usual separator,
+// Package table streams records from JSON Lines, a JSON list or CSV, whichever a file turns out to be.
+// It reads CSV as spreadsheets and people save it: with any usual separator,
 // a byte-order mark, UTF-16, lines above the header, and empty rows.
 package table
 

@@ -1,4 +1,3 @@
-// Package words fits text, which may be anyone's, into a message.
 package words
 
 import (

@@ -1,4 +1,5 @@
-// Package words compares names across the spelling habits of different languages.
+// Package words compares names across the spelling habits of different languages,
+// and fits text, which may be anyone's, into a message.
 package words
 
 import (

@@ -1,12 +1,12 @@
 package yamldoc
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
@@ -211,7 +211,7 @@ func FuzzRewrite(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if text := AppendJSON(nil, doc.Root); !json.Valid(text) {
+		if text := AppendJSON(nil, doc.Root); !jsontext.Value.IsValid(text) {
 			t.Fatalf("not JSON: %s", text)
 		}
 		written := mustWrite(t, doc)

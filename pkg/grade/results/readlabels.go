@@ -26,7 +26,7 @@ func ReadLabels(file string) (labels []Label, problems finding.List, err error) 
 		return nil, nil, err
 	}
 	defer in.Close()
-	for r, err := range table.Read(in, labelFields, labelFields[:3]...) {
+	for r, err := range table.Records(in, labelFields, labelFields[:3]...) {
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", file, err)
 		}

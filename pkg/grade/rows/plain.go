@@ -54,7 +54,7 @@ func refusePlain(object *loose.Value) error {
 // plain reads rows that a person or a script wrote.
 func plain(name string, in io.Reader) Source {
 	return func(yield func(*Item, error) bool) {
-		for r, err := range table.Read(in, plainFields, "output") {
+		for r, err := range table.Records(in, plainFields, "output") {
 			if err != nil {
 				yield(nil, fmt.Errorf("%s: %w", name, err))
 				return
@@ -146,7 +146,7 @@ func (item *Item) readLists(r *table.Record) error {
 	}
 	steps, err := list(r, "steps")
 	for object := range steps.All() {
-		step, err := plainItem(table.Object(object, plainFields))
+		step, err := plainItem(table.RecordOf(object, plainFields))
 		if err != nil {
 			return fmt.Errorf("steps: %w", err)
 		}

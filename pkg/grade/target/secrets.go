@@ -7,12 +7,11 @@ import (
 	"sync"
 
 	"evals/pkg/base/redact"
-	"evals/pkg/trace/recorder"
 )
 
 // secretArgument matches NAME=value and --name value, for a name that suggests a secret.
 var secretArgument = sync.OnceValue(func() *regexp.Regexp {
-	const name = `[\w.-]*` + recorder.SecretName + `[\w.-]*`
+	name := `[\w.-]*` + redact.SecretName + `[\w.-]*`
 	return regexp.MustCompile(`(?i)(\b` + name + `=|(?:^|\s)-` + name + `\s+)('[^']*'|"[^"]*"|[^\s'";&|-][^\s'";&|]*)`)
 })
 
@@ -23,7 +22,7 @@ func ShownCommand(command string, environ []string) string {
 		if strings.HasPrefix(strings.TrimPrefix(parts[2], `"`), "$") {
 			return argument
 		}
-		return parts[1] + "[SECRET_1]"
+		return parts[1] + redact.SecretPlaceholder
 	})
 	return withoutSecrets(masked, command, environ)
 }
@@ -36,5 +35,5 @@ func withoutSecrets(text, command string, environ []string) string {
 			environ = append(environ, strings.Trim(parts[1], "= \t\n")+"="+value)
 		}
 	}
-	return redact.Text(recorder.WithoutKeys(text, environ))
+	return redact.Text(redact.WithoutKeys(text, environ))
 }

@@ -44,7 +44,7 @@ func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) 
 			}
 		}
 	}
-	Forget(tx)
+	ForgetReport(tx)
 	return accepted, nil
 }
 

@@ -1,4 +1,4 @@
-// Package drift compares a bundle's sites with the source as it is now.
+// Package drift compares a bundle's sites with the source as it is now, and keeps the last report locally.
 package drift
 
 import (
@@ -43,7 +43,7 @@ func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*Report, 
 	if err != nil {
 		return nil, err
 	}
-	found := New()
+	found := NewReport()
 	for _, site := range b.Sites {
 		entry := Entry{ID: site.ID, File: site.FileHint, Line: site.LineHint, Function: site.Function}
 		if !site.Watched() {
@@ -71,7 +71,7 @@ func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*Report, 
 		found.New = append(found.New, Entry{ID: candidate.ID, File: candidate.File, Line: candidate.Line, Function: candidate.Function})
 	}
 	if found.Drifted() {
-		found.Refresh = Refresh
+		found.Refresh = RefreshCommand
 	}
 	return found, nil
 }

@@ -1,22 +1,23 @@
-// Package drift is the result of a drift check, and the copy of the last one that a bundle keeps locally.
 package drift
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"evals/pkg/suite/bundle"
 )
 
 const (
-	version = 1
-	file    = bundle.CacheDir + "/drift.json"
-	// Refresh is what brings drifted sites up to date.
-	Refresh = "/evals:synthesize-graders"
+	reportVersion = 1
+	reportFile    = bundle.CacheDir + "/drift.json"
+	// RefreshCommand is what brings drifted sites up to date.
+	RefreshCommand = "/evals:synthesize-graders"
 )
 
 // Report says how the source differs from what the bundle was made for.
@@ -37,7 +38,7 @@ type Report struct {
 type Entry struct {
 	ID       string   `json:"id"`
 	File     string   `json:"file,omitempty"`
-	Line     int      `json:"line,omitempty"`
+	Line     int      `json:"line,omitzero"`
 	Function string   `json:"function,omitempty"`
 	Changes  []Change `json:"changes,omitempty"`
 	Graders  []string `json:"graders,omitempty"`
@@ -51,9 +52,9 @@ type Change struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// New returns an empty report.
-func New() *Report {
-	return &Report{Version: version, New: []Entry{}, Changed: []Entry{}, Removed: []Entry{}, NotWatched: []Entry{}}
+// NewReport returns an empty report.
+func NewReport() *Report {
+	return &Report{Version: reportVersion, New: []Entry{}, Changed: []Entry{}, Removed: []Entry{}, NotWatched: []Entry{}}
 }
 
 // Drifted reports whether any site is new, changed or removed.
@@ -82,19 +83,19 @@ func (e Entry) Summary() string {
 func (r *Report) Save(tx *bundle.Tx) error {
 	stamped := *r
 	stamped.CheckedAt = tx.Stamp()
-	data, err := json.Marshal(stamped)
+	data, err := json.Marshal(stamped, jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
 	if err == nil {
-		tx.Write(file, data)
+		tx.Write(reportFile, data)
 	}
 	return err
 }
 
-// Forget drops the saved report, which a change of fingerprints has made untrue.
-func Forget(tx *bundle.Tx) { tx.Remove(file) }
+// ForgetReport drops the saved report, which a change of fingerprints has made untrue.
+func ForgetReport(tx *bundle.Tx) { tx.Remove(reportFile) }
 
-// Load returns the last report of the bundle in dir, or nil if there is none that this version can read.
-func Load(dir string) (*Report, error) {
-	opened, err := os.OpenInRoot(dir, file)
+// LastReport returns the last report of the bundle in dir, or nil if there is none that this version can read.
+func LastReport(dir string) (*Report, error) {
+	opened, err := os.OpenInRoot(dir, reportFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -102,7 +103,7 @@ func Load(dir string) (*Report, error) {
 	}
 	defer opened.Close()
 	report := &Report{}
-	if readable := json.NewDecoder(opened).Decode(report) == nil; !readable || report.Version != version {
+	if readable := json.UnmarshalRead(opened, report) == nil; !readable || report.Version != reportVersion {
 		return nil, nil
 	}
 	return report, nil

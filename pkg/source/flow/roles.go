@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/source/catalog"
 )
@@ -44,7 +45,7 @@ var roleKeys = []struct {
 	{Setting, `temperature topp topk maxtokens maxoutputtokens maxcompletiontokens maxnewtokens maxtokenstosample reasoningeffort effort
 		thinkingbudget budgettokens thinkinglevel frequencypenalty presencepenalty responsemodalities`},
 	{Label, "runname functionid generationname spanname tracename"},
-	{Ignored, `apikey key token secret auth authorization headers header extraheaders defaultheaders credentials baseurl apibase url endpoint
+	{Ignored, words.List(strings.Join(redact.KeyNames, " ")) + ` headers header extraheaders defaultheaders baseurl apibase url endpoint
 		timeout signal abortsignal abortcontroller cancellationtoken ct ctx callbacks callback logger log websocket httpclient cwd env
 		stdout stderr method role type id userid sessionid conversationid threadid stream maxretries retries region regionname
 		provider llmprovider mimetype mediatype imageurl metadata execute handler func hooks mcpservers canusetool stopwhen

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 )
 
 // The kinds of item.
@@ -66,7 +65,7 @@ func thinLayers(b *bundle.Bundle) (items []Item) {
 		bundle.LayerMechanical: LayerAUndercoverage, bundle.LayerJudgment: LayerBUndercoverage, bundle.LayerAdversarial: LayerCUndercoverage,
 	}
 	for _, site := range b.Sites {
-		for _, short := range coverage.OfSite(site.Shape, b.FailureModesOf(site.ID)) {
+		for _, short := range bundle.SiteShortfalls(site.Shape, b.FailureModesOf(site.ID)) {
 			items = append(items, Item{Kind: kinds[short.Layer], Target: site.ID, Have: short.Have, Need: short.Need, Excused: site.Excused()})
 		}
 	}
@@ -113,7 +112,7 @@ func genericFailures(b *bundle.Bundle) (items []Item) {
 
 func thinChains(b *bundle.Bundle) (items []Item) {
 	for _, chain := range b.Chains {
-		for _, short := range coverage.OfChain(b.FailureModesOf(chain.ID)) {
+		for _, short := range bundle.ChainShortfalls(b.FailureModesOf(chain.ID)) {
 			items = append(items, Item{Kind: ChainUndercoverage, Target: chain.ID, Have: short.Have, Need: short.Need, Excused: chain.Excused()})
 		}
 	}

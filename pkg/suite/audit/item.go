@@ -1,8 +1,9 @@
 package audit
 
 import (
-	"encoding/json"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Item is one thing that the audit found. Which of the further fields are set depends on Kind.

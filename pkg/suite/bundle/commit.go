@@ -3,7 +3,6 @@ package bundle
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -28,7 +30,7 @@ const (
 // replacement is one entry of the journal. Its new content is the staging file named by its position.
 type replacement struct {
 	File   string `json:"file"`
-	Remove bool   `json:"remove,omitempty"`
+	Remove bool   `json:"remove,omitzero"`
 	// Replaces is the hash of the file as the transaction found it, or "" if there was none.
 	Replaces string `json:"replaces,omitempty"`
 }
@@ -98,7 +100,7 @@ func (r *Reader) cannotWrite(file string, err error) error {
 }
 
 func (tx *Tx) writeJournal(moves []replacement) error {
-	data, err := json.Marshal(moves)
+	data, err := json.Marshal(moves, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}

@@ -3,12 +3,13 @@ package bundle
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"evals/pkg/base/yamldoc"
 )

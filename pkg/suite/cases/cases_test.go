@@ -1,12 +1,13 @@
 package cases
 
 import (
-	"encoding/json"
 	"flag"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
@@ -44,7 +45,7 @@ func TestStoredCasesComeBackUnchanged(t *testing.T) {
 		}
 		request, _ := set.Cases[0].Request()
 		var got struct{ Input map[string]any }
-		if err := json.Unmarshal(request, &got); err != nil {
+		if err := json.Unmarshal(request, &got, json.MatchCaseInsensitiveNames(true)); err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(want, got.Input); diff != "" || len(set.Cases) != 1 || !set.Cases[0].Replaceable() {
@@ -69,7 +70,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		for _, c := range set.Cases {
-			if request, err := c.Request(); err != nil || !json.Valid(request) {
+			if request, err := c.Request(); err != nil || !jsontext.Value.IsValid(request) {
 				t.Fatalf("an accepted case gives %q, %v", request, err)
 			}
 		}

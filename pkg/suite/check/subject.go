@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evals/pkg/base/jsonschema"
+	"evals/pkg/base/loose"
 	"evals/pkg/llm"
 )
 
@@ -103,7 +103,7 @@ func figure[T any](recorded *T) any {
 func (s *Subject) parsed() (any, error) {
 	if !s.isParsed {
 		s.isParsed = true
-		s.value, s.notJSON = jsonschema.Parse(s.row.Output)
+		s.value, s.notJSON = loose.ParseStrict(s.row.Output)
 	}
 	return s.value, s.notJSON
 }
@@ -226,6 +226,6 @@ func plain(value any) any {
 }
 
 func parseJSON(text string) any {
-	value, _ := jsonschema.Parse(text)
+	value, _ := loose.ParseStrict(text)
 	return plain(value)
 }

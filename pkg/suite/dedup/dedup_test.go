@@ -1,11 +1,11 @@
 package dedup
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
@@ -83,9 +83,9 @@ func merged(entries []bundle.FailureMode) []*bundle.FailureMode {
 func TestASecondRunChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		once := merged(drafts(t))
-		before, _ := json.Marshal(once)
+		before, _ := json.Marshal(once, json.Deterministic(true))
 		twice, merges := Failures(once)
-		if after, _ := json.Marshal(twice); len(merges) > 0 || string(after) != string(before) {
+		if after, _ := json.Marshal(twice, json.Deterministic(true)); len(merges) > 0 || string(after) != string(before) {
 			t.Fatalf("%s\nbecame\n%s", before, after)
 		}
 	})

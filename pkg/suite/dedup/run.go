@@ -8,7 +8,6 @@ import (
 
 	"evals/pkg/base/finding"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 )
 
 // Result says what a run did.
@@ -18,7 +17,7 @@ type Result struct {
 	// Conflicts holds entries of one name that stayed apart, because each has its own grader.
 	Conflicts [][]*bundle.FailureMode
 	// Thinned has, by owner, the coverage minimums that only its duplicates had met.
-	Thinned map[string][]coverage.Shortfall
+	Thinned map[string][]bundle.Shortfall
 	// Unowned holds entries that name no site or chain, and were left as they are.
 	Unowned []*bundle.FailureMode
 	Packs   []string // every pack id on any entry, sorted
@@ -27,7 +26,7 @@ type Result struct {
 // Run merges the duplicates in a bundle that tx has loaded, moves each entry to its owner's shard, sorts
 // the shards, and updates b to match. Its error is a finding.List when an entry's owner cannot be a file name.
 func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
-	result := &Result{Before: len(b.FailureModes), Thinned: map[string][]coverage.Shortfall{}}
+	result := &Result{Before: len(b.FailureModes), Thinned: map[string][]bundle.Shortfall{}}
 	owners, unowned, err := byOwner(tx, b.FailureModes)
 	if err != nil {
 		return nil, err
@@ -39,7 +38,7 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 		before := shortfalls(failures)
 		survivors := m.run(failures)
 		for _, short := range shortfalls(survivors) {
-			if owner := survivors[0].Owner(); !slices.ContainsFunc(before, func(old coverage.Shortfall) bool { return old.Layer == short.Layer }) {
+			if owner := survivors[0].Owner(); !slices.ContainsFunc(before, func(old bundle.Shortfall) bool { return old.Layer == short.Layer }) {
 				result.Thinned[owner] = append(result.Thinned[owner], short)
 			}
 		}
@@ -58,11 +57,11 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 	return result, s.refreshHashes()
 }
 
-func shortfalls(failures []*bundle.FailureMode) []coverage.Shortfall {
+func shortfalls(failures []*bundle.FailureMode) []bundle.Shortfall {
 	if failures[0].Scope == bundle.ScopeChain {
-		return coverage.OfChain(failures)
+		return bundle.ChainShortfalls(failures)
 	}
-	return coverage.OfSite("", failures)
+	return bundle.SiteShortfalls("", failures)
 }
 
 func packIDs(failures []*bundle.FailureMode) []string {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 )
 
 // CoverageRule is the name that findings about too few failure modes carry.
@@ -13,15 +12,15 @@ const CoverageRule = "coverage"
 
 func coverageDoc() string {
 	var minimums []string
-	for _, minimum := range coverage.LayerMinimums {
+	for _, minimum := range bundle.LayerMinimums {
 		minimums = append(minimums, fmt.Sprintf("%d in layer %s", minimum.Need, minimum.Layer))
 	}
 	return fmt.Sprintf("A site that is not an embedding has at least these numbers of failure modes: %s, deferred ones included. A chain has at least %d. "+
-		"A shortfall is a warning with `--partial`, or where there is a `coverage_note`, which a `skipped` site must have.", strings.Join(minimums, ", "), coverage.ChainMinimum)
+		"A shortfall is a warning with `--partial`, or where there is a `coverage_note`, which a `skipped` site must have.", strings.Join(minimums, ", "), bundle.ChainMinimum)
 }
 
 func (c *checker) coverage() {
-	report := func(origin bundle.Origin, owner string, excused bool, shortfalls []coverage.Shortfall) {
+	report := func(origin bundle.Origin, owner string, excused bool, shortfalls []bundle.Shortfall) {
 		for _, shortfall := range shortfalls {
 			switch r, place := c.in(origin), at(origin.Node, "id"); {
 			case excused:
@@ -34,13 +33,13 @@ func (c *checker) coverage() {
 		}
 	}
 	for _, site := range c.Sites {
-		report(site.Origin, fmt.Sprintf("call site %q", site.ID), site.Excused(), coverage.OfSite(site.Shape, c.FailureModesOf(site.ID)))
+		report(site.Origin, fmt.Sprintf("call site %q", site.ID), site.Excused(), bundle.SiteShortfalls(site.Shape, c.FailureModesOf(site.ID)))
 		if site.Skipped && !site.Excused() {
 			c.in(site.Origin).errorf(at(site.Node, "skipped"), "a skipped site needs a coverage_note that says why")
 		}
 	}
 	for _, chain := range c.Chains {
-		report(chain.Origin, fmt.Sprintf("chain %q", chain.ID), chain.Excused(), coverage.OfChain(c.FailureModesOf(chain.ID)))
+		report(chain.Origin, fmt.Sprintf("chain %q", chain.ID), chain.Excused(), bundle.ChainShortfalls(c.FailureModesOf(chain.ID)))
 	}
 }
 

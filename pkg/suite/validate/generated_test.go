@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
@@ -9,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"evals/pkg/suite/audit"
@@ -17,7 +18,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the schema and the page of rules")
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	schema, err := json.MarshalIndent(schemaOfRules(), "", "  ")
+	schema, err := json.Marshal(schemaOfRules(), json.Deterministic(true), jsontext.WithIndent("  "), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,6 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 	"evals/pkg/suite/dedup"
 )
 
@@ -139,10 +138,10 @@ func (e *engine) applyChange(c change) {
 }
 
 // requireCoverage refuses a shortfall that no note explains.
-func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []coverage.Shortfall, note string) {
+func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []bundle.Shortfall, note string) {
 	if len(shortfalls) > 0 && strings.TrimSpace(note) == "" {
 		d.fail(at(parent, "failure_modes"), "coverage", "too few failure modes (%s). Add those that can really happen here; if there are no more, say why in coverage_note",
-			strings.Join(project(shortfalls, coverage.Shortfall.String), "; "))
+			strings.Join(project(shortfalls, bundle.Shortfall.String), "; "))
 	}
 }
 

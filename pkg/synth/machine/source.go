@@ -97,7 +97,7 @@ func (e *engine) drift() *drift.Report {
 			return found
 		}
 	}
-	return drift.New()
+	return drift.NewReport()
 }
 
 func driftLines(found *drift.Report) []string {

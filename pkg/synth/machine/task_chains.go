@@ -8,7 +8,6 @@ import (
 
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 	"evals/pkg/suite/validate"
 )
 
@@ -42,7 +41,7 @@ func (e *engine) submitChains(t task, d *draft) {
 		} else if old != nil {
 			chain.Origin = old.Origin
 		}
-		d.requireCoverage(node, coverage.OfChain(c.result), chain.CoverageNote)
+		d.requireCoverage(node, bundle.ChainShortfalls(c.result), chain.CoverageNote)
 		chains, changes = append(chains, chain), append(changes, c)
 	}
 	// A chain that is not listed again goes, unless people have worked on it.

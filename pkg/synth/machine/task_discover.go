@@ -88,7 +88,7 @@ func (e *engine) submitDiscover(t task, d *draft) {
 		e.dismiss(id, dismissed[id])
 	}
 	e.rereadPrompts(source)
-	drift.Forget(e.tx)
+	drift.ForgetReport(e.tx)
 	e.moveCandidates(found, maps.Clone(uses))
 	for _, f := range found {
 		e.confirm(f, source, slices.ContainsFunc(f.From, func(id string) bool { return uses[id] > 1 }))

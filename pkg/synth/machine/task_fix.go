@@ -8,7 +8,6 @@ import (
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/audit"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 )
 
 // auditFindings says, by site or chain, what a fix agent should look at. Each gets one fix in a run.
@@ -98,9 +97,9 @@ func (e *engine) submitFix(t task, d *draft) {
 	}
 	c := e.planChange(t.Owner, failures, false, func(f *bundle.FailureMode) bool { return slices.Contains(handed.Remove, f.Name) })
 	if site != nil {
-		d.requireCoverage(d.root, coverage.OfSite(site.Shape, c.result), site.CoverageNote+handed.Note)
+		d.requireCoverage(d.root, bundle.SiteShortfalls(site.Shape, c.result), site.CoverageNote+handed.Note)
 	} else {
-		d.requireCoverage(d.root, coverage.OfChain(c.result), chain.CoverageNote+handed.Note)
+		d.requireCoverage(d.root, bundle.ChainShortfalls(c.result), chain.CoverageNote+handed.Note)
 	}
 	if d.failed() {
 		return

@@ -8,7 +8,6 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/coverage"
 )
 
 func (e *engine) briefSite(t task, out *briefing) {
@@ -88,7 +87,7 @@ func (e *engine) submitSite(t task, d *draft) {
 	_, force := e.redo(t)
 	failures := e.planChange(site.ID, d.failures(d.root, site.ID, site), force, everyOne)
 	note := e.coverageNote(site, found.CoverageNote, force)
-	d.requireCoverage(d.root, coverage.OfSite(found.Shape, failures.result), note)
+	d.requireCoverage(d.root, bundle.SiteShortfalls(found.Shape, failures.result), note)
 	if len(failures.put) == 0 && note == "" && found.Shape == bundle.ShapeEmbedding {
 		note = "An embedding call in which no failure was found."
 	}

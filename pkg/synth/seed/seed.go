@@ -127,7 +127,7 @@ func addSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {
 		if err := tx.Put(site); err != nil {
 			return err
 		}
-		drift.Forget(tx)
+		drift.ForgetReport(tx)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 )
 
@@ -269,7 +270,7 @@ func TestKeysAreNotKept(t *testing.T) {
 		{"?", "Authorization", "Bearer " + key}, {"?", "X-Api-Key", key}, {"?", "X-Goog-Api-Key", key}, {"?", "Cookie", "a=b; session=" + key},
 		{"?key=" + key, "Authorization", "Bearer ollama"},
 	} {
-		for query, want := range map[string]string{"": "ollama " + placeholder, "&fail": "Wrong key " + placeholder} {
+		for query, want := range map[string]string{"": "ollama " + redact.SecretPlaceholder, "&fail": "Wrong key " + redact.SecretPlaceholder} {
 			r.fetch(r.base+chatPath+sent[0]+query, request, sent[1:]...)
 			if line := string(spanLine(<-r.kept)); strings.Contains(line, key) || !strings.Contains(line, want) {
 				t.Errorf("sent as %q, kept %s", sent, line)

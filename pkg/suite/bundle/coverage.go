@@ -1,11 +1,6 @@
-// Package coverage states how many failure modes a site or a chain is expected to have.
-package coverage
+package bundle
 
-import (
-	"fmt"
-
-	"evals/pkg/suite/bundle"
-)
+import "fmt"
 
 // Minimum is the least number of failure modes in one layer of a site.
 type Minimum struct {
@@ -14,7 +9,7 @@ type Minimum struct {
 }
 
 // LayerMinimums holds for every site that is not an embedding.
-var LayerMinimums = []Minimum{{bundle.LayerMechanical, 3}, {bundle.LayerJudgment, 5}, {bundle.LayerAdversarial, 3}}
+var LayerMinimums = []Minimum{{LayerMechanical, 3}, {LayerJudgment, 5}, {LayerAdversarial, 3}}
 
 // ChainMinimum is the least number of failure modes of a chain.
 const ChainMinimum = 3
@@ -32,9 +27,9 @@ func (s Shortfall) String() string {
 	return fmt.Sprintf("%d failure mode(s) in layer %s, where %d are expected", s.Have, s.Layer, s.Need)
 }
 
-// OfSite returns the layers in which a site of that shape has too few failure modes. Deferred ones count.
-func OfSite(shape string, failures []*bundle.FailureMode) []Shortfall {
-	if shape == bundle.ShapeEmbedding {
+// SiteShortfalls returns the layers in which a site of that shape has too few failure modes. Deferred ones count.
+func SiteShortfalls(shape string, failures []*FailureMode) []Shortfall {
+	if shape == ShapeEmbedding {
 		return nil
 	}
 	var shortfalls []Shortfall
@@ -52,8 +47,8 @@ func OfSite(shape string, failures []*bundle.FailureMode) []Shortfall {
 	return shortfalls
 }
 
-// OfChain returns a chain's shortfall, if it has one.
-func OfChain(failures []*bundle.FailureMode) []Shortfall {
+// ChainShortfalls returns a chain's shortfall, if it has one.
+func ChainShortfalls(failures []*FailureMode) []Shortfall {
 	if len(failures) >= ChainMinimum {
 		return nil
 	}

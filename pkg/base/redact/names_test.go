@@ -1,4 +1,4 @@
-package recorder
+package redact
 
 import (
 	"strings"
@@ -13,7 +13,7 @@ func TestWithoutKeys(t *testing.T) {
 	} {
 		for variable := range strings.FieldsSeq(variables) {
 			_, value, _ := strings.Cut(variable, "=")
-			if got := WithoutKeys("at "+value, []string{variable}); (got == "at "+placeholder) != want {
+			if got := WithoutKeys("at "+value, []string{variable}); (got == "at "+SecretPlaceholder) != want {
 				t.Errorf("%s: got %s", variable, got)
 			}
 		}
