@@ -2,12 +2,14 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/spf13/pflag"
 
@@ -99,7 +101,7 @@ func pythonLiteral(value any) string {
 
 // writeAuditJSON escapes all that is not ASCII, so that the output survives any console's encoding.
 func writeAuditJSON(out *bytes.Buffer, items []audit.Item) error {
-	data, err := json.MarshalIndent(map[string]any{"items": append([]audit.Item{}, items...)}, "", "  ")
+	data, err := json.Marshal(map[string]any{"items": items}, jsontext.WithIndent("  "), jsontext.EscapeForHTML(true))
 	for _, unit := range utf16.Encode(bytes.Runes(data)) {
 		if unit < 0x80 {
 			out.WriteByte(byte(unit))

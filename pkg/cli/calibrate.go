@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -85,7 +84,7 @@ func (o *calibrateOptions) run(env *Env, args []string) error {
 		return printJudgePlan(env, tools, *o.asJSON)
 	}
 	r.Judge, r.Usage, r.Stopped = tools.Judging()
-	stored := r.store(b, env.Now())
+	stored := r.store(b)
 	if *o.asJSON {
 		err = env.PrintJSON(r)
 	} else {
@@ -95,29 +94,14 @@ func (o *calibrateOptions) run(env *Env, args []string) error {
 }
 
 // store leaves an earlier calibration alone unless the new one is whole.
-func (r *calibrationReport) store(b *bundle.Bundle, now time.Time) error {
-	var measured []results.Calibration
-	for _, g := range r.Graders {
-		if g.MeasuredAt = now.UTC().Truncate(time.Second); g.Status != results.Unmeasured {
-			measured = append(measured, g.Calibration)
-		}
-	}
-	if len(measured) == 0 || len(r.Problems) > 0 {
+func (r *calibrationReport) store(b *bundle.Bundle) error {
+	if len(r.Problems) > 0 {
 		return nil
 	}
-	if err := results.SaveCalibrations(b.Dir, measured); err != nil {
+	if stored, err := calibrate.Store(b.Dir, r.Graders); !stored {
 		return err
 	}
-	// Both pages show calibrations.
-	if err := webpage.WriteResults(b.Dir, b); err != nil && !errors.Is(err, webpage.ErrNoRuns) {
-		return err
-	}
-	return bundle.Update(b.Dir, func(tx *bundle.Tx) error {
-		if !tx.Exists(bundle.PageFile) {
-			return nil
-		}
-		return webpage.Write(tx, b)
-	})
+	return webpage.Refresh(b) // both pages show calibrations
 }
 
 func (r *calibrationReport) exit(err error) error {

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -38,33 +36,16 @@ func (p *promoteOptions) promote(env *Env, args []string) error {
 	if len(args) != 1 {
 		return Usagef("give the id of one row")
 	}
-	c, err := p.caseOf(args[0])
+	c, err := results.Promote(*p.dir, p.run, args[0], p.grader)
 	if err != nil {
 		return Fail(BadInput, err)
 	}
 	var file string
-	added := false
-	err = bundle.Update(*p.dir, func(tx *bundle.Tx) error {
-		b, err := tx.Load()
-		if err != nil {
-			return Fail(BadInput, err)
-		}
-		if b.Site(c.Owner) == nil && b.Chain(c.Owner) == nil {
-			return Fail(BadInput, fmt.Errorf("the row is of %s, which is no longer in the bundle", c.Owner))
-		}
-		set, err := cases.Load(tx.Reader, b)
-		if err != nil {
-			return Fail(BadInput, err)
-		}
-		own := set.Of(c.Owner)
-		if i := slices.IndexFunc(own, func(other *cases.Case) bool { return other.Name == c.Name || other.SameInput(c) }); i >= 0 {
-			c = own[i]
-			return nil
-		}
-		added = true
-		file, err = set.Add(tx, c)
-		return err
+	err = bundle.Update(*p.dir, func(tx *bundle.Tx) (err error) {
+		c, file, err = cases.AddOnce(tx, c)
+		return Fail(BadInput, err)
 	})
+	added := file != ""
 	switch {
 	case err != nil:
 		return err
@@ -77,24 +58,4 @@ func (p *promoteOptions) promote(env *Env, args []string) error {
 			"if your product builds that text from other fields, give it those as input.\n", words.Line("Added "+c.ID()+" to "+file+"."))
 	}
 	return err
-}
-
-func (p *promoteOptions) caseOf(rowID string) (*cases.Case, error) {
-	runs, err := results.List(*p.dir, -1)
-	if err != nil {
-		return nil, err
-	}
-	for _, run := range slices.Backward(runs) {
-		if run.ID == p.run || p.run == "" && run.Cases == nil {
-			samples, err := results.LoadSamples(*p.dir, run.ID)
-			if err != nil {
-				return nil, err
-			}
-			return results.Promote(run, samples, rowID, p.grader)
-		}
-	}
-	if p.run != "" {
-		return nil, fmt.Errorf("%s has no stored run %q", *p.dir, p.run)
-	}
-	return nil, errors.New("no run of rows or traces is stored; grade some with evals run first")
 }

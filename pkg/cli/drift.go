@@ -76,7 +76,7 @@ func runDrift(env *Env, o driftOptions) error {
 			return driftFailure(err)
 		}
 	}
-	found, err := compareSource(o.dir, result)
+	found, err := drift.Check(o.dir, result)
 	if err != nil {
 		return driftFailure(err)
 	}
@@ -115,19 +115,6 @@ func acceptDrift(o driftOptions, result *scan.Result) (accepted []string, err er
 		return err
 	})
 	return accepted, err
-}
-
-func compareSource(dir string, result *scan.Result) (*drift.Report, error) {
-	reader, err := bundle.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	b, err := reader.Load()
-	if err != nil {
-		return nil, err
-	}
-	return drift.Compare(reader, b, result)
 }
 
 func printDrift(out io.Writer, found *drift.Report, accepted []string) {

@@ -1,10 +1,17 @@
 package cli
 
 import (
-	"encoding/json"
+	"context"
+	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -30,12 +37,23 @@ func Main(c *Command) {
 	}, os.Args[1:]))
 }
 
-// PrintJSON writes value to Stdout as one indented document.
+// PrintJSON writes value to Stdout as one indented document. Scripts read it, so it keeps the first
+// JSON library's conventions: sorted keys, null for a nil list, and no zero under omitempty.
 func (e *Env) PrintJSON(value any) error {
-	encoder := json.NewEncoder(e.Stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	data, err := json.Marshal(value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
+	if err == nil {
+		_, err = e.Stdout.Write(append(data, '\n'))
+	}
+	return err
+}
+
+func (e *Env) warn(message any) { fmt.Fprintln(e.Stderr, "warning:", message) }
+
+// untilInterrupted gives a context that Ctrl-C ends. A second Ctrl-C ends the process.
+func untilInterrupted() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 // DefaultEvalsDir is where a repository keeps its bundle.

@@ -2,13 +2,12 @@ package cli
 
 import (
 	"errors"
-	"os"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/redact"
-	"evals/pkg/suite/bundle"
 	"evals/pkg/trace/ingest"
 	"evals/pkg/trace/telemetry"
 )
@@ -43,27 +42,22 @@ however often it is imported. Personal data and secrets are redacted from all th
 	}
 }
 
-func importTraces(env *Env, dir string, paths []string) (result *ingest.Result, err error) {
-	bar := progressBar{env: env}
-	imported, err := ingest.Import(paths, ingest.Options{Stdin: env.Stdin, Progress: bar.draw})
-	bar.clear()
+func importTraces(env *Env, dir string, paths []string) (*ingest.Result, error) {
+	line := progressLine{env: env}
+	imported, err := ingest.Import(paths, ingest.Options{Stdin: env.Stdin, Progress: func(done, total int64) {
+		const width = 30
+		if total > 0 {
+			line.draw("Reading [%-*s] %d MB", width, strings.Repeat("#", int(width*min(done, total)/total)), done/1e6)
+		} else {
+			line.draw("Reading %d MB", done/1e6)
+		}
+	}})
+	line.clear()
 	if err != nil {
 		return nil, err
 	}
 	defer imported.Close()
-	if _, err := os.Stat(dir); err != nil {
-		if err := imported.StandsAlone(); err != nil {
-			return nil, err
-		}
-	}
-	err = bundle.Create(dir, func(tx *bundle.Tx) error {
-		tx.Now = env.Now()
-		if result, err = imported.Store(tx); err == nil && result.LLMCalls == 0 && result.MatchedSpanNames == 0 && len(result.UnmatchedSpanNames) > 0 {
-			return telemetry.BadInput("%s, but none is the id, function or expected span of a site: %s", ingest.OnlyNames, listed(result.UnmatchedSpanNames))
-		}
-		return err
-	})
-	return result, err
+	return imported.StoreIn(dir, env.Now())
 }
 
 func ingestFailure(err error) error {

@@ -44,13 +44,13 @@ func printIngest(env *Env, dir string, r *ingest.Result) {
 		for _, other := range r.OtherSpans {
 			names = append(names, fmt.Sprintf("%s (%d)", other.Name, other.Spans))
 		}
-		fmt.Fprintf(out, "Spans with no model call in them: %s\n", listed(names))
+		fmt.Fprintf(out, "Spans with no model call in them: %s\n", words.FirstOf(names, namesShown))
 	}
 	if r.MatchedSpanNames > 0 {
 		fmt.Fprintf(out, "Matched %s to call sites.\n", words.Count(r.MatchedSpanNames, "span name"))
 	}
 	if len(r.UnmatchedSpanNames) > 0 {
-		fmt.Fprintf(out, "Span names that match no site: %s\n", listed(r.UnmatchedSpanNames))
+		fmt.Fprintf(out, "Span names that match no site: %s\n", words.FirstOf(r.UnmatchedSpanNames, namesShown))
 	}
 	for _, skip := range r.Skipped[:min(len(r.Skipped), namesShown)] {
 		fmt.Fprintf(env.Stderr, "%s [skipped]\n", words.Line(skip.String()))
@@ -82,14 +82,6 @@ func promptLine(site ingest.SiteResult) string {
 		return "(prompts were not captured)"
 	}
 	return "(no system prompt)"
-}
-
-func listed(names []string) string {
-	text := words.Line(strings.Join(names[:min(len(names), namesShown)], ", "))
-	if len(names) > namesShown {
-		text += fmt.Sprintf(" and %d more", len(names)-namesShown)
-	}
-	return text
 }
 
 // printable keeps text of several lines from steering a terminal.

@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/yamldoc"
@@ -18,7 +19,7 @@ func loadCommand() *Command {
 			if err != nil {
 				return Fail(BadInput, err)
 			}
-			return env.PrintJSON(json.RawMessage(yamldoc.AppendJSON(nil, b.View())))
+			return env.PrintJSON(jsontext.Value(yamldoc.AppendJSON(nil, b.View())))
 		}),
 	}
 }

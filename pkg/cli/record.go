@@ -57,11 +57,6 @@ func (o *recordOptions) run(env *Env, args []string) error {
 	if err != nil {
 		return Fail(BadInput, err)
 	}
-	proxy, err := recorder.Listen(upstreams)
-	if err != nil {
-		return err
-	}
-	defer proxy.Close()
 	file, err := o.create(env)
 	if err != nil {
 		return err
@@ -75,16 +70,13 @@ func (o *recordOptions) run(env *Env, args []string) error {
 		fmt.Fprintf(env.Stderr, "evals record: %s gets its value in %q, so its calls are not recorded. To record them, export it with the address that they go to.\n", h.Variable, h.File)
 	}
 
-	tap := proxy.Open(file.Write)
 	command := exec.Command(args[0], args[1:]...)
-	command.Env = append(command.Environ(), tap.Env(env.Getenv)...)
 	command.Stdin, command.Stdout, command.Stderr = env.Stdin, env.Stdout, env.Stderr
 	if *o.json {
 		command.Stdout = env.Stderr
 	}
 	var runErr error
-	result.ExitCode, runErr = runAttached(command)
-	tap.Close()
+	result.ExitCode, runErr = file.RecordCommand(command, upstreams, env.Getenv)
 	result.LLMCalls, result.Errors, err = file.Close()
 	if err != nil {
 		return fmt.Errorf("the recording stops after %d calls: %w", result.LLMCalls, err)

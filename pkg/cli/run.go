@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -17,7 +15,6 @@ import (
 	"evals/pkg/grade/run"
 	"evals/pkg/page/webpage"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/suite/cases"
 )
 
 type runOptions struct {
@@ -27,7 +24,7 @@ type runOptions struct {
 	target   targetFlags
 	grade    run.Options
 	baseline string
-	outputs  outputFlags
+	outputs  format.Files
 }
 
 func runCommand() *Command {
@@ -59,7 +56,9 @@ ended in an error; the run stopped early; or nothing was graded.`,
 			o.tools.Declare(flags)
 			flags.StringVar(&o.baseline, "baseline", "", "gate on regressions since this `run`: a saved baseline, a run's id, or \"last\"")
 			flags.BoolVar(&o.grade.AllowUngraded, "allow-ungraded", false, "pass on the rows that were graded, even if others were damaged, shortened or matched no site")
-			o.outputs.declare(flags)
+			flags.StringVar(&o.outputs.Baseline, "save-baseline", "", "write this run's verdicts, without any row's text, to this `file`")
+			flags.StringVar(&o.outputs.JUnit, "junit", "", "write JUnit XML to this `file`")
+			flags.StringVar(&o.outputs.Markdown, "markdown", "", "write a summary for a pull request to this `file`")
 			o.asJSON, o.dir = JSONFlag(flags), EvalsDirFlag(flags)
 			return o.run
 		},
@@ -67,7 +66,7 @@ ended in an error; the run stopped early; or nothing was graded.`,
 }
 
 func (o *runOptions) run(env *Env, files []string) error {
-	started := env.Now()
+	o.grade.Started, o.outputs.StepSummary = env.Now(), env.Getenv("GITHUB_STEP_SUMMARY")
 	b, err := bundle.Load(*o.dir)
 	if err != nil {
 		return Fail(BadInput, err)
@@ -82,7 +81,7 @@ func (o *runOptions) run(env *Env, files []string) error {
 	gradeWithProgress(env, o.grade.Tools, func(ctx context.Context, progress func()) {
 		o.grade.Progress = progress
 		if o.target.given() {
-			if err = o.target.collect(ctx, env, b, &o.grade); err != nil {
+			if err = o.target.collect(ctx, env, &o.grade); err != nil {
 				return
 			}
 		}
@@ -95,15 +94,6 @@ func (o *runOptions) run(env *Env, files []string) error {
 	if o.tools.DryRun() {
 		return printJudgePlan(env, o.grade.Tools, *o.asJSON)
 	}
-	r := result.Run
-	r.StartedAt, r.DurationMS = started.UTC(), env.Now().Sub(started).Milliseconds()
-	r.ID = r.StartedAt.Format(results.IDTime) + strings.ToLower(rand.Text()[:4])
-	result.Baseline.RunID = r.ID
-	if r.Sources = files; r.Cases != nil {
-		r.Sources, r.Cases.Unreached = []string{filepath.Join(b.Dir, cases.Dir)}, o.target.unreached(r.Graders)
-	} else if len(files) == 0 {
-		r.Sources = []string{filepath.Join(b.Dir, bundle.DatasetsDir)}
-	}
 	return o.report(env, b, result)
 }
 
@@ -111,23 +101,18 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 	if o.grade.Sample < 0 {
 		return errors.New("--sample must be above zero")
 	}
-	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.check(env, b.Dir)); err != nil {
+	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.Check(b.Dir)); err != nil {
 		return err
 	}
 	if o.grade.Tools, err = o.tools.Tools(env, b); err != nil {
 		return err
 	}
-	if o.grade.Tools.Judge != nil {
-		if o.grade.Calibrations, err = results.LoadCalibrations(b.Dir); err != nil {
-			return err
-		}
-	}
 	source := rows.Files{Bundle: b, Paths: files, Stdin: env.Stdin}
 	if sites := o.grade.Filter.Sites; len(sites) == 1 && b.Site(sites[0]) != nil {
 		source.Site = sites[0]
 	}
-	if o.grade.Source = source.Items; len(files) == 0 {
-		o.grade.Source = rows.Datasets(b)
+	if o.grade.Source, o.grade.Sources = source.Items, files; len(files) == 0 {
+		o.grade.Source, o.grade.Sources = rows.Datasets(b), []string{filepath.Join(b.Dir, bundle.DatasetsDir)}
 	}
 	if o.baseline != "" {
 		if o.grade.Baseline, err = results.LoadBaseline(b.Dir, o.baseline); err != nil {
@@ -140,23 +125,22 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) error {
 	r := result.Run
 	// The stored run is a convenience: a read-only checkout still gets its verdict.
-	stored := results.Save(b.Dir, r, result.Samples, result.Baseline)
-	if stored == nil {
-		stored = webpage.WriteResults(b.Dir, b)
-		if err := results.Prune(b.Dir, r.Baseline); err != nil {
-			fmt.Fprintf(env.Stderr, "warning: old runs were not removed: %v\n", err)
+	stored, trouble := result.Store(b.Dir)
+	if stored {
+		if err := webpage.WriteResults(b.Dir, b); err != nil {
+			trouble = errors.Join(trouble, fmt.Errorf("the run's page was not stored: %w", err))
 		}
 	}
 	var printed error
 	if *o.asJSON {
 		printed = env.PrintJSON(r)
-	} else if _, printed = io.WriteString(env.Stdout, format.Text(r)); stored == nil {
+	} else if _, printed = io.WriteString(env.Stdout, format.Text(r)); stored {
 		fmt.Fprintf(env.Stdout, "Stored as run %s (the latest %d are kept). To read or label the rows: evals view\n", r.ID, results.RunsKept)
 	}
-	if stored != nil {
-		fmt.Fprintf(env.Stderr, "warning: the run or its page was not stored: %v\n", stored)
+	if trouble != nil {
+		env.warn(trouble)
 	}
-	err := errors.Join(printed, o.outputs.write(env, result, o.baseline))
+	err := errors.Join(printed, o.outputs.Write(result, o.baseline, env.warn))
 	switch {
 	case r.Gate.ExitCode == 0:
 		return err

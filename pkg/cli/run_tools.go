@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"evals/pkg/base/words"
 	"evals/pkg/grade/judge"
+	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
 )
@@ -53,16 +57,38 @@ func (t *toolFlags) Tools(env *Env, b *bundle.Bundle) (tools run.Tools, err erro
 	if t.flags.Changed("budget") {
 		config.BudgetUSD = &t.budget
 	}
-	if t.allowExec && !config.DryRun {
-		tools.Exec = run.NewExecutor(t.execTimeout, env.Getenv)
-	}
-	if config.Name == "" && config.DryRun {
-		config.Name = "openai:any model" // tokens are estimated alike for all
-	}
-	if config.Name != "" {
-		if tools.Judge, err = judge.New(b, config); err != nil {
-			return tools, Usagef("%v", err)
-		}
+	if tools, err = run.NewTools(b, run.Permissions{Judge: config, Exec: t.allowExec, ExecTimeout: t.execTimeout}); err != nil {
+		return tools, Usagef("%v", err)
 	}
 	return tools, nil
+}
+
+// gradeWithProgress calls grade with a context that Ctrl-C ends, and a function that counts verdicts on a terminal.
+func gradeWithProgress(env *Env, tools run.Tools, grade func(ctx context.Context, progress func())) {
+	ctx, stop := untilInterrupted()
+	defer stop()
+	line := progressLine{env: env}
+	grade(ctx, line.counter("Grading: %d verdicts"))
+	line.clear()
+	if tools.Judge != nil && tools.Judge.CacheError() != nil {
+		fmt.Fprintf(env.Stderr, "warning: verdicts were not cached: %v\n", tools.Judge.CacheError())
+	}
+}
+
+// printJudgePlan gives the result of a dry run.
+func printJudgePlan(env *Env, tools run.Tools, asJSON bool) error {
+	usage := tools.Judge.Usage()
+	if asJSON {
+		return env.PrintJSON(struct {
+			DryRun bool `json:"dry_run"`
+			results.Usage
+		}{true, usage})
+	}
+	cost := "Add --price INPUT,OUTPUT for the cost."
+	if usage.CostUSD != nil {
+		cost = fmt.Sprintf("That costs about $%.4f.", *usage.CostUSD)
+	}
+	_, err := fmt.Fprintf(env.Stdout, "Dry run: %s to make (%d more cached), about %d tokens in and %d out. %s\nNothing was sent.\n",
+		words.Count(usage.Calls, "judge call"), usage.Cached, usage.InputTokens, usage.OutputTokens, cost)
+	return err
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
-	"evals/pkg/base/table"
 	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
 
@@ -51,59 +50,38 @@ func packReport(b *bundle.Bundle, id string) string {
 	return out.String()
 }
 
-type labelCounts struct {
-	rows     int
-	byGrader map[string]map[string]int
-	ignored  []int // lines
-}
-
-func countLabels(file string) (*labelCounts, error) {
-	in, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close()
-	reader, err := table.NewReader(in, "grader_id", "sample_output", "verdict")
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	counts := &labelCounts{byGrader: map[string]map[string]int{}}
-	separators := strings.NewReplacer(" ", "_", "-", "_")
-	for row, err := range reader.Rows() {
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		counts.rows++
-		id, verdict := strings.TrimSpace(row.Get("grader_id")), separators.Replace(strings.ToLower(strings.TrimSpace(row.Get("verdict"))))
-		if id == "" || !slices.Contains([]string{"pass", "fail", "not_applicable"}, verdict) {
-			counts.ignored = append(counts.ignored, row.Line)
-			continue
-		}
-		if counts.byGrader[id] == nil {
-			counts.byGrader[id] = map[string]int{"pass": 0, "fail": 0, "not_applicable": 0}
-		}
-		counts.byGrader[id][verdict]++
-	}
-	return counts, nil
-}
-
 func labelReport(b *bundle.Bundle, file string) string {
-	counts, err := countLabels(file)
+	labels, problems, err := results.ReadLabels(file)
 	if err != nil {
 		return fmt.Sprintf("--calibration-set: %v\n", err)
 	}
+	var ignored []int // lines
+	for _, problem := range problems {
+		ignored = append(ignored, problem.Line)
+	}
+	byGrader := map[string]map[string]int{}
+	for _, label := range labels {
+		if label.GraderID == "" || label.Verdict == bundle.Unsure {
+			ignored = append(ignored, label.Line)
+			continue
+		}
+		if byGrader[label.GraderID] == nil {
+			byGrader[label.GraderID] = map[string]int{"pass": 0, "fail": 0, "not_applicable": 0}
+		}
+		byGrader[label.GraderID][string(label.Verdict)]++
+	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "calibration-set: %d labelled rows across %d grader(s)\n", counts.rows, len(counts.byGrader))
-	for _, id := range slices.Sorted(maps.Keys(counts.byGrader)) {
+	fmt.Fprintf(&out, "calibration-set: %d labelled rows across %d grader(s)\n", len(labels)+len(problems), len(byGrader))
+	for _, id := range slices.Sorted(maps.Keys(byGrader)) {
 		if b.Grader(id) == nil {
 			fmt.Fprintf(&out, "  - %s: UNKNOWN grader id (skipped)\n", words.Line(id))
 		} else {
-			fmt.Fprintf(&out, "  - %s: %s\n", words.Line(id), pythonCounts(counts.byGrader[id]))
+			fmt.Fprintf(&out, "  - %s: %s\n", words.Line(id), pythonCounts(byGrader[id]))
 		}
 	}
-	if len(counts.ignored) > 0 {
+	if len(ignored) > 0 {
 		fmt.Fprintf(&out, "  %d row(s) not counted, the first on line %d: a row needs a grader_id, and the verdict pass, fail or not_applicable\n",
-			len(counts.ignored), counts.ignored[0])
+			len(ignored), slices.Min(ignored))
 	}
 	return out.String()
 }

@@ -2,13 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -17,8 +14,6 @@ import (
 	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
 )
-
-const localSuiteFile = bundle.CacheDir + "/" + bundle.PageFile
 
 type viewOptions struct {
 	dir                  *string
@@ -86,33 +81,26 @@ func runView(env *Env, o *viewOptions) error {
 }
 
 // refreshSuitePage rewrites the page, because the one in a checkout could hold anyone's script.
-// The last drift check is this machine's own, so it goes into a copy that git ignores.
 func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
 	if _, err := os.Stat(filepath.Join(dir, bundle.PipelineDir)); err != nil {
 		return nil, "", Fail(BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", dir))
 	}
-	drift, err := drift.LastReport(dir)
+	lastDrift, err := drift.LastReport(dir)
 	if err != nil {
 		return nil, "", err
 	}
-	file = bundle.PageFile
 	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {
 		if b, err = tx.Load(); err != nil {
 			return Fail(BadInput, err)
 		}
-		if err := webpage.Write(tx, b); err != nil || drift == nil {
-			return err
-		}
-		page, err := webpage.Render(tx.Reader, b, webpage.Options{Drift: drift})
-		file = localSuiteFile
-		tx.Write(file, page)
+		file, err = webpage.WriteLocal(tx, b, lastDrift)
 		return err
 	})
 	return b, file, err
 }
 
 func serveLabels(env *Env, o *viewOptions) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted()
 	defer stop()
 	pages, err := webpage.Listen(*o.dir)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -54,11 +55,11 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 	}
 	var group errgroup.Group
 	group.SetLimit(tools.Workers())
-	graders := []*Grader{}
+	graders, now := []*Grader{}, time.Now().UTC().Truncate(time.Second)
 	for _, id := range slices.Sorted(maps.Keys(byGrader)) {
 		source := b.Grader(id)
 		grader := run.Prepare(b, source, tools)
-		g := &Grader{Calibration: results.Calibration{ID: id, Digest: prompt.Digest(b, source)}, Labels: len(byGrader[id]), Disagreements: []Disagreement{}}
+		g := &Grader{Calibration: results.Calibration{ID: id, Digest: prompt.Digest(b, source), MeasuredAt: now}, Labels: len(byGrader[id]), Disagreements: []Disagreement{}}
 		if grader.DecidedBy == results.ByJudge && tools.Judge != nil {
 			g.Judge = tools.Judge.Name
 		}
@@ -77,6 +78,21 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 		g.sumUp(byGrader[g.ID])
 	}
 	return graders
+}
+
+// Store saves the calibrations of the graders that could be measured, and says whether there were any.
+func Store(dir string, graders []*Grader) (stored bool, err error) {
+	var measured []results.Calibration
+	for _, g := range graders {
+		if g.Status != results.Unmeasured {
+			measured = append(measured, g.Calibration)
+		}
+	}
+	if len(measured) == 0 {
+		return false, nil
+	}
+	err = results.SaveCalibrations(dir, measured)
+	return err == nil, err
 }
 
 func (g *Grader) leavesOut(source *bundle.Grader, label *results.Label) bool {

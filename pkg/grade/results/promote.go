@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,9 +11,29 @@ import (
 	"evals/pkg/suite/cases"
 )
 
-// Promote makes a case of a row that failed in a stored run. Of several graders that failed it, the
-// one named is taken, or else the run's worst. The case holds what the model was told, redacted.
-func Promote(run *Run, samples *Samples, rowID, grader string) (*cases.Case, error) {
+// Promote makes a case of a row that failed in a stored run, by default the latest of rows or traces. Of several
+// graders that failed it, the one named is taken, or else the run's worst. The case holds what the model was told, redacted.
+func Promote(dir, runID, rowID, grader string) (*cases.Case, error) {
+	runs, err := List(dir, -1)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range slices.Backward(runs) {
+		if run.ID == runID || runID == "" && run.Cases == nil {
+			samples, err := LoadSamples(dir, run.ID)
+			if err != nil {
+				return nil, err
+			}
+			return caseOf(run, samples, rowID, grader)
+		}
+	}
+	if runID != "" {
+		return nil, fmt.Errorf("%s has no stored run %q", dir, runID)
+	}
+	return nil, errors.New("no run of rows or traces is stored; grade some with evals run first")
+}
+
+func caseOf(run *Run, samples *Samples, rowID, grader string) (*cases.Case, error) {
 	if run.Cases != nil {
 		return nil, fmt.Errorf("the rows of run %s are cases already; name another run with --run", run.ID)
 	}

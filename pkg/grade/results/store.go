@@ -2,12 +2,14 @@ package results
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -23,8 +25,16 @@ const (
 	baselineFile = "baseline.json"
 )
 
-// IDTime is the layout of the time with which a run's id starts.
-const IDTime = "20060102-150405.000-"
+// A run's id is its time, and then some random letters.
+const (
+	idTime   = "20060102-150405.000-"
+	idRandom = 4
+)
+
+// NewID names a run.
+func NewID(started time.Time) string {
+	return started.UTC().Format(idTime) + strings.ToLower(rand.Text()[:idRandom])
+}
 
 // RunsKept is how many runs Prune leaves.
 const RunsKept = 100
@@ -78,8 +88,7 @@ func Prune(dir, spared string) error {
 }
 
 func renamed(id string) bool {
-	const randomPart = 4
-	_, err := time.Parse(IDTime, id[:max(len(id)-randomPart, 0)])
+	_, err := time.Parse(idTime, id[:max(len(id)-idRandom, 0)])
 	return err != nil
 }
 

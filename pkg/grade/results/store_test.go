@@ -14,7 +14,7 @@ import (
 func TestPruneSparesTheBaselineAndRenamedRuns(t *testing.T) {
 	dir, all := t.TempDir(), []string{"release"}
 	for i := range RunsKept + 3 {
-		all = append(all, time.Unix(int64(i), 0).UTC().Format(IDTime)+"abcd")
+		all = append(all, time.Unix(int64(i), 0).UTC().Format(idTime)+"abcd")
 	}
 	for _, id := range all {
 		if err := os.MkdirAll(filepath.Join(dir, bundle.RunsDir, id), 0o777); err != nil {

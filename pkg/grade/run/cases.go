@@ -90,3 +90,14 @@ func (t *tally) byCase(repeat int) (cases []*gradedCase) {
 	}
 	return cases
 }
+
+// unreached names the sites and chains whose graders got no rows for want of cases.
+func unreached(graders []*results.Grader, haveCases map[string]bool) (ids []string) {
+	for _, g := range graders {
+		if g.Status == results.StatusNoRows && !haveCases[g.Owner] {
+			ids = append(ids, g.Owner)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}

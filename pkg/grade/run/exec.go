@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +12,9 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"evals/pkg/base/subprocess"
 	"evals/pkg/llm"
@@ -60,7 +62,7 @@ func (e *Executor) run(ctx context.Context, bundleDir string, arguments []string
 }
 
 func (e *Executor) execute(ctx context.Context, bundleDir string, arguments []string, row *llm.Row, output *subprocess.Tail) error {
-	input, err := json.Marshal(row)
+	input, err := json.Marshal(row, jsonv1.DefaultOptionsV1()) // as users' commands have always got it
 	if err != nil {
 		return err
 	}

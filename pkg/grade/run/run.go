@@ -4,7 +4,9 @@ package run
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
@@ -14,27 +16,43 @@ import (
 // Options says what to grade, and with what.
 type Options struct {
 	Source rows.Source
+	// Sources names the files behind Source, for the record.
+	Sources []string
+	// Started is when the work began, if that was before Grade.
+	Started time.Time
 	// Cases is set when the source is a product's answers to its cases. Grade adds the flaky ones.
-	Cases  *results.Cases
-	Filter Filter
-	Tools  Tools
+	Cases *results.Cases
+	// HaveCases has the sites and chains with cases, whether or not those were run.
+	HaveCases map[string]bool
+	Filter    Filter
+	Tools     Tools
 	// Sample, unless 0, is the most rows that each site, and each chain, has graded. Seed chooses them.
 	Sample int
 	Seed   uint64
 	// AllowUngraded lets the gate pass on the rows that could be graded, whatever became of the others.
 	AllowUngraded bool
 	// Baseline, if set, makes the gate one on regressions.
-	Baseline     *results.Baseline
-	Calibrations []results.Calibration
+	Baseline *results.Baseline
 	// Progress, if set, is called from many goroutines, once for each row of each grader.
 	Progress func()
 }
 
-// Result is a run, and what is stored beside it. The caller gives the run its id and times.
+// Result is a run, and what is stored beside it.
 type Result struct {
 	Run      *results.Run
 	Samples  *results.Samples
 	Baseline *results.Baseline
+}
+
+// Store keeps the run in the bundle in dir, and removes the oldest ones. That can fail for a run that was stored.
+func (r *Result) Store(dir string) (stored bool, err error) {
+	if err := results.Save(dir, r.Run, r.Samples, r.Baseline); err != nil {
+		return false, fmt.Errorf("the run was not stored: %w", err)
+	}
+	if err := results.Prune(dir, r.Run.Baseline); err != nil {
+		return true, fmt.Errorf("old runs were not removed: %w", err)
+	}
+	return true, nil
 }
 
 // Grade streams the source through the graders. It writes nothing but the judge's cache.
@@ -43,7 +61,11 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	if err := checkPolicy(b.Meta.Runtime.SeverityPolicy); err != nil {
 		return nil, err
 	}
-	run := &results.Run{Version: results.Version, Selection: options.Filter.String(), Graders: []*results.Grader{}}
+	started := cmp.Or(options.Started, time.Now())
+	run := &results.Run{
+		Version: results.Version, ID: results.NewID(started), StartedAt: started.UTC(),
+		Sources: options.Sources, Selection: options.Filter.String(), Graders: []*results.Grader{},
+	}
 	var tallies []*tally
 	for _, g := range b.Graders {
 		if summary := describe(b, g); options.Filter.admits(g, summary) {
@@ -67,7 +89,7 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	}
 	for _, t := range tallies {
 		t.sumUp()
-		t.trust(b, run.Judge, options.Calibrations)
+		t.trust(b, run.Judge, options.Tools.Calibrations)
 	}
 	if options.Baseline != nil {
 		run.Baseline = cmp.Or(options.Baseline.RunID, "baseline")
@@ -79,7 +101,10 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	}
 	run.Gate = gate(run)
 	baseline := baselineOf(tallies)
-	baseline.OfCases = run.Cases != nil
+	if baseline.RunID, baseline.OfCases = run.ID, run.Cases != nil; run.Cases != nil {
+		run.Cases.Unreached = unreached(run.Graders, options.HaveCases)
+	}
+	run.DurationMS = time.Since(started).Milliseconds()
 	return &Result{run, collectSamples(tallies, router.perVerdict), baseline}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
@@ -67,9 +68,10 @@ func TestChecksReportsOnTheDatasetsAndWritesNothing(t *testing.T) {
 }
 
 func TestResultsDoNotDependOnScheduling(t *testing.T) {
+	identity, ofRun := cmpopts.IgnoreFields(results.Run{}, "ID", "StartedAt", "DurationMS"), cmpopts.IgnoreFields(results.Baseline{}, "RunID")
 	b, numbers := shop(t), rand.Perm(3000)
 	first := grade(t, b, run.Options{Source: tickets(numbers)})
-	if diff := cmp.Diff(first, grade(t, b, run.Options{Source: tickets(numbers)})); diff != "" {
+	if diff := cmp.Diff(first, grade(t, b, run.Options{Source: tickets(numbers)}), identity, ofRun); diff != "" {
 		t.Error(diff)
 	}
 	worst := first.Run.Graders[0]

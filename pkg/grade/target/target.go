@@ -8,25 +8,12 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"evals/pkg/base/subprocess"
 	"evals/pkg/llm"
 	"evals/pkg/suite/cases"
 	"evals/pkg/trace/recorder"
 )
-
-// Options says what to run, and how.
-type Options struct {
-	// Command is a line for the system's shell. It must come from the user, never from a bundle.
-	Command      string
-	Repeat, Jobs int
-	Timeout      time.Duration
-	Upstreams    []recorder.Upstream
-	Getenv       func(string) string
-	// Progress is called, from many goroutines, when a run ends.
-	Progress func()
-}
 
 // Attempt is one run of one case.
 type Attempt struct {
@@ -39,9 +26,10 @@ type Attempt struct {
 	Err error
 }
 
-// Run runs each case Repeat times. When ctx ends it kills what is running, and starts nothing more.
-func Run(ctx context.Context, list []*cases.Case, options Options) ([]*Attempt, error) {
-	proxy, err := recorder.Listen(options.Upstreams)
+// attempts runs each case Repeat times. When ctx ends it kills what is running, and starts nothing more.
+func (p *Plan) attempts(ctx context.Context, progress func()) ([]*Attempt, error) {
+	options := p.options
+	proxy, err := recorder.Listen(p.upstreams)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +39,14 @@ func Run(ctx context.Context, list []*cases.Case, options Options) ([]*Attempt, 
 		running  sync.WaitGroup
 		slots    = make(chan struct{}, options.Jobs)
 	)
-	for _, c := range list {
+	for _, c := range p.Chosen {
 		for number := 1; number <= options.Repeat && ctx.Err() == nil; number++ {
 			slots <- struct{}{}
 			attempt := &Attempt{Case: c, Number: number}
 			attempts = append(attempts, attempt)
 			running.Go(func() {
 				attempt.run(ctx, proxy, options)
-				options.Progress()
+				progress()
 				<-slots
 			})
 		}

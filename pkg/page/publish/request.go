@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"evals"
 
@@ -31,6 +34,9 @@ const (
 	maxReplyBytes = 1 << 20
 )
 
+// lenient reads on past a field of the wrong type, and takes keys in any letter case.
+var lenient = jsonv1.DefaultOptionsV1()
+
 type request struct {
 	method, url, token, contentType string
 	body                            []byte
@@ -40,7 +46,7 @@ type request struct {
 }
 
 func postJSON(url string, fields map[string]string) request {
-	body, _ := json.Marshal(fields) // strings always encode
+	body, _ := json.Marshal(fields, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // strings always encode
 	return request{method: http.MethodPost, url: url, contentType: "application/json", body: body}
 }
 
@@ -54,7 +60,7 @@ type reply struct {
 
 // decode fills target from the reply's "data". A field that is absent or of another type stays as it was.
 func (r reply) decode(target any) {
-	_ = json.Unmarshal(r.body, &struct{ Data any }{target})
+	_ = json.Unmarshal(r.body, &struct{ Data any }{target}, lenient)
 }
 
 func (r reply) accepted() bool { return r.status == http.StatusOK || r.status == http.StatusAccepted }

@@ -2,13 +2,15 @@ package publish
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gofrs/flock"
 
@@ -87,7 +89,7 @@ func (c *Client) configPath(name string) (string, error) {
 // stored is one of the files, with all that it holds for other repositories and other programs.
 type stored struct {
 	path, repository string
-	top, projects    map[string]json.RawMessage
+	top, projects    map[string]jsontext.Value
 	damaged          bool
 }
 
@@ -103,7 +105,7 @@ func (c *Client) open(name string) (*stored, error) {
 	}
 	s := &stored{path: path, repository: repository}
 	if data = yamldoc.Clean(data); len(data) > 0 {
-		s.damaged = json.Unmarshal(data, &s.top) != nil || s.top["projects"] != nil && json.Unmarshal(s.top["projects"], &s.projects) != nil
+		s.damaged = json.Unmarshal(data, &s.top, lenient) != nil || s.top["projects"] != nil && json.Unmarshal(s.top["projects"], &s.projects, lenient) != nil
 	}
 	return s, nil
 }
@@ -112,7 +114,7 @@ func (c *Client) open(name string) (*stored, error) {
 func (c *Client) read(name string, entry any) error {
 	s, err := c.open(name)
 	if err == nil {
-		_ = json.Unmarshal(s.projects[s.repository], entry)
+		_ = json.Unmarshal(s.projects[s.repository], entry, lenient)
 	}
 	return err
 }
@@ -161,7 +163,7 @@ func (s *stored) save(entry any) error {
 	} else if link, ok := entry.(*Link); ok {
 		top["base_url"] = link.BaseURL
 	}
-	data, err := json.MarshalIndent(top, "", "  ")
+	data, err := json.Marshal(top, lenient, jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io/fs"
 
+	"evals/pkg/source/drift"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,6 +21,31 @@ func Write(tx *bundle.Tx, b *bundle.Bundle) error {
 		tx.Write(bundle.PageFile, page)
 	}
 	return err
+}
+
+// WriteLocal is Write, and returns the file that this machine should open. The last drift check
+// is this machine's own, so it goes into a copy of the page that git ignores.
+func WriteLocal(tx *bundle.Tx, b *bundle.Bundle, report *drift.Report) (file string, err error) {
+	const localFile = bundle.CacheDir + "/" + bundle.PageFile
+	if err := Write(tx, b); err != nil || report == nil {
+		return bundle.PageFile, err
+	}
+	page, err := Render(tx.Reader, b, Options{Drift: report})
+	tx.Write(localFile, page)
+	return localFile, err
+}
+
+// Refresh rewrites the results page if there are runs, and the suite page if the bundle has one.
+func Refresh(b *bundle.Bundle) error {
+	if err := WriteResults(b.Dir, b); err != nil && !errors.Is(err, ErrNoRuns) {
+		return err
+	}
+	return bundle.Update(b.Dir, func(tx *bundle.Tx) error {
+		if !tx.Exists(bundle.PageFile) {
+			return nil
+		}
+		return Write(tx, b)
+	})
 }
 
 // Render gives the suite page of b, which r has loaded. The page is committed, so it holds no

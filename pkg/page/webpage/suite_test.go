@@ -1,11 +1,12 @@
 package webpage
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -46,7 +47,7 @@ func derivedFrom(t *testing.T, dir string) (*bundle.Bundle, derived) {
 	page, err := Render(reader, b, Options{Template: template(map[string]string{"template.html": "{{data_json}}"})})
 	must(t, err)
 	var data struct{ Derived derived }
-	must(t, json.Unmarshal(page, &data))
+	must(t, json.Unmarshal(page, &data, json.MatchCaseInsensitiveNames(true)))
 	return b, data.Derived
 }
 

@@ -1,10 +1,11 @@
 package webpage
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"

@@ -99,3 +99,17 @@ func gradersOf(b *bundle.Bundle, site string) (ids []string) {
 	}
 	return ids
 }
+
+// Check is Compare for the bundle in dir.
+func Check(dir string, result *scan.Result) (*Report, error) {
+	reader, err := bundle.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	b, err := reader.Load()
+	if err != nil {
+		return nil, err
+	}
+	return Compare(reader, b, result)
+}

@@ -35,3 +35,25 @@ func (c *Case) Fill(row llm.Row) (err error) {
 	c.Name = "row_" + bundle.Hash(slices.Concat(c.Input, c.Turns))[:8]
 	return err
 }
+
+// AddOnce stores a case. If its owner has one of that name or input, it returns that one, and no file.
+func AddOnce(tx *bundle.Tx, c *Case) (stored *Case, file string, err error) {
+	b, err := tx.Load()
+	if err != nil {
+		return nil, "", err
+	}
+	if b.Site(c.Owner) == nil && b.Chain(c.Owner) == nil {
+		return nil, "", fmt.Errorf("the row is of %s, which is no longer in the bundle", c.Owner)
+	}
+	set, err := Load(tx.Reader, b)
+	if err != nil {
+		return nil, "", err
+	}
+	for _, other := range set.Of(c.Owner) {
+		if other.Name == c.Name || other.SameInput(c) {
+			return other, "", nil
+		}
+	}
+	file, err = set.Add(tx, c)
+	return c, file, err
+}

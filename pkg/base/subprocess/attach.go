@@ -1,4 +1,4 @@
-package cli
+package subprocess
 
 import (
 	"os"
@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// runAttached runs a command in this process's place: signals go to it, and this process outlives it.
+// RunAttached runs a command in this process's place: signals go to it, and this process outlives it.
 // The exit code of a command that a signal killed is the shell's, 128 plus the signal's number.
-func runAttached(command *exec.Cmd) (exitCode int, err error) {
+func RunAttached(command *exec.Cmd) (exitCode int, err error) {
 	signals := make(chan os.Signal, 8)
 	for _, s := range relayedSignals() {
 		if !signal.Ignored(s) { // as under nohup, which the command should inherit

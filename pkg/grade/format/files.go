@@ -1,4 +1,4 @@
-package cli
+package format
 
 import (
 	"cmp"
@@ -10,22 +10,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
-	"evals/pkg/grade/format"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/cases"
 )
 
-// outputFlags name the files that a run writes for its user.
-type outputFlags struct{ baseline, junit, markdown string }
-
-func (o *outputFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&o.baseline, "save-baseline", "", "write this run's verdicts, without any row's text, to this `file`")
-	flags.StringVar(&o.junit, "junit", "", "write JUnit XML to this `file`")
-	flags.StringVar(&o.markdown, "markdown", "", "write a summary for a pull request to this `file`")
+// Files names what a run writes for its user. An empty name is not written.
+type Files struct {
+	Baseline, JUnit, Markdown string
+	// StepSummary is the file to which all the commands of a GitHub Actions step add.
+	StepSummary string
 }
 
 // bundleParts are the names that mean something at the top of a bundle, whether or not they exist yet.
@@ -34,16 +29,16 @@ var bundleParts = []string{
 	bundle.RecordingsDir, bundle.RunsDir, bundle.LockFile, bundle.ReportFile, bundle.PageFile, cases.Dir, results.CalibrationFile, results.LabelsFile,
 }
 
-// check lets each flag replace nothing but what it wrote before, so that no slip costs an input or a file of the suite.
-func (o *outputFlags) check(env *Env, bundleDir string) error {
+// Check lets each flag replace nothing but what it wrote before, so that no slip costs an input or a file of the suite.
+func (o *Files) Check(bundleDir string) error {
 	takenBy := map[string]string{}
 	for _, output := range []struct {
 		flag, file string
 		wrote      func(file string) bool
 	}{
-		{"--save-baseline", o.baseline, results.IsBaselineFile},
-		{"--junit", o.junit, opensWith(format.JUnitOpening)},
-		{"--markdown", o.markdown, func(file string) bool { return isStepSummary(env, file) || opensWith(format.MarkdownOpening)(file) }},
+		{"--save-baseline", o.Baseline, results.IsBaselineFile},
+		{"--junit", o.JUnit, opensWith(JUnitOpening)},
+		{"--markdown", o.Markdown, func(file string) bool { return file == o.StepSummary || opensWith(MarkdownOpening)(file) }},
 	} {
 		info, err := os.Stat(output.file)
 		if output.file == "" || err == nil && !info.Mode().IsRegular() && !info.IsDir() { // a pipe or a terminal holds nothing
@@ -88,46 +83,43 @@ func opensWith(opening string) func(file string) bool {
 	}
 }
 
-// isStepSummary knows the file to which all the commands of a GitHub Actions step add.
-func isStepSummary(env *Env, file string) bool { return file == env.Getenv("GITHUB_STEP_SUMMARY") }
-
-// write stores the files. comparedWith is the value of --baseline.
-func (o *outputFlags) write(env *Env, result *run.Result, comparedWith string) (err error) {
-	if o.junit != "" {
-		err = writeFile(env, o.junit, format.JUnit(result.Run))
+// Write stores the files. comparedWith is the value of --baseline.
+func (o *Files) Write(result *run.Result, comparedWith string, warn func(any)) (err error) {
+	if o.JUnit != "" {
+		err = o.write(o.JUnit, JUnit(result.Run))
 	}
-	if o.markdown != "" {
-		err = errors.Join(err, writeFile(env, o.markdown, format.Markdown(result.Run)))
+	if o.Markdown != "" {
+		err = errors.Join(err, o.write(o.Markdown, Markdown(result.Run)))
 	}
-	if o.baseline != "" {
-		err = errors.Join(err, o.saveBaseline(env, result, comparedWith))
+	if o.Baseline != "" {
+		err = errors.Join(err, o.saveBaseline(result, comparedWith, warn))
 	}
 	return err
 }
 
-func (o *outputFlags) saveBaseline(env *Env, result *run.Result, comparedWith string) error {
+func (o *Files) saveBaseline(result *run.Result, comparedWith string, warn func(any)) error {
 	if why := result.Run.UnfitForBaseline(); why != "" {
 		return errors.New("no baseline was saved, because " + why)
 	}
-	if result.Run.Gate.Status != run.Passed && comparedWith != "" && resolved(comparedWith) == resolved(o.baseline) {
+	if result.Run.Gate.Status != run.Passed && comparedWith != "" && resolved(comparedWith) == resolved(o.Baseline) {
 		return errors.New("the baseline was kept, because the gate did not pass against it; to accept this run, leave out --baseline")
 	}
-	if gaps := format.BaselineGaps(result.Run); gaps != "" {
-		fmt.Fprintln(env.Stderr, "warning: the baseline lacks verdicts of", gaps)
+	if gaps := BaselineGaps(result.Run); gaps != "" {
+		warn("the baseline lacks verdicts of " + gaps)
 	}
 	data, err := result.Baseline.Encode()
 	if err != nil {
 		return err
 	}
-	return writeFile(env, o.baseline, string(data))
+	return o.write(o.Baseline, string(data))
 }
 
-func writeFile(env *Env, file, text string) error {
+func (o *Files) write(file, text string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return err
 	}
 	mode := os.O_TRUNC
-	if isStepSummary(env, file) {
+	if file == o.StepSummary {
 		mode = os.O_APPEND
 	}
 	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|mode, 0o666)
