@@ -2,7 +2,10 @@ package llm
 
 import (
 	"cmp"
+	"slices"
 	"time"
+
+	"evals/pkg/base/loose"
 )
 
 // Call is a Row with what telemetry knows about it. Whatever was not recorded is zero.
@@ -18,6 +21,9 @@ type Call struct {
 	Error   string
 	Refused bool
 	CostUSD *float64
+	TokenDetails
+	// Sent is set on the calls of a recording.
+	Sent Sent
 	Labels
 	// Metadata holds the tags that the application attached.
 	Metadata map[string]string
@@ -27,6 +33,15 @@ type Call struct {
 	Repo RepoState
 	// RedactionState is set on calls read from a dataset.
 	RedactionState string
+}
+
+// Sent is a request as it crossed the wire, less its address and its credentials.
+type Sent struct {
+	// API is the name of a wire.API.
+	API string
+	// Header has the headers that change what the API does, by their names in lower case.
+	Header map[string]string
+	Body   string
 }
 
 // Labels say where a call came from.
@@ -88,7 +103,31 @@ func (c *Call) AddRequest(request Request) {
 	if len(c.Messages) == 0 {
 		c.Messages, c.InputCut = request.Messages, request.Cut || c.InputCut && len(request.Messages) == 0
 	}
+	c.Options.Add(request.Options)
 	c.RequestModel = cmp.Or(c.RequestModel, request.Model)
+}
+
+// AddBody takes the options from the complete body of the call's request. The request is then whole, if the body
+// holds the conversation that the call already has, and leaves none of it to the provider's memory.
+func (c *Call) AddBody(body *loose.Value) {
+	c.Options.Read(body)
+	sent := ReadRequest(body)
+	same := func(a, b Message) bool {
+		return a.Role == b.Role && a.Content == b.Content && len(a.ToolCalls) == len(b.ToolCalls)
+	}
+	if body.Kind() == loose.Object && !sent.Cut && sent.System == c.System && slices.EqualFunc(sent.Messages, c.Messages, same) {
+		c.Messages = sent.Messages // a tracer's copy may lack their parts
+		c.WholeRequest = body.Get("previous_response_id", "conversation", "cachedContent", "cached_content") == nil && body.Get("prompt").Get("id") == nil
+	}
+}
+
+// Usage returns the call's tokens.
+func (c *Call) Usage() Usage { return Usage{c.TokensIn, c.TokensOut, c.TokenDetails} }
+
+// AddUsage fills the figures that the call lacks.
+func (c *Call) AddUsage(usage Usage) {
+	usage = c.Usage().Or(usage)
+	c.TokensIn, c.TokensOut, c.TokenDetails = usage.TokensIn, usage.TokensOut, usage.TokenDetails
 }
 
 // AddReply fills what the call lacks from a reply.
@@ -102,7 +141,7 @@ func (c *Call) AddReply(reply Reply) {
 	}
 	c.FinishReason = cmp.Or(c.FinishReason, reply.FinishReason)
 	c.Model = cmp.Or(c.Model, reply.Model)
-	c.TokensIn, c.TokensOut = cmp.Or(c.TokensIn, reply.TokensIn), cmp.Or(c.TokensOut, reply.TokensOut)
+	c.AddUsage(reply.Usage)
 	c.Refused = c.Refused || reply.Refused
 }
 
@@ -111,7 +150,7 @@ func (c *Call) Cut() bool { return c.SystemCut || c.InputCut || c.OutputCut }
 
 // Request returns what the model was given.
 func (c *Call) Request() Request {
-	return Request{System: c.System, SystemCut: c.SystemCut, Messages: c.Messages, Cut: c.InputCut}
+	return Request{System: c.System, SystemCut: c.SystemCut, Messages: c.Messages, Options: c.Options, Cut: c.InputCut}
 }
 
 // Reply returns what the model said, without the figures.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"evals/pkg/base/loose"
 )
 
@@ -33,6 +35,8 @@ func joinText(text, more string) string {
 }
 
 func (t *turn) addText(text string) { t.Content = joinText(t.Content, text) }
+
+func (t *turn) keep(part *loose.Value) { t.Parts = append(t.Parts, jsontext.Value(part.Text())) }
 
 func (t *turn) addTextPart(text *loose.Value, continues bool) {
 	if continues {
@@ -111,8 +115,11 @@ func (t *turn) addPart(part *loose.Value) {
 		t.addText(part.Get("refusal", "content").Str())
 		t.refused = true
 	case strings.HasSuffix(kind, "thinking") || kind == "reasoning" || strings.HasSuffix(kind, "ReasoningContent") || part.Get("thought").True() ||
-		part.Get("reasoningContent", "cachePoint") != nil:
+		part.Get("reasoningContent") != nil:
+		t.keep(part)
+	case part.Get("cachePoint") != nil:
 	case t.Role == RoleAssistant && (kind == "compaction" || kind == "fallback" || kind == "mcp_tool_listing" || kind == "container_upload"):
+		t.keep(part)
 	case t.addTool(part):
 	case part.Get("text") != nil:
 		t.addTextPart(part.Get("text"), continues)
@@ -121,6 +128,7 @@ func (t *turn) addPart(part *loose.Value) {
 	case part.Get("image_url", "image", "source", "file", "input_audio", "inline_data", "inlineData", "fileData", "file_data",
 		"mime_type", "mediaType", "modality", "file_id") != nil:
 		t.addText("[" + cmp.Or(kind, "file") + "]")
+		t.keep(part)
 	case isEmptyText(part):
 		t.inText = continues
 	case part.Len() > 0 && !part.Cut():

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"cmp"
-	"math"
 
 	"evals/pkg/base/loose"
 )
@@ -17,14 +16,7 @@ type Reply struct {
 	Refused bool
 	// Cut says that whatever recorded the reply left out its end.
 	Cut bool
-	// TokensIn is the whole prompt, with its cached part counted once.
-	TokensIn, TokensOut *int
-}
-
-// DecodeReply reads the body of a complete, unstreamed response from any provider. See ReadReply.
-func DecodeReply(body []byte) Reply {
-	text := loose.Scalar(loose.String, string(body))
-	return ReadReply(&text)
+	Usage
 }
 
 // ReadReply reads a response body, a list of messages or one message, in the shapes that ReadRequest
@@ -98,43 +90,9 @@ func (r *Reply) addFigures(outer, fields *loose.Value) (finished, metered bool) 
 		if usage == nil && v.Get("eval_count") != nil {
 			usage = v // Ollama
 		}
-		in, out := ReadUsage(usage)
-		r.TokensIn, r.TokensOut = cmp.Or(r.TokensIn, in), cmp.Or(r.TokensOut, out)
-		finished, metered = finished || reason != nil, metered || in != nil || out != nil
+		used := ReadUsage(usage)
+		r.Usage = r.Or(used)
+		finished, metered = finished || reason != nil, metered || used.TokensIn != nil || used.TokensOut != nil
 	}
 	return finished, metered
-}
-
-// ReadUsage reads a provider's usage object. Anthropic and Bedrock list cached tokens apart from
-// the input, and Gemini lists thoughts apart from the output; they are added here.
-func ReadUsage(usage *loose.Value) (in, out *int) {
-	if usage == nil {
-		return nil, nil
-	}
-	in = Count(usage.Get("input_tokens", "prompt_tokens", "promptTokenCount", "prompt_token_count", "inputTokens", "promptTokens", "prompt_eval_count"))
-	out = Count(usage.Get("output_tokens", "completion_tokens", "candidatesTokenCount", "candidates_token_count", "outputTokens", "completionTokens", "eval_count"))
-	if usage.Get("prompt_tokens") == nil { // a gateway's prompt_tokens already holds them
-		in = Sum(in, Count(usage.Get("cache_read_input_tokens", "cacheReadInputTokens")), Count(usage.Get("cache_creation_input_tokens", "cacheWriteInputTokens")))
-	}
-	return in, Sum(out, Count(usage.Get("thoughtsTokenCount", "thoughts_token_count")))
-}
-
-// Count reads a number of tokens. It is nil when there is none, or none that could be true.
-func Count(v *loose.Value) *int {
-	if count, ok := v.Int(); ok && count >= 0 && count <= math.MaxInt32 {
-		return new(int(count))
-	}
-	return nil
-}
-
-// Sum adds the counts that are known. It is nil if none is.
-func Sum(counts ...*int) (sum *int) {
-	for _, count := range counts {
-		if sum == nil {
-			sum = count
-		} else if count != nil {
-			sum = new(min(*sum+*count, math.MaxInt32))
-		}
-	}
-	return sum
 }

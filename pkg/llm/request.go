@@ -12,18 +12,14 @@ type Request struct {
 	System    string
 	SystemCut bool
 	Messages  []Message
+	Options
 	// Cut says that whatever recorded the request left out some of it.
 	Cut bool
 }
 
-// DecodeRequest reads the body of a request to any provider. See ReadRequest.
-func DecodeRequest(body []byte) Request {
-	text := loose.Scalar(loose.String, string(body))
-	return ReadRequest(&text)
-}
-
-// ReadRequest reads a request body, a list of messages, one message or plain text, in the shape of
+// ReadRequest reads the conversation in a request body, a list of messages, one message or plain text, in the shape of
 // OpenAI chat or Responses, Anthropic, Gemini, Bedrock Converse, OTel GenAI, the AI SDK or LangChain.
+// It leaves the options, which cost more and are seldom wanted, to Options.Read.
 func ReadRequest(v *loose.Value) Request {
 	body := v.Decoded()
 	request := Request{Cut: body.Cut()}
@@ -75,8 +71,14 @@ func (r *Request) addAll(v *loose.Value) (found bool) {
 		r.Add(Message{Role: role, Content: ReadText(v.At(1))})
 		return true
 	}
+	var thought turn // the Responses API lists reasoning before the item that it led to
 	for item := range v.All() {
-		found = r.addAll(item) || found
+		next := len(r.Messages)
+		if found = r.addAll(item) || found; item.Get("type").Str() == "reasoning" {
+			thought.keep(item)
+		} else if thought.Parts != nil && next < len(r.Messages) {
+			r.Messages[next].Parts, thought.Parts = append(thought.Parts, r.Messages[next].Parts...), nil
+		}
 	}
 	return found
 }

@@ -1,5 +1,8 @@
-// Package llm describes one request to a model and its reply, whatever recorded it.
+// Package llm describes one request to a model and its reply, and reads them from whatever recorded them.
+// Package wire has what is particular to each provider's API, and package client sends requests.
 package llm
+
+import "github.com/go-json-experiment/json/jsontext"
 
 // Row is what a grader sees of a call. It is also the form of a grader's examples.
 type Row struct {
@@ -10,7 +13,11 @@ type Row struct {
 	// When it is empty, Messages stands for it.
 	Input string `yaml:"input" json:"input,omitempty"`
 	// Messages is the conversation before the reply, without the system prompt.
-	Messages     []Message  `yaml:"messages" json:"messages,omitempty"`
+	Messages []Message `yaml:"messages" json:"messages,omitempty"`
+	Options  `yaml:",inline"`
+	// WholeRequest says that the row has all that the model was given, so that it can be asked again.
+	WholeRequest bool `yaml:"-" json:"whole_request,omitzero"`
+
 	Output       string     `yaml:"output" json:"output"`
 	ToolCalls    []ToolCall `yaml:"tool_calls" json:"tool_calls,omitempty"`
 	FinishReason string     `yaml:"finish_reason" json:"finish_reason,omitempty"`
@@ -29,13 +36,16 @@ type Message struct {
 	Content    string     `yaml:"content" json:"content"`
 	ToolCalls  []ToolCall `yaml:"tool_calls" json:"tool_calls,omitempty"`
 	ToolCallID string     `yaml:"tool_call_id" json:"tool_call_id,omitempty"`
+	// Parts has what is neither text nor a tool's use, as it was sent: images, files, audio and the model's reasoning.
+	// Content marks the place of each but reasoning, as in "[image]".
+	Parts []jsontext.Value `yaml:"-" json:"parts,omitempty"`
 	// IsError marks the result of a tool that failed.
-	IsError bool `yaml:"is_error" json:"is_error,omitempty"`
+	IsError bool `yaml:"is_error" json:"is_error,omitzero"`
 }
 
 // ToolCall is a tool that the model asked for. Arguments is decoded JSON, or the raw text when it is not JSON.
 type ToolCall struct {
 	ID        string `yaml:"id" json:"id,omitempty"`
 	Name      string `yaml:"name" json:"name"`
-	Arguments any    `yaml:"arguments" json:"arguments,omitempty"`
+	Arguments any    `yaml:"arguments" json:"arguments,omitzero"`
 }

@@ -4,7 +4,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"evals/pkg/base/loose"
 )
+
+func textOf(text string) *loose.Value { return new(loose.Scalar(loose.String, text)) }
 
 var lookup = []ToolCall{{ID: "t1", Name: "look", Arguments: map[string]any{"n": 7.0}}}
 
@@ -30,7 +35,7 @@ func TestRequestsOfEveryProvider(t *testing.T) {
 			{"lc":1,"id":["langchain","AIMessage"],"kwargs":{"content":"","tool_calls":[{"id":"t1","name":"look","args":{"n":7}}]}},
 			{"type":"tool","content":"found","tool_call_id":"t1"}]]`,
 	} {
-		if diff := cmp.Diff(want, DecodeRequest([]byte(body))); diff != "" {
+		if diff := cmp.Diff(want, ReadRequest(textOf(body)), cmpopts.IgnoreFields(Message{}, "Parts")); diff != "" {
 			t.Errorf("%s: %s", shape, diff)
 		}
 	}
@@ -43,7 +48,7 @@ func TestProseAndCutRequests(t *testing.T) {
 		`[{"role":"system","content":"Be bri`:       {System: "Be bri", SystemCut: true, Cut: true},
 		`[{"role":"system","content":"Be."},{"role`: {System: "Be.", Cut: true},
 	} {
-		if diff := cmp.Diff(want, DecodeRequest([]byte(body))); diff != "" {
+		if diff := cmp.Diff(want, ReadRequest(textOf(body))); diff != "" {
 			t.Errorf("%s: %s", body, diff)
 		}
 	}
@@ -62,8 +67,8 @@ func TestRepliesOfEveryProvider(t *testing.T) {
 		"STOP": `{"modelVersion":"m","usageMetadata":{"promptTokenCount":100,"candidatesTokenCount":4,"thoughtsTokenCount":5},"candidates":[{"finishReason":"STOP",
 			"content":{"role":"model","parts":[{"text":"Hm","thought":true},{"text":"Wait"},{"functionCall":{"id":"t1","name":"look","args":{"n":7}}}]}}]}`,
 	} {
-		want := Reply{Model: "m", Text: "Wait", ToolCalls: lookup, FinishReason: finish, TokensIn: new(100), TokensOut: new(9)}
-		if diff := cmp.Diff(want, DecodeReply([]byte(body))); diff != "" {
+		want := Reply{Model: "m", Text: "Wait", ToolCalls: lookup, FinishReason: finish, Usage: Usage{TokensIn: new(100), TokensOut: new(9)}}
+		if diff := cmp.Diff(want, ReadReply(textOf(body)), cmpopts.IgnoreTypes(TokenDetails{})); diff != "" {
 			t.Errorf("%s: %s", finish, diff)
 		}
 	}
@@ -75,7 +80,7 @@ func TestAModelsOwnJSONStaysItsText(t *testing.T) {
 		`{"question": "?", "choices": [{"text": "a"}]}`, `[1, 2]`, `{"output": {"a": 1}}`, `{"type": "user", "id": 3}`,
 		`{"type": "sales_call", "id": 3}`, `{"label": "out of tok`,
 	} {
-		if diff := cmp.Diff(Reply{Text: text}, DecodeReply([]byte(text))); diff != "" {
+		if diff := cmp.Diff(Reply{Text: text}, ReadReply(textOf(text))); diff != "" {
 			t.Error(diff)
 		}
 	}

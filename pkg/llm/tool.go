@@ -2,11 +2,83 @@ package llm
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
 )
+
+// Tool is one that the model was offered.
+type Tool struct {
+	Name        string `yaml:"name" json:"name"`
+	Description string `yaml:"description" json:"description,omitempty"`
+	// Parameters is the JSON Schema of its arguments.
+	Parameters any  `yaml:"parameters" json:"parameters,omitzero"`
+	Strict     bool `yaml:"-" json:"strict,omitzero"`
+	// Native is the definition, as it was sent, of a tool that is no plain function, such as a provider's web search.
+	Native any `yaml:"-" json:"native,omitzero"`
+}
+
+// ToolChoice limits the use of tools. Mode is auto, none or required; Names are the only tools allowed, if there are any.
+type ToolChoice struct {
+	Mode  string   `json:"mode"`
+	Names []string `json:"names,omitempty"`
+}
+
+// ReadTools reads a list of tools' definitions in any provider's or tracer's shape.
+func ReadTools(list *loose.Value) (tools []Tool) {
+	for v := range list.Decoded().All() {
+		v = cmp.Or(v.Get("tool").Get("json_schema"), v.Get("tool.json_schema", "toolSpec"), v).Decoded()
+		function, kind := cmp.Or(v.Get("function", "custom"), v), v.Get("type").Str()
+		schema := function.Get("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema", "arguments").Decoded()
+		tool := Tool{
+			Name: cmp.Or(function.Get("name").Str(), kind, v.Str()), Description: function.Get("description").Str(),
+			Parameters: cmp.Or(schema.Get("json"), schema).Any(), Strict: function.Get("strict").True(),
+		}
+		if tool.Name != "" {
+			if schema == nil && kind != "" && kind != "function" {
+				tool.Native = WithoutCredentials(v).Any()
+			}
+			tools = append(tools, tool)
+			continue
+		}
+		for member := range v.All() { // Gemini names each kind of tool by a key
+			if snakeCase(member.Key) == "function_declarations" {
+				tools = append(tools, ReadTools(member)...)
+			} else if member.Kind() == loose.Object {
+				tools = append(tools, Tool{Name: member.Key, Native: WithoutCredentials(member).Any()})
+			}
+		}
+	}
+	return tools
+}
+
+func readToolChoice(v *loose.Value) *ToolChoice {
+	v = cmp.Or(v.Get("allowed_tools"), v)
+	if name := cmp.Or(v.Get("function", "custom", "tool"), v).Get("name", "toolName"); name != nil {
+		return &ToolChoice{Mode: "required", Names: []string{name.Str()}}
+	}
+	choice := &ToolChoice{Mode: cmp.Or(v.Get("mode", "type"), v).Str()}
+	if choice.Mode == "" && v.Len() == 1 { // Bedrock's {"any": {}}
+		choice.Mode = v.At(0).Key
+	}
+	switch mode := strings.ToLower(choice.Mode); mode {
+	case "auto", "none", "required":
+		choice.Mode = mode
+	case "any":
+		choice.Mode = "required"
+	case "validated", "mode_unspecified":
+		choice.Mode = "auto"
+	default: // the name of a tool
+		return &ToolChoice{Mode: "required", Names: []string{choice.Mode}}
+	}
+	for _, tool := range ReadTools(v.Get("allowedFunctionNames", "allowed_function_names", "tools")) {
+		choice.Names = append(choice.Names, tool.Name)
+	}
+	return choice
+}
 
 // addTool adds the part if it is a tool's call or result, and reports that.
 func (t *turn) addTool(part *loose.Value) bool {
@@ -70,7 +142,7 @@ func readArguments(v *loose.Value) any {
 		return v.Any()
 	}
 	var decoded any
-	if json.Unmarshal([]byte(v.Str()), &decoded) != nil {
+	if json.Unmarshal([]byte(v.Str()), &decoded, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
 		return v.Str()
 	}
 	return decoded
@@ -85,9 +157,11 @@ func ReadToolResult(v *loose.Value) Message {
 	if result.Get("type") != nil && result.Get("value") != nil { // the AI SDK's typed output
 		result = result.Get("value")
 	}
-	text := result.Text()
+	var turn turn
 	if first := result.At(0); result.Kind() == loose.List && first.Get("text", "source", "image_url") != nil {
-		text = ReadText(result)
+		turn.addContent(result)
+	} else {
+		turn.Content = result.Text()
 	}
-	return Message{Role: RoleTool, Content: text, ToolCallID: toolID(v), IsError: v.Get("is_error").True()}
+	return Message{Role: RoleTool, Content: turn.Content, Parts: turn.Parts, ToolCallID: toolID(v), IsError: v.Get("is_error").True()}
 }

@@ -16,6 +16,7 @@ import (
 	"evals/pkg/grade/judge/judgetest"
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
+	"evals/pkg/llm/client"
 	"evals/pkg/suite/bundle"
 )
 
@@ -137,7 +138,7 @@ func TestHopelessErrorsStopAtOnce(t *testing.T) {
 		"a redirect":       {Status: 307, Header: map[string]string{"Location": "/elsewhere"}},
 	} {
 		f := serve(t, always(r))
-		j, passes, _ := f.ask(judge.Config{Name: "openai:m", Concurrency: 1}, 50)
+		j, passes, _ := f.ask(judge.Config{Name: "openai:m", Config: client.Config{Concurrency: 1}}, 50)
 		if got := len(f.server.Requests()); got != 1 || passes != 0 || j.Stopped() == nil || strings.Contains(j.Stopped().Error(), "not-a-real-key") {
 			t.Errorf("%s: %d requests, %d passes, stopped by %v", name, got, passes, j.Stopped())
 		}
@@ -152,7 +153,7 @@ func TestPassingTroubleIsRiddenOut(t *testing.T) {
 		}
 		return []reply{{Status: 529}, {Drop: true}, {Status: 408}, {Status: 200, Text: `{"choices":[{"error":{"code":502}}]}`}}[r.Number%4]
 	})
-	if _, passes, errs := f.ask(judge.Config{Name: "anthropic:m", Concurrency: 5}, 40); passes != 40 || f.server.Peak() > 5 {
+	if _, passes, errs := f.ask(judge.Config{Name: "anthropic:m", Config: client.Config{Concurrency: 5}}, 40); passes != 40 || f.server.Peak() > 5 {
 		t.Errorf("%d passes, %d at once, errors %v", passes, f.server.Peak(), errs)
 	}
 }
@@ -166,7 +167,7 @@ func TestRetryAfterHoldsEveryCall(t *testing.T) {
 		}
 		return judgetest.Verdict(true)
 	})
-	_, passes, _ := f.ask(judge.Config{Name: "openai:m", Concurrency: 1}, 3)
+	_, passes, _ := f.ask(judge.Config{Name: "openai:m", Config: client.Config{Concurrency: 1}}, 3)
 	first, _ := times.Load(1)
 	second, _ := times.Load(2)
 	if gap := second.(time.Time).Sub(first.(time.Time)); passes != 3 || gap < pause {
@@ -192,7 +193,7 @@ func TestConcurrencyFallsToWhatTheServerTakes(t *testing.T) {
 		change(-1)
 		return judgetest.Verdict(true)
 	})
-	if _, passes, errs := f.ask(judge.Config{Name: "openai:m", Concurrency: 16}, 200); passes != 200 || len(f.server.Requests()) > 320 {
+	if _, passes, errs := f.ask(judge.Config{Name: "openai:m", Config: client.Config{Concurrency: 16}}, 200); passes != 200 || len(f.server.Requests()) > 320 {
 		t.Errorf("%d passes in %d requests, errors %v", passes, len(f.server.Requests()), errs)
 	}
 }
@@ -230,7 +231,7 @@ func TestCacheHoldsAllThatCanChangeAVerdict(t *testing.T) {
 func TestBudgetStopsTheRun(t *testing.T) {
 	f := serve(t, always(judgetest.Verdict(true)))
 	// Each call costs 1,000 tokens in and 100 out: two cents.
-	j, passes, errs := f.ask(judge.Config{Name: "anthropic:m", Concurrency: 1, Price: &judge.Price{Input: 10, Output: 100}, BudgetUSD: new(0.105)}, 50)
+	j, passes, errs := f.ask(judge.Config{Name: "anthropic:m", Config: client.Config{Concurrency: 1, Price: &judge.Price{Input: 10, Output: 100}, BudgetUSD: new(0.105)}}, 50)
 	if passes != 5 || *j.Usage().CostUSD > 0.105 || j.Stopped() == nil || !errors.Is(errs[0], judge.ErrStopped) {
 		t.Errorf("%d passes for $%v, stopped by %v", passes, *j.Usage().CostUSD, j.Stopped())
 	}
@@ -247,7 +248,7 @@ func TestRejectedParametersAreDropped(t *testing.T) {
 	})
 	for provider, rejections := range map[string]int{"openai:m": 2, "anthropic:m": 1} {
 		before := len(f.server.Requests())
-		_, passes, errs := f.ask(judge.Config{Name: provider, Concurrency: 1}, 4)
+		_, passes, errs := f.ask(judge.Config{Name: provider, Config: client.Config{Concurrency: 1}}, 4)
 		if requests := len(f.server.Requests()) - before; passes != 4 || requests != 4+rejections {
 			t.Errorf("%s: %d passes in %d requests, errors %v", provider, passes, requests, errs)
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 var plainFields = []string{
-	"id", "call_site_id", "input", "output", "system", "messages", "tool_calls", "finish_reason", "model",
+	"id", "call_site_id", "input", "output", "system", "messages", "tools", "tool_calls", "finish_reason", "model",
 	"tokens_in", "tokens_out", "latency_ms", "conversation_id", "trace_id", "chain_id", "steps",
 }
 
@@ -140,8 +140,10 @@ func (item *Item) readInput(r *table.Record) error {
 }
 
 func (item *Item) readLists(r *table.Record) error {
-	tools, toolsErr := list(r, "tool_calls")
-	for tool := range tools.All() {
+	tools, toolsErr := list(r, "tools")
+	item.Tools = llm.ReadTools(tools)
+	calls, callsErr := list(r, "tool_calls")
+	for tool := range calls.All() {
 		item.ToolCalls = append(item.ToolCalls, llm.ReadToolCall(tool))
 	}
 	steps, err := list(r, "steps")
@@ -152,7 +154,7 @@ func (item *Item) readLists(r *table.Record) error {
 		}
 		item.Steps, item.Err = append(item.Steps, step.Row), cmp.Or(item.Err, step.Err)
 	}
-	return errors.Join(toolsErr, err)
+	return errors.Join(toolsErr, callsErr, err)
 }
 
 // list reads a field that holds a JSON list, or in CSV the text of one.

@@ -56,6 +56,8 @@ func TestVerdictsAndReasons(t *testing.T) {
 		{check: `tokens_out == 0 and (tokens_in ?? 3) == 3 and latency_ms < 2`, row: llm.Row{TokensOut: new(0), LatencyMS: new(1.5)}, want: "pass"},
 		{check: `input == "Hi\n\nlook {\"id\":7}" and messages[1].tool_calls[0].arguments.id == 7`, row: llm.Row{Messages: talk}, want: "pass"},
 		{check: `last(messages).content == "Hi" and messages[0].role == "user"`, row: llm.Row{Input: "Hi"}, want: "pass"},
+		{check: `all(tool_calls, .name in map(tools, .name))`, row: llm.Row{Options: llm.Options{Tools: []llm.Tool{{Name: "a"}}}, ToolCalls: []llm.ToolCall{{Name: "a"}}}, want: "pass"},
+		{check: `tools[0].parameters.maxProperties == 2`, row: llm.Row{Options: llm.Options{Tools: []llm.Tool{{Parameters: map[string]any{"maxProperties": 2.0}}}}}, want: "pass"},
 		{check: `tool_calls[0].arguments.a == 1`, row: llm.Row{ToolCalls: []llm.ToolCall{{Arguments: `{"a": 1}`}}}, want: "pass"},
 		{check: `any(["a", "b"], output matches "^" + #)`, row: llm.Row{Output: "b"}, want: "pass"},
 	} {

@@ -22,6 +22,7 @@ type variables struct {
 	LastUser     string      `expr:"last_user" json:"last_user"`
 	System       string      `expr:"system" json:"system"`
 	Messages     []message   `expr:"messages" json:"messages"`
+	Tools        []tool      `expr:"tools" json:"tools"`
 	ToolCalls    []toolCall  `expr:"tool_calls" json:"tool_calls"`
 	FinishReason string      `expr:"finish_reason" json:"finish_reason"`
 	Model        string      `expr:"model" json:"model"`
@@ -41,6 +42,12 @@ type message struct {
 	ToolCallID string     `expr:"tool_call_id" json:"tool_call_id"`
 }
 
+type tool struct {
+	Name        string `expr:"name" json:"name"`
+	Description string `expr:"description" json:"description"`
+	Parameters  any    `expr:"parameters" json:"parameters"`
+}
+
 type toolCall struct {
 	ID        string `expr:"id" json:"id"`
 	Name      string `expr:"name" json:"name"`
@@ -54,6 +61,7 @@ const (
 	derivedJSON derived = 1 << iota
 	derivedInput
 	derivedMessages
+	derivedTools
 	derivedToolCalls
 	derivedSteps
 	derivedAll = derivedSteps<<1 - 1
@@ -62,7 +70,7 @@ const (
 func derivedNamed(name string) derived {
 	return map[string]derived{
 		"json": derivedJSON, "input": derivedInput, "messages": derivedMessages, "last_user": derivedMessages,
-		"tool_calls": derivedToolCalls, "steps": derivedSteps,
+		"tools": derivedTools, "tool_calls": derivedToolCalls, "steps": derivedSteps,
 	}[name]
 }
 
@@ -131,6 +139,12 @@ func (s *Subject) derive(wanted derived) {
 			if m.Role == llm.RoleUser {
 				vars.LastUser = m.Content
 			}
+		}
+	}
+	if wanted&derivedTools != 0 {
+		vars.Tools = make([]tool, len(row.Tools))
+		for i, offered := range row.Tools {
+			vars.Tools[i] = tool{offered.Name, offered.Description, plain(offered.Parameters)}
 		}
 	}
 	if wanted&derivedToolCalls != 0 {

@@ -4,7 +4,6 @@ package dataset
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,10 +11,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
+
+var tolerant = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // Path is the file that holds a site's rows, or would.
 func Path(r *bundle.Reader, site *bundle.Site) (string, error) {
@@ -60,7 +64,7 @@ func eachRow(r *bundle.Reader, site *bundle.Site, visit func(stored *row, line [
 			continue
 		}
 		var stored row
-		if err := json.Unmarshal(line, &stored); err != nil {
+		if err := json.Unmarshal(line, &stored, tolerant, json.MatchCaseInsensitiveNames(true)); err != nil {
 			return fmt.Errorf("%s:%d: not a dataset row (one JSON object on each line): %w", r.Path(file), number, err)
 		}
 		if stored.Version > version {
@@ -89,13 +93,12 @@ func Write(tx *bundle.Tx, site *bundle.Site, calls []llm.Call) error {
 	}); err != nil {
 		return err
 	}
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
+	encoder := jsontext.NewEncoder(&data, tolerant)
 	for i := range calls {
 		if foreign[calls[i].ID] {
 			continue
 		}
-		if err := encoder.Encode(rowOf(site.ID, &calls[i])); err != nil {
+		if err := json.MarshalEncode(encoder, rowOf(site.ID, &calls[i]), json.Deterministic(true)); err != nil {
 			return err
 		}
 	}

@@ -22,9 +22,14 @@ func inBundle(t *testing.T, do func(tx *bundle.Tx) error) {
 func TestRowsComeBackAsTheyWereWritten(t *testing.T) {
 	tools := []llm.ToolCall{{ID: "t1", Name: "look", Arguments: map[string]any{"n": 7.0}}}
 	history := []llm.Message{{Role: "user", Content: "Hi"}, {Role: "assistant", ToolCalls: tools}, {Role: "tool", Content: "no", ToolCallID: "t1", IsError: true}}
+	options := llm.Options{
+		Tools: []llm.Tool{{Name: "look", Parameters: map[string]any{}}}, ToolChoice: &llm.ToolChoice{Mode: "auto"},
+		Format: &llm.Format{Schema: []byte(`{"type":"object"}`)}, Settings: map[string]any{"temperature": 0.0},
+	}
 	want := []llm.Call{{
-		Row:     llm.Row{ID: "b2", CallSiteID: "s", System: "Be brief.", Messages: history, Output: `[{"type":"text","text":"x"}]`, ToolCalls: tools, TokensIn: new(0), LatencyMS: new(1.5)},
-		TraceID: "a1", SpanID: "b2", Start: time.Unix(1772532000, 5).UTC(), Failed: true, RedactionState: "partial",
+		Row:          llm.Row{ID: "b2", CallSiteID: "s", System: "Be brief.", Messages: history, Output: `[{"type":"text","text":"x"}]`, ToolCalls: tools, TokensIn: new(0), LatencyMS: new(1.5), Options: options, WholeRequest: true},
+		TokenDetails: llm.TokenDetails{CacheRead: new(0)},
+		TraceID:      "a1", SpanID: "b2", Start: time.Unix(1772532000, 5).UTC(), Failed: true, RedactionState: "partial",
 	}, {
 		Row:       llm.Row{ID: "c3", CallSiteID: "s", Messages: history, Output: "Done"},
 		SessionID: "c3", Labels: llm.Labels{Transcript: true, Invocation: "cli_agent"}, Repo: llm.RepoState{GitDiff: "+x"}, RedactionState: "none",

@@ -25,21 +25,24 @@ type row struct {
 	Invocation   string `json:"invocation,omitempty"`
 	Timestamp    string `json:"timestamp,omitempty"`
 
-	InputMessages *[]message     `json:"input_messages,omitempty"`
-	Output        *text          `json:"observed_output,omitempty"`
+	InputMessages *[]message     `json:"input_messages,omitzero"`
+	Options       llm.Options    `json:"request_options,omitempty"`
+	WholeRequest  bool           `json:"whole_request,omitzero"`
+	Output        *text          `json:"observed_output,omitzero"`
 	ToolCalls     []llm.ToolCall `json:"observed_tool_calls,omitempty"`
 
 	Messages []message      `json:"messages,omitempty"`
 	Repo     *llm.RepoState `json:"repo_state,omitempty"`
 
-	FinishReason   string   `json:"observed_finish_reason,omitempty"`
-	TokensIn       *count   `json:"observed_tokens_in"`
-	TokensOut      *count   `json:"observed_tokens_out"`
-	Model          string   `json:"observed_model,omitempty"`
-	LatencyMS      *float64 `json:"observed_latency_ms,omitempty"`
-	Error          *string  `json:"observed_error,omitempty"`
-	Refused        bool     `json:"observed_refusal,omitempty"`
-	RedactionState string   `json:"redaction_state"`
+	FinishReason   string           `json:"observed_finish_reason,omitempty"`
+	TokensIn       *count           `json:"observed_tokens_in"`
+	TokensOut      *count           `json:"observed_tokens_out"`
+	TokenDetails   llm.TokenDetails `json:"observed_token_details,omitzero"`
+	Model          string           `json:"observed_model,omitempty"`
+	LatencyMS      *float64         `json:"observed_latency_ms,omitempty"`
+	Error          *string          `json:"observed_error,omitzero"`
+	Refused        bool             `json:"observed_refusal,omitzero"`
+	RedactionState string           `json:"redaction_state"`
 }
 
 type message struct {
@@ -47,7 +50,7 @@ type message struct {
 	Content     text           `json:"content"`
 	ToolCalls   []toolCall     `json:"tool_calls,omitempty"`
 	ToolCallID  string         `json:"tool_call_id,omitempty"`
-	IsError     bool           `json:"is_error,omitempty"`
+	IsError     bool           `json:"is_error,omitzero"`
 	ToolResults []toolResult   `json:"tool_results,omitempty"`
 	Repo        *llm.RepoState `json:"repo_state,omitempty"`
 }
@@ -59,7 +62,7 @@ type (
 	toolResult struct {
 		ToolCallID string `json:"tool_call_id,omitempty"`
 		Content    string `json:"content"`
-		IsError    bool   `json:"is_error,omitempty"`
+		IsError    bool   `json:"is_error,omitzero"`
 	}
 )
 
@@ -99,6 +102,7 @@ func rowOf(siteID string, c *llm.Call) row {
 	stored := row{
 		Version: version, TraceID: c.TraceID, SpanID: c.SpanID, ParentSpanID: c.ParentSpanID, SessionID: c.SessionID,
 		FinishReason: c.FinishReason, TokensIn: (*count)(c.TokensIn), TokensOut: (*count)(c.TokensOut), Model: c.Model, LatencyMS: c.LatencyMS,
+		Options: c.Options, WholeRequest: c.WholeRequest, TokenDetails: c.TokenDetails,
 		Refused: c.Refused, RedactionState: cmp.Or(c.RedactionState, llm.RedactionNone),
 	}
 	if !c.Start.IsZero() {
@@ -141,11 +145,11 @@ func messageOf(turn llm.Message, inSession bool) message {
 func (r *row) call() llm.Call {
 	c := llm.Call{
 		Row: llm.Row{
-			ToolCalls: r.ToolCalls, FinishReason: r.FinishReason,
+			Options: r.Options, WholeRequest: r.WholeRequest, ToolCalls: r.ToolCalls, FinishReason: r.FinishReason,
 			Model: r.Model, TokensIn: (*int)(r.TokensIn), TokensOut: (*int)(r.TokensOut), LatencyMS: r.LatencyMS,
 		},
 		TraceID: r.TraceID, SpanID: r.SpanID, ParentSpanID: r.ParentSpanID, SessionID: r.SessionID,
-		Refused: r.Refused, RedactionState: cmp.Or(r.RedactionState, llm.RedactionNone),
+		Refused: r.Refused, TokenDetails: r.TokenDetails, RedactionState: cmp.Or(r.RedactionState, llm.RedactionNone),
 		Labels: llm.Labels{Invocation: r.Invocation, Transcript: r.InputMessages == nil && r.Messages != nil},
 	}
 	c.Start, _ = time.Parse(time.RFC3339Nano, r.Timestamp) // a row without a usable time has none

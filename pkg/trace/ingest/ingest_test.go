@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,12 +16,14 @@ import (
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dataset"
+
+	"github.com/go-json-experiment/json"
 )
 
 type m = map[string]any
 
 func js(value any) string {
-	data, _ := json.Marshal(value)
+	data, _ := json.Marshal(value, json.Deterministic(true), json.FormatNilSliceAsNull(true))
 	return string(data)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"evals/pkg/suite/bundle"
 	"evals/pkg/trace/telemetry"
@@ -167,7 +168,7 @@ func (l *ledger) encode() (err error) {
 	slices.Sort(l.Calls)
 	slices.Sort(l.Enclosing)
 	l.Version, l.Enclosing = ledgerVersion, slices.Compact(l.Enclosing)
-	l.encoded, err = json.Marshal(l)
+	l.encoded, err = json.Marshal(l, json.Deterministic(true))
 	return err
 }
 

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 )
@@ -12,9 +15,10 @@ import (
 const (
 	maxLabelBytes   = 200
 	maxMessageBytes = 100 << 10
-	// maxHistoryBytes is for all of a row's messages. The first and the latest are kept.
+	// maxHistoryBytes is for all of a row's messages, of which the first and the latest are kept, and again for its options.
 	maxHistoryBytes = 1 << 20
 	shortened       = "\n[shortened]"
+	leftOut         = "[earlier turns left out]"
 )
 
 func clip(text string, limit int, mark string) string {
@@ -41,12 +45,15 @@ func privateID(id string) string {
 func private(c *llm.Call) llm.Call {
 	row := llm.Call{
 		TraceID: privateID(c.TraceID), SpanID: privateID(c.SpanID), ParentSpanID: privateID(c.ParentSpanID), SessionID: privateID(c.SessionID),
-		Start: c.Start, Failed: c.Failed, Refused: c.Refused, RedactionState: llm.RedactionNone,
+		Start: c.Start, Failed: c.Failed, Refused: c.Refused, TokenDetails: c.TokenDetails, RedactionState: llm.RedactionNone,
 		Labels: llm.Labels{Service: label(c.Service), Invocation: c.Invocation, Transcript: c.Transcript},
 	}
 	raw := c.Row
 	if raw.Messages = recent(c.Messages); c.Transcript {
 		raw.System = "" // a session's row has none
+	}
+	if options, err := json.Marshal(raw.Options, jsontext.AllowInvalidUTF8(true)); err != nil || len(options) > maxHistoryBytes {
+		raw.Options, raw.WholeRequest = llm.Options{}, false
 	}
 	var redactor redact.Redactor
 	var changed bool
@@ -60,9 +67,10 @@ func private(c *llm.Call) llm.Call {
 		row.RedactionState = llm.RedactionPartial
 	}
 	// Shortened only now, or the start of a secret could be left unrecognised.
-	row.Messages = slices.Clone(row.Messages)
-	for i := range row.Messages {
-		row.Messages[i].Content = clip(row.Messages[i].Content, maxMessageBytes, shortened)
+	row.WholeRequest = row.WholeRequest && len(row.System) <= maxHistoryBytes && row.RedactionState != llm.Redacted
+	for i, message := range row.Messages {
+		row.Messages[i].Content = clip(message.Content, maxMessageBytes, shortened)
+		row.WholeRequest = row.WholeRequest && len(message.Content) <= maxMessageBytes && message.Content != leftOut
 	}
 	row.System, row.Error = clip(row.System, maxHistoryBytes, shortened), clip(row.Error, maxMessageBytes, shortened)
 	row.Repo.GitDiff = clip(row.Repo.GitDiff, maxHistoryBytes, shortened)
@@ -74,7 +82,7 @@ func recent(messages []llm.Message) []llm.Message {
 	size := 0
 	for i := len(messages) - 1; i > 1; i-- {
 		if size += min(len(messages[i].Content), maxMessageBytes) + 200*(1+len(messages[i].ToolCalls)); size > maxHistoryBytes {
-			return slices.Concat(messages[:1], []llm.Message{{Role: llm.RoleUser, Content: "[earlier turns left out]"}}, messages[i+1:])
+			return slices.Concat(messages[:1], []llm.Message{{Role: llm.RoleUser, Content: leftOut}}, messages[i+1:])
 		}
 	}
 	return messages

@@ -3,10 +3,12 @@ package ingest
 import (
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/llm"
 	"evals/pkg/trace/telemetry"
@@ -56,6 +58,9 @@ type packedCalls struct {
 type packedCall [11]int64
 
 func (w waitingCalls) MarshalJSON() ([]byte, error) {
+	if len(w) == 0 {
+		return []byte("null"), nil
+	}
 	var packed packedCalls
 	places := map[llm.Labels]int64{}
 	for _, c := range slices.SortedStableFunc(slices.Values(w), func(a, b waitingCall) int { return cmp.Compare(a.Key, b.Key) }) {
@@ -69,7 +74,7 @@ func (w waitingCalls) MarshalJSON() ([]byte, error) {
 			packed.Calls = binary.AppendVarint(packed.Calls, figure)
 		}
 	}
-	return json.Marshal(packed)
+	return json.Marshal(packed, jsontext.AllowInvalidUTF8(true))
 }
 
 func (w *waitingCalls) UnmarshalJSON(data []byte) error {

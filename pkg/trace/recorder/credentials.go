@@ -10,7 +10,7 @@ import (
 	"evals/pkg/llm"
 )
 
-// credentials are the secrets of one request. Headers and URLs are never recorded, but errors
+// credentials are the secrets of one request. They are never recorded, but errors
 // quote keys, and so may a prompt or a reply.
 type credentials []string
 
@@ -32,20 +32,8 @@ func credentialsOf(header http.Header, target *url.URL) credentials {
 }
 
 func (s credentials) scrub(c *llm.Call) {
-	for _, text := range []*string{&c.System, &c.Output, &c.Error, &c.Model, &c.RequestModel} {
-		*text = s.text(*text)
-	}
-	s.scrubTools(c.ToolCalls)
-	for i := range c.Messages {
-		c.Messages[i].Content = s.text(c.Messages[i].Content)
-		s.scrubTools(c.Messages[i].ToolCalls)
-	}
-}
-
-func (s credentials) scrubTools(calls []llm.ToolCall) {
-	for i := range calls {
-		calls[i].Arguments = s.value(calls[i].Arguments)
-	}
+	c.Row = c.MapTexts(func(_, text string) string { return s.text(text) })
+	c.Error, c.Model, c.RequestModel = s.text(c.Error), s.text(c.Model), s.text(c.RequestModel)
 }
 
 func (s credentials) text(text string) string {
@@ -53,22 +41,4 @@ func (s credentials) text(text string) string {
 		text = strings.ReplaceAll(text, secret, redact.SecretPlaceholder)
 	}
 	return text
-}
-
-func (s credentials) value(value any) any {
-	switch value := value.(type) {
-	case string:
-		return s.text(value)
-	case []any:
-		for i, item := range value {
-			value[i] = s.value(item)
-		}
-	case map[string]any:
-		clean := make(map[string]any, len(value))
-		for key, item := range value {
-			clean[s.text(key)] = s.value(item)
-		}
-		return clean
-	}
-	return value
 }

@@ -16,6 +16,7 @@ import (
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
+	"evals/pkg/llm/wire"
 )
 
 // maxBody is the largest request or reply that is read, before and after decompression. Larger ones still pass through.
@@ -23,7 +24,7 @@ const maxBody = 64 << 20
 
 // exchange is a model call as it crossed the wire.
 type exchange struct {
-	provider       string
+	api            wire.API
 	target         *url.URL
 	header         http.Header
 	start          time.Time
@@ -37,7 +38,7 @@ type exchange struct {
 func (e *exchange) call(earlier *history) *llm.Call {
 	c := &llm.Call{TraceID: randomHex(16), SpanID: randomHex(8), Start: e.start}
 	c.LatencyMS = new(float64(time.Since(e.start).Microseconds()) / 1000)
-	c.Provider = e.provider
+	c.Provider = e.api.Provider
 	if parts := strings.Split(e.header.Get("Traceparent"), "-"); len(parts) >= 4 && isID(parts[1], 16) && isID(parts[2], 8) {
 		c.TraceID, c.ParentSpanID = parts[1], parts[2]
 	}
@@ -46,33 +47,48 @@ func (e *exchange) call(earlier *history) *llm.Call {
 	if err != nil {
 		c.Error = "the request was passed on but not recorded: " + err.Error()
 	}
-	c.AddRequest(llm.DecodeRequest(request))
+	secrets := credentialsOf(e.header, e.target)
+	c.Sent = e.sent(request, secrets)
+	body := new(loose.Scalar(loose.String, c.Sent.Body)).Decoded()
+	c.AddRequest(llm.ReadRequest(body))
+	c.AddBody(body)
 	if _, rest, ok := strings.Cut(e.target.Path, "/models/"); ok && c.RequestModel == "" {
 		c.RequestModel, _, _ = strings.Cut(rest, ":")
 	}
-	folded, problem := e.outcome()
-	c.AddReply(folded.reply())
+	outcome, problem := e.outcome()
+	c.AddReply(outcome.Reply)
 	c.Error = cmp.Or(problem, c.Error)
 	c.Failed = c.Error != ""
-	credentialsOf(e.header, e.target).scrub(c)
-	if folded.responseID != "" {
-		body, _ := loose.Parse(string(request)) // what is not JSON continues nothing
-		earlier.complete(c, body, folded.responseID)
+	secrets.scrub(c)
+	if outcome.ResponseID != "" {
+		earlier.complete(c, body, outcome.ResponseID)
 	}
 	return c
 }
 
+// sent is the request without credentials. Its JSON is written anew, so that no escape hides a key.
+func (e *exchange) sent(request []byte, secrets credentials) llm.Sent {
+	body := llm.WithoutCredentials(new(loose.Scalar(loose.String, string(request))).Decoded())
+	sent := llm.Sent{API: e.api.Name, Header: map[string]string{}, Body: secrets.text(body.Text())}
+	for _, name := range wire.FeatureHeaders {
+		if values := e.header.Values(name); values != nil {
+			sent.Header[name] = secrets.text(strings.Join(values, ","))
+		}
+	}
+	return sent
+}
+
 // outcome is the reply, or as much as arrived and what went wrong. A reply is whole when its own
 // content says so: clients often hang up as soon as they have seen the last event.
-func (e *exchange) outcome() (_ *folded, problem string) {
+func (e *exchange) outcome() (_ wire.Outcome, problem string) {
 	body, err := decompress(e.reply.Bytes(), e.replyEncoding)
-	folded := fold(string(body))
+	folded := wire.Fold(string(body))
 	switch {
 	case e.status >= http.StatusBadRequest:
-		return fold(""), fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(folded.failure, http.StatusText(e.status)))
-	case folded.failure != "":
-		problem = folded.failure
-	case folded.finished:
+		return wire.Outcome{}, fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(folded.Failure, http.StatusText(e.status)))
+	case folded.Failure != "":
+		problem = folded.Failure
+	case folded.Finished:
 	case e.hungUp:
 		problem = "the client hung up before the reply ended"
 	case e.status == 0:

@@ -13,13 +13,14 @@ import (
 	"time"
 
 	"evals/pkg/base/loose"
+	"evals/pkg/llm/wire"
 )
 
 // forward passes one request and its reply on, and keeps them if they are a model call.
 func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, target *url.URL, tap *Tap) {
-	seen := &exchange{provider: providerOf(r.Method, target.Path), target: target, header: r.Header, start: time.Now()}
-	isCall := seen.provider != ""
-	if isCall {
+	api, isCall := wire.At(target.Path)
+	seen := &exchange{api: api, target: target, header: r.Header, start: time.Now()}
+	if isCall = isCall && r.Method == http.MethodPost; isCall {
 		// Read ahead, so that the prompt is known even if the upstream never takes it.
 		if _, err := seen.request.ReadFrom(io.LimitReader(r.Body, maxBody+1)); err != nil {
 			panic(http.ErrAbortHandler)
@@ -66,25 +67,6 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, t
 			answerError(w, http.StatusBadGateway, seen.unanswered)
 		},
 	}).ServeHTTP(w, r)
-}
-
-// providerOf names the API whose text generation is at that path, or returns "".
-func providerOf(method, path string) string {
-	ends := func(endings ...string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.TrimSuffix(path, "/"), ending) })
-	}
-	switch {
-	case method != http.MethodPost:
-	case ends("/completions", "/responses"):
-		return "openai"
-	case ends("/messages") && !strings.Contains(path, "/threads/"):
-		return "anthropic"
-	case ends(":generateContent", ":streamGenerateContent"):
-		return "gcp.gemini"
-	case ends("/api/chat", "/api/generate"):
-		return "ollama"
-	}
-	return ""
 }
 
 // acceptOnlyReadable withdraws a client's offer of an encoding, such as Brotli, that could not be recorded.

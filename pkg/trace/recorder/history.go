@@ -2,12 +2,14 @@ package recorder
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
@@ -79,7 +81,7 @@ func (h *history) read(at place) ([]llm.Message, error) {
 		var t turn
 		data := make([]byte, at.Size)
 		if _, err = file.ReadAt(data, at.Offset); err == nil {
-			err = json.Unmarshal(data, &t)
+			err = json.Unmarshal(data, &t, jsontext.AllowDuplicateNames(true))
 		}
 		slices.Reverse(t.Messages)
 		messages, at = append(messages, t.Messages...), t.Parent

@@ -19,6 +19,7 @@ import (
 
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
+	"evals/pkg/llm/wire"
 )
 
 const (
@@ -307,7 +308,7 @@ func TestTwoHundredStreamsAtOnceEachReachTheirOwnTap(t *testing.T) {
 			body := r.fetch(base+chatPath, name)
 			tap.Close()
 			want := name + strings.Repeat("Hel", 20) + "lo"
-			if fold(body).reply().Text != want || len(outputs) != 1 || outputs[0] != want {
+			if wire.Fold(body).Text != want || len(outputs) != 1 || outputs[0] != want {
 				t.Errorf("%s got %q and kept %q", name, body, outputs)
 			}
 		})

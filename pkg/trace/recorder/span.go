@@ -1,12 +1,14 @@
 package recorder
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals"
 	"evals/pkg/llm"
@@ -62,6 +64,14 @@ func attributesOf(c *llm.Call) (attributes []object) {
 	text("tessary.call_site.id", c.TaggedSite)
 	count("gen_ai.usage.input_tokens", c.TokensIn)
 	count("gen_ai.usage.output_tokens", c.TokensOut)
+	count("gen_ai.usage.cache_read.input_tokens", c.CacheRead)
+	count("gen_ai.usage.cache_creation.input_tokens", c.CacheWrite)
+	count("gen_ai.usage.reasoning.output_tokens", c.Reasoning)
+	text("evals.request.api", c.Sent.API)
+	text("evals.request.body", c.Sent.Body)
+	for _, name := range slices.Sorted(maps.Keys(c.Sent.Header)) {
+		text("evals.request.header."+name, c.Sent.Header[name])
+	}
 	if c.System != "" {
 		text("gen_ai.system_instructions", jsonText([]object{{"type": "text", "content": c.System}}))
 	}
@@ -104,9 +114,6 @@ func messageOf(message llm.Message, textKind string) object {
 
 // jsonText encodes values that were themselves decoded from JSON, which cannot fail.
 func jsonText(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSuffix(out.String(), "\n")
+	text, _ := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return string(text)
 }

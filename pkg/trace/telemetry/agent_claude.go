@@ -135,6 +135,7 @@ func (r *claudeReplay) assistant(line *loose.Value) {
 	r.next.Model = strings.Clone(reply.Model)
 	t.Model, t.FinishReason = r.next.Model, cmp.Or(strings.Clone(reply.FinishReason), t.FinishReason)
 	t.TokensIn, t.TokensOut = larger(t.TokensIn, reply.TokensIn), larger(t.TokensOut, reply.TokensOut)
+	t.AddUsage(reply.Usage)
 	setCost(&t.Call, line.Get("costUSD"))
 }
 

@@ -155,7 +155,7 @@ func (r *codexReplay) take(now int64) *turn {
 // close ends a call. It is known by the running total after it, which is all that a fork's replay of it repeats.
 func (r *codexReplay) close(usage, total, id *loose.Value, now int64) {
 	t, running := r.take(now), codexFigures(total)
-	t.TokensIn, t.TokensOut = llm.Count(usage.Get("input_tokens")), llm.Count(usage.Get("output_tokens"))
+	t.AddUsage(llm.ReadUsage(usage))
 	if usage == nil && running[0] > r.total[0] {
 		t.TokensIn, t.TokensOut = new(int(running[0]-r.total[0])), new(int(max(running[1]-r.total[1], 0)))
 	}

@@ -78,7 +78,8 @@ func opencodeMessage(c *conversation, info *loose.Value, parts []*loose.Value) {
 		t.Start, t.end = time.Unix(0, start), readTime(info.Get("time").Get("completed"))
 	}
 	tokens := info.Get("tokens")
-	t.TokensIn = llm.Sum(llm.Count(tokens.Get("input")), llm.Count(tokens.Get("cache").Get("read")), llm.Count(tokens.Get("cache").Get("write")))
+	t.CacheRead, t.CacheWrite = llm.Count(tokens.Get("cache").Get("read")), llm.Count(tokens.Get("cache").Get("write"))
+	t.TokensIn = llm.Sum(llm.Count(tokens.Get("input")), t.CacheRead, t.CacheWrite)
 	t.TokensOut = llm.Count(tokens.Get("output"))
 	setCost(&t.Call, info.Get("cost"))
 	if failure := info.Get("error"); failure != nil {

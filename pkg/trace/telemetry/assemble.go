@@ -44,6 +44,8 @@ func addSpan(whole *llm.Call, s *span) {
 	whole.CostUSD = cmp.Or(whole.CostUSD, part.CostUSD)
 	whole.AddRequest(part.Request())
 	whole.AddReply(part.Reply())
+	whole.AddUsage(part.Usage())
+	readOptions(s, whole)
 	whole.Model = max(whole.Model, part.Model) // the dated name, which an update brings
 	maps.Copy(whole.Metadata, readMetadata(s))
 }

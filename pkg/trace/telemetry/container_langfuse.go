@@ -33,6 +33,7 @@ func readLangfuseObservation(v *loose.Value, s *span) {
 		v.Get("level").As(langfusePrefix + "level"),
 		v.Get("statusMessage", "status_message").As(langfusePrefix + "status_message"),
 		v.Get("model", "providedModelName", "provided_model_name").As(langfusePrefix + "model.name"),
+		v.Get("modelParameters", "model_parameters").As(langfusePrefix + "model.parameters"),
 		v.Get("input").As(langfusePrefix + "input"),
 		v.Get("output").As(langfusePrefix + "output"),
 		usage.As(langfusePrefix + "usage_details"),

@@ -35,7 +35,7 @@ func readLangSmithRun(v *loose.Value, s *span) {
 		v.Get("outputs").As("langsmith.outputs"),
 		cmp.Or(extra.Get("metadata"), v.Get("metadata").Decoded()).As("langsmith.metadata"),
 		v.Get("thread_id").As("session.id"),
-		extra.Get("invocation_params").Get("model", "model_name").As("langsmith.model"),
+		extra.Get("invocation_params").As("langsmith.invocation_params"),
 		v.Get("prompt_tokens", "promptTokens").As("langsmith.prompt_tokens"),
 		v.Get("completion_tokens", "completionTokens").As("langsmith.completion_tokens"),
 		v.Get("total_cost", "totalCost").As("langsmith.total_cost"),

@@ -1,7 +1,6 @@
 package telemetry
 
 import (
-	"cmp"
 	"strings"
 
 	"evals/pkg/base/loose"
@@ -93,11 +92,11 @@ func interpret(s *span, c *llm.Call) role {
 }
 
 // setUsage takes counts unless the call has some. A cached count above the input proves that it was left out.
-func setUsage(c *llm.Call, in, out, cached *int) {
-	if in != nil && cached != nil && *cached > *in {
-		in = llm.Sum(in, cached)
+func setUsage(c *llm.Call, usage llm.Usage) {
+	if cached := llm.Sum(usage.CacheRead, usage.CacheWrite); usage.TokensIn != nil && cached != nil && *cached > *usage.TokensIn {
+		usage.TokensIn = llm.Sum(usage.TokensIn, cached)
 	}
-	c.TokensIn, c.TokensOut = cmp.Or(c.TokensIn, in), cmp.Or(c.TokensOut, out)
+	c.AddUsage(usage)
 }
 
 func (s *span) count(keys ...string) *int { return llm.Count(s.attrs.Get(keys...)) }

@@ -58,15 +58,17 @@ func genAIUsage(s *span, c *llm.Call) { readGenAIUsage(s.attrs, s.scope, c) }
 
 func readGenAIUsage(attrs *loose.Value, scope string, c *llm.Call) {
 	count := func(keys ...string) *int { return llm.Count(attrs.Get(keys...)) }
-	in := count("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens")
-	cached := llm.Sum(
-		count("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens"),
-		count("gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_creation.input_tokens",
-			"gen_ai.usage.cache_creation_input_tokens", "gen_ai.usage.cache_write_input_tokens"))
-	if scope == "@traceloop/instrumentation-anthropic" { // it copies the API's figure, which leaves the cache out
-		in, cached = llm.Sum(in, cached), nil
+	usage := llm.Usage{
+		TokensIn: count("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"), TokensOut: count("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
 	}
-	setUsage(c, in, count("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"), cached)
+	usage.CacheRead = count("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens")
+	usage.CacheWrite = count("gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_creation.input_tokens",
+		"gen_ai.usage.cache_creation_input_tokens", "gen_ai.usage.cache_write_input_tokens")
+	usage.Reasoning = count("gen_ai.usage.reasoning.output_tokens", "gen_ai.usage.reasoning_tokens", "llm.usage.reasoning_tokens")
+	if scope == "@traceloop/instrumentation-anthropic" { // it copies the API's figure, which leaves the cache out
+		usage.TokensIn = llm.Sum(usage.TokensIn, usage.CacheRead, usage.CacheWrite)
+	}
+	setUsage(c, usage)
 }
 
 // readGenAIContent reads the attributes of a span, or of the event that takes them over.

@@ -22,8 +22,7 @@ func langfuseUsage(s *span, c *llm.Call) {
 	}
 	in, out := llm.Count(usage.Get("input")), llm.Count(usage.Get("output"))
 	if in == nil && out == nil {
-		in, out = llm.ReadUsage(usage)
-		setUsage(c, in, out, nil)
+		c.AddUsage(llm.ReadUsage(usage))
 		return
 	}
 	var apart, reasoning *int
@@ -35,14 +34,18 @@ func langfuseUsage(s *span, c *llm.Call) {
 		}
 	}
 	// Older SDKs left the cached part inside "input", which shows in a total that does not add it.
-	if total := llm.Count(usage.Get("total")); total == nil || *total != *llm.Sum(in, out) {
-		in, apart = llm.Sum(in, apart), nil
+	if total := llm.Count(usage.Get("total")); total == nil || *total != *llm.Sum(in, out) || in != nil && apart != nil && *apart > *in {
+		in = llm.Sum(in, apart)
 	}
 	if out != nil && reasoning != nil && *reasoning > *out {
 		out = llm.Sum(out, reasoning)
 	}
 	if !isZero(in) || !isZero(out) { // exports write 0 for what was not recorded
-		setUsage(c, in, out, apart)
+		c.AddUsage(llm.Usage{TokensIn: in, TokensOut: out, TokenDetails: llm.TokenDetails{
+			CacheRead:  llm.Count(usage.Get("input_cached_tokens", "input_cache_read", "cache_read_input_tokens")),
+			CacheWrite: llm.Count(usage.Get("input_cache_creation", "cache_creation_input_tokens")),
+			Reasoning:  llm.Count(usage.Get("output_reasoning_tokens", "output_reasoning")),
+		}})
 	}
 }
 

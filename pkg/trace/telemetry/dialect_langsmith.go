@@ -12,10 +12,9 @@ func langsmithRole(s *span) role { return kindRole(s.str(langsmithKind)) }
 
 func langsmithUsage(s *span, c *llm.Call) {
 	usage := cmp.Or(s.get("langsmith.outputs").Get("usage_metadata"), s.get("langsmith.metadata").Get("usage_metadata"))
-	in, out := llm.ReadUsage(usage)
-	setUsage(c, in, out, llm.Count(usage.Get("input_token_details").Get("cache_read")))
+	setUsage(c, llm.ReadUsage(usage))
 	if in, out := s.count("langsmith.prompt_tokens"), s.count("langsmith.completion_tokens"); !isZero(in) || !isZero(out) {
-		setUsage(c, in, out, nil)
+		c.AddUsage(llm.Usage{TokensIn: in, TokensOut: out})
 	}
 }
 
@@ -24,7 +23,7 @@ func readLangSmith(s *span, c *llm.Call) {
 		return
 	}
 	metadata := s.get("langsmith.metadata")
-	c.Provider, c.RequestModel = metadata.Get("ls_provider").Str(), cmp.Or(metadata.Get("ls_model_name"), s.get("langsmith.model")).Str()
+	c.Provider, c.RequestModel = metadata.Get("ls_provider").Str(), cmp.Or(metadata.Get("ls_model_name"), s.get("langsmith.invocation_params").Get("model", "model_name")).Str()
 	setCost(c, s.get("langsmith.total_cost"))
 	addRequest(c, s.get("langsmith.inputs"))
 	outputs := s.get("langsmith.outputs").Decoded()

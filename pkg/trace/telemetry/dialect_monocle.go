@@ -22,8 +22,7 @@ func monocleRole(s *span) role {
 func monocleUsage(s *span, c *llm.Call) {
 	for _, event := range s.events {
 		if event.name == "metadata" {
-			in, out := llm.ReadUsage(event.attrs)
-			setUsage(c, in, out, nil)
+			c.AddUsage(llm.ReadUsage(event.attrs))
 		}
 	}
 }

@@ -32,8 +32,10 @@ func kindRole(kind string) role {
 }
 
 func openInferenceUsage(s *span, c *llm.Call) {
-	setUsage(c, s.count("llm.token_count.prompt"), s.count("llm.token_count.completion"),
-		llm.Sum(s.count("llm.token_count.prompt_details.cache_read"), s.count("llm.token_count.prompt_details.cache_write")))
+	setUsage(c, llm.Usage{TokensIn: s.count("llm.token_count.prompt"), TokensOut: s.count("llm.token_count.completion"), TokenDetails: llm.TokenDetails{
+		CacheRead: s.count("llm.token_count.prompt_details.cache_read"), CacheWrite: s.count("llm.token_count.prompt_details.cache_write"),
+		Reasoning: s.count("llm.token_count.completion_details.reasoning"),
+	}})
 }
 
 func readOpenInference(s *span, c *llm.Call) {

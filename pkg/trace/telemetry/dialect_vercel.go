@@ -27,8 +27,10 @@ func vercelRole(s *span) role {
 
 func vercelUsage(s *span, c *llm.Call) {
 	if s.get(langfusePrefix+"usage_details") == nil { // Langfuse has already read them
-		setUsage(c, s.count("ai.usage.inputTokens", "ai.usage.promptTokens"), s.count("ai.usage.outputTokens", "ai.usage.completionTokens"),
-			s.count("ai.usage.cachedInputTokens"))
+		setUsage(c, llm.Usage{
+			TokensIn: s.count("ai.usage.inputTokens", "ai.usage.promptTokens"), TokensOut: s.count("ai.usage.outputTokens", "ai.usage.completionTokens"),
+			TokenDetails: llm.TokenDetails{CacheRead: s.count("ai.usage.cachedInputTokens"), Reasoning: s.count("ai.usage.reasoningTokens")},
+		})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/csv"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/big"
@@ -14,6 +13,9 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // One small story, which can be told in any dialect and any container: an agent span that repeats
@@ -44,7 +46,7 @@ func (s storySpan) start() time.Time { return time.Date(2026, 3, 3, 10, 0, s.sec
 func (s storySpan) end() time.Time   { return s.start().Add(1500 * time.Millisecond) }
 
 func js(value any) string {
-	data, err := json.Marshal(value)
+	data, err := json.Marshal(value, json.Deterministic(true), json.FormatNilSliceAsNull(true))
 	if err != nil {
 		panic(err)
 	}
@@ -181,7 +183,7 @@ func flatEvents(s storySpan) []m {
 }
 
 func indented(value any) string {
-	data, _ := json.MarshalIndent(value, "", "  ")
+	data, _ := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "))
 	return string(data)
 }
 

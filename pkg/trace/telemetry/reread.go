@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
@@ -95,8 +96,18 @@ func (r *rereader) call(summary *Summary) (*llm.Call, error) {
 			return nil, err
 		}
 		above := assemble(records)
-		c.AddRequest(llm.Request{Messages: above.Messages, Cut: above.InputCut})
+		c.AddRequest(llm.Request{Messages: above.Messages, Options: above.Options, Cut: above.InputCut})
 		c.AddReply(above.Reply())
+	}
+	// The AI SDK puts the reply's schema on the span around the call.
+	if summary.parentAt != 0 {
+		parent := r.set.spans.at(summary.parentAt - 1)
+		if name := r.set.labels[parent.Labels].SpanName; strings.HasPrefix(name, "ai.generateObject") || strings.HasPrefix(name, "ai.streamObject") {
+			if records, err = r.spansOf(parent); err != nil {
+				return nil, err
+			}
+			c.Options.Add(assemble(records).Options)
+		}
 	}
 	return c, nil
 }

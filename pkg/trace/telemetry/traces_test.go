@@ -3,7 +3,6 @@ package telemetry
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"evals/pkg/llm"
+
+	"github.com/go-json-experiment/json"
 )
 
 // open reads each text as a file of its own.

@@ -3,7 +3,6 @@ package judgetest
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +11,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Request is what the judge was sent.
@@ -98,7 +100,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range reply.Header {
 		w.Header().Set(name, value)
 	}
-	text, _ := json.Marshal(reply.Text)
+	text, _ := json.Marshal(reply.Text, jsontext.AllowInvalidUTF8(true))
 	switch tokens := cmp.Or(reply.InputTokens, 1000); {
 	case reply.Status != 0:
 		w.WriteHeader(reply.Status)
@@ -118,7 +120,7 @@ func (s *Server) receive(r *http.Request) Request {
 		System   string
 		Messages []struct{ Role, Content string }
 	}
-	_ = json.Unmarshal(body, &parsed) // the tests look at what is missing
+	_ = json.Unmarshal(body, &parsed, json.MatchCaseInsensitiveNames(true)) // the tests look at what is missing
 	request := Request{Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header, Body: string(body), Instructions: parsed.System}
 	for _, message := range parsed.Messages {
 		if message.Role == "system" {

@@ -3,10 +3,12 @@ package prompt
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/suite/bundle"
 )
@@ -49,7 +51,9 @@ func Digest(b *bundle.Bundle, g *bundle.Grader) string {
 	if Judged(g) {
 		parts = []any{Instructions(b, g), b.Meta.Runtime.JudgeTemperature}
 	}
-	data, err := json.Marshal(parts)
+	// Baselines and calibrations store the digest, so this spelling must not change.
+	data, err := json.Marshal(parts, json.Deterministic(true), json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),
+		jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil { // a schema that is not JSON; such a grader decides nothing
 		data = []byte(err.Error())
 	}

@@ -1,13 +1,14 @@
 package prompt_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 func suite() *bundle.Bundle {
@@ -42,7 +43,7 @@ func TestInstructions(t *testing.T) {
 	} {
 		c.grader.CallSiteID = "reply"
 		text := prompt.Instructions(suite(), &c.grader)
-		if strings.Contains(text, c.lacks) || !json.Valid([]byte(prompt.FormOf(&c.grader).Schema())) {
+		if strings.Contains(text, c.lacks) || !jsontext.Value(prompt.FormOf(&c.grader).Schema()).IsValid() {
 			t.Errorf("%s: has %q, or a broken schema:\n%s", name, c.lacks, text)
 		}
 		for _, part := range c.has {

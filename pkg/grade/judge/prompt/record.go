@@ -3,9 +3,11 @@ package prompt
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/llm"
 )
@@ -67,13 +69,12 @@ func render(row *llm.Row, code string) string {
 
 func toolCalls(calls []llm.ToolCall) string {
 	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
 	for _, tool := range calls {
-		text.WriteString(tool.Name + " ")
-		if encoder.Encode(tool.Arguments) != nil {
-			fmt.Fprintln(&text, tool.Arguments)
+		arguments, err := json.Marshal(tool.Arguments, json.Deterministic(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
+		if err != nil {
+			arguments = fmt.Append(nil, tool.Arguments)
 		}
+		fmt.Fprintf(&text, "%s %s\n", tool.Name, arguments)
 	}
 	return strings.TrimSpace(text.String())
 }

@@ -1,4 +1,4 @@
-package judge
+package client
 
 import (
 	"bytes"
@@ -14,22 +14,25 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/llm"
 )
 
-// claudeCode judges through "claude -p", with whatever login that has.
+// claudeCode asks through "claude -p", with whatever login that has.
 type claudeCode struct {
-	model  string
+	who    string
 	getenv func(string) string
 }
 
-func (c *claudeCode) settings() string { return c.getenv("ANTHROPIC_BASE_URL") }
+func (c *claudeCode) address() string { return c.getenv("ANTHROPIC_BASE_URL") }
 
 func (c *claudeCode) program() (string, error) {
 	program, err := exec.LookPath("claude")
 	if err != nil {
 		// Inside a session, Claude Code says where it is even when it is not on the PATH.
 		if program, err = exec.LookPath(c.getenv("CLAUDE_CODE_EXECPATH")); err != nil {
-			return "", errors.New("--judge claude needs Claude Code, and there is no claude on the PATH")
+			return "", fmt.Errorf("%s needs Claude Code, and there is no claude on the PATH", c.who)
 		}
 	}
 	return program, nil
@@ -40,25 +43,28 @@ func (c *claudeCode) ready() error {
 	return err
 }
 
-func (c *claudeCode) ask(ctx context.Context, q *Question, record string) (reply, error) {
+func (c *claudeCode) send(ctx context.Context, request *llm.Request) (billed, error) {
+	if len(request.Messages) != 1 || request.Messages[0].Parts != nil || request.Tools != nil || request.Settings != nil || request.Format == nil {
+		return billed{}, errors.New("claude takes one message of text and a reply schema, and no tools or settings")
+	}
 	program, err := c.program()
 	if err != nil {
-		return reply{}, err
+		return billed{}, err
 	}
 	// An empty folder keeps out the repository's Claude Code settings, which could name another server.
-	dir, err := os.MkdirTemp("", "evals-judge-")
+	dir, err := os.MkdirTemp("", "evals-claude-")
 	if err != nil {
-		return reply{}, err
+		return billed{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if err := os.WriteFile(filepath.Join(dir, "instructions.txt"), []byte(q.instructions), 0o600); err != nil {
-		return reply{}, err
+	if err := os.WriteFile(filepath.Join(dir, "instructions.txt"), []byte(request.System), 0o600); err != nil {
+		return billed{}, err
 	}
 	command := exec.CommandContext(ctx, program, "-p", "--safe-mode", "--tools", "", "--disable-slash-commands", "--no-session-persistence",
-		"--system-prompt-file", "instructions.txt", "--model="+c.model, "--output-format", "json", "--json-schema", q.schema)
+		"--system-prompt-file", "instructions.txt", "--model="+request.Model, "--output-format", "json", "--json-schema", string(request.Format.Schema))
 	var stderr bytes.Buffer
-	command.Dir, command.Stdin, command.Stderr, command.WaitDelay = dir, strings.NewReader(record), &stderr, time.Second
-	// Attachments would turn "@file" in graded text into that file's content. Retries are the pacer's job.
+	command.Dir, command.Stdin, command.Stderr, command.WaitDelay = dir, strings.NewReader(request.Messages[0].Content), &stderr, time.Second
+	// Attachments would turn "@file" in a message into that file's content. Retries are the pacer's job.
 	command.Env = append(command.Environ(), "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_MAX_RETRIES=0")
 	stdout, err := command.Output()
 	// With the user's verbose setting on, it prints a list of every message, which ends with the result.
@@ -69,9 +75,9 @@ func (c *claudeCode) ask(ctx context.Context, q *Question, record string) (reply
 	var result claudeResult
 	if json.Unmarshal(stdout, &result, jsontext.AllowInvalidUTF8(true)) != nil {
 		problem := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(string(stdout)), fmt.Sprint(err))
-		return reply{}, &failure{err: fmt.Errorf("claude gave no result: %.300s", problem), retry: true}
+		return billed{}, &failure{err: fmt.Errorf("claude gave no result: %.300s", problem), retry: true}
 	}
-	return result.reply()
+	return result.reply(c.who)
 }
 
 type claudeResult struct {
@@ -82,31 +88,24 @@ type claudeResult struct {
 	Errors     []string       `json:"errors"`
 	Structured jsontext.Value `json:"structured_output"`
 	CostUSD    *float64       `json:"total_cost_usd"`
-	Usage      struct {
-		Input        int `json:"input_tokens"`
-		CacheWritten int `json:"cache_creation_input_tokens"`
-		CacheRead    int `json:"cache_read_input_tokens"`
-		Output       int `json:"output_tokens"`
-	} `json:"usage"`
+	Usage      jsontext.Value `json:"usage"`
 }
 
-func (r *claudeResult) reply() (reply, error) {
-	answer := reply{
-		text: string(r.Structured), costUSD: r.CostUSD,
-		inputTokens: r.Usage.Input + r.Usage.CacheWritten + r.Usage.CacheRead, outputTokens: r.Usage.Output,
-	}
+func (r *claudeResult) reply(who string) (billed, error) {
+	usage, _ := loose.Parse(string(r.Usage)) // without one, the meter estimates
+	answer := billed{llm.Reply{Text: string(r.Structured), FinishReason: "end_turn", Usage: llm.ReadUsage(usage)}, r.CostUSD}
 	problem := fmt.Errorf("claude: %.300s", cmp.Or(r.Text, strings.Join(r.Errors, "; "), r.Subtype))
 	switch {
 	case r.IsError && r.Status != 0:
-		return answer, troubleOf(r.Status, nil, strings.ToLower(r.Text), r.Text)
+		return answer, troubleOf(who, r.Status, nil, strings.ToLower(r.Text), r.Text)
 	case r.IsError && strings.Contains(r.Text, "/login"):
 		return answer, &failure{err: problem, fatal: true}
 	case r.IsError && strings.HasPrefix(r.Text, "API Error"):
 		return answer, &failure{err: problem, retry: true}
 	case r.IsError:
 		return answer, problem
-	case answer.text == "": // a model that only talks still counts as a success
-		return answer, fmt.Errorf("the judge's reply is not the JSON object that was asked for: %.120q", r.Text)
+	case answer.Text == "": // a model that only talks still counts as a success
+		return answer, fmt.Errorf("%s's reply is not the JSON object that was asked for: %.120q", who, r.Text)
 	}
 	return answer, nil
 }

@@ -1,4 +1,4 @@
-package judge
+package client
 
 import (
 	"bytes"
@@ -10,30 +10,42 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"evals"
 	"evals/pkg/base/loose"
-	"evals/pkg/base/words"
 	"evals/pkg/llm"
+	"evals/pkg/llm/wire"
 )
 
 const maxResponseBytes = 8 << 20
 
-type object = map[string]any
-
 // endpoint is one address that takes JSON.
 type endpoint struct {
-	url     string
-	secrets []string
-	header  http.Header
-	client  *http.Client
+	who, url string
+	encode   func(*llm.Request) ([]byte, error)
+	secrets  []string
+	header   http.Header
+	client   *http.Client
 	// unusable says what the environment lacks.
 	unusable error
-	rejected sync.Map
+}
+
+func newAnthropic(who string, getenv func(string) string) *endpoint {
+	e := newEndpoint(getenv, "ANTHROPIC", "https://api.anthropic.com", "/v1/messages", cmp.Or(getenv("ANTHROPIC_API_KEY"), getenv("ANTHROPIC_AUTH_TOKEN")))
+	e.who, e.encode = who, wire.AnthropicRequest
+	e.header.Set("Anthropic-Version", wire.AnthropicVersion)
+	return e
+}
+
+func newOpenAI(who string, getenv func(string) string) *endpoint {
+	e := newEndpoint(getenv, "OPENAI", "https://api.openai.com/v1", "/chat/completions", getenv("OPENAI_API_KEY"))
+	e.who, e.encode = who, wire.ChatRequest
+	for header, variable := range map[string]string{"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"} {
+		if value := getenv(variable); value != "" {
+			e.header.Set(header, value)
+		}
+	}
+	return e
 }
 
 // newEndpoint reads PREFIX_BASE_URL and PREFIX_CUSTOM_HEADERS, as the vendors' SDKs do.
@@ -41,12 +53,12 @@ type endpoint struct {
 func newEndpoint(getenv func(string) string, prefix, vendorURL, path, key string) *endpoint {
 	base := strings.TrimRight(cmp.Or(strings.TrimSpace(getenv(prefix+"_BASE_URL")), vendorURL), "/")
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = MaxConcurrency, MaxConcurrency
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxConcurrency, maxConcurrency
 	key = strings.TrimSpace(key)
 	e := &endpoint{
 		url: base + path, secrets: []string{key},
 		header: http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"evals/" + evals.Version()}},
-		// A redirect would take the rows somewhere that the user did not name.
+		// A redirect would take the request somewhere that the user did not name.
 		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
 	if key != "" {
@@ -68,44 +80,19 @@ func newEndpoint(getenv func(string) string, prefix, vendorURL, path, key string
 
 func (e *endpoint) ready() error { return e.unusable }
 
-// complete sends a request, less the optional parameters that this server has rejected.
-func (e *endpoint) complete(ctx context.Context, request object) (reply, error) {
-	e.rejected.Range(func(name, _ any) bool {
-		delete(request, name.(string))
-		return true
-	})
-	body, err := e.post(ctx, request)
-	if err == nil {
-		return readReply(body)
-	}
-	// Reasoning models reject a temperature, and older models and some compatible servers a schema.
-	for _, names := range [][]string{{"temperature"}, {"response_format", "json_schema"}, {"output_config", "output format", "output_format"}} {
-		if request[names[0]] != nil && errors.Is(err, errRejected) && words.ContainsAny(err.Error(), names...) {
-			e.rejected.Store(names[0], true)
-			return e.complete(ctx, request)
-		}
-	}
-	return reply{}, err
-}
+func (e *endpoint) address() string { return e.url }
 
-func readReply(body []byte) (reply, error) {
-	said := llm.DecodeReply(body)
-	answer := reply{inputTokens: *cmp.Or(said.TokensIn, new(0)), outputTokens: *cmp.Or(said.TokensOut, new(0))}
-	if said.Refused {
-		said.FinishReason = "refusal"
+func (e *endpoint) send(ctx context.Context, request *llm.Request) (billed, error) {
+	body, err := e.encode(request)
+	if err != nil {
+		return billed{}, err
 	}
-	if said.FinishReason != "" {
-		answer.text = said.Text
-	}
-	return answer, unfinished(said.FinishReason)
+	answer, err := e.post(ctx, body)
+	return billed{Reply: llm.ReadReply(answer)}, err
 }
 
 // post returns a body that is JSON and reports no error.
-func (e *endpoint) post(ctx context.Context, payload object) ([]byte, error) {
-	body, err := json.Marshal(payload, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return nil, err
-	}
+func (e *endpoint) post(ctx context.Context, body []byte) (*loose.Value, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -119,7 +106,7 @@ func (e *endpoint) post(ctx context.Context, payload object) ([]byte, error) {
 		body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
 	}
 	if err != nil {
-		return nil, &failure{err: fmt.Errorf("the connection to the judge failed: %w", err), retry: true}
+		return nil, &failure{err: fmt.Errorf("the connection to %s failed: %w", e.who, err), retry: true}
 	}
 	parsed, err := loose.Parse(string(body))
 	status, problem := response.StatusCode, cmp.Or(parsed.Get("error"), parsed.Get("choices").At(0).Get("error"))
@@ -131,11 +118,11 @@ func (e *endpoint) post(ctx context.Context, payload object) ([]byte, error) {
 	}
 	switch {
 	case status != http.StatusOK:
-		return nil, troubleOf(status, response.Header, e.withoutSecrets(string(body)), e.withoutSecrets(problem.Get("message").Str()))
+		return nil, troubleOf(e.who, status, response.Header, e.withoutSecrets(string(body)), e.withoutSecrets(problem.Get("message").Str()))
 	case err != nil:
-		return nil, fmt.Errorf("the judge's server did not answer in its API's format: %.120q", e.withoutSecrets(string(body)))
+		return nil, fmt.Errorf("%s's server did not answer in its API's format: %.120q", e.who, e.withoutSecrets(string(body)))
 	}
-	return body, nil
+	return parsed, nil
 }
 
 func (e *endpoint) withoutSecrets(text string) string {

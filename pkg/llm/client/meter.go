@@ -1,26 +1,37 @@
-package judge
+package client
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"unicode/utf8"
 
-	"evals/pkg/grade/results"
+	"evals/pkg/llm"
 )
 
 // Price is in dollars per million tokens.
 type Price struct{ Input, Output float64 }
 
-// typicalReplyTokens is a short critique and a verdict. A model that thinks first uses more.
-const typicalReplyTokens = 150
+// Totals counts attempts, failed ones too. CostUSD is nil when no price is known.
+type Totals struct {
+	Calls, InputTokens, OutputTokens int
+	CostUSD                          *float64
+}
+
+// charge is what one attempt used.
+type charge struct {
+	inputTokens, outputTokens int
+	costUSD                   *float64
+}
 
 // meter counts calls and tokens, and keeps the budget.
 type meter struct {
-	price  *Price
-	budget *float64
+	price       *Price
+	budget      *float64
+	replyTokens int
 
 	mutex           sync.Mutex
-	total           results.Usage
+	total           Totals
 	spent, reserved float64
 	priced          bool
 }
@@ -38,11 +49,15 @@ func estimateTokens(texts ...string) int {
 	return (quarters + 3) / 4
 }
 
-func estimate(q *Question, record string) reply {
-	return reply{inputTokens: estimateTokens(q.instructions, q.schema, record), outputTokens: typicalReplyTokens}
+func (m *meter) estimate(request *llm.Request) charge {
+	texts := []string{request.System, string(cmp.Or(request.Format, &llm.Format{}).Schema)}
+	for _, message := range request.Messages {
+		texts = append(texts, message.Content)
+	}
+	return charge{inputTokens: estimateTokens(texts...), outputTokens: m.replyTokens}
 }
 
-func (m *meter) cost(r reply) (dollars float64, known bool) {
+func (m *meter) cost(r charge) (dollars float64, known bool) {
 	switch {
 	case m.price != nil:
 		return (float64(r.inputTokens)*m.price.Input + float64(r.outputTokens)*m.price.Output) / 1e6, true
@@ -53,8 +68,8 @@ func (m *meter) cost(r reply) (dollars float64, known bool) {
 }
 
 // reserve sets aside the likely cost of a call, so that calls in flight count against the budget.
-func (m *meter) reserve(q *Question, record string) (settle func(reply), err error) {
-	likely := estimate(q, record)
+func (m *meter) reserve(request *llm.Request) (settle func(billed), err error) {
+	likely := m.estimate(request)
 	held, known := m.cost(likely)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -65,17 +80,16 @@ func (m *meter) reserve(q *Question, record string) (settle func(reply), err err
 		return nil, fmt.Errorf("the budget of $%g does not cover another call", *m.budget)
 	}
 	m.reserved += held
-	return func(actual reply) {
-		if actual.text != "" && actual.inputTokens == 0 { // not every compatible server reports usage
-			actual.inputTokens, actual.outputTokens = likely.inputTokens, estimateTokens(actual.text)
+	return func(answer billed) {
+		actual := charge{*cmp.Or(answer.TokensIn, new(0)), *cmp.Or(answer.TokensOut, new(0)), answer.costUSD}
+		if answer.Text != "" && actual.inputTokens == 0 { // not every compatible server reports usage
+			actual.inputTokens, actual.outputTokens = likely.inputTokens, estimateTokens(answer.Text)
 		}
 		m.add(actual, held)
 	}, nil
 }
 
-func (m *meter) plan(q *Question, record string) { m.add(estimate(q, record), 0) }
-
-func (m *meter) add(r reply, held float64) {
+func (m *meter) add(r charge, held float64) {
 	dollars, known := m.cost(r)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -87,13 +101,7 @@ func (m *meter) add(r reply, held float64) {
 	m.priced = m.priced || known
 }
 
-func (m *meter) hit() {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.total.Cached++
-}
-
-func (m *meter) usage() results.Usage {
+func (m *meter) totals() Totals {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	usage := m.total

@@ -1,4 +1,4 @@
-package judge
+package client
 
 import (
 	"net/http"

@@ -1,7 +1,6 @@
-package recorder
+package wire
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -28,15 +27,15 @@ func replies(t testing.TB) map[string]string {
 
 func TestEveryFormatFoldsToTheSameReply(t *testing.T) {
 	want := llm.Reply{
-		Model: "m-1", Text: replyText, TokensIn: new(30), TokensOut: new(9),
+		Model: "m-1", Text: replyText, Usage: llm.Usage{TokensIn: new(30), TokensOut: new(9)},
 		ToolCalls: []llm.ToolCall{{Name: "lookup", Arguments: map[string]any{"id": "ORD-7"}}},
 	}
-	ignore := cmp.Options{cmpopts.IgnoreFields(llm.Reply{}, "FinishReason"), cmpopts.IgnoreFields(llm.ToolCall{}, "ID")}
+	ignore := cmp.Options{cmpopts.IgnoreFields(llm.Reply{}, "FinishReason", "Usage.TokenDetails"), cmpopts.IgnoreFields(llm.ToolCall{}, "ID")}
 	for name, body := range replies(t) {
 		for _, body := range []string{body, strings.ReplaceAll(body, "\n", "\r\n"), "\uFEFF" + strings.TrimSpace(body)} {
-			got := fold(body)
-			if diff := cmp.Diff(want, got.reply(), ignore); diff != "" || !got.finished || got.FinishReason == "" || got.failure != "" {
-				t.Errorf("%s: finished %v as %q, failure %q, -want +got:\n%s", name, got.finished, got.FinishReason, got.failure, diff)
+			got := Fold(body)
+			if diff := cmp.Diff(want, got.Reply, ignore); diff != "" || !got.Finished || got.FinishReason == "" || got.Failure != "" {
+				t.Errorf("%s: finished %v as %q, failure %q, -want +got:\n%s", name, got.Finished, got.FinishReason, got.Failure, diff)
 			}
 		}
 	}
@@ -45,8 +44,8 @@ func TestEveryFormatFoldsToTheSameReply(t *testing.T) {
 func TestAReplyThatLacksContentIsNeverFinished(t *testing.T) {
 	for name, body := range replies(t) {
 		for end := range len(body) {
-			got := fold(body[:end])
-			if reply := got.reply(); got.finished && (reply.Text != replyText || len(reply.ToolCalls) != 1) {
+			got := Fold(body[:end])
+			if reply := got.Reply; got.Finished && (reply.Text != replyText || len(reply.ToolCalls) != 1) {
 				t.Fatalf("%s, cut after %d bytes, counts as finished with %+v", name, end, reply)
 			}
 		}
@@ -107,9 +106,9 @@ func TestUnusualReplies(t *testing.T) {
 		"speech": {`{"choices":[{"message":{"role":"assistant","audio":{"transcript":"a"}}}]}`, outcome{Text: "a", Finished: true}},
 		"a page": {"<html>Sign in</html>", outcome{}},
 	} {
-		folded := fold(c.body)
-		reply := folded.reply()
-		got := outcome{Text: reply.Text, Failure: folded.failure, Finished: folded.finished, Refused: reply.Refused}
+		folded := Fold(c.body)
+		reply := folded.Reply
+		got := outcome{Text: reply.Text, Failure: folded.Failure, Finished: folded.Finished, Refused: reply.Refused}
 		for _, tool := range reply.ToolCalls {
 			got.Tools += tool.Name
 		}
@@ -124,10 +123,8 @@ func FuzzFold(f *testing.F) {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		var c llm.Call
-		c.AddReply(fold(body).reply())
-		if line := spanLine(&c); !json.Valid(line) || strings.Count(string(line), "\n") != 1 || !strings.Contains(string(line), "gen_ai.output.messages") {
-			t.Errorf("not one whole span: %s", line)
+		if got := Fold(body); got.Failure == "" && got.FinishReason != "" && !got.Finished {
+			t.Errorf("a reply that ended as %q is not finished", got.FinishReason)
 		}
 	})
 }

@@ -1,4 +1,4 @@
-package judge
+package client
 
 import (
 	"context"
@@ -12,13 +12,13 @@ import (
 const (
 	maxAttempts     = 4
 	maxSlowAttempts = 2
-	// A rate limit is waited out for as long as calls get through, but not for ever on one row.
-	maxPausesPerRow = 20
-	maxFutilePauses = 7
-	longestPause    = 2 * time.Minute
+	// A rate limit is waited out for as long as calls get through, but not for ever on one request.
+	maxPausesPerRequest = 20
+	maxFutilePauses     = 7
+	longestPause        = 2 * time.Minute
 )
 
-// failure is an attempt's error, with what to do about it. Any other error just ends that row.
+// failure is an attempt's error, with what to do about it. Any other error just ends that request.
 type failure struct {
 	err error
 	// retry is set when trying again may help; limited when the service asks everyone to slow down.
@@ -35,6 +35,7 @@ func (f *failure) Unwrap() error { return f.err }
 
 // pacer bounds the calls in flight. A rate limit pauses them all and halves the bound, which successes win back.
 type pacer struct {
+	who     string
 	most    int
 	backoff time.Duration
 
@@ -45,13 +46,13 @@ type pacer struct {
 	streak  int // successes since the limit last changed
 	resume  time.Time
 	epoch   int // counts pauses, so that calls which were refused together cause one
-	// Since the last answer: pauses, and rows that ran out of attempts.
-	pauses, lostRows int
-	fatal, outage    error
+	// Since the last answer: pauses, and requests that ran out of attempts.
+	pauses, lost  int
+	fatal, outage error
 }
 
-func newPacer(most int, backoff time.Duration) *pacer {
-	return &pacer{most: most, limit: most, backoff: backoff, changed: make(chan struct{})}
+func newPacer(who string, most int, backoff time.Duration) *pacer {
+	return &pacer{who: who, most: most, limit: most, backoff: backoff, changed: make(chan struct{})}
 }
 
 // retry runs attempt until it succeeds or is not worth repeating.
@@ -76,7 +77,7 @@ func (p *pacer) retry(ctx context.Context, attempt func(context.Context) error) 
 			notBefore = time.Now().Add(min(p.wait(failed, attempts), longestPause))
 			attempts++
 		}
-		if attempts == maxAttempts || failed.slow && attempts >= maxSlowAttempts || pauses == maxPausesPerRow {
+		if attempts == maxAttempts || failed.slow && attempts >= maxSlowAttempts || pauses == maxPausesPerRequest {
 			p.lose(err)
 			return fmt.Errorf("%w (tried %d times)", err, attempts+pauses)
 		}
@@ -128,7 +129,7 @@ func (p *pacer) release(epoch int, failed *failure) {
 	p.active--
 	switch {
 	case failed == nil:
-		p.pauses, p.lostRows = 0, 0
+		p.pauses, p.lost = 0, 0
 		if p.streak++; p.streak >= p.limit {
 			p.limit, p.streak = min(p.limit+1, p.most), 0
 		}
@@ -149,19 +150,19 @@ func (p *pacer) pause(epoch int, failed *failure) {
 		p.resume = until
 	}
 	if wait > longestPause {
-		p.outage = fmt.Errorf("gave up on the judge, which asks for a wait of %v: %w", wait.Round(time.Second), failed.err)
+		p.outage = fmt.Errorf("gave up on %s, which asks for a wait of %v: %w", p.who, wait.Round(time.Second), failed.err)
 	} else if p.pauses >= maxFutilePauses {
-		p.outage = fmt.Errorf("gave up on the judge after %d pauses: %w", p.pauses, failed.err)
+		p.outage = fmt.Errorf("gave up on %s after %d pauses: %w", p.who, p.pauses, failed.err)
 	}
 }
 
-// lose notes a row that ran out of attempts. When more do so in a row than can be in flight
+// lose notes a request that ran out of attempts. When more do so in a row than can be in flight
 // at once, the service is down, and the rest need not each wait to find that out.
 func (p *pacer) lose(err error) {
 	p.mutex.Lock()
 	defer p.unlockAndWake()
-	if p.lostRows++; p.lostRows > max(p.most, defaultConcurrency) && p.outage == nil {
-		p.outage = fmt.Errorf("gave up on the judge after too many failures in a row: %w", err)
+	if p.lost++; p.lost > max(p.most, defaultConcurrency) && p.outage == nil {
+		p.outage = fmt.Errorf("gave up on %s after too many failures in a row: %w", p.who, err)
 	}
 }
 

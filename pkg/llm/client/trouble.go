@@ -1,8 +1,7 @@
-package judge
+package client
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -12,17 +11,14 @@ import (
 	"evals/pkg/base/words"
 )
 
-// errRejected marks a request that the server found fault with.
-var errRejected = errors.New("the judge rejected the request")
-
 // troubleOf says what an error means for further calls. message is the part of the body that is shown.
-func troubleOf(status int, header http.Header, body, message string) *failure {
-	failed := classify(status, cmp.Or(message, strings.TrimSpace(body)))
+func troubleOf(who string, status int, header http.Header, body, message string) *failure {
+	failed := classify(who, status, cmp.Or(message, strings.TrimSpace(body)))
 	switch {
-	// Both vendors report an empty account with a status that otherwise means "try again" or "bad row".
+	// Both vendors report an empty account with a status that otherwise means "try again" or "bad request".
 	case words.ContainsAny(body, "insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"):
 		return &failure{err: failed.err, fatal: true}
-	// OpenAI answers 429 to a row that is over a whole minute's tokens, which no wait will let through.
+	// OpenAI answers 429 to a request that is over a whole minute's tokens, which no wait will let through.
 	case strings.HasPrefix(message, "Request too large"):
 		return &failure{err: failed.err}
 	}
@@ -34,11 +30,11 @@ func troubleOf(status int, header http.Header, body, message string) *failure {
 }
 
 // classify retries the statuses that the vendors' SDKs retry.
-func classify(status int, message string) *failure {
-	failed := &failure{err: fmt.Errorf("the judge answered HTTP %d: %.300s", status, message)}
+func classify(who string, status int, message string) *failure {
+	failed := &failure{err: fmt.Errorf("%s answered HTTP %d: %.300s", who, status, message)}
 	switch status {
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		failed.err = fmt.Errorf("%w (HTTP %d): %.300s", errRejected, status, message)
+		failed.err = fmt.Errorf("%s %w (HTTP %d): %.300s", who, ErrRejected, status, message)
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
 		failed.fatal = true
 	case http.StatusTooManyRequests:
@@ -62,17 +58,4 @@ func retryAfter(header http.Header) time.Duration {
 		return time.Until(date)
 	}
 	return 0
-}
-
-// unfinished is the error for a reply that did not come to its natural end, and nil for one that did.
-func unfinished(reason string) error {
-	switch reason {
-	case "end_turn", "stop", "eos", "eos_token": // the last two are those of some compatible servers
-		return nil
-	case "max_tokens", "length", "model_context_window_exceeded":
-		return fmt.Errorf("the judge's reply was cut off (%s)", reason)
-	case "refusal", "content_filter":
-		return fmt.Errorf("the judge refused to answer (%s)", reason)
-	}
-	return fmt.Errorf("the judge's reply did not end normally (stop reason %.40q)", reason)
 }

@@ -1,0 +1,62 @@
+package wire
+
+import (
+	"cmp"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/llm"
+)
+
+const (
+	// AnthropicVersion takes the key as a bearer token, and has no temperature.
+	AnthropicVersion = "2026-10-21"
+	// The API demands a limit. Thinking counts toward it, and some models think unasked.
+	anthropicMaxTokens = 8192
+)
+
+// AnthropicRequest is the body of a request to the Messages API.
+func AnthropicRequest(request *llm.Request) ([]byte, error) {
+	body := object{"max_tokens": anthropicMaxTokens}
+	if request.System != "" {
+		body["system"] = request.System
+	}
+	if request.Format != nil {
+		body["output_config"] = object{"format": object{"type": "json_schema", "schema": request.Format.Schema}}
+	}
+	return encode(request, body, nil)
+}
+
+func (f *folder) addAnthropicEvent(kind string, event *loose.Value) {
+	index, block, delta := event.Get("index").Str(), event.Get("content_block"), event.Get("delta")
+	switch kind {
+	case "message_start", "message_delta":
+		message := cmp.Or(event.Get("message"), event)
+		for figure := range message.Get("usage").All() {
+			if figure.Kind() == loose.Number {
+				f.anthropicUsage[figure.Key] = figure.Str()
+			}
+		}
+		var usage []loose.Value
+		for key, count := range f.anthropicUsage {
+			usage = append(usage, member(key, count))
+		}
+		part := figures(message.Get("model"), new(loose.Of(loose.Object, usage)))
+		part.FinishReason = delta.Get("stop_reason").Str()
+		f.add(part)
+	case "content_block_start":
+		if block.Get("input") != nil {
+			f.startTool(index, block.Get("id").Str(), block.Get("name").Str())
+		}
+		isText := block.Get("type").Str() == "text"
+		if isText && !f.inText && f.text.Len() > 0 {
+			f.text.WriteByte('\n') // as in an unstreamed reply
+		}
+		f.inText = isText
+		f.text.WriteString(block.Get("text").Str())
+	case "content_block_delta":
+		f.text.WriteString(delta.Get("text").Str())
+		if tool := f.open[index]; tool != nil {
+			tool.arguments.WriteString(delta.Get("partial_json").Str())
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"cmp"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/llm"
+)
+
+// ChatRequest is the body of a request to OpenAI's chat completions.
+func ChatRequest(request *llm.Request) ([]byte, error) {
+	body, messages := object{}, []object{}
+	if request.System != "" {
+		messages = append(messages, object{"role": llm.RoleSystem, "content": request.System})
+	}
+	if format := request.Format; format != nil {
+		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": format.Name, "strict": format.Strict, "schema": format.Schema}}
+	}
+	return encode(request, body, messages)
+}
+
+func (f *folder) addChat(event *loose.Value) {
+	choice := firstChoice(event.Get("choices"))
+	if choice.Get("message") != nil {
+		f.add(llm.ReadReply(event))
+		f.Finished = true
+		return
+	}
+	delta := choice.Get("delta")
+	part := figures(event.Get("model"), event.Get("usage"))
+	part.Text = llm.ReadText(cmp.Or(delta.Get("content", "refusal"), delta.Get("audio").Get("transcript"), choice.Get("text")))
+	part.Refused, part.FinishReason = delta.Get("refusal") != nil, choice.Get("finish_reason").Str()
+	f.add(part)
+	for piece := range delta.Get("tool_calls").All() {
+		f.addChatTool(piece.Get("index").Str(), piece.Get("id").Str(), piece.Get("function"))
+	}
+	if function := delta.Get("function_call"); function != nil {
+		f.addChatTool("", "", function)
+	}
+}
+
+func (f *folder) addChatTool(index, id string, function *loose.Value) {
+	// Some compatible servers give every call the same index, and only the id tells them apart.
+	if tool := f.open[index]; tool == nil || id != "" && id != tool.id {
+		f.startTool(index, id, function.Get("name").Str())
+	}
+	f.open[index].arguments.WriteString(function.Get("arguments").Text())
+}

@@ -1,0 +1,62 @@
+package telemetry
+
+import (
+	"cmp"
+	"slices"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/llm"
+)
+
+// readOptions reads a request's tools, reply schema and settings from every dialect. The index has no use
+// for them, so only the calls that are fetched pay for this. The most faithful copies come first.
+func readOptions(s *span, c *llm.Call) {
+	if body := s.get("evals.request.body"); body != nil {
+		c.Sent = llm.Sent{API: s.str("evals.request.api"), Header: map[string]string{}, Body: body.Str()}
+		for header := range s.tree("evals.request.header").All() {
+			c.Sent.Header[header.Key] = header.Str()
+		}
+		c.AddBody(body.Decoded())
+		return
+	}
+	for _, key := range [...]string{"input.value", "langsmith.inputs", langfusePrefix + "input", "gcp.vertex.agent.llm_request"} {
+		// Without a model it may be the application's own object, whose fields are no settings.
+		if input := s.tree(key).Decoded(); input.Get("model") != nil && input.Get("messages", "contents", "input") != nil {
+			c.AddBody(input)
+		} else {
+			c.Options.Read(object(toolsIn(input).As("tools"), input.Get("tool_choice").As("tool_choice"), input.Get("response_format").As("response_format")))
+		}
+	}
+	for _, key := range [...]string{"llm.invocation_parameters", "langsmith.invocation_params", langfusePrefix + "model.parameters"} {
+		c.Options.Read(s.tree(key))
+	}
+	readGenAIOptions(s.attrs, c)
+	for _, event := range s.events {
+		readGenAIOptions(event.attrs, c)
+	}
+	c.Options.Read(object(
+		cmp.Or(s.get("ai.prompt.tools"), s.tree("llm.tools"), s.tree("llm.request.functions")).As("tools"),
+		s.get("ai.prompt.toolChoice").As("tool_choice"), s.get("ai.schema").As("response_schema"),
+		s.get("llm.request.reasoning_effort").As("reasoning_effort"), s.get("llm.chat.stop_sequences").As("stop"),
+		s.get("llm.top_k").As("top_k"), s.get("llm.frequency_penalty").As("frequency_penalty"), s.get("llm.presence_penalty").As("presence_penalty"),
+	))
+	c.Options.Read(object(slices.DeleteFunc(membersOf(s.tree("ai.settings")), func(setting loose.Value) bool {
+		return setting.Key == "maxRetries" || setting.Key == "output" // the SDK's own, and never sent
+	})...))
+}
+
+func readGenAIOptions(attrs *loose.Value, c *llm.Call) {
+	c.Options.Read(nestBelow(attrs, "gen_ai.request"))
+	c.Options.Read(object(attrs.Get("gen_ai.tool.definitions").As("tools"), attrs.Get("gen_ai.output.type").As("format")))
+}
+
+// toolsIn finds the tools beside an input's messages, or among them, where Langfuse lists those of LangChain.
+func toolsIn(input *loose.Value) *loose.Value {
+	var listed []loose.Value
+	for message := range input.All() {
+		if message.Get("role").Str() == llm.RoleTool && message.Get("content").Get("function").Get("parameters") != nil {
+			listed = append(listed, *message.Get("content"))
+		}
+	}
+	return cmp.Or(input.Get("tools", "functions"), new(loose.Of(loose.List, listed)))
+}
