@@ -2,14 +2,13 @@ package llm
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
+	"evals/pkg/base/redact"
 )
 
 // Options are all of a request but its model and its conversation.
@@ -132,11 +131,6 @@ func snakeCase(name string) string {
 	return out.String()
 }
 
-// credentialField is narrower than a secret's name in general, which max_tokens and prompt_cache_key would fit.
-var credentialField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|_)(auth|authorization|authentication|auth_config|headers|token|api_?key|access_key|secret|secret_key|password|credentials?|connection_string)$`)
-})
-
 // WithoutCredentials copies a request's body less the fields that log in somewhere, such as an MCP server's token.
 func WithoutCredentials(v *loose.Value) *loose.Value {
 	if v.Kind() < loose.List {
@@ -148,7 +142,7 @@ func WithoutCredentials(v *loose.Value) *loose.Value {
 		case "messages", "contents", "input", "properties", "$defs", "definitions": // the names in these are the product's own
 			kept = append(kept, *member)
 		default:
-			if !member.Cut() && !credentialField().MatchString(strings.ReplaceAll(name, "-", "_")) {
+			if !member.Cut() && !redact.IsCredentialField(name) {
 				kept = append(kept, WithoutCredentials(member).As(member.Key))
 			}
 		}

@@ -36,6 +36,13 @@ var (
 	passwordName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(` + strings.Join(passwordNames, "|") + `|pass|pwd?|pin|secret|cred(ential)?s?)([\d_-]|$)`)
 	})
+	credentialField = sync.OnceValue(func() *regexp.Regexp {
+		names := slices.Concat(generatedNames, passwordNames, []string{"auth", "authentication", "auth_config", "headers", "connection_string"})
+		for _, owner := range keyOwners {
+			names = append(names, regexp.QuoteMeta(owner)+"[_-]?key")
+		}
+		return regexp.MustCompile(`(^|[_-])(` + strings.Join(names, "|") + `)$`)
+	})
 )
 
 // SecretPlaceholder is one that pii() knows, so a check for leaks still sees that a key was there.
@@ -43,6 +50,10 @@ const SecretPlaceholder = "[SECRET_1]"
 
 // IsSecretName reports whether the name of a variable, a flag or a header suggests a secret.
 func IsSecretName(name string) bool { return secretName().MatchString(name) }
+
+// IsCredentialField reports whether a request's field, named in snake case, serves to log in somewhere.
+// It is stricter than IsSecretName, which max_tokens and prompt_cache_key satisfy.
+func IsCredentialField(name string) bool { return credentialField().MatchString(name) }
 
 // IsPlainWord tells "Bearer", and the dummy keys of local servers, from a secret. Replacing those would damage ordinary text.
 func IsPlainWord(text string) bool {

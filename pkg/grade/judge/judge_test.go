@@ -248,8 +248,9 @@ func TestRejectedParametersAreDropped(t *testing.T) {
 	})
 	for provider, rejections := range map[string]int{"openai:m": 2, "anthropic:m": 1} {
 		before := len(f.server.Requests())
-		_, passes, errs := f.ask(judge.Config{Name: provider, Config: client.Config{Concurrency: 1}}, 4)
-		if requests := len(f.server.Requests()) - before; passes != 4 || requests != 4+rejections {
+		_, passes, errs := f.ask(judge.Config{Name: provider, Config: client.Config{Concurrency: 1}}, 20)
+		const waiting = 3 // the rows that have been asked when the first answer comes
+		if requests := len(f.server.Requests()) - before; passes != 20 || requests > 20+waiting*rejections {
 			t.Errorf("%s: %d passes in %d requests, errors %v", provider, passes, requests, errs)
 		}
 	}

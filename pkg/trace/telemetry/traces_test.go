@@ -209,7 +209,7 @@ func TestTranscripts(t *testing.T) {
 			Parts []m
 		}
 	}
-	if err := json.Unmarshal([]byte(opencode), &export); err != nil {
+	if err := json.Unmarshal([]byte(opencode), &export, json.MatchCaseInsensitiveNames(true)); err != nil {
 		t.Fatal(err)
 	}
 	var storage []string
