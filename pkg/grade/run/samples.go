@@ -48,7 +48,10 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 	for turn := range perVerdict {
 		for _, t := range tallies {
 			eachSample(t, turn, turn+1, func(g graded) {
-				if bytes := size(&g.item.Row); stored[g.item] == nil && bytes <= room {
+				if stored[g.item] != nil {
+					return
+				}
+				if bytes := size(&g.item.Row); bytes <= room {
 					row := &storedRow{index: len(samples.Rows)}
 					samples.Rows, stored[g.item], room = append(samples.Rows, redacted(&row.redactor, g.item.Row)), row, room-bytes
 				}
@@ -106,34 +109,10 @@ func Example(raw *llm.Row, outcome bundle.Outcome) *results.Example {
 }
 
 // size is roughly the bytes of a row's text.
-func size(row *llm.Row) int {
-	bytes := len(row.System) + len(row.Input) + len(row.Output) + valueSize(row.ToolCalls)
-	for _, message := range row.Messages {
-		bytes += len(message.Content) + valueSize(message.ToolCalls)
-	}
-	for i := range row.Steps {
-		bytes += size(&row.Steps[i])
-	}
-	return bytes
-}
-
-func valueSize(value any) int {
-	bytes := 8
-	switch value := value.(type) {
-	case string:
-		bytes += len(value)
-	case []llm.ToolCall:
-		for _, tool := range value {
-			bytes += valueSize(tool.Arguments)
-		}
-	case []any:
-		for _, item := range value {
-			bytes += valueSize(item)
-		}
-	case map[string]any:
-		for key, item := range value {
-			bytes += len(key) + valueSize(item)
-		}
-	}
+func size(row *llm.Row) (bytes int) {
+	row.MapTexts(func(_, text string) string {
+		bytes += len(text)
+		return text
+	})
 	return bytes
 }
