@@ -4,156 +4,143 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/xeipuuv/gojsonschema"
+	"github.com/go-json-experiment/json"
 )
 
-const emptyList = "an empty list"
+type object = map[string]any
 
-// explain rewords gojsonschema's errors, and drops those that only say that a part below has failed.
-func (s *Schema) explain(problems []gojsonschema.ResultError) []Violation {
-	var violations []Violation
-	inAlternatives := map[string]bool{}
-	for i, problem := range problems {
-		place := problem.Context().String("\x00")
-		switch problem.Type() {
-		case "number_all_of", "condition_then", "condition_else", "invalid_property_name":
-			continue
-		case "number_any_of", "number_one_of":
-			// The errors of the closest alternative follow, unless the fault is that several fit.
-			if i+1 < len(problems) && problems[i+1].Type() != "number_all_of" && strings.HasPrefix(problems[i+1].Context().String("\x00"), place) {
-				inAlternatives[place] = true
-				continue
-			}
-		}
-		violations = append(violations, s.violation(problem, strings.Split(place, "\x00")[1:], inAlternatives[place]))
-	}
-	slices.SortStableFunc(violations, func(a, b Violation) int {
-		return cmp.Or(slices.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
-	})
-	return slices.CompactFunc(violations, func(a, b Violation) bool { return a.Message == b.Message })
+// Violation is one way in which a value departs from a schema. It is put into words only when asked.
+type Violation struct {
+	// Path leads to the value at fault, or to the missing key, by keys and indexes.
+	Path []string
+
+	keyword   string
+	got, want any
+	cause     error // why a format is not met
+	schema    any   // the whole document
 }
 
-func (s *Schema) violation(problem gojsonschema.ResultError, path []string, inAlternatives bool) Violation {
-	details, field, got := problem.Details(), fieldName(path), describe(problem.Value())
-	key, _ := details["property"].(string)
-	keyPath := append(slices.Clip(path), key)
-	var message string
-	switch problem.Type() {
+// requirements say what each keyword asks for, given what it wants (1) and what it got (2).
+var requirements = map[string]string{
+	"enum":             "must be one of %.400[1]s; got %[2]s",
+	"const":            "must be %.200[1]s, not %[2]s",
+	"format":           "must have the format %[1]s, not %[2]s",
+	"multipleOf":       "must be a multiple of %[1]s, not %[2]s",
+	"minimum":          "must be at least %[1]s, not %[2]s",
+	"maximum":          "must be at most %[1]s, not %[2]s",
+	"exclusiveMinimum": "must be above %[1]s, not %[2]s",
+	"exclusiveMaximum": "must be below %[1]s, not %[2]s",
+	"uniqueItems":      "must not repeat an item; %[1]s are the same",
+	"minContains":      `must have at least %[1]s of the items that "contains" describes`,
+	"maxContains":      `must have at most %[1]s of the items that "contains" describes`,
+}
+
+func (v *Violation) String() string {
+	field, got, want := fieldName(v.Path), describe(v.got), spell(v.want)
+	switch v.keyword {
 	case "required":
-		message = fieldName(keyPath) + " is missing" + s.accepted(keyPath) + s.description(keyPath)
-		if inAlternatives {
-			message += s.otherRequirements(path, key)
-		}
-	case "additional_property_not_allowed":
-		known := gather(s.rulesAt(path), func(r *rule) []string { return slices.Sorted(maps.Keys(r.properties)) })
-		message = fieldName(keyPath) + " is not a known key"
-		if len(known) > 0 {
-			message += "; the keys here are " + strings.Join(known, ", ")
-		}
-		return Violation{Path: keyPath, OnKey: true, Message: message}
-	case "invalid_type":
-		types := strings.Split(strings.Trim(fmt.Sprint(details["expected"]), "[]"), ",")
-		if inAlternatives {
-			types = gather(s.rulesAt(path), func(r *rule) []string { return r.types })
+		return field + " is missing" + v.accepted() + v.description() + v.otherRequirements()
+	case "additionalProperties":
+		known := gather(v.schemasAt(v.Path[:len(v.Path)-1]), func(schema object) []string {
+			return slices.Sorted(maps.Keys(as[object](schema["properties"])))
+		})
+		return field + " is not a known key" + clause("; the keys here are ", known, ", ")
+	case "type":
+		types := slices.Clone(as[[]string](v.want))
+		if at := slices.Index(types, "null"); at >= 0 {
+			types = append(slices.Delete(types, at, at+1), "null")
 		}
 		for i, name := range types {
-			types[i] = typeInWords(name)
+			types[i] = typesInWords[name]
 		}
-		message = fmt.Sprintf("%s must be %s, not %s", field, strings.Join(types, " or "), got)
+		return fmt.Sprintf("%s must be %s, not %s", field, strings.Join(types, " or "), got)
+	case "propertyNames":
+		return "the key " + got + ` is not allowed by "propertyNames"`
 	case "false":
-		message = field + " is not allowed here" + s.description(path)
-	case "number_not":
-		message = fmt.Sprintf("%s must not be %s of this form%s", field, got, s.description(path))
-	case "number_one_of":
-		message = field + " fits more than one of the alternatives; exactly one must" + s.description(path)
+		return field + " is not allowed here" + v.description()
+	case "not":
+		return fmt.Sprintf("%s must not be %s of this form%s", field, got, v.description())
+	case "oneOf":
+		return field + " fits more than one of the alternatives; exactly one must" + v.description()
 	case "pattern":
-		message = fmt.Sprintf("%s must match %v%s, not %s", field, details["pattern"], s.description(path), got)
-		if fmt.Sprint(details["pattern"]) == `\S` {
-			message = field + " must not be blank"
+		if want == `\S` {
+			return field + " must not be blank"
 		}
-	default:
-		message = field + " " + requirement(problem, got)
-	}
-	return Violation{Path: path, Message: message}
-}
-
-func requirement(problem gojsonschema.ResultError, got string) string {
-	details := problem.Details()
-	bound := cmp.Or(details["min"], details["max"])
-	switch kind := problem.Type(); kind {
-	case "enum":
-		return fmt.Sprintf("must be one of %.400s; got %s", details["allowed"], got)
-	case "const":
-		return fmt.Sprintf("must be %.200s, not %s", details["allowed"], got)
-	case "format":
-		return fmt.Sprintf("must have the format %s, not %s", details["format"], got)
-	case "multiple_of":
-		return fmt.Sprintf("must be a multiple of %v, not %s", details["multiple"], got)
-	case "number_gte", "number_gt", "number_lte", "number_lt":
-		relation := map[string]string{"number_gte": "at least", "number_gt": "above", "number_lte": "at most", "number_lt": "below"}[kind]
-		return fmt.Sprintf("must be %s %v, not %s", relation, bound, got)
-	case "string_gte", "string_lte", "array_min_items", "array_max_items", "array_min_properties", "array_max_properties":
-		relation := "at most"
-		if details["min"] != nil {
-			relation = "at least"
-		}
-		size, unit := measure(problem.Value())
-		if fmt.Sprint(bound) != "1" {
+		return fmt.Sprintf("%s must match %.200s%s, not %s", field, want, v.description(), got)
+	case "minLength", "minItems", "minProperties", "maxLength", "maxItems", "maxProperties":
+		size, unit := measure(v.got)
+		if want != "1" {
 			unit += "s"
 		}
-		return fmt.Sprintf("must have %s %v %s, not %d", relation, bound, unit, size)
-	case "unique":
-		return fmt.Sprintf("must not repeat an item; [%v] and [%v] are the same", details["i"], details["j"])
+		return fmt.Sprintf("%s must have at %s %s %s, not %d", field, map[string]string{"min": "least", "max": "most"}[v.keyword[:3]], want, unit, size)
 	}
-	return "is not valid: " + problem.Description()
+	return field + " " + fmt.Sprintf(cmp.Or(requirements[v.keyword], "does not fit the schema; got %[2]s"), want, got)
 }
 
-func measure(value any) (size int, unit string) {
-	switch value := value.(type) {
-	case []any:
-		return len(value), "item"
-	case map[string]any:
-		return len(value), "key"
-	}
-	return len([]rune(fmt.Sprint(value))), "character"
-}
-
-// rulesAt lists the rules that describe the value at path, in whichever branch.
-func (s *Schema) rulesAt(path []string) []*rule {
-	rules := expand([]*rule{s.root})
+// schemasAt lists the subschemas that describe the value at path, in whichever branch.
+// They only add hints to a message, so it follows just the plain forms of reference.
+func (v *Violation) schemasAt(path []string) []object {
+	schemas := v.expand([]any{v.schema})
 	for _, step := range path {
-		var below []*rule
-		for _, r := range rules {
-			below = append(below, cmp.Or(r.properties[step], r.additionalProperties))
-			if index, err := strconv.Atoi(step); err == nil && index >= 0 {
-				below = append(below, r.item(index))
+		var below []any
+		for _, schema := range schemas {
+			if property, known := as[object](schema["properties"])[step]; known {
+				below = append(below, property)
+			} else {
+				below = append(below, schema["additionalProperties"], schema["items"])
 			}
 		}
-		rules = expand(below)
+		schemas = v.expand(below)
 	}
-	return rules
+	return schemas
 }
 
-func expand(queue []*rule) (rules []*rule) {
-	seen := map[*rule]bool{nil: true}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if r := queue[0]; !seen[r] {
-			seen[r], rules = true, append(rules, r)
-			queue = append(queue, slices.Concat(r.allOf, r.anyOf, r.oneOf, []*rule{r.then, r.failing})...)
+func (v *Violation) expand(queue []any) (schemas []object) {
+	followed := map[string]bool{}
+	// Without the limit, references into one another's parts could multiply the list at each step of a path.
+	for ; len(queue) > 0 && len(schemas) < 200; queue = queue[1:] {
+		schema, isObject := queue[0].(object)
+		if !isObject {
+			continue
+		}
+		schemas = append(schemas, schema)
+		queue = append(queue, slices.Concat(as[[]any](schema["allOf"]), branches(schema), []any{schema["then"], schema["else"]})...)
+		if pointer := as[string](schema["$ref"]); strings.HasPrefix(pointer, "#") && !followed[pointer] {
+			followed[pointer] = true
+			queue = append(queue, follow(v.schema, strings.Split(pointer, "/")[1:]))
 		}
 	}
-	return rules
+	return schemas
 }
 
-// gather joins what each rule says, without repeats.
-func gather(rules []*rule, of func(*rule) []string) (all []string) {
+// follow returns the value at path, or nil.
+func follow(value any, path []string) any {
+	for _, step := range path {
+		if mapping, isObject := value.(object); isObject {
+			value = mapping[step]
+		} else if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(as[[]any](value)) {
+			value = as[[]any](value)[index]
+		} else {
+			return nil
+		}
+	}
+	return value
+}
+
+func branches(schema object) []any {
+	return slices.Concat(as[[]any](schema["anyOf"]), as[[]any](schema["oneOf"]))
+}
+
+// gather joins what each schema says, without repeats.
+func gather(schemas []object, of func(object) []string) (all []string) {
 	seen := map[string]bool{"": true}
-	for _, r := range rules {
-		for _, text := range of(r) {
+	for _, schema := range schemas {
+		for _, text := range of(schema) {
 			if !seen[text] {
 				seen[text], all = true, append(all, text)
 			}
@@ -162,51 +149,98 @@ func gather(rules []*rule, of func(*rule) []string) (all []string) {
 	return all
 }
 
-func (s *Schema) description(path []string) string {
-	if all := gather(s.rulesAt(path), func(r *rule) []string { return []string{r.description} }); len(all) > 0 {
+func (v *Violation) description() string {
+	if all := gather(v.schemasAt(v.Path), func(schema object) []string { return texts(schema["description"]) }); len(all) > 0 {
 		return fmt.Sprintf(" (%.200s)", strings.Join(strings.Fields(strings.TrimSuffix(all[0], ".")), " "))
 	}
 	return ""
 }
 
-func (s *Schema) accepted(path []string) string {
-	values := gather(s.rulesAt(path), func(r *rule) (values []string) {
-		for _, choice := range slices.Concat(r.choices...) {
-			values = append(values, canonical(choice))
+func (v *Violation) accepted() string {
+	return clause("; it accepts ", gather(v.schemasAt(v.Path), func(schema object) (values []string) {
+		if only, isConst := schema["const"]; isConst {
+			return []string{spell([]any{only})}
+		}
+		for _, choice := range as[[]any](schema["enum"]) {
+			values = append(values, spell([]any{choice}))
 		}
 		return values
-	})
-	if len(values) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("; it accepts %.400s", strings.Join(values, ", "))
+	}), ", ")
 }
 
 // otherRequirements names the keys that would do instead of the missing one.
-func (s *Schema) otherRequirements(path []string, missing string) string {
-	others := gather(s.rulesAt(path), func(r *rule) (keys []string) {
-		branches := slices.Concat(r.anyOf, r.oneOf)
-		if !slices.ContainsFunc(branches, func(branch *rule) bool { return slices.Contains(branch.required, missing) }) {
-			return nil
-		}
-		for _, branch := range branches {
-			if !slices.Contains(branch.required, missing) {
-				keys = append(keys, strings.Join(branch.required, " with "))
+func (v *Violation) otherRequirements() string {
+	last := len(v.Path) - 1
+	return clause("; give it, or ", gather(v.schemasAt(v.Path[:last]), func(schema object) (others []string) {
+		wanted := false
+		for _, branch := range branches(schema) {
+			if required := texts(as[object](branch)["required"]); slices.Contains(required, v.Path[last]) {
+				wanted = true
+			} else if as[object](branch)["properties"] == nil { // with them, it is another kind of value
+				others = append(others, strings.Join(required, " with "))
 			}
 		}
-		return keys
-	})
-	if len(others) == 0 {
-		return ""
-	}
-	return "; give it, or " + strings.Join(others, ", or ")
+		if !wanted {
+			return nil
+		}
+		return others
+	}), ", or ")
 }
 
-func typeInWords(name string) string {
-	return map[string]string{
-		"object": "a mapping", "array": "a list", "string": "a string", "number": "a number",
-		"integer": "a whole number", "boolean": "true or false", "null": "null",
-	}[name]
+func clause(opening string, items []string, separator string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s%.600s", opening, strings.Join(items, separator))
+}
+
+// as is the value if it has that type, and otherwise the type's zero.
+func as[T any](value any) T {
+	typed, _ := value.(T)
+	return typed
+}
+
+// texts reads a string or a list of them.
+func texts(value any) (all []string) {
+	if one, isText := value.(string); isText {
+		return []string{one}
+	}
+	for _, item := range as[[]any](value) {
+		all = append(all, as[string](item))
+	}
+	return all
+}
+
+var typesInWords = map[string]string{
+	"object": "a mapping", "array": "a list", "string": "a string", "number": "a number",
+	"integer": "a whole number", "boolean": "true or false", "null": "null",
+}
+
+func measure(value any) (size int, unit string) {
+	switch value := value.(type) {
+	case []any:
+		return len(value), "item"
+	case object:
+		return len(value), "key"
+	}
+	return len([]rune(fmt.Sprint(value))), "character"
+}
+
+// spell writes out what a keyword wants. A list is a choice of JSON values.
+func spell(want any) string {
+	switch want := want.(type) {
+	case []any:
+		choices := make([]string, len(want))
+		for i, choice := range want {
+			data, _ := json.Marshal(choice, json.Deterministic(true)) // it was read from JSON
+			choices[i] = string(data)
+		}
+		return strings.Join(choices, ", ")
+	case *big.Rat:
+		number, _ := want.Float64()
+		return describe(number)
+	}
+	return fmt.Sprint(want)
 }
 
 func describe(value any) string {
@@ -215,13 +249,34 @@ func describe(value any) string {
 		return "null"
 	case string:
 		return fmt.Sprintf("%.60q", value)
-	case map[string]any:
+	case float64:
+		return spell([]any{value})
+	case object:
 		return "a mapping"
 	case []any:
 		if len(value) == 0 {
-			return emptyList
+			return "an empty list"
 		}
 		return "a list"
 	}
 	return fmt.Sprint(value)
+}
+
+// fieldName spells a path as a.b[0].c.
+func fieldName(path []string) string {
+	if len(path) == 0 {
+		return "the top level"
+	}
+	var name strings.Builder
+	for _, step := range path {
+		switch {
+		case step != "" && strings.Trim(step, "0123456789") == "":
+			name.WriteString("[" + step + "]")
+		case step == "" || slices.ContainsFunc([]rune(step), func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) }):
+			fmt.Fprintf(&name, "[%.60q]", step)
+		default:
+			fmt.Fprintf(&name, ".%.60s", step)
+		}
+	}
+	return strings.TrimPrefix(name.String(), ".")
 }

@@ -37,7 +37,7 @@ func (e *Error) Error() string {
 // Program is a compiled check, safe for concurrent use.
 type Program struct {
 	when, check *expression
-	schema      *jsonschema.Schema
+	schema      *jsonschema.OutputSchema
 }
 
 // Compile takes a grader's check, check_when and output_schema; check or the schema must be given.
@@ -49,7 +49,7 @@ func Compile(check, checkWhen string, outputSchema any) (*Program, error) {
 	p.check, checkErr = compile("check", check)
 	if outputSchema != nil {
 		var err error
-		if p.schema, err = jsonschema.Compile(outputSchema); err != nil {
+		if p.schema, err = jsonschema.CompileOutput(outputSchema); err != nil {
 			schemaErr = &Error{Field: "output_schema", Message: strings.ReplaceAll(err.Error(), "\n", "; ")}
 		}
 	} else if strings.TrimSpace(check) == "" {
@@ -78,10 +78,9 @@ func (p *Program) RunOn(s *Subject) (bundle.Outcome, error) {
 		if err != nil {
 			return bundle.Outcome{Verdict: bundle.Fail, Reason: "the output is " + err.Error()}, nil //nolint:nilerr // the row is at fault, not the check
 		}
-		if violations := p.schema.Check(value); len(violations) > 0 {
-			if violations[0].Undecided {
-				return bundle.Outcome{}, errors.New("output_schema: " + violations[0].Message)
-			}
+		if violations, err := p.schema.Check(value); err != nil {
+			return bundle.Outcome{}, fmt.Errorf("output_schema: %w", err)
+		} else if len(violations) > 0 {
 			return bundle.Outcome{Verdict: bundle.Fail, Reason: p.violated(s, violations[0])}, nil
 		}
 	}

@@ -54,14 +54,15 @@ func (e *expression) reason(s *Subject) string {
 }
 
 // violated explains a fault that the schema found in the output.
-func (p *Program) violated(s *Subject, fault jsonschema.Violation) string {
+func (p *Program) violated(s *Subject, fault *jsonschema.Violation) string {
 	if s.redacted() == s {
-		return fault.Message
+		return fault.String()
 	}
 	if value, err := s.redacted().parsed(); err == nil {
-		for _, same := range p.schema.Check(value) {
+		violations, _ := p.schema.Check(value) // past a limit there are none
+		for _, same := range violations {
 			if slices.Equal(same.Path, fault.Path) {
-				return same.Message
+				return same.String()
 			}
 		}
 	}
