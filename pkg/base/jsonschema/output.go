@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	library "github.com/santhosh-tekuri/jsonschema/v6"
 
 	"evals/pkg/base/loose"
@@ -22,8 +23,11 @@ type OutputSchema struct {
 	validators sync.Pool
 }
 
-// CompileOutput takes a schema as a decoded value.
+// CompileOutput takes a schema as a decoded value or as the bytes of its JSON.
 func CompileOutput(schema any) (*OutputSchema, error) {
+	if text, isText := schema.([]byte); isText {
+		schema = jsontext.Value(text)
+	}
 	data, err := json.Marshal(schema)
 	if err != nil {
 		return nil, fmt.Errorf("the schema cannot be written as JSON: %w", err)
