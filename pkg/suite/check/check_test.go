@@ -103,7 +103,7 @@ func TestCompileErrorsSayWhatToWrite(t *testing.T) {
 			t.Errorf("%.40s: got %v, want %q", source, err, want)
 		}
 	}
-	_, err := Compile("(", ")", map[string]any{"typ": 1})
+	_, err := Compile("(", ")", map[string]any{"type": 1})
 	if got := len(err.(interface{ Unwrap() []error }).Unwrap()); got != 3 {
 		t.Errorf("got %d errors, want one for each field", got)
 	}
