@@ -19,11 +19,12 @@ import (
 
 func Audit() *Command {
 	return &Command{
-		Name:    "audit",
-		Args:    "DIR",
-		Summary: "Look for gaps and imbalances among a bundle's failure modes",
-		Help:    "Exits 1 if there is an item that no coverage_note excuses, and 2 if the bundle cannot be read.",
-		Example: "evals audit .tessary\nevals audit .tessary --partial --json",
+		Name:        "audit",
+		Args:        "DIR",
+		Summary:     "Look for gaps and imbalances among a bundle's failure modes",
+		Help:        "Exits 1 if there is an item that no coverage_note excuses, and 2 if the bundle cannot be read.",
+		Example:     "evals audit .tessary\nevals audit .tessary --partial --json",
+		KeepsBundle: true,
 		Setup: func(flags *pflag.FlagSet) Runner {
 			asJSON := JSONFlag(flags)
 			partial := flags.Bool("partial", false, "synthesis is under way: only warn, and skip the checks that need every site")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ type Command struct {
 	Summary string // one line, for lists of commands
 	Help    string // optional paragraphs for --help
 	Example string // one command line on each line
+	// KeepsBundle marks a command that loads a whole bundle and needs it to the end, so that collecting garbage
+	// frees little. Commands that stream, such as ingest and scan, would pay for rarer collections in memory.
+	KeepsBundle bool
 	// Setup declares the flags and returns the function that reads them. On a command with
 	// Sub it is optional, declares flags that precede the subcommand, and its result is unused.
 	Setup func(flags *pflag.FlagSet) Runner
@@ -46,6 +50,9 @@ func (c *Command) run(env *Env, path string, args []string) int {
 	case *help:
 		c.printHelp(env.Stdout, path, flags)
 	case len(c.Sub) == 0:
+		if c.KeepsBundle {
+			debug.SetGCPercent(400)
+		}
 		env.Dash = flags.ArgsLenAtDash()
 		err = runner(env, flags.Args())
 	case flags.NArg() == 0:

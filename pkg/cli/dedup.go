@@ -20,8 +20,9 @@ func Dedup() *Command {
 		Summary: "Merge the failure modes that a site or chain has twice",
 		Help: "Equal names merge, and so do entries of one layer whose names and descriptions differ only in\n" +
 			"inflection, filler words and punctuation. Each merge is named on stderr.",
-		Example: "evals dedup .tessary",
-		Setup:   func(*pflag.FlagSet) Runner { return runDedup },
+		Example:     "evals dedup .tessary",
+		KeepsBundle: true,
+		Setup:       func(*pflag.FlagSet) Runner { return runDedup },
 	}
 }
 

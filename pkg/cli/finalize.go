@@ -20,11 +20,12 @@ type finalizeOptions struct {
 
 func Finalize() *Command {
 	return &Command{
-		Name:    "finalize",
-		Args:    "DIR",
-		Summary: "Refresh a bundle's meta.yaml, report.md and lock, then validate it",
-		Help:    "What no flag sets is kept. Exits 1 if validation fails; the files are written all the same.",
-		Example: "evals finalize .tessary\nevals finalize .tessary --partial --product-hint 'Support desk'",
+		Name:        "finalize",
+		Args:        "DIR",
+		Summary:     "Refresh a bundle's meta.yaml, report.md and lock, then validate it",
+		Help:        "What no flag sets is kept. Exits 1 if validation fails; the files are written all the same.",
+		Example:     "evals finalize .tessary\nevals finalize .tessary --partial --product-hint 'Support desk'",
+		KeepsBundle: true,
 		Setup: func(flags *pflag.FlagSet) Runner {
 			var o finalizeOptions
 			flags.StringVar(&o.Version, "version", "", "the schema `version` to record")

@@ -28,7 +28,8 @@ func Validate() *Command {
 		Summary: "Check a bundle, or one grader",
 		Help: "Every problem is listed on stderr, as file:line:col: message [rule]. Exits 1 if there is an error.\n" +
 			"With any flag for a bundle, --bundle defaults to " + DefaultEvalsDir + ". At a terminal, validate alone means --partial.",
-		Example: "evals validate --partial\nevals validate --bundle .tessary\nevals validate .tessary/graders/reply/too_long.yaml --pipeline .tessary",
+		Example:     "evals validate --partial\nevals validate --bundle .tessary\nevals validate .tessary/graders/reply/too_long.yaml --pipeline .tessary",
+		KeepsBundle: true,
 		Setup: func(flags *pflag.FlagSet) Runner {
 			var o validateOptions
 			flags.StringVar(&o.bundle, "bundle", "", "check the bundle in this `directory`")

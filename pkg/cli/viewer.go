@@ -19,11 +19,12 @@ type viewerOptions struct {
 
 func Viewer() *Command {
 	return &Command{
-		Name:    "viewer",
-		Args:    "[DIR]",
-		Summary: "Write the suite's page: one HTML file that opens offline",
-		Help:    "DIR is the bundle, " + DefaultEvalsDir + " by default. To open the page as well, use 'evals view'.",
-		Example: "evals viewer\nevals viewer .tessary -o public/evals.html",
+		Name:        "viewer",
+		Args:        "[DIR]",
+		Summary:     "Write the suite's page: one HTML file that opens offline",
+		Help:        "DIR is the bundle, " + DefaultEvalsDir + " by default. To open the page as well, use 'evals view'.",
+		Example:     "evals viewer\nevals viewer .tessary -o public/evals.html",
+		KeepsBundle: true,
 		Setup: func(flags *pflag.FlagSet) Runner {
 			var o viewerOptions
 			flags.StringVarP(&o.output, "output", "o", "", "write the page to this `file` (default DIR/index.html)")

@@ -25,8 +25,8 @@ type derived struct {
 	Unreadable []string `json:"unreadable"`
 }
 
-func derive(r *bundle.Reader, b *bundle.Bundle) *derived {
-	facts := &derived{Priorities: b.Priorities.CallSiteIDs}
+func derive(r *bundle.Reader, b *bundle.Bundle, lastDrift *drift.Report) *derived {
+	facts := &derived{Priorities: b.Priorities.CallSiteIDs, Prompts: promptsOf(b), Drift: lastDrift}
 	for _, site := range b.Sites {
 		if b.SiteComplete(site) {
 			facts.Complete = append(facts.Complete, site.ID)

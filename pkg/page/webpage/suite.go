@@ -55,20 +55,18 @@ func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	prompts := make(chan promptTable, 1)
-	go func() { prompts <- promptsOf(b) }()
+	facts := make(chan *derived, 1)
+	go func() { facts <- derive(r, b, options.Drift) }()
 
 	data := make([]byte, 0, 1024*(len(b.Sites)+len(b.FailureModes)+len(b.Graders)))
 	data = appendPipeline(append(data, `{"pipeline":`...), b)
 	data = appendList(append(data, `,"graders":`...), b.Graders, func(out []byte, g *bundle.Grader) []byte { return appendGrader(out, r, g) })
 	data = yamldoc.AppendString(append(data, `,"report_md":`...), string(bytes.ReplaceAll(report, []byte("\r\n"), []byte("\n"))))
-	facts := derive(r, b)
-	facts.Prompts, facts.Drift = <-prompts, options.Drift
-	derived, err := marshal(facts)
+	encoded, err := marshal(<-facts)
 	if err != nil {
 		return nil, err
 	}
-	return fill(options, append(append(append(data, ",\n\"derived\":"...), derived...), '}'), "")
+	return fill(options, append(append(append(data, ",\n\"derived\":"...), encoded...), '}'), "")
 }
 
 // appendPipeline writes each record from its own tree, so that keys we do not know reach the page.
