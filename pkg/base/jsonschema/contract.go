@@ -77,7 +77,7 @@ func (s *Schema) violation(problem gojsonschema.ResultError, path []string, inAl
 	}
 	switch v.keyword {
 	case "required", "additionalProperties":
-		v.Path = append(path, fmt.Sprint(cmp.Or(details["property"], details["dependency"])))
+		v.Path = append(v.Path, fmt.Sprint(cmp.Or(details["property"], details["dependency"])))
 	case "type":
 		v.want = strings.Split(strings.Trim(fmt.Sprint(details["expected"]), "[]"), ",")
 		if inAlternatives {

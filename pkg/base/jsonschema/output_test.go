@@ -86,11 +86,11 @@ func list(item string, n int) string { return "[" + strings.Repeat(item+",", n-1
 
 // fan applies leaf 2^40 times.
 func fan(keyword, leaf string) string {
-	definitions := `"40": ` + leaf
+	definitions := []string{`"40": ` + leaf}
 	for i := range 40 {
-		definitions += fmt.Sprintf(`, "%d": {%q: %s}`, i, keyword, list(fmt.Sprintf(`{"$ref": "#/$defs/%d"}`, i+1), 2))
+		definitions = append(definitions, fmt.Sprintf(`"%d": {%q: %s}`, i, keyword, list(fmt.Sprintf(`{"$ref": "#/$defs/%d"}`, i+1), 2)))
 	}
-	return `{"$ref": "#/$defs/0", "$defs": {` + definitions + `}}`
+	return `{"$ref": "#/$defs/0", "$defs": {` + strings.Join(definitions, ", ") + `}}`
 }
 
 func TestRefusedOutputSchemas(t *testing.T) {

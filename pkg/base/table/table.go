@@ -38,28 +38,13 @@ type Reader struct {
 	records   *csv.Reader
 	source    *rowSource
 	linesRead int // by the search for the header
-	positions map[string]int
 }
 
 // Row is one record. Cells is as wide as the header, and is reused for the next row.
 type Row struct {
-	Line   int
-	Cells  []string
-	Given  int // how many cells the line had; the rest are padding
-	reader *Reader
-}
-
-// Get returns the cell in a column, or "" if the file has no such column.
-func (r Row) Get(column string) string {
-	at, known := r.reader.positions[column]
-	if !known {
-		at = r.reader.Header.Index(column)
-		r.reader.positions[column] = at
-	}
-	if at < 0 {
-		return ""
-	}
-	return r.Cells[at]
+	Line  int
+	Cells []string
+	Given int // how many cells the line had; the rest are padding
 }
 
 // NewReader takes for the header the first line that names all the columns.
@@ -109,7 +94,7 @@ func NewReaderFunc(in io.Reader, isHeader func(Header) bool) (*Reader, error) {
 	records := csv.NewReader(source)
 	records.Comma, records.TrimLeadingSpace = found.separator, found.padded
 	records.FieldsPerRecord, records.ReuseRecord = -1, true
-	return &Reader{Header: found.header, records: records, source: source, linesRead: found.lines, positions: map[string]int{}}, nil
+	return &Reader{Header: found.header, records: records, source: source, linesRead: found.lines}, nil
 }
 
 // Rows yields the rows that hold something. An error, which names its line, is the last thing yielded.
@@ -151,7 +136,7 @@ func (r *Reader) read() (Row, error) {
 	for len(cells) < width {
 		cells = append(cells, "")
 	}
-	return Row{Line: line, Cells: cells[:width], Given: given, reader: r}, nil
+	return Row{Line: line, Cells: cells[:width], Given: given}, nil
 }
 
 func blank(cells []string) bool {

@@ -22,7 +22,7 @@ func readAll(in io.Reader) (rows [][2]string, lines []int, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		rows, lines = append(rows, [2]string{row.Get("grader_id"), row.Get("output")}), append(lines, row.Line)
+		rows, lines = append(rows, [2]string{row.Cells[reader.Header.Index("grader_id")], row.Cells[reader.Header.Index("output")]}), append(lines, row.Line)
 	}
 	return rows, lines, nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"evals/pkg/base/words"
 )
 
 var (
@@ -15,7 +17,7 @@ var (
 )
 
 const (
-	pythonStandard = `__future__ abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect
+	pythonStandard words.List = `__future__ abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii bisect
 		builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall compression
 		concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal difflib
 		dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib
@@ -29,7 +31,7 @@ const (
 		tarfile telnetlib tempfile termios textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc
 		tty turtle types typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg winsound wsgiref
 		xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`
-	nodeStandard = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http
+	nodeStandard words.List = `assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http
 		http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder timers
 		tls trace_events tty url util v8 vm wasi worker_threads zlib`
 )
@@ -72,18 +74,9 @@ func modules(code string) (found []module) {
 	return found
 }
 
-func listed(names, name string) bool {
-	for candidate := range strings.FieldsSeq(names) {
-		if candidate == name {
-			return true
-		}
-	}
-	return false
-}
-
 func pythonModule(name string, relative bool) module {
 	root, _, _ := strings.Cut(name, ".")
-	if relative || listed(pythonStandard, root) {
+	if relative || pythonStandard.Has(root) {
 		root = ""
 	}
 	return module{name, root, true}
@@ -100,7 +93,7 @@ func nodeModule(name string) module {
 	parts := strings.Split(name, "/")
 	m := module{name: strings.TrimPrefix(name, "node:"), installed: parts[0]}
 	switch root := parts[0]; {
-	case slices.Contains([]string{"", ".", "..", "@", "~"}, root), strings.ContainsAny(root, "#:"), listed(nodeStandard, root):
+	case slices.Contains([]string{"", ".", "..", "@", "~"}, root), strings.ContainsAny(root, "#:"), nodeStandard.Has(root):
 		m.installed = ""
 	case root[0] == '@' && len(parts) > 1:
 		m.installed += "/" + parts[1]
