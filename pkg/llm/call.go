@@ -103,14 +103,14 @@ func (c *Call) AddRequest(request Request) {
 	if len(c.Messages) == 0 {
 		c.Messages, c.InputCut = request.Messages, request.Cut || c.InputCut && len(request.Messages) == 0
 	}
-	c.Options.Add(request.Options)
+	c.AddOptions(request.Options)
 	c.RequestModel = cmp.Or(c.RequestModel, request.Model)
 }
 
 // AddBody takes the options from the complete body of the call's request. The request is then whole, if the body
 // holds the conversation that the call already has, and leaves none of it to the provider's memory.
 func (c *Call) AddBody(body *loose.Value) {
-	c.Options.Read(body)
+	c.ReadOptions(body)
 	sent := ReadRequest(body)
 	same := func(a, b Message) bool {
 		return a.Role == b.Role && a.Content == b.Content && len(a.ToolCalls) == len(b.ToolCalls)

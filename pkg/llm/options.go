@@ -37,8 +37,8 @@ var settingNames = map[string]string{
 	"thinking.budget_tokens": "reasoning_budget", "thinking_config.thinking_budget": "reasoning_budget",
 }
 
-// Read fills what the options lack from a request's body or from a tracer's list of parameters, in any provider's shape.
-func (o *Options) Read(v *loose.Value) { o.read("", WithoutCredentials(v.Decoded())) }
+// ReadOptions fills what the options lack from a request's body or from a tracer's list of parameters, in any provider's shape.
+func (o *Options) ReadOptions(v *loose.Value) { o.read("", WithoutCredentials(v.Decoded())) }
 
 func (o *Options) read(prefix string, group *loose.Value) {
 	if group.Kind() != loose.Object {
@@ -51,6 +51,7 @@ func (o *Options) read(prefix string, group *loose.Value) {
 		}
 		switch name := prefix + snakeCase(v.Key); name {
 		case "model", "model_id", "model_name", "messages", "contents", "input", "prompts", "system", "instructions", "system_instruction", "system_prompt":
+		case "max_retries", "timeout", "http_options", "_type", "finish_reason": // an SDK's own, and never sent
 		case "config", "generation_config", "inference_config", "tool_config", "options", "model_kwargs", "extra_body":
 			o.read("", v.Decoded())
 		case "tools", "functions":
@@ -79,8 +80,8 @@ func (o *Options) read(prefix string, group *loose.Value) {
 	}
 }
 
-// Add fills what the options lack from others.
-func (o *Options) Add(other Options) {
+// AddOptions fills what the options lack from others.
+func (o *Options) AddOptions(other Options) {
 	if o.Tools == nil {
 		o.Tools = other.Tools
 	}

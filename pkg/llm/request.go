@@ -19,7 +19,7 @@ type Request struct {
 
 // ReadRequest reads the conversation in a request body, a list of messages, one message or plain text, in the shape of
 // OpenAI chat or Responses, Anthropic, Gemini, Bedrock Converse, OTel GenAI, the AI SDK or LangChain.
-// It leaves the options, which cost more and are seldom wanted, to Options.Read.
+// It leaves the options, which cost more and are seldom wanted, to ReadOptions.
 func ReadRequest(v *loose.Value) Request {
 	body := v.Decoded()
 	request := Request{Cut: body.Cut()}

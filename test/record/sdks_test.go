@@ -70,7 +70,7 @@ func ingest(t *testing.T, dir, file string) (got totals) {
 // upstream answers each API at its real path, and counts the calls that brought the key.
 func upstream(t *testing.T, served *atomic.Int64) string {
 	replies := map[string][]byte{}
-	for _, file := range must(txtar.ParseFile("../../pkg/trace/recorder/testdata/replies.txtar")).Files {
+	for _, file := range must(txtar.ParseFile("../../pkg/llm/wire/testdata/replies.txtar")).Files {
 		replies[file.Name] = file.Data
 	}
 	formats := map[string][2]string{
@@ -133,7 +133,7 @@ func TestSDKsFromNpm(t *testing.T) {
 			}
 			for _, got := range read(t, filepath.Join(dir, "calls.jsonl")) {
 				if got.System != "You look up orders." || got.Messages[0].Content != "Where is ORD-7?" || got.Output != replyText ||
-					got.Model != "m-1" || !cmp.Equal(got.ToolCalls[0].Arguments, map[string]any{"id": "ORD-7"}) {
+					got.Model != "m-1" || !got.WholeRequest || !cmp.Equal(got.ToolCalls[0].Arguments, map[string]any{"id": "ORD-7"}) {
 					t.Errorf("read back as %+v", got)
 				}
 			}

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,8 +50,6 @@ func MapValue(key string, value any, change Change) any {
 		number = fmt.Sprint(value)
 	case jsontext.Value:
 		return jsontext.Value(change("", string(value)))
-	case json.Number:
-		number = value.String()
 	default:
 		return value
 	}

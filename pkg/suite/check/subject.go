@@ -1,7 +1,6 @@
 package check
 
 import (
-	stdjson "encoding/json"
 	"fmt"
 	"math"
 	"strings"
@@ -231,8 +230,6 @@ func plain(value any) any {
 			object[key] = plain(item)
 		}
 		return object
-	case stdjson.Number:
-		return parseJSON(typed.String())
 	case time.Time:
 		return strings.TrimSuffix(typed.Format(time.RFC3339Nano), "T00:00:00Z")
 	}

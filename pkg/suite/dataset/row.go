@@ -26,7 +26,7 @@ type row struct {
 	Timestamp    string `json:"timestamp,omitempty"`
 
 	InputMessages *[]message     `json:"input_messages,omitzero"`
-	Options       llm.Options    `json:"request_options,omitempty"`
+	Options       llm.Options    `json:"request_options,omitzero"`
 	WholeRequest  bool           `json:"whole_request,omitzero"`
 	Output        *text          `json:"observed_output,omitzero"`
 	ToolCalls     []llm.ToolCall `json:"observed_tool_calls,omitempty"`

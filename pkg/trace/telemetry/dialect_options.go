@@ -24,30 +24,30 @@ func readOptions(s *span, c *llm.Call) {
 		if input := s.tree(key).Decoded(); input.Get("model") != nil && input.Get("messages", "contents", "input") != nil {
 			c.AddBody(input)
 		} else {
-			c.Options.Read(object(toolsIn(input).As("tools"), input.Get("tool_choice").As("tool_choice"), input.Get("response_format").As("response_format")))
+			c.ReadOptions(object(toolsIn(input).As("tools"), input.Get("tool_choice").As("tool_choice"), input.Get("response_format").As("response_format")))
 		}
 	}
 	for _, key := range [...]string{"llm.invocation_parameters", "langsmith.invocation_params", langfusePrefix + "model.parameters"} {
-		c.Options.Read(s.tree(key))
+		c.ReadOptions(s.tree(key))
 	}
 	readGenAIOptions(s.attrs, c)
 	for _, event := range s.events {
 		readGenAIOptions(event.attrs, c)
 	}
-	c.Options.Read(object(
-		cmp.Or(s.get("ai.prompt.tools"), s.tree("llm.tools"), s.tree("llm.request.functions")).As("tools"),
+	c.ReadOptions(object(
+		cmp.Or(s.get("ai.prompt.tools"), s.tree("llm.tools"), s.tree("llm.request.functions"),
+			s.get("model_request_parameters").Decoded().Get("function_tools")).As("tools"), // the last is Pydantic AI's
 		s.get("ai.prompt.toolChoice").As("tool_choice"), s.get("ai.schema").As("response_schema"),
 		s.get("llm.request.reasoning_effort").As("reasoning_effort"), s.get("llm.chat.stop_sequences").As("stop"),
 		s.get("llm.top_k").As("top_k"), s.get("llm.frequency_penalty").As("frequency_penalty"), s.get("llm.presence_penalty").As("presence_penalty"),
 	))
-	c.Options.Read(object(slices.DeleteFunc(membersOf(s.tree("ai.settings")), func(setting loose.Value) bool {
-		return setting.Key == "maxRetries" || setting.Key == "output" // the SDK's own, and never sent
-	})...))
+	// The AI SDK's "output" is its own name for the kind of object that was asked for.
+	c.ReadOptions(object(slices.DeleteFunc(membersOf(s.tree("ai.settings")), func(setting loose.Value) bool { return setting.Key == "output" })...))
 }
 
 func readGenAIOptions(attrs *loose.Value, c *llm.Call) {
-	c.Options.Read(nestBelow(attrs, "gen_ai.request"))
-	c.Options.Read(object(attrs.Get("gen_ai.tool.definitions").As("tools"), attrs.Get("gen_ai.output.type").As("format")))
+	c.ReadOptions(nestBelow(attrs, "gen_ai.request"))
+	c.ReadOptions(object(attrs.Get("gen_ai.tool.definitions").As("tools"), attrs.Get("gen_ai.output.type").As("format")))
 }
 
 // toolsIn finds the tools beside an input's messages, or among them, where Langfuse lists those of LangChain.

@@ -106,7 +106,7 @@ func (r *rereader) call(summary *Summary) (*llm.Call, error) {
 			if records, err = r.spansOf(parent); err != nil {
 				return nil, err
 			}
-			c.Options.Add(assemble(records).Options)
+			c.AddOptions(assemble(records).Options)
 		}
 	}
 	return c, nil
