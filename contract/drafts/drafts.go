@@ -3,7 +3,8 @@ package drafts
 
 import (
 	_ "embed" // for the directive below
-	"encoding/json"
+
+	"github.com/go-json-experiment/json"
 )
 
 //go:embed drafts.schema.json

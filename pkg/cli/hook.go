@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evals/pkg/synth/hook"
+	"evals/pkg/synth/host"
 )
 
 func hookCommand() *Command {
@@ -20,11 +20,11 @@ func hookCommand() *Command {
 
 // runHook never exits with 2, which would make the host block the user's prompt or tool call.
 func runHook(env *Env, _ []string) error {
-	var event hook.Event
+	var event host.Event
 	if err := json.NewDecoder(env.Stdin).Decode(&event); err != nil {
 		return fmt.Errorf("the event is not the JSON that Claude Code sends: %w", err)
 	}
-	output, err := hook.Handle(&event)
+	output, err := host.Handle(&event)
 	if output == nil {
 		return err
 	}

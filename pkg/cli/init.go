@@ -16,7 +16,7 @@ import (
 	"evals/pkg/grade/results"
 	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/synth/seed"
+	"evals/pkg/synth/bootstrap"
 	"evals/pkg/trace/ingest"
 	"evals/pkg/trace/telemetry"
 )
@@ -38,8 +38,8 @@ func initCommand() *Command {
 				if !flags.Changed("evals-dir") {
 					*dir = filepath.Join(repo, DefaultEvalsDir)
 				}
-				result, err := seed.Init(seed.Options{Repo: repo, Dir: *dir, Traces: *traceFiles, Stdin: env.Stdin})
-				if _, damaged := errors.AsType[finding.List](err); damaged || errors.Is(err, seed.ErrRepository) || errors.Is(err, telemetry.ErrInput) {
+				result, err := bootstrap.Init(bootstrap.Options{Repo: repo, Dir: *dir, Traces: *traceFiles, Stdin: env.Stdin})
+				if _, damaged := errors.AsType[finding.List](err); damaged || errors.Is(err, bootstrap.ErrRepository) || errors.Is(err, telemetry.ErrInput) {
 					return Fail(BadInput, errors.New(words.Line(redact.Text(err.Error()))))
 				} else if err != nil {
 					return err
@@ -73,7 +73,7 @@ type initSummary struct {
 	Unread    map[string]int    `json:"unread_languages"`
 }
 
-func summariseInit(result *seed.Result, page string) initSummary {
+func summariseInit(result *bootstrap.Result, page string) initSummary {
 	s := initSummary{
 		Page: page, CallSites: []initSite{}, NewChecks: len(result.NewChecks), Graders: append([]*results.Grader{}, result.Checks...),
 		Traces: result.Traces, LeftOut: result.Scan.LeftOut, Unread: result.Scan.Unread,
@@ -87,7 +87,7 @@ func summariseInit(result *seed.Result, page string) initSummary {
 // maxListed keeps the first lines on the screen; the page has everything.
 const maxListed = 15
 
-func printInit(out io.Writer, result *seed.Result, page string) {
+func printInit(out io.Writer, result *bootstrap.Result, page string) {
 	fmt.Fprintf(out, "Scanned %s. Added %s and %s.\n", words.Count(result.Scan.Files, "file"),
 		words.Count(len(result.NewSites), "call site"), words.Count(len(result.NewChecks), "ready-made check"))
 	for _, id := range result.NewSites[:min(len(result.NewSites), maxListed)] {
@@ -122,7 +122,7 @@ func printImport(out io.Writer, imported *ingest.Result) {
 	}
 }
 
-func printChecks(out io.Writer, result *seed.Result) {
+func printChecks(out io.Writer, result *bootstrap.Result) {
 	ran, failed := 0, 0
 	for _, check := range result.Checks {
 		if check.Decided() > 0 {

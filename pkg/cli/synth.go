@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evals/pkg/synth/conversation"
+	"evals/pkg/synth/host"
 	"evals/pkg/synth/machine"
 )
 
@@ -22,7 +22,7 @@ func synthFlags(flags *pflag.FlagSet) synthOptions {
 }
 
 func (c synthOptions) caller(env *Env) machine.Caller {
-	return machine.Caller{EvalsDir: *c.evalsDir, Session: env.Getenv(conversation.SessionVariable), Now: env.Now()}
+	return machine.Caller{EvalsDir: *c.evalsDir, Session: env.Getenv(host.SessionVariable), Now: env.Now()}
 }
 
 // finish prints a result in the form that was asked for, or turns err into an exit code.

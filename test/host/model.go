@@ -3,13 +3,14 @@
 package host
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Script plays the model. It is called for one request at a time, though conversations interleave.
@@ -65,7 +66,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var request Request
-	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+	if err := json.UnmarshalRead(r.Body, &request, anyCase); err != nil {
 		m.t.Errorf("unreadable request from Claude Code: %v", err)
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return

@@ -3,10 +3,14 @@
 package host
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
+
+// anyCase lets a field without a tag take the key of its name.
+var anyCase = json.MatchCaseInsensitiveNames(true)
 
 // Request is what Claude Code sent to the model: one conversation, the main thread's or an agent's.
 type Request struct {
@@ -37,7 +41,7 @@ type Block struct {
 
 func (c *Content) UnmarshalJSON(data []byte) error {
 	if data[0] != '"' {
-		return json.Unmarshal(data, (*[]Block)(c))
+		return json.Unmarshal(data, (*[]Block)(c), anyCase)
 	}
 	*c = Content{{Type: "text"}}
 	return json.Unmarshal(data, &(*c)[0].Text)

@@ -3,10 +3,11 @@
 package host
 
 import (
-	"encoding/json"
 	"net/http/httptest"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Where a session's subagents run. Add one to Session.Env.
@@ -47,7 +48,7 @@ func (s *Session) Type(message string) string {
 			Type, Result string
 			SessionID    string `json:"session_id"`
 		}
-		s.host.must(json.Unmarshal([]byte(line), &event))
+		s.host.must(json.Unmarshal([]byte(line), &event, anyCase))
 		if event.Type == "result" {
 			s.id, said = event.SessionID, event.Result
 		}

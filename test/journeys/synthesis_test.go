@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"evals/pkg/cli"
-	"evals/pkg/synth/shellword"
+	"evals/pkg/synth/host"
 	"evals/test/scripted"
 )
 
@@ -89,7 +89,7 @@ func conduct(args []string) error {
 			if budget == 0 {
 				return nil
 			}
-			receipt, err := doTask(shellword.Split(briefs[0])[1:])
+			receipt, err := doTask(host.SplitCommand(briefs[0])[1:])
 			fmt.Print(receipt)
 			if err != nil {
 				return err
@@ -99,7 +99,7 @@ func conduct(args []string) error {
 		if budget == 0 {
 			return nil
 		}
-		args = shellword.Split(strings.Replace(thenCommand.FindStringSubmatch(out)[1], "ANSWER", "y", 1))[1:]
+		args = host.SplitCommand(strings.Replace(thenCommand.FindStringSubmatch(out)[1], "ANSWER", "y", 1))[1:]
 	}
 }
 
@@ -110,9 +110,9 @@ func doTask(briefArgs []string) (receipt string, err error) {
 	}
 	if !submitCommand.MatchString(brief) {
 		pages := printedCommand.FindAllString(brief, -1)
-		return doTask(shellword.Split(pages[len(pages)-1])[1:])
+		return doTask(host.SplitCommand(pages[len(pages)-1])[1:])
 	}
-	submit := shellword.Split(submitCommand.FindStringSubmatch(brief)[1])[1:]
+	submit := host.SplitCommand(submitCommand.FindStringSubmatch(brief)[1])[1:]
 	task, file := submit[1], submit[2]
 	text, err := scripted.Draft(filepath.Dir(filepath.Dir(file)), task)
 	if err != nil {

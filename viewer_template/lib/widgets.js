@@ -33,17 +33,10 @@ export const aside = (...content) => !isBlank(content) && h('div.aside', content
 /** Someone's words, with their line breaks. @param {unknown} content */
 export const prose = (content) => !isBlank(content) && h('p.prose', text(content).trim());
 
-/** Synthesis writes a failure mode's description as the fault, and then these two parts. */
-const partLeads = / (What follows|What invites it): /;
-
-/** The fault that a description opens with. @param {unknown} description */
-export const fault = (description) => prose(text(description).split(partLeads)[0]);
-
-/** A whole description, with each later part under its name. @param {unknown} description */
-export function described(description) {
-  const [, ...rest] = text(description).split(partLeads);
-  return [fault(description), facts(rest.flatMap((name, i) => (i % 2 ? [] : [[name, prose(rest[i + 1])]])))];
-}
+/** A description, with what follows from the failure and what invites it. @param {Record<string, unknown>} record */
+export const described = (record) => [
+  prose(record.description), facts([['What follows', prose(record.consequence)], ['What invites it', prose(record.likely_when)]]),
+];
 
 /** @param {unknown} content */
 export const mono = (content) => !isBlank(content) && h('code', text(content));

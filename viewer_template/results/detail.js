@@ -15,7 +15,7 @@ export function resultDetail(results, result) {
   const failing = samples.some((sample) => sample.verdict === 'fail');
   const body = [
     badges(statusBadge(raw.status), raw.status !== 'scored' && badge(kindName(raw.kind)), raw.severity && severityBadge(raw.severity), raw.calibration && trustBadge(measured?.status)),
-    described(result.definition.description),
+    described(result.definition),
     raw.note && notice('plain', raw.note),
     facts([
       ['Rule', prose(raw.rule)],

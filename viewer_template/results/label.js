@@ -6,7 +6,7 @@ import { conversation } from '../lib/conversation.js';
 import { attrs, fill, h } from '../lib/dom.js';
 import { dotted, number } from '../lib/format.js';
 import { choice } from '../lib/lists.js';
-import { aside, button, empty, fault, fold, heading, prose } from '../lib/widgets.js';
+import { aside, button, empty, fold, heading, prose } from '../lib/widgets.js';
 import { statusBadge } from './parts.js';
 import { queueOf } from './queue.js';
 import { afterLabelling, savingStatus } from './saving.js';
@@ -33,7 +33,7 @@ function question({ title, definition, raw }) {
   return h('div.question',
     h('p.kicker', 'Does the output have this failure?'),
     h('h2', title),
-    fault(definition.description),
+    prose(definition.description),
     raw.rule && aside(`The rule: ${raw.rule}`),
     definition.applies_when && aside(`It applies only when: ${definition.applies_when}`));
 }

@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { list, text, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
-import { aside, badge, badges, command, commas, described, empty, evidence, facts, fault, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, viewHref } from '../lib/widgets.js';
+import { aside, badge, badges, command, commas, described, empty, evidence, facts, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, viewHref } from '../lib/widgets.js';
 import { lineage } from './model.js';
 import { basisBadge, basisOf, categoryLink, completeCommand, examined, graderBadge, ownerFilter, ownerLink, stateBadge, stateName, synthesize } from './parts.js';
 
@@ -44,7 +44,7 @@ export function failuresView(suite, place) {
   return [title, caveat, filtered(place, failures, 'failure mode', filters, (kept) => table(kept, [
     { title: 'Failure mode', style: 'wide', cell: (failure) => [
       lead(itemHref('failure', failure.id), failure.title), ' ', badges(basisBadge(failure), failure.edited && badge('Edited', 'accent')),
-      fault(failure.raw.description), aside(evidence(list(failure.raw.evidence).slice(0, 1))),
+      prose(failure.raw.description), aside(evidence(list(failure.raw.evidence).slice(0, 1))),
     ] },
     { title: 'Severity', style: 'tight', cell: (failure) => severityBadge(failure.severity) },
     { title: 'Call site', cell: (failure) => ownerLink(suite, failure.ownerId) },
@@ -57,7 +57,7 @@ export function failureDetail(suite, failure) {
   const { raw, grader } = failure;
   const body = [
     badges(severityBadge(failure.severity), basisBadge(failure), stateBadge(failure.state), failure.edited && badge('Edited by a person', 'accent')),
-    described(raw.description),
+    described(raw),
     failure.state === 'deferred' && notice('deferred', h('p', 'Nothing checks for this yet. To write its grader, in Claude Code:'), command(completeCommand(failure.ownerId))),
     part('Evidence', evidence(raw.evidence) || aside(raw.ready_made ? 'None: this check comes ready-made with a pack.' : 'None was recorded.')),
     part('Grader', grader && [

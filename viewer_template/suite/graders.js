@@ -4,7 +4,7 @@ import { h } from '../lib/dom.js';
 import { count, dotted, list, mapping, moment, shellWord, text, words } from '../lib/format.js';
 import { calibration, kindName, levelsOf, policyName, trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
-import { aside, badge, badges, block, command, commas, empty, facts, fault, fold, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, stack, structured } from '../lib/widgets.js';
+import { aside, badge, badges, block, command, commas, empty, facts, fold, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, stack, structured } from '../lib/widgets.js';
 import { categoryLink, graderMarks, ownerFilter, ownerLink, synthesize } from './parts.js';
 
 const shownRefs = 5;
@@ -111,7 +111,7 @@ export function graderDetail(suite, grader) {
     raw._load_error && notice('bad', h('p', 'Its file cannot be read.'), block(raw._load_error)),
     raw._validation_error && notice('bad', h('p', 'It did not pass validation, and grades nothing.'), block(raw._validation_error)),
     raw.disabled && notice('plain', h('strong', 'Disabled. '), text(raw.disabled)),
-    fault((failure?.raw ?? dimension)?.description),
+    prose((failure?.raw ?? dimension)?.description),
     facts([
       ['Why it matters', prose(raw.rationale)],
       [raw.scope === 'chain' ? 'Chain' : 'Call site', ownerLink(suite, grader.ownerId)],

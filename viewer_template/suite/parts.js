@@ -4,7 +4,7 @@ import { h } from '../lib/dom.js';
 import { dotted, list, shellWord, text, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
 import { filterOn, paged } from '../lib/lists.js';
-import { aside, badge, badges, commas, fault, itemHref, lead, link, mono, severityBadge } from '../lib/widgets.js';
+import { aside, badge, badges, commas, itemHref, lead, link, mono, prose, severityBadge } from '../lib/widgets.js';
 
 export const synthesize = '/evals:synthesize-graders';
 
@@ -104,6 +104,6 @@ export function failureList(failures, suite) {
   return paged(failures, (failure) => h('div.entry',
     h('div.entry-head', lead(itemHref('failure', failure.id), failure.title),
       badges(severityBadge(failure.severity), basisOf(failure) === 'observed' && basisBadge(failure), graderBadge(failure))),
-    fault(failure.raw.description),
+    prose(failure.raw.description),
     suite && aside(ownerLink(suite, failure.ownerId))), 'entries');
 }

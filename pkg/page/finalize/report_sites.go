@@ -83,7 +83,7 @@ func (w *writer) failures(owner string, analysed bool) {
 		if failure.ReadyMade {
 			traits[3] = "ready-made"
 		}
-		w.line("- %s%s: %s", code(failure.Name), spaced(withDetail("", traits...)), failure.Description)
+		w.line("- %s%s: %s", code(failure.Name), spaced(withDetail("", traits...)), failure.FullDescription())
 		for _, evidence := range failure.Evidence {
 			w.line("  - Evidence: %s", evidence)
 		}

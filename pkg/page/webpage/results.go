@@ -40,6 +40,8 @@ type resultsData struct {
 
 type definition struct {
 	Description string            `json:"description"`
+	Consequence string            `json:"consequence,omitempty"`
+	LikelyWhen  string            `json:"likely_when,omitempty"`
 	AppliesWhen string            `json:"applies_when,omitempty"`
 	Levels      map[string]string `json:"levels,omitempty"`
 }
@@ -113,7 +115,7 @@ func wording(b *bundle.Bundle, samples *results.Samples) (titles map[string]stri
 		if g := b.Grader(id); g != nil {
 			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
 			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
-			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), g.AppliesWhen, g.RubricLevels}
+			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), failure.Consequence, failure.LikelyWhen, g.AppliesWhen, g.RubricLevels}
 		}
 	}
 	return titles, definitions

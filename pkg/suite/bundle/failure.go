@@ -9,6 +9,8 @@ type FailureMode struct {
 	ChainID        string   `yaml:"chain_id" json:"chain_id"`
 	Name           string   `yaml:"name" json:"name"`
 	Description    string   `yaml:"description" json:"description"`
+	Consequence    string   `yaml:"consequence" json:"consequence,omitempty"` // what follows from the failure
+	LikelyWhen     string   `yaml:"likely_when" json:"likely_when,omitempty"` // what invites it
 	Severity       string   `yaml:"severity" json:"severity"`
 	Layer          string   `yaml:"layer" json:"layer"`
 	PackIDs        []string `yaml:"pack_ids" json:"pack_ids"`
@@ -32,6 +34,18 @@ func (f *FailureMode) Owner() string {
 		return f.ChainID
 	}
 	return f.CallSiteID
+}
+
+// FullDescription is what goes wrong, with what follows from it and what invites it, where the record says.
+func (f *FailureMode) FullDescription() string {
+	text := f.Description
+	if f.Consequence != "" {
+		text += " What follows: " + f.Consequence
+	}
+	if f.LikelyWhen != "" {
+		text += " What invites it: " + f.LikelyWhen
+	}
+	return text
 }
 
 // Dimension is an axis on which a site's output is scored from 1 to 5.

@@ -55,7 +55,7 @@ func (m *merger) run(failures []*bundle.FailureMode) []*bundle.FailureMode {
 
 // substance is what look-alike names must also share. Without a description there is nothing to go by.
 func substance(f *bundle.FailureMode) string {
-	description := gist(f.Description)
+	description := gist(f.FullDescription())
 	if description == "" {
 		return ""
 	}

@@ -20,9 +20,11 @@ func absorb(survivor *entry, others []*entry) {
 	if len(deciders) == 0 {
 		deciders = group
 	}
-	survivor.Description = slices.MinFunc(deciders, func(a, b *entry) int {
-		return cmp.Or(utf8.RuneCountInString(b.Description)-utf8.RuneCountInString(a.Description), strings.Compare(a.Description, b.Description))
-	}).Description
+	fullest := slices.MinFunc(deciders, func(a, b *entry) int {
+		first, second := a.FullDescription(), b.FullDescription()
+		return cmp.Or(utf8.RuneCountInString(second)-utf8.RuneCountInString(first), strings.Compare(first, second))
+	})
+	survivor.Description, survivor.Consequence, survivor.LikelyWhen = fullest.Description, fullest.Consequence, fullest.LikelyWhen
 	survivor.Severity = slices.MinFunc(deciders, func(a, b *entry) int { return rank(bundle.Levels, a.Severity) - rank(bundle.Levels, b.Severity) }).Severity
 	survivor.Layer = slices.MinFunc(deciders, func(a, b *entry) int { return rank(bundle.Layers, a.Layer) - rank(bundle.Layers, b.Layer) }).Layer
 

@@ -57,7 +57,8 @@ var recordRules = sync.OnceValue(func() []recordRule {
 			func(b *bundle.Bundle) []bundle.Origin { return origins(b.FailureModes...) },
 			[]clause{
 				always(id, required("scope", oneOf(bundle.ScopeSingleCall, bundle.ScopeTrace, bundle.ScopeChain)), required("name", text()),
-					optional("description", anyString()), required("severity", level()),
+					optional("description", anyString()), optional("consequence", anyString()), optional("likely_when", anyString()),
+					required("severity", level()),
 					optional("layer", oneOf(bundle.LayerMechanical, bundle.LayerJudgment, bundle.LayerAdversarial)),
 					optional("pack_ids", ids), optional("compliance_tags", listOf(scalar())), optional("taxonomy_node_id", anyString()),
 					optional("grader_deferred", boolean()), optional("basis", oneOf(bundle.BasisObserved, "hypothesised")),

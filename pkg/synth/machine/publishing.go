@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"evals/pkg/page/publish"
-	"evals/pkg/synth/conversation"
+	"evals/pkg/synth/host"
 )
 
 // publishing is how far the user's consent to upload has been acted on. Synthesis never uploads:
@@ -18,26 +18,26 @@ const (
 )
 
 // agreeToPublish also lets the hooks approve the publish commands, if the word was the person's own.
-func (e *engine) agreeToPublish() {
-	e.run.Publish = linkDue
-	e.tell(func(talk *conversation.Conversation) { talk.MayPublish = talk.SaidPublish })
+func (m *machine) agreeToPublish() {
+	m.run.Publish = linkDue
+	m.tell(func(talk *host.Conversation) { talk.MayPublish = talk.SaidPublish })
 }
 
-func (e *engine) publishing() *Next {
-	if !e.run.UploadDue || len(e.run.Batch) > 0 {
+func (m *machine) publishing() *Next {
+	if !m.run.UploadDue || len(m.run.Batch) > 0 {
 		return nil
 	}
-	e.run.UploadDue = false
-	upload := e.command("publish", "upload")
-	next := &Next{Action: Run, Then: e.command("step")}
+	m.run.UploadDue = false
+	upload := m.command("publish", "upload")
+	next := &Next{Action: Run, Then: m.command("step")}
 	switch {
-	case e.run.Publish == linkDue:
-		e.run.Publish = uploading
+	case m.run.Publish == linkDue:
+		m.run.Publish = uploading
 		next.Instruction = fmt.Sprintf("The user asked to publish. Run `%s`. Unless it says that the repository is linked, "+
 			"give the user its URL and code, and run `%s`, again for as long as it says that it is still waiting. "+
 			"Once linked, run `%s` and give the user the URL that it ends with. If the link is declined or expires, tell them and do not try again.",
-			e.command("publish", "link", "--start"), e.command("publish", "link", "--wait"), upload)
-	case e.run.Publish == uploading && publish.Linked(e.EvalsDir):
+			m.command("publish", "link", "--start"), m.command("publish", "link", "--wait"), upload)
+	case m.run.Publish == uploading && publish.Linked(m.EvalsDir):
 		next.Instruction = fmt.Sprintf("The user has agreed to publishing. Run `%s`, and mention it only if it fails.", upload)
 	default:
 		return nil

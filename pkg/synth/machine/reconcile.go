@@ -3,91 +3,89 @@ package machine
 import (
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dedup"
+	"evals/pkg/synth/task"
 )
 
 // reconcile restores what must hold between the records, after a draft, a reply, or an edit by hand.
 // Dedup comes before deferral, because a merge can raise a severity.
-func (e *engine) reconcile() {
-	e.declareEdits()
-	if e.run.Mode == modeSweep {
-		_, err := dedup.Run(e.tx, e.b)
-		e.try(err)
+func (m *machine) reconcile(c *task.Changes) {
+	declareEdits(c)
+	if m.run.Mode == task.ModeSweep {
+		c.Do(func(tx *bundle.Tx) error {
+			_, err := dedup.Run(tx, c.Bundle)
+			return err
+		})
 	}
-	e.linkGraders()
-	e.pruneTaxonomy()
-	e.reload()
+	c.Then(linkGraders)
+	c.Then(pruneTaxonomy)
 }
 
 // declareEdits says in each hand-edited grader's _meta that it is one, which is what validate and the platform go by.
-func (e *engine) declareEdits() {
-	for _, grader := range e.b.Graders {
+func declareEdits(c *task.Changes) {
+	for _, grader := range c.Graders {
 		switch {
 		case grader.Meta == nil:
-			continue
 		case grader.BodySource == bundle.BodyMaterialized && grader.Meta.BodyDigest != "" && grader.Meta.BodyDigest != grader.BodyDigest():
-			grader.BodySource = bundle.BodyHuman
-		case !e.files.UndeclaredEdit(e.lock, grader):
-			continue
+			c.Update(grader, func() { grader.BodySource, grader.Meta.HumanEdited = bundle.BodyHuman, true })
+		case c.Files.UndeclaredEdit(c.Lock, grader):
+			c.Update(grader, func() { grader.Meta.HumanEdited = true })
 		}
-		grader.Meta.HumanEdited = true
-		e.try(e.tx.Put(grader))
 	}
 }
 
 // linkGraders defers by severity, points each failure mode and dimension at its grader, and derives missing scores.
-func (e *engine) linkGraders() {
-	for _, failure := range e.b.FailureModes {
-		id, deferred := bundle.GraderID(failure.ID), failure.GraderDeferred && !isHigh(failure)
+func linkGraders(c *task.Changes) {
+	for _, failure := range c.FailureModes {
+		id, deferred := bundle.GraderID(failure.ID), failure.GraderDeferred && !task.IsHigh(failure)
 		switch {
-		case e.b.Grader(failure.GraderID) != nil && !failure.GraderDeferred:
+		case c.Grader(failure.GraderID) != nil && !failure.GraderDeferred:
 			continue
-		case e.b.Grader(id) != nil:
+		case c.Grader(id) != nil:
 			deferred = false
 		default:
 			id = ""
 		}
 		if failure.GraderID != id || failure.GraderDeferred != deferred {
-			failure.GraderID, failure.GraderDeferred = id, deferred
-			e.try(e.tx.Put(failure))
+			c.Update(failure, func() { failure.GraderID, failure.GraderDeferred = id, deferred })
 		}
 	}
-	for _, dimension := range e.b.Dimensions {
-		grader := e.b.Grader(bundle.GraderID(dimension.ID))
-		if grader == nil && !e.hasGrader(bundle.GraderID(dimension.ID)) || grader != nil && e.edited(dimension) && e.mayReplace(grader, false) {
-			e.deriveScore(dimension, false)
+	for _, dimension := range c.Dimensions {
+		grader := c.Grader(bundle.GraderID(dimension.ID))
+		if grader == nil && !c.HasGrader(bundle.GraderID(dimension.ID)) || grader != nil && c.Edited(dimension) && c.MayReplace(grader, false) {
+			c.DeriveScore(dimension, false)
 		}
 	}
 	// To delete a failure mode by hand is to drop it, and its grader goes too.
-	for _, grader := range e.b.Graders {
+	for _, grader := range c.Graders {
 		subject := bundle.SubjectID(grader.ID)
-		if e.wasRemoved(subject) && len(e.b.FailureModesOf(grader.Owner())) > 0 && e.mayReplace(grader, false) {
-			e.keepCopy(grader.File)
-			e.try(e.tx.DeleteAuthored(grader))
-			e.show("Removed %s, as %s was deleted. A copy is in %s.", grader.ID, subject, e.files.Path(replacedDir))
+		if c.WasRemoved(subject) && len(c.FailureModesOf(grader.Owner())) > 0 && c.MayReplace(grader, false) {
+			c.KeepCopy(grader.File)
+			c.DeleteAuthored(grader)
+			c.Show("Removed %s, as %s was deleted. A copy is in %s.", grader.ID, subject, c.Files.Path(task.ReplacedDir))
 		}
 	}
 }
 
 // pruneTaxonomy removes the nodes that have lost their last failure mode, unless they are a person's.
-func (e *engine) pruneTaxonomy() {
+func pruneTaxonomy(c *task.Changes) {
 	used := map[string]bool{}
-	for _, failure := range e.b.FailureModes {
+	for _, failure := range c.FailureModes {
 		used[failure.TaxonomyNodeID] = true
 	}
-	for _, grader := range e.b.Graders {
+	for _, grader := range c.Graders {
 		used[grader.TaxonomyNodeID] = true
 	}
-	for _, node := range e.b.Taxonomy {
-		used[node.ID] = used[node.ID] || e.edited(node)
+	for _, node := range c.Taxonomy {
+		used[node.ID] = used[node.ID] || c.Edited(node)
 	}
-	for range e.b.Taxonomy { // once for each level there could be
-		for _, node := range e.b.Taxonomy {
+	for range c.Taxonomy { // once for each level there could be
+		for _, node := range c.Taxonomy {
 			used[node.ParentID] = used[node.ParentID] || used[node.ID]
 		}
 	}
-	for _, node := range e.b.Taxonomy {
+	for _, node := range c.Taxonomy {
 		if !used[node.ID] {
-			e.try(e.tx.DeleteAuthored(node))
+			c.DeleteAuthored(node)
 		}
 	}
 }

@@ -1,14 +1,19 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/synth/answer"
+	"evals/pkg/synth/host"
+	"evals/pkg/synth/task"
 )
 
 // What a gate shows of the sites just finished, and the changes that the user can ask for there.
@@ -16,69 +21,72 @@ import (
 // mostListed keeps a large batch's gate readable. The page has the rest.
 const mostListed = 40
 
-func (e *engine) showReview() {
-	e.run.Stop.Listed = nil
+func (m *machine) showReview() error {
+	m.run.Stop.Listed = nil
 	unlisted := 0
-	for _, site := range e.sitesNamed(unique(e.run.Reviewing)) {
-		high := e.foundHigh(site.ID)
-		if len(e.run.Stop.Listed) >= mostListed {
+	for _, site := range m.SitesNamed(lists.Unique(m.run.Reviewing)) {
+		high := m.FoundHigh(site.ID)
+		if len(m.run.Stop.Listed) >= mostListed {
 			unlisted += len(high)
 			continue
 		}
-		e.show("")
+		m.show("")
 		if len(high) == 0 {
-			e.show("%s — %s: no high-severity failure. %s", site.ID, site.UseCase, site.CoverageNote)
+			m.show("%s — %s: no high-severity failure. %s", site.ID, site.UseCase, site.CoverageNote)
 		} else {
-			e.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
+			m.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
 		}
 		for _, failure := range high {
-			e.run.Stop.Listed = append(e.run.Stop.Listed, failure.ID)
-			e.show("  %d. %s (%s): %s", len(e.run.Stop.Listed), failure.Name, e.gradedBy(failure), words.Clip(gist(failure), 400))
+			m.run.Stop.Listed = append(m.run.Stop.Listed, failure.ID)
+			m.show("  %d. %s (%s): %s", len(m.run.Stop.Listed), failure.Name, m.gradedBy(failure), words.Clip(words.Line(failure.Description), 400))
 		}
-		e.showReadyMade(site.ID)
-		if deferred := e.deferred(site.ID); len(deferred) > 0 {
-			e.show("  Deferred (`rerank NAME high` grades one now): %s", choices(project(deferred, failureName)))
+		m.showReadyMade(site.ID)
+		if deferred := m.Deferred(site.ID); len(deferred) > 0 {
+			m.show("  Deferred (`rerank NAME high` grades one now): %s", words.Choices(lists.Map(deferred, task.FailureName)))
 		}
 		for _, bug := range site.ProductBugs {
 			where, _, _ := strings.Cut(strings.Join(bug.Evidence, ": "), ": ")
-			e.show("  Bug in the product, at %s: %s", where, words.Clip(bug.Summary, 400))
+			m.show("  Bug in the product, at %s: %s", where, words.Clip(bug.Summary, 400))
 		}
-		e.showRealRows(site)
+		if err := m.showRealRows(site); err != nil {
+			return err
+		}
 	}
 	if unlisted > 0 {
-		e.show("The page has %d more.", unlisted)
+		m.show("The page has %d more.", unlisted)
 	}
-	if len(e.run.Reviewing) > 0 {
-		e.show("")
-		e.show("To change these, reply e.g. `drop 2`, `rerank 3 medium` or `add <what goes wrong>`. To change what comes next: `skip <site>`, `start with <site>` or `reorder <sites>`.")
+	if len(m.run.Reviewing) > 0 {
+		m.show("")
+		m.show("To change these, reply e.g. `drop 2`, `rerank 3 medium` or `add <what goes wrong>`. To change what comes next: `skip <site>`, `start with <site>` or `reorder <sites>`.")
 	}
+	return nil
 }
 
-func (e *engine) gradedBy(failure *bundle.FailureMode) string {
+func (m *machine) gradedBy(failure *bundle.FailureMode) string {
 	label := "no grader"
-	if grader := e.b.Grader(failure.GraderID); grader != nil && grader.ValidationError == "" {
+	if grader := m.Grader(failure.GraderID); grader != nil && grader.ValidationError == "" {
 		label = strings.NewReplacer(bundle.KindDeterministic, "check", bundle.KindJudge, "judge").Replace(grader.Kind)
 	}
-	if failure.Basis == basisObserved {
+	if failure.Basis == bundle.BasisObserved {
 		label += ", seen in your traces"
 	}
 	return label
 }
 
 // failureAt finds the failure mode that the user means by a number, a name or an id.
-func (e *engine) failureAt(ref string) (string, error) {
-	listed := e.run.Stop.Listed
+func (m *machine) failureAt(ref string) (string, error) {
+	listed := m.run.Stop.Listed
 	if number, err := strconv.Atoi(strings.TrimPrefix(ref, "#")); err == nil {
-		if number < 1 || number > len(listed) || e.b.FailureMode(listed[number-1]) == nil {
+		if number < 1 || number > len(listed) || m.FailureMode(listed[number-1]) == nil {
 			return "", fmt.Errorf("there is no failure numbered %d; the list has %d", number, len(listed))
 		}
 		return listed[number-1], nil
 	}
-	if e.b.FailureMode(ref) != nil {
+	if m.FailureMode(ref) != nil {
 		return ref, nil
 	}
-	ids := project(filter(e.b.FailureModes, func(f *bundle.FailureMode) bool { return f.Name == ref }), failureID)
-	if inReview := filter(ids, func(id string) bool { return slices.Contains(e.run.Reviewing, e.b.FailureMode(id).Owner()) }); len(inReview) > 0 {
+	ids := lists.Map(lists.Filter(m.FailureModes, func(f *bundle.FailureMode) bool { return f.Name == ref }), task.FailureID)
+	if inReview := lists.Filter(ids, func(id string) bool { return slices.Contains(m.run.Reviewing, m.FailureMode(id).Owner()) }); len(inReview) > 0 {
 		ids = inReview
 	}
 	if len(ids) != 1 {
@@ -87,64 +95,83 @@ func (e *engine) failureAt(ref string) (string, error) {
 	return ids[0], nil
 }
 
-func failureName(f *bundle.FailureMode) string { return f.Name }
-
-func failureID(f *bundle.FailureMode) string { return f.ID }
-
 // readVerdictOnFailures reads "drop" and "rerank". Both count as the user's own edits, which a later run keeps.
-func (e *engine) readVerdictOnFailures(s answer.Statement) (func(), error) {
+func (m *machine) readVerdictOnFailures(s host.Statement) (effect, error) {
 	var ids []string
 	for _, ref := range s.Refs {
-		id, err := e.failureAt(ref)
+		id, err := m.failureAt(ref)
 		if err != nil {
 			return nil, err
 		}
 		ids = append(ids, id)
 	}
-	return func() {
-		for _, failure := range project(unique(ids), e.b.FailureMode) {
-			switch {
-			case failure == nil: // an earlier statement dropped it
-			case s.Verb == answer.Drop:
-				e.drop(failure, s.Text)
-			default:
-				failure.Severity = strings.ToLower(s.Text)
-				e.try(e.tx.Put(failure))
-				e.show("%s is now %s.", failure.ID, failure.Severity)
-			}
+	return func(c *task.Changes) {
+		for _, id := range lists.Unique(ids) {
+			c.Then(func(c *task.Changes) { dropOrRerank(c, c.FailureMode(id), s) })
 		}
 	}, nil
 }
 
-func (e *engine) drop(failure *bundle.FailureMode, reason string) {
-	e.removeWithGrader(failure)
-	e.lock.Authored[failure.ID] = droppedDigest
-	e.addCoverageNote(failure.Owner(), withReason("The user dropped "+failure.Name, reason))
-	e.show("Dropped %s.", failure.ID)
-}
-
-func (e *engine) addCoverageNote(owner, note string) {
-	if site := e.b.Site(owner); site != nil {
-		site.CoverageNote = strings.TrimSpace(site.CoverageNote + " " + note)
-		e.try(e.tx.Put(site))
-	} else if chain := e.b.Chain(owner); chain != nil {
-		chain.CoverageNote = strings.TrimSpace(chain.CoverageNote + " " + note)
-		e.try(e.tx.Put(chain))
+func dropOrRerank(c *task.Changes, failure *bundle.FailureMode, s host.Statement) {
+	switch severity := strings.ToLower(s.Text); {
+	case failure == nil: // an earlier statement dropped it
+	case s.Verb == host.Drop:
+		c.Drop(failure)
+		c.AddCoverageNote(failure.Owner(), withReason("The user dropped "+failure.Name, s.Text))
+		c.Show("Dropped %s.", failure.ID)
+	default:
+		c.Update(failure, func() { failure.Severity = severity })
+		c.Show("%s is now %s.", failure.ID, severity)
 	}
 }
 
-func (e *engine) readAdd(s answer.Statement) (func(), error) {
+func (m *machine) readAdd(s host.Statement) (effect, error) {
 	candidates := s.Refs
 	if len(candidates) == 0 {
-		candidates = unique(e.run.Reviewing)
+		candidates = lists.Unique(m.run.Reviewing)
 	}
-	analysed := project(filter(e.order(), e.analysed), siteID)
+	analysed := lists.Map(lists.Filter(m.Order(), m.Analysed), task.SiteID)
 	if len(candidates) != 1 || !slices.Contains(analysed, candidates[0]) {
-		return nil, fmt.Errorf("say which analysed site it is for, as in `add to SITE: …`; they are %s", choices(analysed))
+		return nil, fmt.Errorf("say which analysed site it is for, as in `add to SITE: …`; they are %s", words.Choices(analysed))
 	}
 	site := candidates[0]
-	return func() {
-		e.run.Requests[site] = append(e.run.Requests[site], s.Text)
-		e.run.Reviewing = unique(append(e.run.Reviewing, site))
+	return func(*task.Changes) {
+		m.run.Requests[site] = append(m.run.Requests[site], s.Text)
+		m.run.Reviewing = lists.Unique(append(m.run.Reviewing, site))
 	}, nil
+}
+
+// showReadyMade tells the user which of them can block a release, and which were switched off.
+func (m *machine) showReadyMade(site string) {
+	var blocking []string
+	for _, failure := range m.ReadyMade(site) {
+		if reason := m.Grader(failure.GraderID).Disabled; reason != "" {
+			m.show("  The ready-made check %s is disabled: %s", failure.Name, reason)
+		} else if task.IsHigh(failure) {
+			blocking = append(blocking, failure.Name)
+		}
+	}
+	if len(blocking) > 0 {
+		m.show("  Ready-made checks of high severity: %s", words.Choices(blocking))
+	}
+}
+
+// showRealRows tells the user what a site's checks make of its real outputs.
+func (m *machine) showRealRows(site *bundle.Site) error {
+	if rows, err := m.RealRows(site); len(rows) == 0 {
+		return err
+	}
+	graded, err := run.Checks(m.Bundle, site.ID)
+	if err != nil {
+		return err
+	}
+	failing := lists.Filter(graded, func(g *results.Grader) bool { return g.Fail+g.Error > 0 })
+	if passing := lists.Filter(graded, func(g *results.Grader) bool { return g.Status == results.StatusPassed }); len(passing) > 0 {
+		m.show("  On the rows sampled from your traces, %s found nothing wrong.", words.Count(len(passing), "check"))
+	}
+	for _, g := range failing {
+		m.show("  On your traces, %s: %d failed, %d could not be checked and %d passed. For example: %s",
+			bundle.SubjectID(g.ID), g.Fail, g.Error, g.Pass, words.Clip(cmp.Or(g.Example.Output, g.Example.Reason), 200))
+	}
+	return nil
 }

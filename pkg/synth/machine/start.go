@@ -6,11 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"evals/pkg/base/lists"
+	"evals/pkg/base/repofiles"
+	"evals/pkg/base/words"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/pack"
+	"evals/pkg/synth/task"
 )
-
-const targetAll = "all"
 
 // Options is what the user asked for in the slash command.
 type Options struct {
@@ -34,41 +36,41 @@ func Start(c Caller, options Options) (*Next, error) {
 	if err := options.check(c); err != nil {
 		return nil, err
 	}
-	created := !isDir(c.EvalsDir)
+	created := !repofiles.IsDir(c.EvalsDir)
 	if err := os.MkdirAll(c.EvalsDir, 0o777); err != nil {
 		return nil, err
 	}
-	return c.drive(func(e *engine) (*Next, error) {
-		e.run.Created = e.run.Created || created
+	return c.drive(func(m *machine) (*Next, error) {
+		m.run.Created = m.run.Created || created
 		// To start is to agree to more work, so in the middle of a run it takes a person, like any reply.
-		if e.talk != nil && e.run.Session == e.Session {
+		if m.talk != nil && m.run.Session == m.Session {
 			switch {
-			case e.run.Stop != nil && (!e.heard() || e.talk.Reply != ""):
-				return e.atStop(StepOptions{}), nil
-			case !e.heard() && e.planned():
-				return nil, inputErrorf("a run has already begun in this turn, and only the user can ask for another; `%s` says where it stands", e.command("step"))
+			case m.run.Stop != nil && (!m.heard() || m.talk.Reply != ""):
+				return m.atStop(StepOptions{})
+			case !m.heard() && m.Planned():
+				return nil, task.InputErrorf("a run has already begun in this turn, and only the user can ask for another; `%s` says where it stands", m.command("step"))
 			}
 		}
-		return e.begin(options)
+		return m.begin(options)
 	})
 }
 
 func (o Options) check(c Caller) error {
 	switch {
 	case o.Only != "" && o.Complete != "":
-		return inputErrorf("--only and --complete cannot be combined")
+		return task.InputErrorf("--only and --complete cannot be combined")
 	case o.PauseEvery < 0:
-		return inputErrorf("--pause-every takes a number of sites, 1 or more")
-	case o.Repo != "" && !isDir(o.Repo):
-		return inputErrorf("there is no directory %s; a description of the product goes after --hint", o.Repo)
-	case o.Only+o.Complete != "" && !isDir(c.EvalsDir):
-		return inputErrorf("there is no suite at %s yet; run /evals:synthesize-graders without --only or --complete first", c.EvalsDir)
+		return task.InputErrorf("--pause-every takes a number of sites, 1 or more")
+	case o.Repo != "" && !repofiles.IsDir(o.Repo):
+		return task.InputErrorf("there is no directory %s; a description of the product goes after --hint", o.Repo)
+	case o.Only+o.Complete != "" && !repofiles.IsDir(c.EvalsDir):
+		return task.InputErrorf("there is no suite at %s yet; run /evals:synthesize-graders without --only or --complete first", c.EvalsDir)
 	case o.Only+o.Complete != "" && len(o.Traces)+len(o.Packs)+len(o.NoPacks) > 0:
-		return inputErrorf("--traces, --pack and --no-pack change the whole suite, so they cannot be combined with --only or --complete")
+		return task.InputErrorf("--traces, --pack and --no-pack change the whole suite, so they cannot be combined with --only or --complete")
 	}
 	for _, path := range o.Traces {
 		if _, err := os.Stat(path); err != nil {
-			return inputErrorf("there are no traces at %s", path)
+			return task.InputErrorf("there are no traces at %s", path)
 		}
 	}
 	packs, err := pack.Load(c.EvalsDir)
@@ -76,36 +78,33 @@ func (o Options) check(c Caller) error {
 		_, err = packs.Resolve(pack.Selection{Add: o.Packs, Remove: o.NoPacks})
 	}
 	if err != nil {
-		return InputError{err}
+		return task.InputError{Err: err}
 	}
 	return nil
 }
 
-func (e *engine) begin(o Options) (*Next, error) {
-	if e.run.Diffing && o.Only+o.Complete == "" && !o.Force && unfinished(e.diffDir()) {
-		e.elsewhere = &o
+func (m *machine) begin(o Options) (*Next, error) {
+	if m.run.Phase == task.Diffing && o.Only+o.Complete == "" && !o.Force && unfinished(m.diffDir()) {
+		m.elsewhere = &o
 		return nil, nil
 	}
-	e.takeOptions(o)
-	var err error
+	m.takeOptions(o)
 	switch {
 	case o.Only != "":
-		err = e.beginOnly(o.Only, o.Force)
+		return nil, m.beginOnly(o.Only, o.Force)
 	case o.Complete != "":
-		err = e.beginComplete(o.Complete)
-	default:
-		return e.beginSweep(o), nil
+		return nil, m.beginComplete(o.Complete)
 	}
-	return nil, err
+	return m.beginSweep(o)
 }
 
 // takeOptions replaces what was asked of an earlier start, but keeps what that one has left to do.
-func (e *engine) takeOptions(o Options) {
-	run := e.run
-	if run.Mode != modeSweep || o.Only+o.Complete != "" {
+func (m *machine) takeOptions(o Options) {
+	run := m.run
+	if run.Mode != task.ModeSweep || o.Only+o.Complete != "" {
 		run.Batch, run.Reviewing = nil, nil
 	}
-	if run.Done {
+	if run.Phase == task.Done {
 		run.Packs, run.NoPacks, run.PauseEvery, run.Author, run.Hint = nil, nil, 0, "", ""
 		clear(run.Audited)
 	}
@@ -119,115 +118,110 @@ func (e *engine) takeOptions(o Options) {
 	if len(o.Packs)+len(o.NoPacks) > 0 {
 		run.Packs, run.NoPacks = o.Packs, o.NoPacks
 	}
-	run.Mode, run.Target, run.Diffing, run.Repo = modeSweep, "", false, ""
-	run.Stop, run.Done, run.FoundNothing, run.NamedAuthor = nil, false, false, false
+	if run.Phase != task.Scanning {
+		run.Phase = task.Discovery
+	}
+	run.Mode, run.Target, run.Repo, m.Repo = task.ModeSweep, "", "", filepath.Dir(m.absoluteDir())
+	run.Stop, run.FoundNothing, run.NamedAuthor = nil, false, false
 	run.PauseEvery, run.Author, run.Hint = cmp.Or(o.PauseEvery, run.PauseEvery), cmp.Or(o.Author, run.Author), cmp.Or(o.Hint, run.Hint)
 	run.Unattended = o.Unattended
-	if repo, err := filepath.Abs(o.Repo); o.Repo != "" && err == nil && repo != e.repo() {
-		run.Repo = repo
+	if repo, err := filepath.Abs(o.Repo); o.Repo != "" && err == nil && repo != m.Repo {
+		run.Repo, m.Repo = repo, repo
 	}
 	run.Publish, run.UploadDue = notPublishing, false
 	if o.Publish {
-		e.agreeToPublish()
-		run.UploadDue = e.swept()
+		m.agreeToPublish()
+		run.UploadDue = m.swept()
 	}
 	for name, held := range run.Leases {
-		if held.Handouts = 0; e.talk == nil {
+		if held.Handouts = 0; m.talk == nil {
 			delete(run.Leases, name) // with no hook to say otherwise, a new start means that the old agents are gone
 		}
 	}
-	e.traces = o.Traces
-	e.markTurn()
+	m.traces = o.Traces
+	m.markTurn()
 }
 
-func (e *engine) putMeta() {
-	if e.b.Meta.Version == "" {
-		e.b.Meta.Version = bundle.SchemaVersion
+func (m *machine) beginSweep(o Options) (*Next, error) {
+	confirmed := slices.ContainsFunc(m.Sites, func(s *bundle.Site) bool { return !s.Provisional })
+	if !confirmed || len(o.Traces) > 0 {
+		m.run.Phase = task.Scanning
 	}
-	e.try(e.tx.Put(e.b.Meta))
-}
-
-func (e *engine) beginSweep(o Options) *Next {
-	confirmed := slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return !s.Provisional })
-	e.run.ScanDue = e.run.ScanDue || !confirmed || len(o.Traces) > 0
 	switch {
 	case o.Force && confirmed:
-		e.redoEverything(true)
-	case e.swept() && !o.Publish && len(e.run.Regrade) == 0:
-		return e.offerRerun()
-	case e.packsChange() && e.planned():
-		e.run.Redo[task{Kind: kindTriage}.String()] = false
-	case e.planned() && len(e.run.Batch) == 0:
-		e.show("Resuming: %d of %d sites are done.", e.sitesDone(), e.sitesWanted())
+		m.redoEverything(true)
+	case m.swept() && !o.Publish && len(m.run.Regrade) == 0:
+		return m.offerRerun()
+	case m.packsChange() && m.Planned():
+		m.run.Redo[task.Triage] = false
+	case m.Planned() && len(m.run.Batch) == 0:
+		m.show("Resuming: %d of %d sites are done.", m.sitesDone(), m.sitesWanted())
 		// Work that was cut off is finished and shown first; otherwise the command itself is the "y".
-		if unfinished := e.ownerTasks(project(e.order(), siteID)); len(unfinished) > 0 {
-			e.run.Batch = project(unfinished, func(t task) string { return t.Owner })
-		} else {
-			e.approve(e.batchSize())
+		if m.run.Batch = m.Unfinished(lists.Map(m.Order(), task.SiteID)); len(m.run.Batch) == 0 {
+			return nil, m.change(m.approve(m.batchSize()))
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-func (e *engine) packsChange() bool {
-	return slices.ContainsFunc(e.run.Packs, func(id string) bool { return !e.b.Engaged(id) }) || slices.ContainsFunc(e.run.NoPacks, e.b.Engaged)
+func (m *machine) packsChange() bool {
+	return slices.ContainsFunc(m.run.Packs, func(id string) bool { return !m.Engaged(id) }) || slices.ContainsFunc(m.run.NoPacks, m.Engaged)
 }
 
-func (e *engine) beginOnly(target string, force bool) error {
-	failures := filter(e.b.FailureModesOf(target), func(f *bundle.FailureMode) bool { return !f.GraderDeferred })
-	dimensions, owner := e.b.DimensionsOf(target), target
+func (m *machine) beginOnly(target string, force bool) error {
+	failures := lists.Filter(m.FailureModesOf(target), func(f *bundle.FailureMode) bool { return !f.GraderDeferred })
+	dimensions, owner := m.DimensionsOf(target), target
 	subject := bundle.SubjectID(target)
-	switch site := e.b.Site(target); {
-	case site != nil && !e.hasAnalysis(site):
-		return e.notAnalysed(site)
-	case site != nil || e.b.Chain(target) != nil:
-	case e.b.FailureMode(subject) != nil:
-		failures, target = []*bundle.FailureMode{e.b.FailureMode(subject)}, bundle.GraderID(subject)
+	switch site := m.Site(target); {
+	case site != nil && !m.HasAnalysis(site):
+		return notAnalysed(site)
+	case site != nil || m.Chain(target) != nil:
+	case m.FailureMode(subject) != nil:
+		failures, target = []*bundle.FailureMode{m.FailureMode(subject)}, bundle.GraderID(subject)
 		owner = failures[0].Owner()
-	case e.b.Dimension(subject) != nil:
-		dimensions, target = []*bundle.Dimension{e.b.Dimension(subject)}, bundle.GraderID(subject)
+	case m.Dimension(subject) != nil:
+		dimensions, target = []*bundle.Dimension{m.Dimension(subject)}, bundle.GraderID(subject)
 		owner = dimensions[0].CallSiteID
 	default:
-		return inputErrorf("--only takes the id of a grader, a call site or a chain, and %s is none. Sites and chains: %s", target, choices(e.owners()))
+		return task.InputErrorf("--only takes the id of a grader, a call site or a chain, and %s is none. Sites and chains: %s", target, words.Choices(m.Owners()))
 	}
-	e.run.Mode, e.run.Target, e.run.Batch = modeOnly, target, []string{owner}
-	for _, failure := range failures {
-		failure.GraderDeferred = false
-		e.try(e.tx.Put(failure))
-		if !failure.ReadyMade || target != owner {
-			e.regrade(failure, force)
+	m.run.Mode, m.run.Target, m.run.Batch = task.ModeOnly, target, []string{owner}
+	return m.change(func(c *task.Changes) {
+		for _, failure := range failures {
+			c.Update(failure, func() { failure.GraderDeferred = false })
+			if !failure.ReadyMade || target != owner {
+				c.Regrade(failure, force)
+			}
 		}
-	}
-	for _, dimension := range dimensions {
-		e.deriveScore(dimension, force)
-	}
-	e.reload()
-	return nil
+		for _, dimension := range dimensions {
+			c.DeriveScore(dimension, force)
+		}
+	})
 }
 
-func (e *engine) beginComplete(target string) error {
-	e.run.Mode, e.run.Target = modeComplete, target
-	switch site := e.b.Site(target); {
-	case target == targetAll:
-		if done := len(filter(e.b.Sites, e.hasAnalysis)); done == 0 || done < min(previewSites, e.sitesWanted()) {
-			return inputErrorf("--complete all needs a run that has been previewed, with its first two sites analysed; run /evals:synthesize-graders first")
+func (m *machine) beginComplete(target string) error {
+	m.run.Mode, m.run.Target = task.ModeComplete, target
+	switch site := m.Site(target); {
+	case target == task.TargetAll:
+		if done := len(lists.Filter(m.Sites, m.HasAnalysis)); done == 0 || done < min(previewSites, m.sitesWanted()) {
+			return task.InputErrorf("--complete all needs a run that has been previewed, with its first two sites analysed; run /evals:synthesize-graders first")
 		}
 		// What an earlier --complete left half done comes first.
-		unfinished := project(e.ownerTasks(e.owners()), func(t task) string { return t.Owner })
-		if e.run.Batch = unfinished; len(unfinished) == 0 {
-			e.approve(e.batchSize())
+		unfinished := m.Unfinished(m.Owners())
+		if m.run.Batch = unfinished; len(unfinished) == 0 {
+			return m.change(m.approve(m.batchSize()))
 		}
-	case site != nil && !e.hasAnalysis(site):
-		return e.notAnalysed(site)
-	case site != nil || e.b.Chain(target) != nil:
-		e.run.Batch = []string{target}
-		e.undefer(e.run.Batch)
+	case site != nil && !m.HasAnalysis(site):
+		return notAnalysed(site)
+	case site != nil || m.Chain(target) != nil:
+		m.run.Batch = []string{target}
+		return m.change(m.undeferBatch)
 	default:
-		return inputErrorf("--complete takes all, or the id of a call site or chain, and %s is none. They are: %s", target, choices(e.owners()))
+		return task.InputErrorf("--complete takes all, or the id of a call site or chain, and %s is none. They are: %s", target, words.Choices(m.Owners()))
 	}
 	return nil
 }
 
-func (e *engine) notAnalysed(site *bundle.Site) error {
-	return inputErrorf("%s has not been analysed yet; run /evals:synthesize-graders, and reply `start with %s` at its next stop", site.ID, site.ID)
+func notAnalysed(site *bundle.Site) error {
+	return task.InputErrorf("%s has not been analysed yet; run /evals:synthesize-graders, and reply `start with %s` at its next stop", site.ID, site.ID)
 }

@@ -3,7 +3,10 @@ package machine
 import (
 	"slices"
 
+	"evals/pkg/base/lists"
+	"evals/pkg/base/repofiles"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/synth/task"
 )
 
 const skill = "/evals:synthesize-graders"
@@ -41,66 +44,75 @@ type SiteStanding struct {
 
 // Status says where the bundle stands. It changes nothing.
 func Status(c Caller) (*Standing, error) {
-	if !isDir(c.EvalsDir) {
+	if !repofiles.IsDir(c.EvalsDir) {
 		return &Standing{Phase: "A", Graders: map[string]int{}, Next: skill}, nil
 	}
 	var standing *Standing
-	err := c.read(func(e *engine) error {
-		standing = &Standing{
-			Chains: len(e.b.Chains), FailureModes: len(e.b.FailureModes), Deferred: e.b.Progress().DeferredFailureCount,
-			Sites: project(e.order(), e.siteStanding), Graders: map[string]int{}, Invalid: []string{}, Edited: e.editedIDs(),
-			Open: project(e.due(), task.String), WaitingForUser: e.run.Stop != nil, Drift: driftLines(e.drift()),
-			NotWatched: project(filter(e.order(), func(s *bundle.Site) bool { return !s.Watched() }), siteID),
+	err := c.read(func(m *machine) error {
+		found, err := m.Drift()
+		if err != nil {
+			return err
 		}
-		for _, grader := range e.b.Graders {
+		standing = &Standing{
+			Chains: len(m.Chains), FailureModes: len(m.FailureModes), Deferred: m.Progress().DeferredFailureCount,
+			Sites: lists.Map(m.Order(), m.siteStanding), Graders: map[string]int{}, Invalid: []string{}, Edited: m.editedIDs(),
+			Open: lists.Map(m.due(), task.Task.String), WaitingForUser: m.run.Stop != nil, Drift: task.DriftLines(found),
+			NotWatched: lists.Map(lists.Filter(m.Order(), func(s *bundle.Site) bool { return !s.Watched() }), task.SiteID),
+		}
+		for _, grader := range m.Graders {
 			if grader.LoadError != nil || grader.ValidationError != "" {
 				standing.Invalid = append(standing.Invalid, grader.ID)
 			} else {
 				standing.Graders[grader.Kind]++
 			}
 		}
-		standing.Phase, standing.Next = e.phase(), skill
+		standing.Phase, standing.Next = m.phaseLetter(), skill
 		switch {
 		case standing.Phase == "E":
-			standing.Next += " --" + string(e.run.Mode) + " " + e.run.Target
+			standing.Next += " --" + string(m.run.Mode) + " " + m.run.Target
 		case standing.Phase != "done" || len(standing.Drift) > 0:
-		case e.hasRows():
+		case m.hasRows():
 			standing.Next = "evals run"
 		default:
 			standing.Next = "evals record -- YOUR_COMMAND"
 		}
-		return e.err
+		return nil
 	})
 	return standing, err
 }
 
-func (e *engine) phase() string {
-	switch {
-	case e.run.Mode != modeSweep && !e.run.Done:
+// phaseLetter says how far the suite is, whatever the user has agreed to so far.
+func (m *machine) phaseLetter() string {
+	switch phase := m.SweepPhase(); {
+	case m.run.Mode != task.ModeSweep && m.run.Phase != task.Done:
 		return "E"
-	case len(e.b.Sites) == 0 || len(e.discoveryTasks()) > 0:
+	case phase == task.Discovery:
 		return "A"
-	case !e.planned() || e.run.Proposal != nil:
+	case phase == task.Planning:
 		return "B"
-	case slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return !s.Skipped && (!e.analysed(s) || !e.b.SiteComplete(s)) }):
+	case slices.ContainsFunc(m.Sites, func(s *bundle.Site) bool { return !s.Skipped && (!m.Analysed(s) || !m.SiteComplete(s)) }):
 		return "C"
-	case !e.swept():
+	case !m.swept():
 		return "D"
 	}
 	return "done"
 }
 
-func (e *engine) siteStanding(site *bundle.Site) SiteStanding {
+func (m *machine) siteStanding(site *bundle.Site) SiteStanding {
 	state := "done"
 	switch {
 	case site.Provisional:
 		state = "unconfirmed"
 	case site.Skipped:
 		state = "skipped"
-	case !e.hasAnalysis(site):
+	case !m.HasAnalysis(site):
 		state = "not analysed"
-	case !e.b.SiteComplete(site):
+	case !m.SiteComplete(site):
 		state = "graders missing"
 	}
-	return SiteStanding{site.ID, state, len(e.b.FailureModesOf(site.ID)), len(e.deferred(site.ID)), len(e.b.GradersOf(site.ID))}
+	return SiteStanding{site.ID, state, len(m.FailureModesOf(site.ID)), len(m.Deferred(site.ID)), len(m.GradersOf(site.ID))}
+}
+
+func (m *machine) editedIDs() []string {
+	return lists.Map(lists.Filter(m.AuthoredRecords(), m.Edited), bundle.Authored.AuthoredID)
 }

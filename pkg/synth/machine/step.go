@@ -1,19 +1,16 @@
 package machine
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"evals/pkg/suite/bundle"
-	"evals/pkg/synth/conversation"
+	"evals/pkg/synth/host"
+	"evals/pkg/synth/task"
 )
 
 // StepOptions says what the skill knows that the disk does not.
 type StepOptions struct {
-	// Answer is the user's reply in the grammar of package answer, when the model had to put it so.
+	// Answer is the user's reply in the grammar of package host, when the model had to put it so.
 	Answer string
 	// Vouched says that Answer comes from the reply command, which stands in for hooks.
 	Vouched bool
@@ -23,24 +20,24 @@ type StepOptions struct {
 
 // Step does all the work that code can do, and returns the one thing to do next.
 func Step(c Caller, options StepOptions) (*Next, error) {
-	return c.drive(func(e *engine) (*Next, error) {
-		if e.run.Diffing {
-			if e.run.Diffing = unfinished(e.diffDir()); !e.run.Diffing {
-				e.run.Done = true
+	return c.drive(func(m *machine) (*Next, error) {
+		if m.run.Phase == task.Diffing {
+			if !unfinished(m.diffDir()) {
+				m.run.Phase = task.Done
 			}
 			return nil, nil
 		}
-		if options.Vouched && e.talk != nil {
-			return nil, inputErrorf("hooks are working in this conversation, so only a message from the user opens a stop. "+
-				"If they have replied, run `%s`; if not, end your turn", e.command("step"))
+		if options.Vouched && m.talk != nil {
+			return nil, task.InputErrorf("hooks are working in this conversation, so only a message from the user opens a stop. "+
+				"If they have replied, run `%s`; if not, end your turn", m.command("step"))
 		}
 		if options.Reclaim {
-			for _, held := range e.run.Leases {
+			for _, held := range m.run.Leases {
 				held.Released = true
 			}
 		}
-		if e.run.Stop != nil {
-			return e.atStop(options), nil
+		if m.run.Stop != nil {
+			return m.atStop(options)
 		}
 		return nil, nil
 	})
@@ -48,18 +45,18 @@ func Step(c Caller, options StepOptions) (*Next, error) {
 
 // drive runs first and then, unless that has an answer already, advances the run.
 // The scan and a move to another bundle need transactions of their own, so they fall between two of ours.
-func (c Caller) drive(first func(*engine) (*Next, error)) (*Next, error) {
+func (c Caller) drive(first func(*machine) (*Next, error)) (*Next, error) {
 	var (
 		next *Next
-		last *engine
+		last *machine
 	)
-	err := c.update(func(e *engine) (err error) {
-		last = e
-		if !e.run.Diffing {
-			e.tell(func(talk *conversation.Conversation) { talk.Begin(e.absoluteDir()) })
+	err := c.update(func(m *machine) (err error) {
+		last = m
+		if m.run.Phase != task.Diffing {
+			m.tell(func(talk *host.Conversation) { talk.Begin(m.absoluteDir()) })
 		}
-		if next, err = first(e); err == nil && next == nil && !e.run.ScanDue && !e.run.Diffing {
-			next = e.advance()
+		if next, err = first(m); err == nil && next == nil && m.run.Phase != task.Scanning && m.run.Phase != task.Diffing {
+			next, err = m.advance()
 		}
 		return err
 	})
@@ -67,7 +64,7 @@ func (c Caller) drive(first func(*engine) (*Next, error)) (*Next, error) {
 	case err != nil:
 		return nil, err
 	case next != nil:
-	case last.run.Diffing:
+	case last.run.Phase == task.Diffing:
 		next, err = last.goOnElsewhere()
 	default:
 		next, err = last.scanThenAdvance()
@@ -83,106 +80,67 @@ func (c Caller) drive(first func(*engine) (*Next, error)) (*Next, error) {
 }
 
 // advance moves the run on as far as it goes without an agent or the user.
-func (e *engine) advance() *Next {
-	if len(e.b.Sites) == 0 && e.run.FoundNothing {
-		e.show("No call to a language model was found in %s, so there is nothing to grade. If the product does make one, "+
-			"run this again with a hint that says where, or with --traces.", e.repo())
-		return e.done()
+func (m *machine) advance() (*Next, error) {
+	if len(m.Sites) == 0 && m.run.FoundNothing {
+		m.show("No call to a language model was found in %s, so there is nothing to grade. If the product does make one, "+
+			"run this again with a hint that says where, or with --traces.", m.Repo)
+		return m.done(), nil
 	}
-	if e.run.Hint != "" {
-		e.b.Meta.ProductHint, e.run.Hint = e.run.Hint, ""
-		e.putMeta()
+	if err := m.change(m.storeHint, m.reconcile, m.closeDiscovery); err != nil {
+		return nil, err
 	}
-	e.reconcile()
-	e.closeFinishedWork()
-	due := e.due()
-	if len(due) == 0 && e.overForNow() {
-		return e.wrapUp()
+	m.closeFinishedOwners()
+	due := m.due()
+	if len(due) == 0 && m.overForNow() {
+		return m.wrapUp()
 	}
-	e.refresh()
-	if next := e.publishing(); next != nil {
-		return next
+	if err := m.refresh(); err != nil {
+		return nil, err
 	}
-	switch {
+	switch next := m.publishing(); {
+	case next != nil:
+		return next, nil
 	case len(due) > 0:
-		return e.handOut(due)
-	case e.run.Proposal != nil && e.run.Mode == modeSweep:
-		return e.stopAt(stopPlan)
+		return m.handOut(due)
+	case m.phase() == task.Planning:
+		return m.stopAt(stopPlan)
 	}
-	return e.stopAt(stopGate)
+	return m.stopAt(stopGate)
 }
 
-func (e *engine) overForNow() bool {
-	if e.run.Mode == modeSweep && !e.run.Done {
-		agreed := e.run.WrapUp || len(e.run.Reviewing) == 0 && e.swept()
-		return agreed && e.run.Proposal == nil && len(e.waiting()) == 0
+func (m *machine) storeHint(c *task.Changes) {
+	if m.run.Hint != "" {
+		c.SetHint(m.run.Hint)
+		m.run.Hint = ""
 	}
-	return e.run.Done || len(e.waiting()) == 0
 }
 
-const (
-	// sideBySide is well under the 20 agents that Claude Code runs at once.
-	sideBySide = 10
-	// mostHandouts is how often a task is given out before the user hears that it is stuck.
-	mostHandouts = 2
-)
-
-func (e *engine) handOut(due []task) *Next {
-	if e.openingDue() {
-		return e.stopAt(stopOpening)
+// due returns the tasks that may be worked on now.
+func (m *machine) due() []task.Task {
+	if m.run.Stop != nil {
+		return nil
 	}
-	out := filter(due, e.isOut)
-	free := filter(due, func(t task) bool { return !e.isOut(t) && !e.isStuck(t) })
-	free = free[:min(len(free), max(0, sideBySide-len(out)))]
-	switch {
-	case len(free) == 0 && len(out) == 0:
-		e.run.Stop = &stop{Kind: stopStuck, Listed: project(due, task.String)}
-		return e.ask()
-	case len(free) == 0:
-		return &Next{Action: Wait, Instruction: fmt.Sprintf(
-			"Agents have these tasks: %s. End your turn and wait for them. Only if none of your agents is running, run `%s`.",
-			strings.Join(project(out, task.String), ", "), e.command("step", "--reclaim")), Then: e.command("step")}
-	}
-	e.try(os.MkdirAll(filepath.Join(e.EvalsDir, bundle.DraftsDir), 0o777))
-	next := &Next{Action: Dispatch, Then: e.command("step"),
-		Instruction: "Start one evals:analyst agent for each task, all in one message, and wait until all have reported."}
-	for _, t := range free {
-		e.lend(t)
-		next.Tasks = append(next.Tasks, Handout{t.String(), t.title(), "Run `" + e.command("brief", t.String()) + "` and do what it says."})
-	}
-	if !e.run.NamedAuthor && slices.ContainsFunc(free, func(t task) bool { return t.Owner != "" }) {
-		e.run.NamedAuthor = true
-		e.show("Using grader author %s", e.author())
-	}
-	return next
+	return m.Due(m.phase())
 }
 
-func (e *engine) lend(t task) {
-	held := &lease{Session: e.Session, Lulls: e.lulls(), Since: e.Now, Handouts: 1}
-	if earlier := e.run.Leases[t.String()]; earlier != nil {
-		held.Handouts += earlier.Handouts
+// overForNow reports whether a run with no task due has nothing to ask either.
+func (m *machine) overForNow() bool {
+	switch m.phase() {
+	case task.Done:
+		return true
+	case task.WrapUp, task.Amending:
+		return len(m.Waiting()) == 0
+	case task.Analysis:
+		return len(m.run.Reviewing) == 0 && m.swept()
 	}
-	e.run.Leases[t.String()] = held
+	return false
 }
 
-// isOut reports whether an agent may still be at work on the task. None survives its session or a lull in it.
-func (e *engine) isOut(t task) bool {
-	held := e.run.Leases[t.String()]
-	if held == nil || held.Released {
-		return false
-	}
-	onlooker := e.Session == "" // someone in a terminal cannot know, and must not take work from a session
-	return onlooker || held.Session == e.Session && held.Lulls == e.lulls()
-}
-
-func (e *engine) isStuck(t task) bool {
-	held := e.run.Leases[t.String()]
-	return held != nil && held.Handouts >= mostHandouts
-}
-
-func (e *engine) lulls() int {
-	if e.talk == nil {
-		return 0
-	}
-	return e.talk.Lulls
+// swept reports whether phases A to D have nothing left to do.
+func (m *machine) swept() bool {
+	pending := slices.ContainsFunc(m.Sites, func(s *bundle.Site) bool {
+		return s.Provisional || !s.Skipped && (!m.Analysed(s) || !m.SiteComplete(s))
+	})
+	pending = pending || slices.ContainsFunc(m.ChainIDs(), func(id string) bool { return len(m.Ungraded(id)) > 0 })
+	return len(m.Sites) > 0 && !pending && len(m.run.Redo) == 0 && m.Finished(task.StepWrapUp)
 }

@@ -6,8 +6,11 @@ import (
 	"math"
 	"slices"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
-	"evals/pkg/synth/answer"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/synth/host"
+	"evals/pkg/synth/task"
 )
 
 // The gate comes after site 1, site 2 and each batch.
@@ -21,19 +24,19 @@ const (
 		"drop NUMBER_OR_NAME[,…] [because WHY] | rerank NUMBER_OR_NAME high|medium|low | add [to SITE:] WHAT_GOES_WRONG | publish"
 )
 
-func (e *engine) previewing() bool {
-	return e.run.Mode == modeSweep && e.sitesDone() < previewSites
+func (m *machine) previewing() bool {
+	return m.run.Mode == task.ModeSweep && m.sitesDone() < previewSites
 }
 
 // meanSeconds is the time that a site has taken lately, or 0 if none was timed.
-func (e *engine) meanSeconds() float64 {
-	timed := e.run.Reviewing
-	if len(timed) == 0 || e.run.Mode == modeSweep && e.sitesDone() == previewSites {
-		timed = e.siteIDs()
+func (m *machine) meanSeconds() float64 {
+	timed := m.run.Reviewing
+	if len(timed) == 0 || m.run.Mode == task.ModeSweep && m.sitesDone() == previewSites {
+		timed = m.SiteIDs()
 	}
 	var total, count float64
 	for _, owner := range timed {
-		if seconds, known := e.run.Seconds[owner]; known {
+		if seconds, known := m.run.Seconds[owner]; known {
 			total, count = total+max(seconds, 1), count+1
 		}
 	}
@@ -41,176 +44,179 @@ func (e *engine) meanSeconds() float64 {
 }
 
 // batchSize is how many sites a plain "y" agrees to.
-func (e *engine) batchSize() int {
+func (m *machine) batchSize() int {
 	size := previewSites
-	if mean := e.meanSeconds(); e.run.PauseEvery > 0 {
-		size = e.run.PauseEvery
+	if mean := m.meanSeconds(); m.run.PauseEvery > 0 {
+		size = m.run.PauseEvery
 	} else if mean > 0 {
 		size = max(1, int(batchSeconds/mean))
 	}
-	if e.previewing() {
+	if m.previewing() {
 		size = 1
 	}
-	return min(size, len(e.waiting()))
+	return min(size, len(m.Waiting()))
 }
 
 // approve starts the next sites, or phase D if there are none.
-func (e *engine) approve(count int) {
-	waiting := e.waiting()
-	if e.previewing() && count > 1 && len(waiting) > 1 {
-		e.show("The first two sites are done one at a time.")
-		count = 1
-	}
-	e.run.Batch, e.run.Reviewing = waiting[:min(count, len(waiting))], nil
-	e.run.WrapUp = len(waiting) == 0
-	if e.run.Mode == modeComplete {
-		e.undefer(e.run.Batch)
+func (m *machine) approve(count int) effect {
+	return func(c *task.Changes) {
+		waiting := m.Waiting()
+		if m.previewing() && count > 1 && len(waiting) > 1 {
+			m.show("The first two sites are done one at a time.")
+			count = 1
+		}
+		m.run.Batch, m.run.Reviewing = waiting[:min(count, len(waiting))], nil
+		m.run.WrapUpAgreed = len(waiting) == 0
+		if m.run.Mode == task.ModeComplete {
+			m.undeferBatch(c)
+		}
 	}
 }
 
-func (e *engine) askGate() {
-	if e.run.Mode == modeSweep {
-		e.showReview()
+func (m *machine) askGate() error {
+	if m.run.Mode == task.ModeSweep {
+		if err := m.showReview(); err != nil {
+			return err
+		}
 	}
-	waiting, size, mean := e.waiting(), e.batchSize(), e.meanSeconds()
-	done := e.sitesDone()
+	waiting, size, mean := m.Waiting(), m.batchSize(), m.meanSeconds()
+	done := m.sitesDone()
 	offer := ""
-	if done == 1 && e.run.Publish == notPublishing {
+	if done == 1 && m.run.Publish == notPublishing {
 		offer = ` — or "publish" to push these graders to evals.tessary.ai and run them on real traces.`
 	}
 	minutes := max(1, int(math.Round(mean*math.Ceil(float64(size)/sideBySide)/60)))
 	switch {
-	case e.run.Mode == modeComplete:
-		e.show("Still with deferred failures: %s.", choices(waiting))
-		e.show("I can do the next %d in ~%d min before checking in again. Proceed? (y / pick N / all / pause)", size, minutes)
+	case m.run.Mode == task.ModeComplete:
+		m.show("Still with deferred failures: %s.", words.Choices(waiting))
+		m.show("I can do the next %d in ~%d min before checking in again. Proceed? (y / pick N / all / pause)", size, minutes)
 	case len(waiting) == 0:
-		e.show("Site %d of %d done. Continue to chains and the taxonomy? (y / pause)%s", done, e.sitesWanted(), offer)
+		m.show("Site %d of %d done. Continue to chains and the taxonomy? (y / pause)%s", done, m.sitesWanted(), offer)
 	case done == 0:
-		e.show("Begin with %s? (y / pause)", waiting[0])
-	case e.previewing():
-		e.show("Site %d of %d done. Continue to %s? (y / pause)%s", done, e.sitesWanted(), waiting[0], offer)
+		m.show("Begin with %s? (y / pause)", waiting[0])
+	case m.previewing():
+		m.show("Site %d of %d done. Continue to %s? (y / pause)%s", done, m.sitesWanted(), waiting[0], offer)
 	case mean == 0:
-		e.show("Site %d of %d done. Continue to %s? (y / pick N / pause)", done, e.sitesWanted(), choices(waiting[:size]))
+		m.show("Site %d of %d done. Continue to %s? (y / pick N / pause)", done, m.sitesWanted(), words.Choices(waiting[:size]))
 	default:
 		timed := "The last batch"
 		if done == previewSites {
 			timed = "Sites 1 & 2"
 		}
-		e.show("Still to do: %s.", choices(waiting))
-		e.show("%s averaged ~%.0fs each. I can do the next %s in ~%d min before checking in again. Proceed? (y / pick N / pause)",
+		m.show("Still to do: %s.", words.Choices(waiting))
+		m.show("%s averaged ~%.0fs each. I can do the next %s in ~%d min before checking in again. Proceed? (y / pick N / pause)",
 			timed, mean, words.Count(size, "site"), minutes)
 	}
+	return nil
 }
 
-func (e *engine) readGate(s answer.Statement) (func(), error) {
+func (m *machine) readGate(s host.Statement) (effect, error) {
 	switch s.Verb {
-	case answer.Yes, answer.No, answer.Count, answer.All:
+	case host.Yes, host.No, host.Count, host.All:
 		return nothing, nil
-	case answer.StartWith, answer.Reorder:
-		return e.readOrder(s, e.putFirst)
-	case answer.Publish:
-		return func() { e.agreeToPublish(); e.run.UploadDue = true }, nil
+	case host.StartWith, host.Reorder:
+		return m.readOrder(s, m.putFirst)
+	case host.Publish:
+		return func(*task.Changes) { m.agreeToPublish(); m.run.UploadDue = true }, nil
 	}
-	if e.run.Mode != modeSweep {
+	if m.run.Mode != task.ModeSweep {
 		return nil, notHere(s)
 	}
 	switch s.Verb {
-	case answer.Skip:
-		return e.readSkip(s)
-	case answer.Only:
-		return e.readOnly(s)
-	case answer.Drop, answer.Rerank:
-		return e.readVerdictOnFailures(s)
-	case answer.Add:
-		return e.readAdd(s)
+	case host.Skip:
+		return m.readSkip(s)
+	case host.Only:
+		return m.readOnly(s)
+	case host.Drop, host.Rerank:
+		return m.readVerdictOnFailures(s)
+	case host.Add:
+		return m.readAdd(s)
 	}
 	return nil, notHere(s)
 }
 
-func (e *engine) settleGate(reply answer.Reply) (pause bool) {
-	if pauses(e, reply) {
-		return true
+func (m *machine) settleGate(reply host.Reply) (pause bool, err error) {
+	if reply.Has(host.Pause, host.No) {
+		return true, nil
 	}
-	count := e.batchSize()
-	if at := slices.IndexFunc(reply, func(s answer.Statement) bool { return s.Verb == answer.Count }); at >= 0 {
+	count := m.batchSize()
+	if at := slices.IndexFunc(reply, func(s host.Statement) bool { return s.Verb == host.Count }); at >= 0 {
 		count = reply[at].Number
-	} else if reply.Has(answer.All) {
-		count = len(e.waiting())
+	} else if reply.Has(host.All) {
+		count = len(m.Waiting())
 	}
 	// A reply that only changes things is followed by the same gate, showing the result.
-	if reply.Has(answer.Yes, answer.Count, answer.All, answer.StartWith, answer.Reorder) {
-		e.approve(count)
+	if reply.Has(host.Yes, host.Count, host.All, host.StartWith, host.Reorder) {
+		err = m.change(m.approve(count))
 	}
-	return false
+	return false, err
 }
 
 // readOrder checks the sites that a reply puts first.
-func (e *engine) readOrder(s answer.Statement, putFirst func(ids []string)) (func(), error) {
+func (m *machine) readOrder(s host.Statement, putFirst func(*task.Changes, []string)) (effect, error) {
 	if len(s.Refs) == 0 {
-		return nil, errors.New("ask the user for the new order; the sites are " + choices(project(e.order(), siteID)))
+		return nil, errors.New("ask the user for the new order; the sites are " + words.Choices(lists.Map(m.Order(), task.SiteID)))
 	}
-	if err := e.checkSites(s.Refs); err != nil {
+	if err := m.checkSites(s.Refs); err != nil {
 		return nil, err
 	}
-	return func() { putFirst(s.Refs) }, nil
+	return func(c *task.Changes) { putFirst(c, s.Refs) }, nil
 }
 
-func (e *engine) checkSites(ids []string) error {
+func (m *machine) checkSites(ids []string) error {
 	for _, id := range ids {
-		if e.b.Site(id) == nil {
-			return fmt.Errorf("there is no call site %s; the sites are %s", id, choices(e.siteIDs()))
+		if m.Site(id) == nil {
+			return fmt.Errorf("there is no call site %s; the sites are %s", id, words.Choices(m.SiteIDs()))
 		}
 	}
 	return nil
 }
 
-func (e *engine) unskip(ids []string) {
-	for _, site := range project(ids, e.b.Site) {
+func unskip(c *task.Changes, ids []string) {
+	for _, site := range lists.Map(ids, c.Site) {
 		if site.Skipped {
-			site.Skipped, site.CoverageNote = false, ""
-			e.try(e.tx.Put(site))
+			c.Update(site, func() { site.Skipped, site.CoverageNote = false, "" })
 		}
 	}
 }
 
 // putFirst moves sites to the head of those that are still to do.
-func (e *engine) putFirst(ids []string) {
-	e.unskip(ids)
+func (m *machine) putFirst(c *task.Changes, ids []string) {
+	unskip(c, ids)
 	var done []string
-	if e.run.Mode == modeSweep {
-		done = project(filter(e.order(), e.analysed), siteID)
+	if m.run.Mode == task.ModeSweep {
+		done = lists.Map(lists.Filter(m.Order(), m.Analysed), task.SiteID)
 	}
-	e.b.Priorities.CallSiteIDs = unique(slices.Concat(done, ids, project(e.order(), siteID)))
-	e.try(e.tx.Put(e.b.Priorities))
+	order := lists.Unique(slices.Concat(done, ids, lists.Map(m.Order(), task.SiteID)))
+	c.Update(c.Priorities, func() { c.Priorities.CallSiteIDs = order })
 }
 
-func (e *engine) readSkip(s answer.Statement) (func(), error) {
-	ids, waiting := s.Refs, e.waiting()
+func (m *machine) readSkip(s host.Statement) (effect, error) {
+	ids, waiting := s.Refs, m.Waiting()
 	if len(ids) == 0 && len(waiting) > 0 {
 		ids = waiting[:1]
 	}
 	if len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return !slices.Contains(waiting, id) }) {
-		return nil, errors.New("only a site that is still to do can be skipped: " + choices(waiting))
+		return nil, errors.New("only a site that is still to do can be skipped: " + words.Choices(waiting))
 	}
-	return func() { e.skip(ids, s.Text) }, nil
+	return func(c *task.Changes) { m.skip(c, ids, s.Text) }, nil
 }
 
 // readOnly skips every site that is still to do, except those named.
-func (e *engine) readOnly(s answer.Statement) (func(), error) {
-	others := filter(e.waiting(), func(id string) bool { return !slices.Contains(s.Refs, id) })
-	return func() { e.unskip(s.Refs); e.skip(others, "") }, e.checkSites(s.Refs)
+func (m *machine) readOnly(s host.Statement) (effect, error) {
+	others := lists.Filter(m.Waiting(), func(id string) bool { return !slices.Contains(s.Refs, id) })
+	return func(c *task.Changes) { unskip(c, s.Refs); m.skip(c, others, "") }, m.checkSites(s.Refs)
 }
 
-func (e *engine) skip(ids []string, reason string) {
-	for _, site := range project(ids, e.b.Site) {
-		delete(e.run.Redo, task{kindSite, site.ID}.String())
-		e.show("Skipped %s.", site.ID)
-		if !e.hasAnalysis(site) {
-			site.Skipped, site.CoverageNote = true, withReason("Skipped by the user", reason)
-			e.try(e.tx.Put(site))
+func (m *machine) skip(c *task.Changes, ids []string, reason string) {
+	for _, site := range lists.Map(ids, m.Site) {
+		delete(m.run.Redo, task.Task{Kind: task.Site, Owner: site.ID}.String())
+		m.show("Skipped %s.", site.ID)
+		if !m.HasAnalysis(site) {
+			c.Update(site, func() { site.Skipped, site.CoverageNote = true, withReason("Skipped by the user", reason) })
 		}
 	}
-	e.run.Batch = filter(e.run.Batch, func(id string) bool { return !slices.Contains(ids, id) })
+	m.run.Batch = lists.Filter(m.run.Batch, func(id string) bool { return !slices.Contains(ids, id) })
 }
 
 func withReason(what, reason string) string {
@@ -220,11 +226,16 @@ func withReason(what, reason string) string {
 	return what + ": " + reason
 }
 
-func (e *engine) undefer(owners []string) {
-	for _, owner := range owners {
-		for _, failure := range e.deferred(owner) {
-			failure.GraderDeferred = false
-			e.try(e.tx.Put(failure))
+func (m *machine) undeferBatch(c *task.Changes) {
+	for _, owner := range m.run.Batch {
+		for _, failure := range m.Deferred(owner) {
+			c.Update(failure, func() { failure.GraderDeferred = false })
 		}
 	}
+}
+
+func (m *machine) sitesDone() int { return len(lists.Filter(m.Sites, m.Analysed)) }
+
+func (m *machine) sitesWanted() int {
+	return len(lists.Filter(m.Sites, func(s *bundle.Site) bool { return !s.Skipped }))
 }

@@ -7,36 +7,36 @@ import (
 	"strings"
 
 	"evals/pkg/suite/bundle"
-	"evals/pkg/synth/answer"
-	"evals/pkg/synth/conversation"
+	"evals/pkg/synth/host"
+	"evals/pkg/synth/task"
 )
 
 // The opening comes before the first agents of a conversation. It offers one permission
 // in place of a prompt for each command, and asks for traces.
 
-func (e *engine) openingDue() bool { return e.permissionDue() || e.tracesWanted() }
+func (m *machine) openingDue() bool { return m.permissionDue() || m.tracesWanted() }
 
-func (e *engine) permissionDue() bool {
-	return e.talk != nil && e.run.AskedPermissionIn != e.Session &&
-		(e.talk.Permission == "" || e.talk.Permission == conversation.Offered)
+func (m *machine) permissionDue() bool {
+	return m.talk != nil && m.run.AskedPermissionIn != m.Session &&
+		(m.talk.Permission == "" || m.talk.Permission == host.Offered)
 }
 
-func (e *engine) tracesWanted() bool {
-	traced := slices.ContainsFunc(e.b.Sites, func(s *bundle.Site) bool { return s.Observed != nil })
-	return e.run.Mode == modeSweep && !e.run.Unattended && !e.run.AskedTraces && !traced && !e.finished(stepDiscovery)
+func (m *machine) tracesWanted() bool {
+	traced := slices.ContainsFunc(m.Sites, func(s *bundle.Site) bool { return s.Observed != nil })
+	return m.run.Mode == task.ModeSweep && !m.run.Unattended && !m.run.AskedTraces && !traced && !m.Finished(task.StepDiscovery)
 }
 
-func (e *engine) askOpening() {
+func (m *machine) askOpening() error {
 	var replies []string
-	if e.permissionDue() {
-		e.tell(func(talk *conversation.Conversation) { talk.Permission = conversation.Offered })
-		e.show("The agents will run `evals step`, `brief`, `submit` and `status` many times, and write drafts in %s. "+
-			"None of that runs your code, uploads anything or spends money.", e.files.Path(bundle.DraftsDir))
-		e.show("Allow just those in this conversation, so that you are not asked each time?")
+	if m.permissionDue() {
+		m.tell(func(talk *host.Conversation) { talk.Permission = host.Offered })
+		m.show("The agents will run `evals step`, `brief`, `submit` and `status` many times, and write drafts in %s. "+
+			"None of that runs your code, uploads anything or spends money.", m.Files.Path(bundle.DraftsDir))
+		m.show("Allow just those in this conversation, so that you are not asked each time?")
 		replies = append(replies, "y", "n, to be asked each time")
 	}
-	if e.tracesWanted() {
-		e.show("Optional: real traces give observed failures and exact span names. Name an export from OpenTelemetry, Langfuse, LangSmith, " +
+	if m.tracesWanted() {
+		m.show("Optional: real traces give observed failures and exact span names. Name an export from OpenTelemetry, Langfuse, LangSmith, " +
 			"Phoenix or Jaeger, an agent's transcript, or a list of span names. If you have none, `evals record -- YOUR_COMMAND` captures them from your tests.")
 		if len(replies) == 0 {
 			replies = append(replies, "skip", "traces PATH")
@@ -44,37 +44,38 @@ func (e *engine) askOpening() {
 			replies = append(replies, "y; traces PATH")
 		}
 	}
-	e.show("(%s)", strings.Join(replies, " / "))
+	m.show("(%s)", strings.Join(replies, " / "))
+	return nil
 }
 
-func (e *engine) readOpening(s answer.Statement) (func(), error) {
+func (m *machine) readOpening(s host.Statement) (effect, error) {
 	switch s.Verb {
-	case answer.Yes, answer.No, answer.Skip:
+	case host.Yes, host.No, host.Skip:
 		return nothing, nil
-	case answer.Traces:
+	case host.Traces:
 		path := strings.Trim(s.Text, `"'`)
 		if _, err := os.Stat(path); err != nil {
 			return nil, fmt.Errorf("there are no traces at %s", path)
 		}
-		return func() { e.traces, e.run.ScanDue = append(e.traces, path), true }, nil
+		return func(*task.Changes) { m.traces, m.run.Phase = append(m.traces, path), task.Scanning }, nil
 	}
 	return nil, notHere(s)
 }
 
-func (e *engine) settleOpening(reply answer.Reply) (pause bool) {
-	if reply.Has(answer.Pause) {
-		return true
+func (m *machine) settleOpening(reply host.Reply) (pause bool, err error) {
+	if reply.Has(host.Pause) {
+		return true, nil
 	}
 	// Traces that turn out to be unreadable are asked for again, and so is a permission that the reply passed over.
-	e.run.AskedTraces = !reply.Has(answer.Traces)
-	if e.permissionDue() && reply.Has(answer.Yes, answer.No, answer.Skip) {
-		permission := conversation.Declined
-		if reply.Has(answer.Yes) {
-			permission = conversation.Granted
+	m.run.AskedTraces = !reply.Has(host.Traces)
+	if m.permissionDue() && reply.Has(host.Yes, host.No, host.Skip) {
+		permission := host.Declined
+		if reply.Has(host.Yes) {
+			permission = host.Granted
 		}
-		if !e.tell(func(talk *conversation.Conversation) { talk.Permission = permission }) {
-			e.run.AskedPermissionIn = e.Session
+		if !m.tell(func(talk *host.Conversation) { talk.Permission = permission }) {
+			m.run.AskedPermissionIn = m.Session
 		}
 	}
-	return false
+	return false, nil
 }

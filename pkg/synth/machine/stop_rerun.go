@@ -3,128 +3,136 @@ package machine
 import (
 	"cmp"
 	"errors"
+	"slices"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
+	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
-	"evals/pkg/synth/answer"
+	"evals/pkg/synth/host"
+	"evals/pkg/synth/task"
 )
 
 // The question put when the skill is run on a finished suite.
 
-func (e *engine) diffDir() string { return e.absoluteDir() + ".new" }
+func (m *machine) diffDir() string { return m.absoluteDir() + ".new" }
 
-func (e *engine) offerRerun() *Next {
+func (m *machine) offerRerun() (*Next, error) {
 	// Nothing is scanned in or imported until the user has chosen: they may cancel, or want it in another bundle.
-	e.run.HeldTraces, e.traces, e.run.ScanDue = e.traces, nil, false
-	return e.stopAt(stopRerun)
+	m.run.HeldTraces, m.traces, m.run.Phase = m.traces, nil, task.Discovery
+	return m.stopAt(stopRerun)
 }
 
-func (e *engine) askRerun() {
-	e.show("%s holds a finished suite: %s, %s.", e.EvalsDir, words.Count(len(e.b.Sites), "call site"), words.Count(len(e.b.Graders), "grader"))
-	if edited := e.editedIDs(); len(edited) > 0 {
-		e.show("Edited by you: %s.", choices(edited))
+func (m *machine) askRerun() error {
+	m.show("%s holds a finished suite: %s, %s.", m.EvalsDir, words.Count(len(m.Sites), "call site"), words.Count(len(m.Graders), "grader"))
+	if edited := m.editedIDs(); len(edited) > 0 {
+		m.show("Edited by you: %s.", words.Choices(edited))
 	}
-	e.showDrift()
-	if len(e.run.Stop.Listed) > 0 {
-		e.show("  drifted: redo only those sites, keeping every edit (the default)")
-		e.show("  respect: synthesize everything again, keeping every edit")
+	if err := m.showDrift(); err != nil {
+		return err
+	}
+	if len(m.run.Stop.Listed) > 0 {
+		m.show("  drifted: redo only those sites, keeping every edit (the default)")
+		m.show("  respect: synthesize everything again, keeping every edit")
 	} else {
-		e.show("  respect: synthesize again, keeping every edit (the default)")
+		m.show("  respect: synthesize again, keeping every edit (the default)")
 	}
-	e.show("  diff: synthesize into %s, and leave this suite as it is", e.diffDir())
-	e.show("  force: synthesize again and OVERWRITE the edits; only human and platform-materialized judge bodies and disabled graders stay")
-	if skipped := filter(e.order(), isSkipped); len(skipped) > 0 {
-		e.show("  start with <id>: analyse a site that was skipped (%s)", choices(project(skipped, siteID)))
+	m.show("  diff: synthesize into %s, and leave this suite as it is", m.diffDir())
+	m.show("  force: synthesize again and OVERWRITE the edits; only human and platform-materialized judge bodies and disabled graders stay")
+	if skipped := lists.Filter(m.Order(), task.IsSkipped); len(skipped) > 0 {
+		m.show("  start with <id>: analyse a site that was skipped (%s)", words.Choices(lists.Map(skipped, task.SiteID)))
 	}
-	e.show("  cancel: change nothing")
+	m.show("  cancel: change nothing")
+	return nil
 }
 
-func (e *engine) readRerun(s answer.Statement) (func(), error) {
-	drifted := e.run.Stop.Listed
+func (m *machine) readRerun(s host.Statement) (effect, error) {
+	drifted := m.run.Stop.Listed
 	switch verb := s.Verb; {
-	case verb == answer.Drifted && len(drifted) == 0:
+	case verb == host.Drifted && len(drifted) == 0:
 		return nil, errors.New("no site has drifted")
-	case verb == answer.Drifted, verb == answer.Yes && len(drifted) > 0:
-		return func() { e.redoDrifted(drifted) }, nil
-	case verb == answer.Respect, verb == answer.Yes, verb == answer.Force:
-		return func() { e.redoEverything(verb == answer.Force) }, nil
-	case verb == answer.StartWith:
-		if site := e.b.Site(s.Refs[0]); site == nil || !site.Skipped {
+	case verb == host.Drifted, verb == host.Yes && len(drifted) > 0:
+		return func(*task.Changes) { m.redoDrifted(drifted) }, nil
+	case verb == host.Respect, verb == host.Yes, verb == host.Force:
+		return func(*task.Changes) { m.redoEverything(verb == host.Force) }, nil
+	case verb == host.StartWith:
+		if site := m.Site(s.Refs[0]); site == nil || !site.Skipped {
 			return nil, errors.New(s.Refs[0] + " is not a site that was skipped")
 		}
-		return func() { e.putFirst(s.Refs); e.approve(1) }, nil
-	case verb == answer.Diff:
-		return e.diff, nil
-	case verb == answer.Cancel, verb == answer.No:
-		return e.cancel, nil
+		return func(c *task.Changes) { m.putFirst(c, s.Refs); c.Then(m.approve(1)) }, nil
+	case verb == host.Diff, verb == host.Cancel, verb == host.No:
+		return nothing, nil
 	}
 	return nil, notHere(s)
 }
 
-func (e *engine) settleRerun(reply answer.Reply) (pause bool) {
-	if reply.Has(answer.Pause) {
-		e.cancel()
+func (m *machine) settleRerun(reply host.Reply) (pause bool, err error) {
+	switch {
+	case reply.Has(host.Pause, host.Cancel, host.No):
+		m.cancel()
+	case reply.Has(host.Diff):
+		m.diff()
 	}
-	e.traces, e.run.HeldTraces = e.run.HeldTraces, nil
-	return false
+	m.traces, m.run.HeldTraces = m.run.HeldTraces, nil
+	return false, nil
 }
 
-func (e *engine) redoEverything(force bool) {
-	for _, kind := range []string{kindProfile, kindDiscover, kindTriage} {
-		e.run.Redo[kind] = force
+func (m *machine) redoEverything(force bool) {
+	for _, kind := range []string{task.Profile, task.Discover, task.Triage} {
+		m.run.Redo[kind] = force
 	}
-	e.redoSites(project(filter(e.b.Sites, e.hasAnalysis), siteID), force)
-	e.run.Redo[kindChains] = force
-	delete(e.lock.Steps, stepDiscovery)
+	m.redoSites(lists.Map(lists.Filter(m.Sites, m.HasAnalysis), task.SiteID), force)
+	m.run.Redo[task.Chains] = force
+	delete(m.Lock.Steps, task.StepDiscovery)
 	if force {
-		e.show("Forced: edits made by hand will be overwritten. A copy of each goes to %s.", e.files.Path(replacedDir))
+		m.show("Forced: edits made by hand will be overwritten. A copy of each goes to %s.", m.Files.Path(task.ReplacedDir))
 	}
 }
 
 // redoDrifted has discovery confirm what changed, and then analyses the changed sites again.
-func (e *engine) redoDrifted(ids []string) {
-	e.run.Redo[kindDiscover] = false
-	changed := filter(ids, func(id string) bool { return e.b.Site(id) != nil && e.hasAnalysis(e.b.Site(id)) })
-	e.redoSites(changed, false)
-	e.run.Batch = changed
-	if e.packsChange() {
-		e.run.Redo[kindTriage] = false
+func (m *machine) redoDrifted(ids []string) {
+	m.run.Redo[task.Discover] = false
+	changed := lists.Filter(ids, func(id string) bool { return m.Site(id) != nil && m.HasAnalysis(m.Site(id)) })
+	m.redoSites(changed, false)
+	m.run.Batch = changed
+	if m.packsChange() {
+		m.run.Redo[task.Triage] = false
 	}
 }
 
-func (e *engine) redoSites(ids []string, force bool) {
+func (m *machine) redoSites(ids []string, force bool) {
 	for _, id := range ids {
-		e.run.Redo[task{kindSite, id}.String()] = force
+		m.run.Redo[task.Task{Kind: task.Site, Owner: id}.String()] = force
 	}
-	e.run.ScanDue, e.run.WrapUp, e.run.Proposal, e.run.Batch, e.run.Reviewing = true, false, nil, nil, nil
-	clear(e.run.Audited)
+	m.run.Phase, m.run.WrapUpAgreed, m.run.Proposal, m.run.Batch, m.run.Reviewing = task.Scanning, false, nil, nil, nil
+	clear(m.run.Audited)
 }
 
-func (e *engine) cancel() {
-	e.run.Done, e.run.Hint = true, ""
-	e.show("Nothing was changed.")
+func (m *machine) cancel() {
+	m.run.Phase, m.run.Hint = task.Done, ""
+	m.show("Nothing was changed.")
 }
 
-func (e *engine) diff() {
-	e.run.Diffing = true
-	e.elsewhere = &Options{
-		Repo: e.repo(), Hint: cmp.Or(e.run.Hint, e.b.Meta.ProductHint), Traces: e.run.HeldTraces, Packs: e.run.Packs, NoPacks: e.run.NoPacks,
-		PauseEvery: e.run.PauseEvery, Author: e.run.Author, Unattended: e.run.Unattended,
+func (m *machine) diff() {
+	m.run.Phase = task.Diffing
+	m.elsewhere = &Options{
+		Repo: m.Repo, Hint: cmp.Or(m.run.Hint, m.Meta.ProductHint), Traces: m.run.HeldTraces, Packs: m.run.Packs, NoPacks: m.run.NoPacks,
+		PauseEvery: m.run.PauseEvery, Author: m.run.Author, Unattended: m.run.Unattended,
 	}
-	e.run.Hint = ""
+	m.run.Hint = ""
 }
 
 // goOnElsewhere starts or continues the run in the bundle that "diff" chose.
-func (e *engine) goOnElsewhere() (*Next, error) {
-	other := e.Caller
-	other.EvalsDir = e.diffDir()
-	if e.elsewhere == nil {
+func (m *machine) goOnElsewhere() (*Next, error) {
+	other := m.Caller
+	other.EvalsDir = m.diffDir()
+	if m.elsewhere == nil {
 		return Step(other, StepOptions{})
 	}
-	if err := other.copyUserPacks(e.EvalsDir); err != nil {
+	if err := other.copyUserPacks(m.EvalsDir); err != nil {
 		return nil, err
 	}
-	return Start(other, *e.elsewhere)
+	return Start(other, *m.elsewhere)
 }
 
 // unfinished reports whether a run has begun in dir and has not ended.
@@ -135,7 +143,7 @@ func unfinished(dir string) bool {
 	}
 	defer files.Close()
 	run, err := loadRun(files)
-	return err == nil && files.Exists(runFile) && !run.Done
+	return err == nil && files.Exists(runFile) && run.Phase != task.Done
 }
 
 func (c Caller) copyUserPacks(from string) error {
@@ -149,7 +157,7 @@ func (c Caller) copyUserPacks(from string) error {
 		return err
 	}
 	return bundle.Create(c.EvalsDir, func(tx *bundle.Tx) error {
-		for _, file := range filter(files, func(file string) bool { return !tx.Exists(file) }) {
+		for _, file := range lists.Filter(files, func(file string) bool { return !tx.Exists(file) }) {
 			data, err := source.Read(file)
 			if err != nil {
 				return err
@@ -158,4 +166,19 @@ func (c Caller) copyUserPacks(from string) error {
 		}
 		return nil
 	})
+}
+
+func (m *machine) showDrift() error {
+	found, err := m.Drift()
+	if err != nil {
+		return err
+	}
+	m.run.Stop.Listed = lists.Map(slices.Concat(found.Changed, found.New, found.Removed), func(entry drift.Entry) string { return entry.ID })
+	if found.Drifted() {
+		m.show("The source has moved on since:")
+	}
+	for _, line := range task.DriftLines(found) {
+		m.show("  %s", line)
+	}
+	return nil
 }

@@ -3,10 +3,13 @@ package machine
 import (
 	"errors"
 	"io/fs"
-	"strings"
+	"slices"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/lists"
+	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/synth/task"
 )
 
 // Receipt says what became of a draft.
@@ -25,10 +28,10 @@ func Submit(c Caller, name, file string) (*Receipt, error) {
 	receipt := &Receipt{Task: name}
 	doc, readErr := yamldoc.ReadFile(file)
 	if _, unreadable := errors.AsType[*fs.PathError](readErr); unreadable {
-		return nil, InputError{readErr}
+		return nil, task.InputError{Err: readErr}
 	}
-	err := c.update(func(e *engine) error {
-		t, err := e.dueTask(name)
+	err := c.update(func(m *machine) error {
+		t, err := m.dueTask(name)
 		if err != nil {
 			return err
 		}
@@ -36,42 +39,59 @@ func Submit(c Caller, name, file string) (*Receipt, error) {
 			receipt.Problems = finding.List{yamldoc.AsFinding(file, readErr)}
 			return nil
 		}
-		d := &draft{engine: e, file: file, root: doc.Root}
-		if d.checkCommas(); !d.failed() {
-			kindOf(t).submit(e, t, d)
+		changes, problems, err := task.Submit(&m.Snapshot, t, file, doc.Root)
+		if err != nil {
+			return err
 		}
-		d.problems.Sort()
-		receipt.Problems, receipt.Accepted = d.problems, len(d.problems) == 0
+		receipt.Problems, receipt.Accepted = problems, len(problems) == 0
 		if receipt.Accepted {
-			receipt.Next = e.finish(t)
+			m.tx.Remove(t.DraftFile())
 		}
-		receipt.Notes = e.shown
-		return nil
+		if err = m.apply(changes); err == nil && receipt.Accepted {
+			receipt.Next, err = m.finish(t)
+		}
+		receipt.Notes = m.shown
+		return err
 	})
 	return receipt, err
 }
 
+// dueTask returns the task of that name, unless it is not one that may be worked on now.
+func (m *machine) dueTask(name string) (task.Task, error) {
+	if t, is, err := m.Requested(name); is && (m.run.Stop == nil || m.run.Stop.Paused) {
+		return t, err
+	}
+	due := m.due()
+	if i := slices.IndexFunc(due, func(t task.Task) bool { return t.String() == name }); i >= 0 {
+		return due[i], nil
+	}
+	if m.run.Stop != nil {
+		return task.Task{}, task.InputErrorf("the run is waiting for the user, so no task is open; end your turn")
+	}
+	return task.Task{}, task.InputErrorf("%s is not an open task: it is finished, or has not been agreed to yet. Open tasks: %s", name, words.Choices(lists.Map(due, task.Task.String)))
+}
+
 // finish closes a task, and passes its lease to the tasks that follow from it: the agent has read the code already.
-func (e *engine) finish(t task) (briefs []string) {
-	held := e.run.Leases[t.String()]
-	delete(e.run.Leases, t.String())
-	delete(e.run.Redo, t.String())
-	e.tx.Remove(t.draftFile())
-	e.reload()
-	e.reconcile()
-	for _, next := range e.due() {
-		if t.Owner != "" && next.Owner == t.Owner || t.Kind == kindChains && strings.HasPrefix(next.Owner, chainPrefix) {
-			briefs = append(briefs, e.command("brief", next.String()))
+func (m *machine) finish(t task.Task) (briefs []string, err error) {
+	held := m.run.Leases[t.String()]
+	delete(m.run.Leases, t.String())
+	delete(m.run.Redo, t.String())
+	if err := m.change(m.reconcile); err != nil {
+		return nil, err
+	}
+	for _, next := range m.due() {
+		if t.LeadsTo(next) {
+			briefs = append(briefs, m.command("brief", next.String()))
 			if held != nil {
-				e.run.Leases[next.String()] = &lease{Session: held.Session, Lulls: held.Lulls, Since: held.Since, Handouts: 1}
+				m.run.Leases[next.String()] = &lease{Session: held.Session, IdleCount: held.IdleCount, Since: held.Since, Handouts: 1}
 			}
 		}
 	}
-	if len(briefs) == 0 && t.Owner != "" {
+	if len(briefs) == 0 && t.Owner != "" && t.InRun() {
 		if held != nil {
-			e.run.Seconds[t.Owner] = e.Now.Sub(held.Since).Seconds()
+			m.run.Seconds[t.Owner] = m.Now.Sub(held.Since).Seconds()
 		}
-		e.refresh()
+		err = m.refresh()
 	}
-	return briefs
+	return briefs, err
 }

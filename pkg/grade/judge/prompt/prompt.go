@@ -89,7 +89,7 @@ func (p *page) failure(b *bundle.Bundle, g *bundle.Grader) {
 		"What is said to follow from the failure, or to invite it, is background and need not show in the record.")
 	description := g.Name
 	if failure := b.FailureMode(g.FailureModeID); failure != nil {
-		description = strings.ReplaceAll(failure.Name, "_", " ") + ": " + failure.Description
+		description = strings.ReplaceAll(failure.Name, "_", " ") + ": " + failure.FullDescription()
 	}
 	p.add("The failure", description)
 	if g.Kind == bundle.KindDeterministic {

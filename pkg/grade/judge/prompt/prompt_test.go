@@ -15,7 +15,7 @@ func suite() *bundle.Bundle {
 	b := &bundle.Bundle{
 		Meta:         &bundle.Meta{},
 		Sites:        []*bundle.Site{{ID: "reply", Intent: "Answer a customer.", SystemPrompt: "Be brief."}},
-		FailureModes: []*bundle.FailureMode{{ID: "reply::promise", Name: "promise", Description: "It promises a refund."}},
+		FailureModes: []*bundle.FailureMode{{ID: "reply::promise", Name: "promise", Description: "It promises a refund.", Consequence: "Staff must pay.", LikelyWhen: "An angry customer."}},
 		Dimensions:   []*bundle.Dimension{{ID: "reply::warmth", Description: "How kind it is.", RubricLevels: map[string]string{"1": "Cold.", "5": "Warm."}}},
 	}
 	b.Index()
@@ -31,7 +31,7 @@ func TestInstructions(t *testing.T) {
 	}{
 		"judge": {
 			bundle.Grader{Kind: bundle.KindJudge, FailureModeID: "reply::promise", AppliesWhen: "Money comes up.", Examples: examples},
-			[]string{"It promises a refund.", "Answer a customer.", "Be brief.", "Money comes up.", "Money back!", "Verdict: fail", "No policy", `"rationale"`, `"applicable"`, `"passed"`}, `"score"`,
+			[]string{"It promises a refund. What follows: Staff must pay. What invites it: An angry customer.", "Answer a customer.", "Be brief.", "Money comes up.", "Money back!", "Verdict: fail", "No policy", `"rationale"`, `"applicable"`, `"passed"`}, `"score"`,
 		},
 		"body on disk": {
 			bundle.Grader{Kind: bundle.KindJudge, FailureModeID: "reply::promise", JudgePrompt: "My words.", Rubric: "My rubric."},

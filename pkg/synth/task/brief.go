@@ -1,0 +1,166 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/suite/bundle"
+	"evals/prompts"
+)
+
+// Brief returns an agent's instruction and context for a task.
+func Brief(snap *Snapshot, t Task) (string, error) {
+	b := &briefing{Snapshot: snap, Task: t}
+	if err := kindNamed(t.Kind).brief(b); err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	for _, render := range b.sections {
+		text, err := render()
+		if err != nil {
+			return "", err
+		}
+		if text != "" {
+			out.WriteString(strings.TrimSpace(text) + "\n\n")
+		}
+	}
+	return out.String(), nil
+}
+
+// briefing is a brief in the making.
+type briefing struct {
+	*Snapshot
+	Task
+	sections []func() (string, error)
+}
+
+func (b *briefing) say(format string, args ...any) {
+	b.sections = append(b.sections, func() (string, error) { return fmt.Sprintf(format, args...), nil })
+}
+
+func (b *briefing) prompt(name string) {
+	b.sections = append(b.sections, func() (string, error) {
+		text, err := prompts.FS.ReadFile(name + ".md")
+		return string(text), err
+	})
+}
+
+// facts adds data under a heading. The fence is longer than any in the data, so that nothing in it can pass for the brief's own words.
+func (b *briefing) facts(heading string, value any) {
+	b.sections = append(b.sections, func() (string, error) {
+		text, err := yamldoc.Format(value)
+		if err != nil || slices.Contains([]string{"null", "[]", "{}"}, strings.TrimSpace(text)) {
+			return "", err
+		}
+		fence := "```"
+		for strings.Contains(text, fence) {
+			fence += "`"
+		}
+		return fmt.Sprintf("## %s\n\n%syaml\n%s%s", heading, fence, text, fence), nil
+	})
+}
+
+type productFacts struct {
+	Hint string `json:"about,omitempty"`
+	*bundle.Profile
+}
+
+func (b *briefing) product() { b.facts("The product", productFacts{b.Meta.ProductHint, b.Profile}) }
+
+// siteFacts is a site as agents see it.
+type siteFacts struct {
+	ID            string              `json:"id"`
+	UseCase       string              `json:"use_case,omitempty"`
+	At            string              `json:"at,omitempty"`
+	Invocation    string              `json:"invocation,omitempty"`
+	Provider      string              `json:"provider,omitempty"`
+	Model         string              `json:"model,omitempty"`
+	MultiTurn     bool                `json:"multi_turn,omitempty"`
+	TracedCalls   int                 `json:"traced_calls,omitempty"`
+	Shape         string              `json:"shape,omitempty"`
+	Intent        string              `json:"intent,omitempty"`
+	Constraints   []bundle.Constraint `json:"constraints,omitempty"`
+	Observed      *bundle.Observed    `json:"observed,omitempty"`
+	PromptSources []string            `json:"prompt_written_at,omitempty"`
+	SystemPrompt  string              `json:"system_prompt,omitempty"`
+	UserPrompt    string              `json:"user_prompt,omitempty"`
+}
+
+func siteInBrief(s *bundle.Site) siteFacts {
+	return siteFacts{
+		ID: s.ID, UseCase: s.UseCase, At: location(s), Invocation: s.Invocation, Provider: s.Provider, Model: s.Model,
+		MultiTurn: s.DefaultGradeMode == bundle.PerConversation, TracedCalls: s.SampleCount, Shape: s.Shape, Intent: s.Intent,
+	}
+}
+
+func siteInFull(s *bundle.Site) siteFacts {
+	const promptBytes = 16_000 // any rule that is cut is a failure mode missed
+	facts := siteInBrief(s)
+	facts.Constraints, facts.Observed, facts.SystemPrompt = s.Constraints, s.Observed, clipMiddle(s.SystemPrompt, promptBytes)
+	facts.UserPrompt, facts.PromptSources = clipMiddle(s.UserPrompt, promptBytes), s.PromptSources
+	return facts
+}
+
+func location(s *bundle.Site) string {
+	return place{file: s.FileHint, first: s.LineHint}.String()
+}
+
+// failureFacts is a failure mode as agents see it.
+type failureFacts struct {
+	Name        string   `json:"name"`
+	Layer       string   `json:"layer,omitempty"`
+	Severity    string   `json:"severity"`
+	Description string   `json:"description"`
+	Evidence    []string `json:"evidence,omitempty"`
+	Invariant   string   `json:"invariant,omitempty"`
+}
+
+func failureInBrief(f *bundle.FailureMode) failureFacts {
+	return failureFacts{f.Name, f.Layer, f.Severity, f.FullDescription(), f.Evidence, f.Invariant}
+}
+
+// owner describes a site, or a chain and its steps.
+func (b *briefing) owner(id string) error {
+	const roomForRows = 12_000
+	if site := b.Site(id); site != nil {
+		b.facts("The call site", siteInFull(site))
+		return b.realOutputs(site, roomForRows)
+	}
+	b.facts("The chain", b.Chain(id))
+	steps := b.sitesOf(id)
+	b.facts("Its steps", lists.Map(steps, siteInBrief))
+	for _, step := range steps {
+		if err := b.realOutputs(step, roomForRows/2/len(steps)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// invariants lists those that concern a site.
+func (b *briefing) invariants(site string) {
+	type facts struct {
+		Name        string   `json:"name"`
+		Description string   `json:"description"`
+		Evidence    []string `json:"evidence"`
+		Here        string   `json:"here,omitempty"`
+	}
+	var concerning []facts
+	for _, invariant := range b.Invariants {
+		item := facts{Name: invariant.Name, Description: invariant.Description, Evidence: invariant.Evidence}
+		for _, c := range lists.Filter(b.Coverage, func(c *bundle.Coverage) bool { return c.Invariant == invariant.Name }) {
+			if slices.Contains(c.LikelyGapIn, site) {
+				item.Here = "a gap: nothing guards it"
+			} else if slices.Contains(c.EnforcedIn, site) {
+				item.Here = "guarded by code"
+			}
+		}
+		if _, listed := invariant.AppliesTo.([]any); item.Here != "" || !listed {
+			concerning = append(concerning, item)
+		}
+	}
+	b.facts("Invariants", concerning)
+}

@@ -1,0 +1,114 @@
+package task
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/words"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/check"
+	"evals/pkg/suite/dataset"
+)
+
+// What synthesis does with the rows that were sampled from the user's traces.
+
+// RealRows returns a site's rows that have an output to look at.
+func (snap *Snapshot) RealRows(site *bundle.Site) ([]llm.Call, error) {
+	rows, err := dataset.Read(snap.Files, site)
+	if err != nil {
+		return nil, InputError{Err: err}
+	}
+	return lists.Filter(rows, func(row llm.Call) bool { return !row.Failed && row.RedactionState != llm.Redacted }), nil
+}
+
+func (snap *Snapshot) hasTrace(sites []*bundle.Site, id string) (bool, error) {
+	for _, site := range sites {
+		if slices.ContainsFunc(site.Feeds, func(feed bundle.Feed) bool { return feed.ExampleTrace == id }) {
+			return true, nil
+		}
+		if rows, err := snap.RealRows(site); err != nil || slices.Contains(lists.Map(rows, traceOf), id) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+func traceOf(row llm.Call) string { return cmp.Or(row.TraceID, row.SessionID, row.ID) }
+
+// realOutputs shows a site's rows, each with an equal share of so many bytes.
+func (b *briefing) realOutputs(site *bundle.Site, room int) error {
+	type facts struct {
+		Trace        string `json:"trace"`
+		Input        string `json:"input"`
+		Output       string `json:"output"`
+		FinishReason string `json:"finish_reason,omitempty"`
+	}
+	const leastShare = 1200
+	all, err := b.RealRows(site)
+	rows := all[:min(len(all), room/leastShare)]
+	if len(rows) == 0 {
+		return err
+	}
+	share := room / max(len(rows), 3)
+	b.facts("Real calls of "+site.ID, lists.Map(rows, func(row llm.Call) facts {
+		turns := lists.Map(row.Messages, func(m llm.Message) string { return m.Role + ": " + said(m.Content, m.ToolCalls) })
+		output := clipMiddle(said(row.Output, row.ToolCalls), share/2)
+		return facts{traceOf(row), clipMiddle(cmp.Or(row.Input, strings.Join(turns, "\n")), share-len(output)), output, row.FinishReason}
+	}))
+	b.say("These are %d of %d traced calls, with personal data replaced: a fault that is not among them may still happen. %s has %d in full, with their system prompts.",
+		len(rows), max(site.SampleCount, len(all)), b.Files.Path(site.DatasetPath), len(all))
+	return nil
+}
+
+func said(text string, tools []llm.ToolCall) string {
+	for _, tool := range tools {
+		arguments, _ := json.Marshal(tool.Arguments, json.Deterministic(true)) // they were read from JSON
+		text += fmt.Sprintf("\n[calls %s %s]", tool.Name, arguments)
+	}
+	return strings.TrimSpace(text)
+}
+
+// tryOnRealRows refuses a check that breaks on real output. Unless its author says why, it also
+// refuses one that fails most real rows, or none of a trace that is cited as showing the failure.
+func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *bundle.FailureMode, rows []llm.Call) {
+	var judged int
+	var failed, cited []llm.Call
+	for _, row := range rows {
+		if slices.ContainsFunc(failure.Evidence, func(evidence string) bool { return citedTrace(evidence) == traceOf(row) }) {
+			cited = append(cited, row)
+		}
+		result, err := program.Run(&row.Row)
+		switch {
+		case errors.Is(err, check.ErrNotRecorded):
+		case err != nil:
+			d.fail(at(node, "check"), "real-rows", "the check breaks on the real output %q: %v. Make it decide such rows, or step aside with check_when", words.Clip(row.Output, 200), err)
+			return
+		case result.Verdict == bundle.Fail:
+			failed = append(failed, row)
+			fallthrough
+		case result.Verdict == bundle.Pass:
+			judged++
+		}
+	}
+	const enoughRows = 3
+	switch {
+	case yamldoc.IsText(yamldoc.Get(node, "real_failures")):
+	case judged >= enoughRows && 2*len(failed) > judged:
+		d.fail(at(node, "check"), "real-rows", "the check fails %d of %d real outputs, such as %q. Correct it or, if they truly have this fault, say how in real_failures",
+			len(failed), judged, words.Clip(failed[0].Output, 300))
+	case len(cited) > 0 && len(failed) == 0:
+		d.fail(at(node, "check"), "real-rows", "the check fails no real output, although trace %s is cited as having this fault. Correct it, or say in real_failures why that trace's stored rows do not show it", traceOf(cited[0]))
+	}
+	if !d.failed() && judged > 0 {
+		d.Show("%s: fails %d of %s.", failure.Name, len(failed), words.Count(judged, "real output"))
+	}
+}

@@ -1,0 +1,122 @@
+package task
+
+import (
+	"slices"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/suite/bundle"
+)
+
+// Snapshot is a bundle and its run at one moment. It is only read.
+type Snapshot struct {
+	*bundle.Bundle
+	Files  *bundle.Reader
+	Lock   *bundle.Lock
+	Agenda *Agenda
+	// Repo is the product's directory.
+	Repo string
+	// Stamp is the time for new records.
+	Stamp string
+}
+
+// Analysed reports whether this run has nothing more to look for at the site.
+func (snap *Snapshot) Analysed(site *bundle.Site) bool {
+	return snap.HasAnalysis(site) && !snap.mustRedo(Task{Kind: Site, Owner: site.ID})
+}
+
+func (snap *Snapshot) HasAnalysis(site *bundle.Site) bool {
+	found := slices.ContainsFunc(snap.FailureModesOf(site.ID), func(f *bundle.FailureMode) bool { return !f.ReadyMade })
+	return site.Analysed() && (found || site.CoverageNote != "") && (len(snap.DimensionsOf(site.ID)) > 0 || !site.NeedsDimension())
+}
+
+// awaitsAnalysis reports whether the owner is a site that this run has yet to analyse.
+func (snap *Snapshot) awaitsAnalysis(owner string) bool {
+	site := snap.Site(owner)
+	return snap.Agenda.Mode == ModeSweep && site != nil && !snap.Analysed(site)
+}
+
+// Ungraded returns the owner's failure modes that are waiting for a grader.
+func (snap *Snapshot) Ungraded(owner string) []*bundle.FailureMode {
+	return lists.Filter(snap.FailureModesOf(owner), func(f *bundle.FailureMode) bool {
+		id := bundle.GraderID(f.ID)
+		if _, again := snap.Agenda.Regrade[id]; again {
+			return true
+		}
+		onlyAnother := snap.Agenda.Mode == ModeOnly && snap.Agenda.Target != owner && snap.Agenda.Target != id
+		return !onlyAnother && !f.GraderDeferred && !snap.HasGrader(id)
+	})
+}
+
+// HasGrader also counts a file in the grader's place that a person has left with some other id.
+func (snap *Snapshot) HasGrader(id string) bool {
+	if snap.Grader(id) != nil {
+		return true
+	}
+	file, err := bundle.GraderPath(id)
+	return err != nil || snap.Files.Exists(file)
+}
+
+// Order returns the sites by priority. Those that the list does not name come last.
+func (snap *Snapshot) Order() []*bundle.Site {
+	return snap.SitesNamed(lists.Unique(slices.Concat(snap.Priorities.CallSiteIDs, snap.SiteIDs())))
+}
+
+func (snap *Snapshot) SiteIDs() []string { return lists.Map(snap.Sites, SiteID) }
+
+func (snap *Snapshot) ChainIDs() []string {
+	return lists.Map(snap.Chains, func(c *bundle.Chain) string { return c.ID })
+}
+
+func (snap *Snapshot) Owners() []string {
+	return append(lists.Map(snap.Order(), SiteID), snap.ChainIDs()...)
+}
+
+// Waiting returns what the user has yet to agree to, in order: sites to analyse or, under --complete, to deepen.
+func (snap *Snapshot) Waiting() []string {
+	switch {
+	case snap.Agenda.Mode == ModeSweep:
+		return lists.Map(lists.Filter(snap.Order(), func(s *bundle.Site) bool { return !s.Skipped && !snap.Analysed(s) }), SiteID)
+	case snap.Agenda.Mode == ModeComplete && snap.Agenda.Target == TargetAll:
+		return lists.Filter(snap.Owners(), func(owner string) bool { return len(snap.Deferred(owner)) > 0 })
+	}
+	return nil
+}
+
+func (snap *Snapshot) Deferred(owner string) []*bundle.FailureMode {
+	return lists.Filter(snap.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return f.GraderDeferred })
+}
+
+// FoundHigh returns the owner's high-severity failure modes, apart from those that every site gets from its packs.
+func (snap *Snapshot) FoundHigh(owner string) []*bundle.FailureMode {
+	return lists.Filter(snap.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return IsHigh(f) && !f.ReadyMade })
+}
+
+// sitesOf returns the site itself, or the steps of a chain.
+func (snap *Snapshot) sitesOf(owner string) []*bundle.Site {
+	if chain := snap.Chain(owner); chain != nil {
+		return snap.SitesNamed(chain.CallSiteIDs)
+	}
+	return snap.SitesNamed([]string{owner})
+}
+
+func (snap *Snapshot) SitesNamed(ids []string) []*bundle.Site {
+	return lists.Filter(lists.Map(ids, snap.Site), func(s *bundle.Site) bool { return s != nil })
+}
+
+func (snap *Snapshot) invariantNames() []string {
+	return lists.Map(snap.Invariants, func(i *bundle.Invariant) string { return i.Name })
+}
+
+func SiteID(s *bundle.Site) string { return s.ID }
+
+func IsIndirect(s *bundle.Site) bool { return s.Invocation != "" && s.Invocation != "sdk" }
+
+func IsSkipped(s *bundle.Site) bool { return s.Skipped }
+
+func IsProvisional(s *bundle.Site) bool { return s.Provisional }
+
+func FailureID(f *bundle.FailureMode) string { return f.ID }
+
+func FailureName(f *bundle.FailureMode) string { return f.Name }
+
+func IsHigh(f *bundle.FailureMode) bool { return f.Severity == bundle.High }

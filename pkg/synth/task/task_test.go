@@ -1,0 +1,30 @@
+package task
+
+import (
+	"slices"
+	"testing"
+
+	"evals/contract/drafts"
+)
+
+// These are the steps that are easy to forget when adding a kind of task.
+func TestEveryKindIsScheduledAndHasASchema(t *testing.T) {
+	var scheduled []*kind
+	for _, rounds := range schedule {
+		scheduled = append(scheduled, slices.Concat(rounds...)...)
+	}
+	for _, k := range scheduled {
+		if kindNamed(k.name) != k {
+			t.Errorf("%s is in the schedule, but not in kinds", k.name)
+		}
+	}
+	for _, k := range kinds {
+		if slices.Contains(scheduled, k) == (k.openAt != nil) {
+			t.Errorf("%s must either be in the schedule or have openAt", k.name)
+		}
+		schema, err := drafts.Schema(k.name)
+		if definitions, _ := schema["definitions"].(map[string]any); err != nil || definitions[k.name] == nil {
+			t.Errorf("%s has no draft schema: %v", k.name, err)
+		}
+	}
+}
