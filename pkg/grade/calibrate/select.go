@@ -66,7 +66,7 @@ func isExample(g *bundle.Grader, row *llm.Row) bool {
 		return words(a.Output) == words(b.Output) && (question(a) == question(b) || question(a) == "" || question(b) == "")
 	}
 	return slices.ContainsFunc(g.Examples, func(example bundle.Example) bool {
-		redacted, _ := example.Row.Redacted()
+		redacted, _ := example.Redacted()
 		return same(&example.Row, row) || same(&redacted, row)
 	})
 }
