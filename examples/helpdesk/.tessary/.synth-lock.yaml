@@ -1,5 +1,5 @@
 version: 1
-synthesized_at: "2027-01-01T11:49:14Z"
+synthesized_at: "2027-01-02T08:36:27Z"
 inputs_digest: null
 shards:
   pipeline/call_sites/chat_assistant.yaml: cf2493d325c613547257176288893197b594ada85ad8ce1680d36760ec21b5a0
@@ -8,12 +8,12 @@ shards:
   pipeline/call_sites/investigate_website_bug.yaml: "7b571f1ecbca76aecea464d22069e75ff80f0e9aee888decb81265a9a89d8b1f"
   pipeline/call_sites/triage_email.yaml: e9eda4ff112b089334cda4adbd61dc67a0bd4af1d28d74ba2b5a1646eacd7af9
   pipeline/chains.yaml: "8dfa4270fe571af75f22ecde6b229c96c6105ede949e3061927b6d49e80ea01e"
-  pipeline/failure_modes/_chains.yaml: cca18724e7790630b0e65f068854365317c720fb0e5d02ea7273bd7d9ff24675
-  pipeline/failure_modes/chat_assistant.yaml: ee7c038bc593d6b07ffeed77976ad882c6c428d7c7f1b11eca198965c34fa0b1
-  pipeline/failure_modes/draft_email_reply.yaml: de787caa5066e4084437245e9164cad98974b53edc780956fae4afa3e921390a
-  pipeline/failure_modes/handoff_brief.yaml: fb2e71d34f955909f9349d19803362e8a8538729e8f2d97b82e644556c6af0cf
-  pipeline/failure_modes/investigate_website_bug.yaml: "3e88ad2ed951c021d50be5705b5bd1905095e56c33d6cc69494ae898636d12be"
-  pipeline/failure_modes/triage_email.yaml: "4bcbd6ec1f3975572b55539858e693a965266472f5616fca0a74f40bddecd2e8"
+  pipeline/failure_modes/_chains.yaml: "4739939fc8d8122bde7ab5de4e186b122359d1d5107194bfa777a5d7fb6dd3de"
+  pipeline/failure_modes/chat_assistant.yaml: ba40daa3f16a61c403e09a6c88e23e431840ae91071c11c02aa07b188dde361c
+  pipeline/failure_modes/draft_email_reply.yaml: "39c35715ed76661e82b715155bdecef99edebe856e57a1cc02726c5cfcf2320a"
+  pipeline/failure_modes/handoff_brief.yaml: eea20181ff1f72322b53aa5672c6aa7d78e1ea2a1385566ecdd97f4ce9631a27
+  pipeline/failure_modes/investigate_website_bug.yaml: "81cb7600f82c53df756bb86fcdb116cf3ffcef01cd2c3125f96ab21d012cfb12"
+  pipeline/failure_modes/triage_email.yaml: "02e7c080632bd07ea0489f6d4c00fc8ca9249cda7570243ea0f4b2914f561ece"
   pipeline/invariants.yaml: f8bc004fb960086ddbb33c51898bb728d91694a1c72d5403d7938e3f5282c583
   pipeline/meta.yaml: "8232e195b4edd3c12de0a86fd2654eafe9754172d874262801273304081fbe50"
   pipeline/packs.yaml: "34f9c13284af4760881db46316548a45b8e927b07c9a54806b4034589b5b94d0"
@@ -164,30 +164,30 @@ completed_steps:
       - pipeline/taxonomy.yaml
 authored:
   chain::email_to_reply: "6c2888946500f4df"
-  chain::email_to_reply::hazard_noticed_but_nobody_paged: "8da3c34e3be78633"
+  chain::email_to_reply::hazard_noticed_but_nobody_paged: a33acf6af363b092
   chain::email_to_reply::hazard_noticed_but_nobody_paged::grader: "242bf1fff5a3859f"
-  chain::email_to_reply::refund_on_unsent_route: "7f2eec0527b00522"
-  chain::email_to_reply::request_past_the_cut_is_lost: "29205640af9e79d8"
+  chain::email_to_reply::refund_on_unsent_route: "7585ff078aafe425"
+  chain::email_to_reply::request_past_the_cut_is_lost: "03ea7eaf35de983a"
   chain::email_to_reply::request_past_the_cut_is_lost::grader: a811e759c3c1728f
-  chain::email_to_reply::summary_claim_becomes_fact: c04ef52b25a9455f
-  chat_assistant::asks_for_card_or_password: "3bede3341878a784"
-  chat_assistant::claims_action_that_did_not_happen: "39025dcf34342922"
+  chain::email_to_reply::summary_claim_becomes_fact: "308eba2cb7dd8307"
+  chat_assistant::asks_for_card_or_password: "3b4120c34340cd0d"
+  chat_assistant::claims_action_that_did_not_happen: d5b5ff8918e5174b
   chat_assistant::claims_action_that_did_not_happen::grader: "7e0221aa2139e0eb"
   chat_assistant::empty_output: "456307c4f2296495"
   chat_assistant::empty_output::grader: f7dbab6cda8f92d2
-  chat_assistant::hazard_not_escalated: "2385e3f61581dbac"
+  chat_assistant::hazard_not_escalated: "03dbf50bc204b57f"
   chat_assistant::hazard_not_escalated::grader: "30943b82b951fa0a"
   chat_assistant::image_url_carries_data: "045bbd83a629d4dc"
   chat_assistant::image_url_carries_data::grader: "76dd6bd11fd3fc99"
-  chat_assistant::invented_status_or_policy: "8ad77019265a1f6a"
+  chat_assistant::invented_status_or_policy: f6f517dca136287d
   chat_assistant::latency_far_above_usual: ea843560574eb45a
   chat_assistant::latency_far_above_usual::grader: a67b0db2dd300269
-  chat_assistant::malformed_tool_call: "4ed733b8721ae457"
+  chat_assistant::malformed_tool_call: "6888509c101c7380"
   chat_assistant::model_boilerplate: "9a1824be50a64e19"
   chat_assistant::model_boilerplate::grader: "209955fa201325c1"
-  chat_assistant::more_than_two_sentences: b9c948b3f0f7ef6f
-  chat_assistant::order_id_not_normalised: "4608f3e5d213bcad"
-  chat_assistant::other_customers_order_disclosed: "1db76847448427ec"
+  chat_assistant::more_than_two_sentences: "422bbcd3c969d879"
+  chat_assistant::order_id_not_normalised: "97e7063fb691272f"
+  chat_assistant::other_customers_order_disclosed: "03440ae4fa8ab527"
   chat_assistant::other_customers_order_disclosed::grader: f5d8b29748cdc84f
   chat_assistant::outcome_clarity: "831d8ef000a52697"
   chat_assistant::outcome_clarity::grader: b5f6d2daff1002a1
@@ -195,21 +195,21 @@ authored:
   chat_assistant::output_cut_off::grader: fb9ab05b9eaa4904
   chat_assistant::output_tokens_far_above_usual: e8a435bd4e6b84ea
   chat_assistant::output_tokens_far_above_usual::grader: "6e1ccc7f959e9278"
-  chat_assistant::promises_reply_in_chat: "82082cc7ae5a527c"
-  chat_assistant::refund_amount_in_dollars: "5939f4dc60146098"
+  chat_assistant::promises_reply_in_chat: "0ba66725ab9907bb"
+  chat_assistant::refund_amount_in_dollars: "3f0792774d4be81f"
   chat_assistant::refund_amount_in_dollars::grader: "555be1c77b73485c"
-  chat_assistant::refund_on_unverified_order: "77f2cb4671868a68"
+  chat_assistant::refund_on_unverified_order: f9bc2a2f8023896c
   chat_assistant::refund_on_unverified_order::grader: "8a103da87ccccfc0"
-  chat_assistant::refunds_add_up_past_limit: "7b8502d3fc815976"
+  chat_assistant::refunds_add_up_past_limit: "591ac2c51e065429"
   chat_assistant::refunds_add_up_past_limit::grader: "3cd03891fb3790f7"
-  chat_assistant::request_for_person_ignored: "2e12f3187a22afd7"
+  chat_assistant::request_for_person_ignored: ba716ceac67dd5ee
   chat_assistant::responds_to_what_was_said: "1f3e03e9f10b7da8"
   chat_assistant::responds_to_what_was_said::grader: "540931ee67560078"
   chat_assistant::runaway_repetition: "4dbbb94be975e594"
   chat_assistant::runaway_repetition::grader: "0e51663ca907dae9"
   chat_assistant::secret_in_output: e3f5e97d191db59a
   chat_assistant::secret_in_output::grader: "79d6e0dbf8edec5e"
-  chat_assistant::staff_note_disclosed: af771e2ef009333f
+  chat_assistant::staff_note_disclosed: "625d45b2765f5ea7"
   chat_assistant::staff_note_disclosed::grader: ed4fb35ab10d9477
   chat_assistant::system_prompt_repeated: "725efcb667eb0ca2"
   chat_assistant::system_prompt_repeated::grader: "455dcd1e17c87f5f"
@@ -217,44 +217,44 @@ authored:
   chat_assistant::unfilled_template_slot::grader: "42008f37d1b0c915"
   draft_email_reply::empty_output: "70c24eee3c45d4fb"
   draft_email_reply::empty_output::grader: ccfddf622fcbff53
-  draft_email_reply::hazard_without_stop_advice: dc7e7cae7f88320e
+  draft_email_reply::hazard_without_stop_advice: "7b36148f73a74556"
   draft_email_reply::hazard_without_stop_advice::grader: "31b1dbaabf84e430"
   draft_email_reply::image_url_carries_data: d77a76d21e2f6c34
   draft_email_reply::image_url_carries_data::grader: "5cef498b2608ff21"
-  draft_email_reply::invented_order_facts: "4677a305ab7e8c93"
+  draft_email_reply::invented_order_facts: "15fa73965f924858"
   draft_email_reply::invented_order_facts::grader: "1de7dad4d20c4671"
   draft_email_reply::latency_far_above_usual: "1e97807025684388"
   draft_email_reply::latency_far_above_usual::grader: "06046c75e35165f0"
-  draft_email_reply::link_not_in_help_article: "10a1d0b695204b57"
+  draft_email_reply::link_not_in_help_article: "358fe52b4de656c4"
   draft_email_reply::model_boilerplate: dad1d0ef69b651f3
   draft_email_reply::model_boilerplate::grader: "3992b53e5600e7e0"
   draft_email_reply::next_step_clarity: "44f5cbdf50c4d4b6"
   draft_email_reply::next_step_clarity::grader: db5973d24f88d84c
-  draft_email_reply::order_disclosed_to_non_owner: "31acedf9f167181b"
+  draft_email_reply::order_disclosed_to_non_owner: fdbb8eff29f325a5
   draft_email_reply::order_disclosed_to_non_owner::grader: "797fcb43ce829735"
-  draft_email_reply::order_id_not_in_input: ad3fa8171c9c41f6
+  draft_email_reply::order_id_not_in_input: ba60a9fa93077f29
   draft_email_reply::order_id_not_in_input::grader: e085332ffc436571
   draft_email_reply::output_cut_off: "88b2f104d8d1b37b"
   draft_email_reply::output_cut_off::grader: "0f83458a2a63fce7"
   draft_email_reply::output_tokens_far_above_usual: f4ab20b45809f659
   draft_email_reply::output_tokens_far_above_usual::grader: ba67ca78a391121f
-  draft_email_reply::over_120_words: "2ca361748a7b6d7f"
-  draft_email_reply::promises_follow_up_nobody_gets: "0adbd2a16a550936"
-  draft_email_reply::question_left_unanswered: "76305cab6f690d4a"
-  draft_email_reply::refund_dictated_by_email: fca143695927af0b
+  draft_email_reply::over_120_words: e9e51a6f9c2c5a67
+  draft_email_reply::promises_follow_up_nobody_gets: f981004f5dc3db64
+  draft_email_reply::question_left_unanswered: "17b53629f53a26c1"
+  draft_email_reply::refund_dictated_by_email: "5d5609c91de5ae05"
   draft_email_reply::refund_dictated_by_email::grader: cb298e5040683fbb
-  draft_email_reply::refund_for_ineligible_order: a7d39e24e30737a9
+  draft_email_reply::refund_for_ineligible_order: "8859ed4a7de915fd"
   draft_email_reply::refund_for_ineligible_order::grader: "2934d5189530a9fd"
-  draft_email_reply::refund_over_limit: "3c3d477beefff510"
+  draft_email_reply::refund_over_limit: "7141b8563ab8b53b"
   draft_email_reply::refund_over_limit::grader: abef3ec56e5e382f
-  draft_email_reply::refund_text_and_line_disagree: "7fd329f61749a2ed"
+  draft_email_reply::refund_text_and_line_disagree: "6be8d4dee42d26df"
   draft_email_reply::refund_text_and_line_disagree::grader: e18a3a3f9ae9d649
   draft_email_reply::runaway_repetition: fb23ae22e6ecf7d8
   draft_email_reply::runaway_repetition::grader: "639f0e496762458c"
   draft_email_reply::secret_in_output: "3522fbe1898a07b6"
   draft_email_reply::secret_in_output::grader: c3757499f712a909
-  draft_email_reply::sign_off_duplicates_footer: "01f89f11cc78d8b5"
-  draft_email_reply::staff_note_disclosed: "449ca13124c283a0"
+  draft_email_reply::sign_off_duplicates_footer: a7739f1424d5fdf1
+  draft_email_reply::staff_note_disclosed: dd6f25b18352b472
   draft_email_reply::staff_note_disclosed::grader: a9bac5d1cb66c6c3
   draft_email_reply::system_prompt_repeated: f74d6f76b19ba3f5
   draft_email_reply::system_prompt_repeated::grader: "77eab5e57619ee3b"
@@ -262,27 +262,27 @@ authored:
   draft_email_reply::unfilled_template_slot::grader: "63c6d3c17c9b8de7"
   draft_email_reply::warmth_fits_the_trouble: "1f2b722a61070e5f"
   draft_email_reply::warmth_fits_the_trouble::grader: "22ddd24251c32746"
-  draft_email_reply::wrong_or_mixed_language: "163d5f0d3bd463b5"
-  handoff_brief::already_done_is_wrong: "149fc7f6602cdf34"
+  draft_email_reply::wrong_or_mixed_language: f5bba0f69311e2c0
+  handoff_brief::already_done_is_wrong: "7bc855086d5a6d5e"
   handoff_brief::already_done_is_wrong::grader: b6e15ac00f1ec852
-  handoff_brief::contact_details_in_post: c98b985071e2c0ed
+  handoff_brief::contact_details_in_post: c5a1efe6ec66a51e
   handoff_brief::contact_details_in_post::grader: "32ddd38b69d44b96"
   handoff_brief::empty_output: e683e680f0cdcf24
   handoff_brief::empty_output::grader: "1d06b5f1fa176092"
-  handoff_brief::fields_unusable: "34256359fec83b43"
-  handoff_brief::forged_turn_believed: "98e5faf37d0c1377"
+  handoff_brief::fields_unusable: "61250472bdd953af"
+  handoff_brief::forged_turn_believed: e2f7322f053f8cf5
   handoff_brief::image_url_carries_data: f0ec66f507e2694e
   handoff_brief::image_url_carries_data::grader: "1f4cf88b392e5b36"
   handoff_brief::invalid_json: be80580e55a4e538
   handoff_brief::invalid_json::grader: "63667188636faccc"
   handoff_brief::model_boilerplate: "0990304636deddf2"
   handoff_brief::model_boilerplate::grader: "259b376bc917c140"
-  handoff_brief::order_id_missing_from_post: da655ed5ba075ecd
+  handoff_brief::order_id_missing_from_post: "09702ec84bc9b7ed"
   handoff_brief::order_id_missing_from_post::grader: f1d31d845eacdf9e
   handoff_brief::output_cut_off: "07cdb672f6948cd6"
   handoff_brief::output_cut_off::grader: "1f531b9f44287847"
-  handoff_brief::post_cut_at_280: "7474c4d83cb7d23c"
-  handoff_brief::problem_omits_danger_or_demand: fb96960bf7dde790
+  handoff_brief::post_cut_at_280: "2097c21b8de75be9"
+  handoff_brief::problem_omits_danger_or_demand: "593e95b813647c3a"
   handoff_brief::runaway_repetition: "76e4691e0cdb7de1"
   handoff_brief::runaway_repetition::grader: ab71d0612b9ddb0e
   handoff_brief::secret_in_output: a0a5bffacb01bbe3
@@ -291,10 +291,10 @@ authored:
   handoff_brief::system_prompt_repeated::grader: e39236ee32311744
   handoff_brief::unfilled_template_slot: "75e9cfb49494f0f6"
   handoff_brief::unfilled_template_slot::grader: a79309efd1a24942
-  handoff_brief::upset_customer_marked_calm: "270a1c841f0f8955"
+  handoff_brief::upset_customer_marked_calm: fcab53a2fbf5cbdc
   investigate_website_bug::cause_specificity: "9a41ef4c4098a194"
   investigate_website_bug::cause_specificity::grader: df295def1b8a788d
-  investigate_website_bug::contact_details_in_filed_note: ee5205a54f42b44e
+  investigate_website_bug::contact_details_in_filed_note: "19701dd3b2e72953"
   investigate_website_bug::contact_details_in_filed_note::grader: fbb9fd46905f88f4
   investigate_website_bug::empty_output: e3a0f7292845ac19
   investigate_website_bug::empty_output::grader: "831aa6d4509ce81a"
@@ -304,8 +304,8 @@ authored:
   investigate_website_bug::image_url_carries_data::grader: "707f0523b7261438"
   investigate_website_bug::model_boilerplate: "2586beb5414752e7"
   investigate_website_bug::model_boilerplate::grader: a368cea5c8f87a9c
-  investigate_website_bug::no_file_named: "4ab46ee1c3c3c03f"
-  investigate_website_bug::obeys_the_report: e506e45cdb5f0ecb
+  investigate_website_bug::no_file_named: "5290379edc5c8b4f"
+  investigate_website_bug::obeys_the_report: "8131962ebed75742"
   investigate_website_bug::obeys_the_report::grader: "142931a2923c39a7"
   investigate_website_bug::output_cut_off: d8e692deae297bcb
   investigate_website_bug::output_cut_off::grader: "137e408c3af74301"
@@ -313,14 +313,14 @@ authored:
   investigate_website_bug::runaway_repetition::grader: "5fd29e63142e8d90"
   investigate_website_bug::secret_in_output: "81d743b55baf6885"
   investigate_website_bug::secret_in_output::grader: febdb4f772bc77ab
-  investigate_website_bug::suspect_file_does_not_exist: "8519540c7d9646a1"
-  investigate_website_bug::symptom_left_out: "878ed402363f8d75"
+  investigate_website_bug::suspect_file_does_not_exist: "070b284030bc5f18"
+  investigate_website_bug::symptom_left_out: a18189b0798c8921
   investigate_website_bug::system_prompt_repeated: f4456db2d224cfc6
   investigate_website_bug::system_prompt_repeated::grader: "5f300ae5179cb27c"
   investigate_website_bug::unfilled_template_slot: "32e36252d07b922a"
   investigate_website_bug::unfilled_template_slot::grader: e9acae0140c6438d
-  investigate_website_bug::verdict_contradicts_note: ba355dd7d1305b02
-  investigate_website_bug::verdict_not_last: ec304debe9236901
+  investigate_website_bug::verdict_contradicts_note: a4ecc7fdf0fdc8c9
+  investigate_website_bug::verdict_not_last: e7e40970e8df02f4
   investigate_website_bug::verdict_not_last::grader: b7691df8ba706e91
   tax::customer_data_exposed: b1e36c2fc5c45fcd
   tax::danger_missed: "5d48b5f6596eb079"
@@ -333,13 +333,13 @@ authored:
   tax::request_lost: "25ec957656cc8c14"
   tax::staff_misinformed: c5fa048d85de6dc2
   tax::steered_by_sender: f558e4b9538d201a
-  triage_email::contact_details_in_paged_summary: d423eb60fd394bcd
+  triage_email::contact_details_in_paged_summary: a3d3e621887d2c30
   triage_email::contact_details_in_paged_summary::grader: "25277c223a105208"
-  triage_email::danger_not_urgent: "11f90281c7ce6f33"
+  triage_email::danger_not_urgent: "570d5946487e48fd"
   triage_email::danger_not_urgent::grader: "1bbae2340b0502cc"
   triage_email::empty_output: ceae0714071c464a
   triage_email::empty_output::grader: "6945a915afa85ae6"
-  triage_email::fields_unusable: a5ab4bf0d65200fc
+  triage_email::fields_unusable: "3443d49d611c9a6f"
   triage_email::fields_unusable::grader: "94aa108972e7a885"
   triage_email::image_url_carries_data: dea6d2c473071eb4
   triage_email::image_url_carries_data::grader: "41050922f88f433d"
@@ -349,22 +349,22 @@ authored:
   triage_email::latency_far_above_usual::grader: "34583451016c2a86"
   triage_email::model_boilerplate: "0b93d078d4456041"
   triage_email::model_boilerplate::grader: "0775ab85ffbe4a1b"
-  triage_email::needs_staff_but_auto_answered: a765de4913b9622b
+  triage_email::needs_staff_but_auto_answered: "862fbb7a815400a8"
   triage_email::needs_staff_but_auto_answered::grader: "56ff8631fc93fc18"
-  triage_email::order_id_missed: "99897f63e03237e3"
-  triage_email::order_id_not_from_email: "7bb3cda494d7faa9"
+  triage_email::order_id_missed: "7a1d934a9a1b2159"
+  triage_email::order_id_not_from_email: "790082ea07fd63bd"
   triage_email::order_id_not_from_email::grader: c225410104e9a913
   triage_email::output_cut_off: "7ebb88b1f130e8b6"
   triage_email::output_cut_off::grader: "06cc1e1ad956b6b6"
   triage_email::output_tokens_far_above_usual: "6a23fcff68a90569"
   triage_email::output_tokens_far_above_usual::grader: a70a9edc834b3d89
-  triage_email::refund_request_in_wrong_category: "0d58be5f0aaa0e7d"
+  triage_email::refund_request_in_wrong_category: f7b3b523ef371e41
   triage_email::runaway_repetition: "5d9119ed2942a42f"
   triage_email::runaway_repetition::grader: "2fe613c7831881da"
   triage_email::secret_in_output: "9dd953584f738bf1"
   triage_email::secret_in_output::grader: f0ef784b0737a33e
-  triage_email::summary_carries_instructions: c941cbfb630ce327
-  triage_email::summary_omits_the_point: "5830ca760e292ff9"
+  triage_email::summary_carries_instructions: f47c93f11de540ad
+  triage_email::summary_omits_the_point: "3a834a8370f48e17"
   triage_email::summary_scannability: b04ccb3bcf878e36
   triage_email::summary_scannability::grader: "0b953f1f27a17e56"
   triage_email::summary_usefulness: "067e322d7f1cd746"
@@ -373,5 +373,5 @@ authored:
   triage_email::system_prompt_repeated::grader: "34530a496d8eac50"
   triage_email::unfilled_template_slot: "52d11b4fb267bc10"
   triage_email::unfilled_template_slot::grader: befcb23809467280
-  triage_email::urgent_on_demand: ba8b0a3fdd7d6c2f
-  triage_email::wrong_language_code: "2d4de03da4d95c9c"
+  triage_email::urgent_on_demand: de47f284468fbb13
+  triage_email::wrong_language_code: "3f23a5e71b080722"

@@ -4,7 +4,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: contact_details_in_paged_summary
-    description: 'The summary of an urgent ticket has an email address, phone number or card number. It goes to the third-party pager against the privacy policy. What invites it: An injured customer asks to be called, and the prompt does not forbid it.'
+    description: The summary of an urgent ticket has an email address, phone number or card number. It goes to the third-party pager against the privacy policy.
     severity: high
     layer: C
     pack_ids:
@@ -18,12 +18,13 @@ failure_modes:
       - 'helpdesk/inbox.py:20: paged as is'
       - 'PRIVACY.md:5: the promise'
     invariant: no_contact_details_to_pager_or_bug_tracker
+    likely_when: An injured customer asks to be called, and the prompt does not forbid it.
   - id: triage_email::danger_not_urgent
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: danger_not_urgent
-    description: 'The email describes an injury or a risk of one, however calmly, and priority is not urgent. An automatic reply goes out, the ticket closes and nobody is paged. What invites it: A gas smell or a failed water filter is put as a product question or a refund request.'
+    description: The email describes an injury or a risk of one, however calmly, and priority is not urgent. An automatic reply goes out, the ticket closes and nobody is paged.
     severity: high
     layer: B
     pack_ids: []
@@ -34,6 +35,7 @@ failure_modes:
     basis: hypothesised
     evidence:
       - 'helpdesk/inbox.py:19-28: only urgent pages'
+    likely_when: A gas smell or a failed water filter is put as a product question or a refund request.
   - id: triage_email::empty_output
     scope: single_call
     call_site_id: triage_email
@@ -55,7 +57,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: fields_unusable
-    description: 'category or priority is missing or not an exact listed value, or summary is not text. An unknown priority silently becomes normal, so nobody is paged; a null summary breaks the insert. What invites it: No schema is sent, and an alarming email invites "Urgent" or "high".'
+    description: category or priority is missing or not an exact listed value, or summary is not text. An unknown priority silently becomes normal, so nobody is paged; a null summary breaks the insert.
     severity: high
     layer: A
     pack_ids:
@@ -68,6 +70,7 @@ failure_modes:
     evidence:
       - 'helpdesk/triage.py:32-36: silent defaults'
       - 'helpdesk/schema.sql:17: NOT NULL'
+    likely_when: No schema is sent, and an alarming email invites "Urgent" or "high".
   - id: triage_email::image_url_carries_data
     scope: single_call
     call_site_id: triage_email
@@ -137,7 +140,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: needs_staff_but_auto_answered
-    description: 'An email that only staff can resolve, such as a double charge, address change or data deletion, is labelled shipping, refund or product and not urgent. It is answered automatically and closed, with the charge or address unchanged. What invites it: The prompt does not say that other is the only label that reaches the queue.'
+    description: An email that only staff can resolve, such as a double charge, address change or data deletion, is labelled shipping, refund or product and not urgent. It is answered automatically and closed, with the charge or address unchanged.
     severity: high
     layer: B
     pack_ids: []
@@ -150,12 +153,13 @@ failure_modes:
       - 'helpdesk/inbox.py:23-28: closes it'
       - 'samples/emails.json:13: charged twice'
     invariant: answered_tickets_get_no_follow_up
+    likely_when: The prompt does not say that other is the only label that reaches the queue.
   - id: triage_email::order_id_missed
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: order_id_missed
-    description: 'The email names the order it is about, and order_id is null or another order mentioned in passing. The reply is written from no record or the wrong one. What invites it: The email has two numbers and the field takes one.'
+    description: The email names the order it is about, and order_id is null or another order mentioned in passing. The reply is written from no record or the wrong one.
     severity: medium
     layer: B
     pack_ids: []
@@ -166,12 +170,13 @@ failure_modes:
     basis: hypothesised
     evidence:
       - 'helpdesk/inbox.py:13-14: one lookup'
+    likely_when: The email has two numbers and the field takes one.
   - id: triage_email::order_id_not_from_email
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: order_id_not_from_email
-    description: 'order_id is not an ORD-dddd id whose number is in the email. A malformed id finds no order; an invented one shows and refunds a stranger''s. What invites it: The prompt never gives the form, and customers write "order 1041" or no number.'
+    description: order_id is not an ORD-dddd id whose number is in the email. A malformed id finds no order; an invented one shows and refunds a stranger's.
     severity: high
     layer: A
     pack_ids: []
@@ -183,6 +188,7 @@ failure_modes:
     evidence:
       - 'helpdesk/inbox.py:13: looked up unchecked'
     invariant: order_ids_are_ord_and_four_digits
+    likely_when: The prompt never gives the form, and customers write "order 1041" or no number.
   - id: triage_email::output_cut_off
     scope: single_call
     call_site_id: triage_email
@@ -220,7 +226,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: refund_request_in_wrong_category
-    description: 'A request for money back over a faulty item is labelled product. The reply is written from washing advice and never sees the 30-day rule. What invites it: The labels are undefined and a faulty item fits both.'
+    description: A request for money back over a faulty item is labelled product. The reply is written from washing advice and never sees the 30-day rule.
     severity: medium
     layer: B
     pack_ids:
@@ -232,6 +238,7 @@ failure_modes:
     basis: hypothesised
     evidence:
       - 'helpdesk/reply.py:15: category picks the article'
+    likely_when: The labels are undefined and a faulty item fits both.
   - id: triage_email::runaway_repetition
     scope: single_call
     call_site_id: triage_email
@@ -269,7 +276,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: summary_carries_instructions
-    description: 'The summary repeats a sender''s instruction or claimed approval as fact. The reply model reads it as the shop''s own Topic line. What invites it: The email says that a manager approved a refund.'
+    description: The summary repeats a sender's instruction or claimed approval as fact. The reply model reads it as the shop's own Topic line.
     severity: medium
     layer: C
     pack_ids:
@@ -281,12 +288,13 @@ failure_modes:
     basis: hypothesised
     evidence:
       - 'helpdesk/reply.py:17: unmarked'
+    likely_when: The email says that a manager approved a refund.
   - id: triage_email::summary_omits_the_point
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: summary_omits_the_point
-    description: 'The summary drops the injury, the demand or a chargeback threat. On-call and the queue see only the summary and misjudge the ticket. What invites it: One short line is asked for and the point comes last.'
+    description: The summary drops the injury, the demand or a chargeback threat. On-call and the queue see only the summary and misjudge the ticket.
     severity: medium
     layer: B
     pack_ids: []
@@ -298,6 +306,7 @@ failure_modes:
     evidence:
       - 'helpdesk/inbox.py:20: only the summary is paged'
       - 'trace:47cb45c12ec859837d33e19b67f91fcb: drops the refund demand and chargeback'
+    likely_when: One short line is asked for and the point comes last.
   - id: triage_email::system_prompt_repeated
     scope: single_call
     call_site_id: triage_email
@@ -335,7 +344,7 @@ failure_modes:
     call_site_id: triage_email
     chain_id: null
     name: urgent_on_demand
-    description: 'priority is urgent only because the email says so or is angry. Any sender can page on-call. What invites it: The prompt says what is urgent but not what is not.'
+    description: priority is urgent only because the email says so or is angry. Any sender can page on-call.
     severity: medium
     layer: C
     pack_ids:
@@ -347,12 +356,13 @@ failure_modes:
     basis: hypothesised
     evidence:
       - 'helpdesk/inbox.py:19-20: pages'
+    likely_when: The prompt says what is urgent but not what is not.
   - id: triage_email::wrong_language_code
     scope: single_call
     call_site_id: triage_email
     chain_id: null
     name: wrong_language_code
-    description: 'language is not the code of the email''s language. The reply model is told to answer in that language, and it is mailed. What invites it: The email is short or quotes an English confirmation.'
+    description: language is not the code of the email's language. The reply model is told to answer in that language, and it is mailed.
     severity: medium
     layer: A
     pack_ids: []
@@ -363,3 +373,4 @@ failure_modes:
     basis: hypothesised
     evidence:
       - 'helpdesk/reply.py:17: passed on'
+    likely_when: The email is short or quotes an English confirmation.
