@@ -1,9 +1,10 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/pflag"
 
 	"evals/pkg/synth/host"
@@ -21,7 +22,8 @@ func hookCommand() *Command {
 // runHook never exits with 2, which would make the host block the user's prompt or tool call.
 func runHook(env *Env, _ []string) error {
 	var event host.Event
-	if err := json.NewDecoder(env.Stdin).Decode(&event); err != nil {
+	// The host may cut text in the middle of a character.
+	if err := json.UnmarshalDecode(jsontext.NewDecoder(env.Stdin, jsontext.AllowInvalidUTF8(true)), &event); err != nil {
 		return fmt.Errorf("the event is not the JSON that Claude Code sends: %w", err)
 	}
 	output, err := host.Handle(&event)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -52,6 +53,9 @@ func packReport(b *bundle.Bundle, id string) string {
 
 func labelReport(b *bundle.Bundle, file string) string {
 	labels, problems, err := results.ReadLabels(file)
+	if info, _ := os.Stat(file); info != nil && info.Mode().IsRegular() && info.Size() == 0 {
+		err = fmt.Errorf("%s is empty; it needs the columns grader_id, sample_output and verdict", file)
+	}
 	if err != nil {
 		return fmt.Sprintf("--calibration-set: %v\n", err)
 	}
