@@ -38,7 +38,7 @@ var settingNames = map[string]string{
 }
 
 // ReadOptions fills what the options lack from a request's body or from a tracer's list of parameters, in any provider's shape.
-func (o *Options) ReadOptions(v *loose.Value) { o.read("", WithoutCredentials(v.Decoded())) }
+func (o *Options) ReadOptions(v *loose.Value) { o.read("", v.Decoded()) }
 
 func (o *Options) read(prefix string, group *loose.Value) {
 	if group.Kind() != loose.Object {
@@ -46,26 +46,27 @@ func (o *Options) read(prefix string, group *loose.Value) {
 	}
 	for v := range group.All() {
 		// Tracers write blanks for what was not set, and half a list of tools would pass for all of it.
-		if v.Decoded().Len() == 0 && v.Decoded().Str() == "" || v.Decoded().Cut() {
+		decoded := v.Decoded()
+		if decoded.Len() == 0 && decoded.Str() == "" || decoded.Cut() {
 			continue
 		}
 		switch name := prefix + snakeCase(v.Key); name {
 		case "model", "model_id", "model_name", "messages", "contents", "input", "prompts", "system", "instructions", "system_instruction", "system_prompt":
 		case "max_retries", "timeout", "http_options", "_type", "finish_reason": // an SDK's own, and never sent
 		case "config", "generation_config", "inference_config", "tool_config", "options", "model_kwargs", "extra_body":
-			o.read("", v.Decoded())
+			o.read("", decoded)
 		case "tools", "functions":
 			if o.Tools == nil {
-				o.Tools = ReadTools(v)
+				o.Tools = ReadTools(decoded)
 			}
 		case "tool_choice", "function_call", "function_calling_config":
-			o.ToolChoice = cmp.Or(o.ToolChoice, readToolChoice(v.Decoded()))
+			o.ToolChoice = cmp.Or(o.ToolChoice, readToolChoice(decoded))
 			if v.Get("disable_parallel_tool_use").True() {
 				o.set("parallel_tool_calls", false)
 			}
 		case "response_format", "text.format", "output_config.format", "output_format", "format", "response_mime_type",
 			"response_schema", "response_json_schema", "structured_output_schema":
-			o.addFormat(readFormat(v.Decoded()))
+			o.addFormat(readFormat(decoded))
 		case "text", "output_config", "reasoning", "thinking", "thinking_config", "choice":
 			if v.Kind() == loose.Object {
 				o.read(name+".", v)
@@ -73,8 +74,9 @@ func (o *Options) read(prefix string, group *loose.Value) {
 			}
 			fallthrough
 		default:
-			if name != "prompt" || v.Kind() == loose.Object { // only a stored prompt's id is no part of the conversation
-				o.set(cmp.Or(settingNames[name], name), v.Any())
+			// A prompt is the conversation, unless it is the id of a stored one.
+			if (name != "prompt" || v.Kind() == loose.Object) && !redact.IsCredentialField(snakeCase(v.Key)) {
+				o.set(cmp.Or(settingNames[name], name), WithoutCredentials(decoded).Any())
 			}
 		}
 	}
@@ -122,6 +124,9 @@ func readFormat(v *loose.Value) *Format {
 }
 
 func snakeCase(name string) string {
+	if name == strings.ToLower(name) {
+		return name
+	}
 	var out strings.Builder
 	for i, r := range name {
 		if unicode.IsUpper(r) && i > 0 && unicode.IsLower(rune(name[i-1])) {

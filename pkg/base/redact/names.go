@@ -36,12 +36,12 @@ var (
 	passwordName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(` + strings.Join(passwordNames, "|") + `|pass|pwd?|pin|secret|cred(ential)?s?)([\d_-]|$)`)
 	})
-	credentialField = sync.OnceValue(func() *regexp.Regexp {
+	credentialFields = sync.OnceValue(func() []string {
 		names := slices.Concat(generatedNames, passwordNames, []string{"auth", "authentication", "auth_config", "headers", "connection_string"})
 		for _, owner := range keyOwners {
-			names = append(names, regexp.QuoteMeta(owner)+"[_-]?key")
+			names = append(names, owner+"key", owner+"_key", owner+"-key")
 		}
-		return regexp.MustCompile(`(^|[_-])(` + strings.Join(names, "|") + `)$`)
+		return names
 	})
 )
 
@@ -53,7 +53,12 @@ func IsSecretName(name string) bool { return secretName().MatchString(name) }
 
 // IsCredentialField reports whether a request's field, named in snake case, serves to log in somewhere.
 // It is stricter than IsSecretName, which max_tokens and prompt_cache_key satisfy.
-func IsCredentialField(name string) bool { return credentialField().MatchString(name) }
+func IsCredentialField(name string) bool {
+	return slices.ContainsFunc(credentialFields(), func(ending string) bool {
+		start, found := strings.CutSuffix(name, ending)
+		return found && (start == "" || strings.HasSuffix(start, "_") || strings.HasSuffix(start, "-"))
+	})
+}
 
 // IsPlainWord tells "Bearer", and the dummy keys of local servers, from a secret. Replacing those would damage ordinary text.
 func IsPlainWord(text string) bool {
