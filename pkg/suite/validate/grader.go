@@ -112,6 +112,7 @@ func rowFields() []field {
 	return []field{
 		optional("system", scalar()), optional("input", scalar()), optional("output", scalar()),
 		optional("messages", listOf(mapping(required("role", text()), optional("content", scalar())))),
+		optional("tools", listOf(mapping(required("name", text())))),
 		optional("tool_calls", listOf(mapping(required("name", text())))),
 		optional("finish_reason", scalar()), optional("model", scalar()),
 		optional("tokens_in", integer()), optional("tokens_out", integer()), optional("latency_ms", number()),

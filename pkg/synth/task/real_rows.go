@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -58,6 +59,7 @@ func (b *briefing) realOutputs(site *bundle.Site, room int) error {
 	if len(rows) == 0 {
 		return err
 	}
+	b.toolsOffered(site, all, room/2)
 	share := room / max(len(rows), 3)
 	b.facts("Real calls of "+site.ID, lists.Map(rows, func(row llm.Call) facts {
 		turns := lists.Map(row.Messages, func(m llm.Message) string { return m.Role + ": " + said(m.Content, m.ToolCalls) })
@@ -67,6 +69,30 @@ func (b *briefing) realOutputs(site *bundle.Site, room int) error {
 	b.say("These are %d of %d traced calls, with personal data replaced: a fault that is not among them may still happen. %s has %d in full, with their system prompts.",
 		len(rows), max(site.SampleCount, len(all)), b.Files.Path(site.DatasetPath), len(all))
 	return nil
+}
+
+// toolsOffered shows each tool of the rows once, with an equal share of so many bytes.
+func (b *briefing) toolsOffered(site *bundle.Site, rows []llm.Call, room int) {
+	type facts struct {
+		Name        string `json:"name"`
+		Description string `json:"description,omitempty"`
+		Parameters  string `json:"parameters,omitempty"`
+	}
+	latest := map[string]llm.Tool{}
+	for _, row := range rows {
+		for _, tool := range row.Tools {
+			latest[tool.Name] = tool
+		}
+	}
+	const leastShare = 200
+	b.facts("Tools offered in the real calls of "+site.ID, lists.Map(slices.Sorted(maps.Keys(latest)), func(name string) facts {
+		share, schema := max(room/len(latest), leastShare), []byte(nil)
+		if parameters := latest[name].Parameters; parameters != nil {
+			schema, _ = json.Marshal(parameters, json.Deterministic(true)) // they were read from JSON
+		}
+		description := clipMiddle(latest[name].Description, share/2)
+		return facts{name, description, clipMiddle(string(schema), share-len(description))}
+	}))
 }
 
 func said(text string, tools []llm.ToolCall) string {
