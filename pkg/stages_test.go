@@ -71,3 +71,11 @@ func TestImportsPointToEarlierStages(t *testing.T) {
 		}
 	})
 }
+
+func TestOneLibraryReadsAndWritesJSON(t *testing.T) {
+	eachImport(t, func(file, imported string) {
+		if imported == "encoding/json" {
+			t.Errorf("%s imports encoding/json; use github.com/go-json-experiment/json", file)
+		}
+	})
+}
