@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/audit"
 	"evals/pkg/suite/bundle"
 )
@@ -91,11 +92,7 @@ func pythonLiteral(value any) string {
 		quoted := strconv.Quote(value)
 		return "'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, `'`, `\'`).Replace(quoted[1:len(quoted)-1]) + "'"
 	case []string:
-		items := make([]string, len(value))
-		for i, item := range value {
-			items[i] = pythonLiteral(item)
-		}
-		return "[" + strings.Join(items, ", ") + "]"
+		return "[" + strings.Join(lists.Map(value, func(item string) string { return pythonLiteral(item) }), ", ") + "]"
 	}
 	return fmt.Sprint(value)
 }

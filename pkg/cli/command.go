@@ -1,5 +1,5 @@
-// Package cli is the command line: flags, help, printing and exit codes. Each command has a file of
-// its name, and root.go lists them. No other package prints or decides how the process ends.
+// Package cli is the command line: flags, help, printing and exit codes. Each command, or family of them,
+// has a file of its name, and root.go lists them. No other package prints or decides how the process ends.
 package cli
 
 import (
@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"evals/pkg/base/lists"
 )
 
 // Runner does a command's work, given its positional arguments.
@@ -87,11 +89,7 @@ func (c *Command) Find(name string) *Command {
 }
 
 func (c *Command) subNames() []string {
-	names := make([]string, len(c.Sub))
-	for i, sub := range c.Sub {
-		names[i] = sub.Name
-	}
-	return names
+	return lists.Map(c.Sub, func(sub *Command) string { return sub.Name })
 }
 
 // acceptPrefixes lets a long flag be shortened to any prefix that names only one flag.
@@ -99,7 +97,7 @@ func acceptPrefixes(flags *pflag.FlagSet) {
 	var names []string
 	flags.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, typed string) pflag.NormalizedName {
-		matches := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, typed) })
+		matches := lists.Filter(names, func(name string) bool { return strings.HasPrefix(name, typed) })
 		if len(matches) == 1 {
 			return pflag.NormalizedName(matches[0])
 		}
@@ -122,4 +120,29 @@ func exitCode(stderr io.Writer, path string, err error) int {
 		fmt.Fprintf(stderr, "See '%s --help'.\n", path)
 	}
 	return exit.code
+}
+
+func (c *Command) printHelp(w io.Writer, path string, flags *pflag.FlagSet) {
+	args := c.Args
+	if len(c.Sub) > 0 {
+		args = "COMMAND"
+	}
+	fmt.Fprintf(w, "%s\n\nUsage: %s\n", c.Summary, strings.TrimSpace(path+" [flags] "+args))
+	if c.Help != "" {
+		fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(c.Help))
+	}
+	if len(c.Sub) > 0 {
+		fmt.Fprint(w, "\nCommands:\n")
+		for _, sub := range c.Sub {
+			fmt.Fprintf(w, "  %-14s %s\n", sub.Name, sub.Summary)
+		}
+	}
+	const booleanSuffix = "[=true|false]" // noise on every switch; blanked rather than cut, to keep the columns
+	fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(110), booleanSuffix, strings.Repeat(" ", len(booleanSuffix))))
+	if c.Example != "" {
+		fmt.Fprint(w, "\nExample:\n")
+		for line := range strings.Lines(strings.TrimSpace(c.Example)) {
+			fmt.Fprintf(w, "  %s\n", strings.TrimSpace(line))
+		}
+	}
 }

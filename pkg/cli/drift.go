@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evals/pkg/base/finding"
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/drift"
 	"evals/pkg/source/scan"
@@ -98,12 +98,10 @@ func runDrift(env *Env, o driftOptions) error {
 }
 
 func driftFailure(err error) error {
-	_, unknown := errors.AsType[drift.UnknownError](err)
-	_, damaged := errors.AsType[finding.List](err)
-	if _, unreadable := errors.AsType[finding.Finding](err); unknown || damaged || unreadable {
+	if _, unknown := errors.AsType[drift.UnknownError](err); unknown {
 		return Fail(BadInput, err)
 	}
-	return err
+	return blameFiles(BadInput, err)
 }
 
 func acceptDrift(o driftOptions, result *scan.Result) (accepted []string, err error) {
@@ -153,10 +151,7 @@ func printDriftEntry(out io.Writer, label string, entry drift.Entry) {
 		fmt.Fprintf(out, "  %s: %s\n", change.What, words.Line(change.Detail))
 	}
 	if len(entry.Graders) > 0 {
-		names := make([]string, len(entry.Graders))
-		for i, id := range entry.Graders {
-			names[i] = strings.TrimPrefix(strings.TrimSuffix(id, "::grader"), entry.ID+"::")
-		}
+		names := lists.Map(entry.Graders, func(id string) string { return strings.TrimPrefix(strings.TrimSuffix(id, "::grader"), entry.ID+"::") })
 		fmt.Fprintf(out, "  %s affected: %s\n", words.Count(len(names), "grader"), words.Line(strings.Join(names, ", ")))
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/repofiles"
 )
 
 // resolvePath makes the path of something that exists absolute and free of links.
@@ -36,7 +36,7 @@ func bundleHolding(dir, folder string) (string, error) {
 	if err != nil {
 		return "", Fail(BadInput, err)
 	}
-	if info, err := os.Stat(filepath.Join(dir, folder)); err != nil || !info.IsDir() {
+	if !repofiles.IsDir(filepath.Join(dir, folder)) {
 		return "", Fail(BadInput, fmt.Errorf("%s has no %s/ folder", dir, folder))
 	}
 	return dir, nil

@@ -74,7 +74,7 @@ func (o *runOptions) run(env *Env, files []string) error {
 	if err := o.prepare(env, b, files); err != nil {
 		return Fail(BadInput, err)
 	}
-	if o.target.given() && o.tools.DryRun() {
+	if o.target.given() && o.tools.judge.DryRun {
 		return o.target.printPlan(env, *o.asJSON)
 	}
 	var result *run.Result
@@ -91,7 +91,7 @@ func (o *runOptions) run(env *Env, files []string) error {
 	if err != nil {
 		return err
 	}
-	if o.tools.DryRun() {
+	if o.tools.judge.DryRun {
 		return printJudgePlan(env, o.grade.Tools, *o.asJSON)
 	}
 	return o.report(env, b, result)

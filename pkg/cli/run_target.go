@@ -66,12 +66,9 @@ func (t *targetFlags) prepare(env *Env, b *bundle.Bundle, files []string, grade 
 
 // printPlan gives the result of a dry run, which cannot know what the product would ask of a judge.
 func (t *targetFlags) printPlan(env *Env, asJSON bool) error {
-	if asJSON {
-		return env.PrintJSON(map[string]any{"dry_run": true, "cases": len(t.plan.Chosen), "target_runs": t.plan.Runs()})
-	}
-	_, err := fmt.Fprintf(env.Stdout, "Dry run: the target would run %s, on %s.\nNothing was run.\n",
+	text := fmt.Sprintf("Dry run: the target would run %s, on %s.\nNothing was run.\n",
 		words.Count(t.plan.Runs(), "time"), words.Count(len(t.plan.Chosen), "case"))
-	return err
+	return env.print(asJSON, map[string]any{"dry_run": true, "cases": len(t.plan.Chosen), "target_runs": t.plan.Runs()}, text)
 }
 
 // collect runs the cases, and makes their calls the rows to grade.

@@ -39,9 +39,6 @@ func (t *toolFlags) Declare(flags *pflag.FlagSet) {
 	flags.DurationVar(&t.execTimeout, "exec-timeout", run.DefaultExecTimeout, "how long one command may take")
 }
 
-// DryRun reports whether nothing may be sent, executed or written.
-func (t *toolFlags) DryRun() bool { return t.judge.DryRun }
-
 // Tools makes what the flags allow.
 func (t *toolFlags) Tools(env *Env, b *bundle.Bundle) (tools run.Tools, err error) {
 	config := t.judge
@@ -71,7 +68,7 @@ func gradeWithProgress(env *Env, tools run.Tools, grade func(ctx context.Context
 	grade(ctx, line.counter("Grading: %d verdicts"))
 	line.clear()
 	if tools.Judge != nil && tools.Judge.CacheError() != nil {
-		fmt.Fprintf(env.Stderr, "warning: verdicts were not cached: %v\n", tools.Judge.CacheError())
+		env.warn(fmt.Errorf("verdicts were not cached: %w", tools.Judge.CacheError()))
 	}
 }
 

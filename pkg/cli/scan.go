@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/scan"
 )
@@ -77,12 +78,13 @@ func printScanGaps(out io.Writer, result *scan.Result) {
 		heading string
 		counts  map[string]int
 	}{{"Files left out", result.LeftOut}, {"Files in languages that the scanner cannot read", result.Unread}} {
-		var parts []string
-		for _, kind := range slices.Sorted(maps.Keys(gap.counts)) {
-			parts = append(parts, fmt.Sprintf("%d %s", gap.counts[kind], kind))
-		}
-		if parts != nil {
+		if parts := counted(gap.counts); len(parts) > 0 {
 			fmt.Fprintf(out, "%s: %s.\n", gap.heading, strings.Join(parts, ", "))
 		}
 	}
+}
+
+// counted gives "3 judge" for each kind, in alphabetical order.
+func counted(counts map[string]int) []string {
+	return lists.Map(slices.Sorted(maps.Keys(counts)), func(kind string) string { return fmt.Sprintf("%d %s", counts[kind], kind) })
 }

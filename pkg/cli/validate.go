@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/lists"
+	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/validate"
@@ -73,7 +74,7 @@ func validateFile(env *Env, typed, pipeline string) error {
 	if err != nil {
 		return Fail(BadInput, err)
 	}
-	if isDir(file) {
+	if repofiles.IsDir(file) {
 		return Usagef("%s is a directory; to check a bundle, run: evals validate --bundle %[1]s --partial", typed)
 	}
 	grader := bundle.NewGrader(yamldoc.ReadFile(file))
@@ -96,13 +97,8 @@ func validateFile(env *Env, typed, pipeline string) error {
 	return err
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 func loadPipeline(typed string) (*bundle.Bundle, error) {
-	if !isDir(typed) {
+	if !repofiles.IsDir(typed) {
 		doc, err := yamldoc.ReadFile(typed)
 		if errors.Is(err, yamldoc.ErrNotMapping) {
 			return nil, Fail(FoundProblem, err)
@@ -159,14 +155,10 @@ func validateBundle(env *Env, o *validateOptions) error {
 
 // printValidation prints the outcome of validating a bundle, with any reports, and says whether the bundle is valid.
 func printValidation(env *Env, b *bundle.Bundle, findings finding.List, partial bool, reports string) bool {
-	readable, shortfalls := 0, 0
-	for _, grader := range b.Graders {
-		if grader.LoadError == nil {
-			readable++
-		}
-	}
+	readable := len(lists.Filter(b.Graders, func(g *bundle.Grader) bool { return g.LoadError == nil }))
 	fmt.Fprintf(env.Stdout, "bundle: %d grader file(s) under %s\n%s", readable, filepath.Join(b.Dir, bundle.GradersDir), reports)
 	var warnings bytes.Buffer
+	shortfalls := 0
 	for _, found := range findings {
 		if found.Warning {
 			fmt.Fprintf(&warnings, "warn: %v\n", found)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/finding"
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
@@ -24,10 +26,7 @@ func pythonCounts(counts map[string]int) string {
 
 func packReport(b *bundle.Bundle, id string) string {
 	if !b.Engaged(id) {
-		var engaged []string
-		for _, pack := range b.Packs {
-			engaged = append(engaged, words.Line(pack.ID))
-		}
+		engaged := lists.Map(b.Packs, func(pack *bundle.Pack) string { return words.Line(pack.ID) })
 		return fmt.Sprintf("--pack %s: not engaged in this bundle (engaged: %s)\n", id, cmp.Or(strings.Join(engaged, ", "), "none"))
 	}
 	failures := b.FailureModesFrom(id)
@@ -59,10 +58,7 @@ func labelReport(b *bundle.Bundle, file string) string {
 	if err != nil {
 		return fmt.Sprintf("--calibration-set: %v\n", err)
 	}
-	var ignored []int // lines
-	for _, problem := range problems {
-		ignored = append(ignored, problem.Line)
-	}
+	ignored := lists.Map(problems, func(problem finding.Finding) int { return problem.Line })
 	byGrader := map[string]map[string]int{}
 	for _, label := range labels {
 		if label.GraderID == "" || label.Verdict == bundle.Unsure {

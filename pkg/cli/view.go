@@ -115,12 +115,8 @@ func serveLabels(env *Env, o *viewOptions) error {
 }
 
 // announcePage says where the page is, and opens it.
-func announcePage(env *Env, o *viewOptions, result openedPage, message string) (err error) {
-	if *o.json {
-		err = env.PrintJSON(result)
-	} else {
-		_, err = fmt.Fprintln(env.Stdout, message)
-	}
+func announcePage(env *Env, o *viewOptions, result openedPage, message string) error {
+	err := env.print(*o.json, result, message+"\n")
 	if err == nil && !o.noOpen {
 		openBrowser(env, cmp.Or(result.URL, result.Path))
 	}

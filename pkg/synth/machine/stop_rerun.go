@@ -69,7 +69,8 @@ func (m *machine) readRerun(s host.Statement) (effect, error) {
 func (m *machine) settleRerun(reply host.Reply) (pause bool, err error) {
 	switch {
 	case reply.Has(host.Pause, host.Cancel, host.No):
-		m.cancel()
+		m.run.Phase, m.run.Hint = task.Done, ""
+		m.show("Nothing was changed.")
 	case reply.Has(host.Diff):
 		m.diff()
 	}
@@ -106,11 +107,6 @@ func (m *machine) redoSites(ids []string, force bool) {
 	}
 	m.run.Phase, m.run.WrapUpAgreed, m.run.Proposal, m.run.Batch, m.run.Reviewing = task.Scanning, false, nil, nil, nil
 	clear(m.run.Audited)
-}
-
-func (m *machine) cancel() {
-	m.run.Phase, m.run.Hint = task.Done, ""
-	m.show("Nothing was changed.")
 }
 
 func (m *machine) diff() {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -101,10 +102,7 @@ func (m *machine) showSummary(progress bundle.Progress) {
 		m.show("It has no real outputs to grade yet. `evals record -- YOUR_COMMAND` captures some from your tests or a dev server, and /evals:run grades them.")
 	}
 	m.show("/evals:write-cases writes inputs that provoke these failures, so that a pull request can be checked with no traces.")
-	opener := map[string]string{"darwin": "open", "windows": "start"}[runtime.GOOS]
-	if opener == "" {
-		opener = "xdg-open"
-	}
+	opener := cmp.Or(map[string]string{"darwin": "open", "windows": "start"}[runtime.GOOS], "xdg-open")
 	m.show("Browse the synthesized pipeline visually: %s %s", opener, m.page())
 	m.show("The viewer reads only the local files under `.tessary/` — nothing leaves your machine until you click through the CTA button.")
 }

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,50 +18,42 @@ func Brief(snap *Snapshot, t Task) (string, error) {
 	if err := kindNamed(t.Kind).brief(b); err != nil {
 		return "", err
 	}
-	var out strings.Builder
-	for _, render := range b.sections {
-		text, err := render()
-		if err != nil {
-			return "", err
-		}
-		if text != "" {
-			out.WriteString(strings.TrimSpace(text) + "\n\n")
-		}
-	}
-	return out.String(), nil
+	return b.text.String(), b.err
 }
 
 // briefing is a brief in the making.
 type briefing struct {
 	*Snapshot
 	Task
-	sections []func() (string, error)
+	text strings.Builder
+	// err is the first section that could not be written.
+	err error
 }
 
 func (b *briefing) say(format string, args ...any) {
-	b.sections = append(b.sections, func() (string, error) { return fmt.Sprintf(format, args...), nil })
+	if text := fmt.Sprintf(format, args...); text != "" {
+		b.text.WriteString(strings.TrimSpace(text) + "\n\n")
+	}
 }
 
 func (b *briefing) prompt(name string) {
-	b.sections = append(b.sections, func() (string, error) {
-		text, err := prompts.FS.ReadFile(name + ".md")
-		return string(text), err
-	})
+	text, err := prompts.FS.ReadFile(name + ".md")
+	b.err = cmp.Or(b.err, err)
+	b.say("%s", text)
 }
 
 // facts adds data under a heading. The fence is longer than any in the data, so that nothing in it can pass for the brief's own words.
 func (b *briefing) facts(heading string, value any) {
-	b.sections = append(b.sections, func() (string, error) {
-		text, err := yamldoc.Format(value)
-		if err != nil || slices.Contains([]string{"null", "[]", "{}"}, strings.TrimSpace(text)) {
-			return "", err
-		}
-		fence := "```"
-		for strings.Contains(text, fence) {
-			fence += "`"
-		}
-		return fmt.Sprintf("## %s\n\n%syaml\n%s%s", heading, fence, text, fence), nil
-	})
+	text, err := yamldoc.Format(value)
+	b.err = cmp.Or(b.err, err)
+	if slices.Contains([]string{"null", "[]", "{}"}, strings.TrimSpace(text)) {
+		return
+	}
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	b.say("## %s\n\n%syaml\n%s%s", heading, fence, text, fence)
 }
 
 type productFacts struct {
@@ -163,4 +156,12 @@ func (b *briefing) invariants(site string) {
 		}
 	}
 	b.facts("Invariants", concerning)
+}
+
+// clipMiddle shortens text but keeps its end, where a prompt usually has its question.
+func clipMiddle(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(fmt.Sprintf("%s […%d bytes left out…] %s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:]), "")
 }

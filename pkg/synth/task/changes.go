@@ -2,9 +2,11 @@ package task
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/words"
 	"evals/pkg/suite/bundle"
 )
 
@@ -133,4 +135,10 @@ func ReplaceAll[T any, P interface {
 		*origin = places[key]
 		c.Put(record)
 	}
+}
+
+// Line formats a line for the user. It stays one line, whatever a model or a file put in it.
+func Line(format string, args ...any) string {
+	indent := format[:len(format)-len(strings.TrimLeft(format, " "))]
+	return indent + words.Line(fmt.Sprintf(format, args...))
 }

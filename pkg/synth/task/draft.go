@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -57,10 +58,7 @@ func (d *draft) failed() bool { return len(d.problems) > 0 }
 
 // at returns the value under key for a finding's position, or the mapping if it has none.
 func at(mapping *yaml.Node, key string) *yaml.Node {
-	if value := yamldoc.Get(mapping, key); value != nil {
-		return value
-	}
-	return mapping
+	return cmp.Or(yamldoc.Get(mapping, key), mapping)
 }
 
 func items(mapping *yaml.Node, key string) []*yaml.Node {

@@ -2,6 +2,9 @@ package task
 
 import (
 	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
@@ -106,4 +109,10 @@ func (snap *Snapshot) sameButForTime(grader, old *bundle.Grader) bool {
 	before, errBefore := json.Marshal(old, json.Deterministic(true))
 	after, errAfter := json.Marshal(&again, json.Deterministic(true))
 	return errBefore == nil && errAfter == nil && string(before) == string(after)
+}
+
+// titleOf turns a snake_case name into words.
+func titleOf(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
 }

@@ -84,12 +84,7 @@ func submitTaxonomy(d *draft) error {
 	}
 	g.readGroups(items(d.root, "taxonomy"), "")
 
-	var missing []string
-	for _, failure := range unplaced {
-		if g.nodeOf(failure) == "" {
-			missing = append(missing, failure.Name)
-		}
-	}
+	missing := lists.Map(lists.Filter(unplaced, func(f *bundle.FailureMode) bool { return g.nodeOf(f) == "" }), FailureName)
 	if len(missing) > 0 {
 		d.fail(at(d.root, "taxonomy"), "taxonomy", "these are in no group: %s", strings.Join(lists.Unique(missing), ", "))
 	}

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -48,15 +46,11 @@ func statusText(dir string, s *machine.Standing) string {
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 
-	var kinds []string
-	for _, kind := range slices.Sorted(maps.Keys(s.Graders)) {
-		kinds = append(kinds, fmt.Sprintf("%d %s", s.Graders[kind], kind))
-	}
 	fmt.Fprintf(&out, "\nChains: %d. Failure modes: %d, of which %d deferred.\n", s.Chains, s.FailureModes, s.Deferred)
 	for _, line := range []struct {
 		label string
 		items []string
-	}{{"Graders", kinds}, {"Invalid", s.Invalid}, {"Edited by you", s.Edited}, {"Open tasks", s.Open}} {
+	}{{"Graders", counted(s.Graders)}, {"Invalid", s.Invalid}, {"Edited by you", s.Edited}, {"Open tasks", s.Open}} {
 		if len(line.items) > 0 {
 			fmt.Fprintf(&out, "%s: %s\n", line.label, strings.Join(line.items, ", "))
 		}
