@@ -33,7 +33,7 @@ func briefGraders(b *briefing) error {
 	if b.Author() != defaultAuthor {
 		b.say("## Author\n\nThe user has the skill %[1]s. Invoke it with the Skill tool for each failure mode, giving it the facts below, "+
 			"put what it returns into the draft's form, and write `author: %[1]s` at the top of the draft. "+
-			"If it cannot be invoked, or declines, write the graders yourself and leave `author` b.", b.Author())
+			"If it cannot be invoked, or declines, write the graders yourself and leave `author` out.", b.Author())
 	}
 	b.say("%s", check.Reference())
 	b.facts("The product", b.Meta.ProductHint)
