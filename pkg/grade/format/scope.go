@@ -6,7 +6,6 @@ import (
 
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
-	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
 )
 
@@ -68,7 +67,7 @@ func doubts(r *results.Run) []string {
 	if r.Cases != nil {
 		remedy = fmt.Sprintf("More cases would tell, or --repeat %d for both the baseline and this run, if the outputs vary.", r.Cases.Repeat+3)
 	}
-	return []string{"Newly failing rows, too few to tell from chance: " + run.First(alikeListed, names, len(names)) + ". " + remedy}
+	return []string{"Newly failing rows, too few to tell from chance: " + words.FirstOf(names, alikeListed) + ". " + remedy}
 }
 
 // BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.
@@ -83,5 +82,45 @@ func BaselineGaps(r *results.Run) string {
 		return ""
 	}
 	return words.Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
-		words.Count(len(names), "blocking grader"), run.First(alikeListed, names, len(names))))
+		words.Count(len(names), "blocking grader"), words.FirstOf(names, alikeListed)))
+}
+
+// caseLines says what became of the cases. Those that went wrong in the same way share a line.
+func caseLines(cases *results.Cases) []string {
+	line := "Ran " + words.Count(cases.Count, "case")
+	if cases.Repeat > 1 {
+		line += fmt.Sprintf(", %d times each", cases.Repeat)
+	}
+	lines := []string{line + ". Captured " + words.Count(cases.Calls, "model call") + ". A grader counts each case once, by its worst verdict."}
+	if cases.BoundByCase > 0 {
+		lines = append(lines, words.Count(cases.BoundByCase, "call")+" had a prompt that matches no site, and went to the site that the cases point to.")
+	}
+	if ids := cases.Unreached; len(ids) > 0 {
+		lines = append(lines, "No case reached "+some(ids, len(ids))+". In Claude Code, /evals:write-cases writes the missing cases.")
+	}
+	var causes, errors, flaky []string
+	sharing := map[string][]string{}
+	for _, e := range cases.Errors {
+		if sharing[e.Reason] == nil {
+			causes = append(causes, e.Reason)
+		}
+		if cases.Repeat > 1 {
+			e.Case += fmt.Sprintf(" (%d of %d runs)", e.Runs, cases.Repeat)
+		}
+		sharing[e.Reason] = append(sharing[e.Reason], e.Case)
+	}
+	for _, cause := range causes {
+		errors = append(errors, "Error in "+some(sharing[cause], len(sharing[cause]))+": "+cause)
+	}
+	for _, f := range cases.Flaky {
+		flaky = append(flaky, fmt.Sprintf("Flaky: %s failed %s in %d of %d runs.", f.Case, bundle.SubjectID(f.Grader), f.Failed, f.Runs))
+	}
+	if cases.Repeat > 1 && len(flaky) == 0 {
+		flaky = []string{"No verdict was flaky."}
+	}
+	lines = append(append(lines, firstFew(errors)...), firstFew(flaky)...)
+	if cases.Recording != "" {
+		lines = append(lines, "The calls are in "+cases.Recording+".")
+	}
+	return lines
 }

@@ -58,7 +58,7 @@ func shown(r *results.Run) (graders []*results.Grader, folded []string) {
 func gradersBlocking(count int, blocking []string, named bool) string {
 	text := fmt.Sprintf("%s, %d of them blocking", words.Count(count, "grader"), len(blocking))
 	if named && len(blocking) > 0 {
-		text += " (" + run.First(alikeListed, blocking, len(blocking)) + ")"
+		text += " (" + words.FirstOf(blocking, alikeListed) + ")"
 	}
 	return text + "."
 }

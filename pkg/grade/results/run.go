@@ -5,6 +5,8 @@ package results
 import (
 	"time"
 
+	"evals/pkg/llm"
+
 	"evals/pkg/base/stats"
 	"evals/pkg/suite/bundle"
 )
@@ -197,4 +199,57 @@ type Example struct {
 	Reason  string         `json:"reason"`
 	Input   string         `json:"input,omitempty"`
 	Output  string         `json:"output"`
+}
+
+// Counts has one count for each verdict.
+type Counts struct {
+	Pass          int `json:"pass"`
+	Fail          int `json:"fail"`
+	NotApplicable int `json:"not_applicable"`
+	Error         int `json:"error"`
+	NotRun        int `json:"not_run"`
+	Scored        int `json:"scored,omitzero"`
+}
+
+// Of returns the place where a verdict is counted.
+func (c *Counts) Of(verdict bundle.Verdict) *int {
+	switch verdict {
+	case bundle.Pass:
+		return &c.Pass
+	case bundle.Fail:
+		return &c.Fail
+	case bundle.NotApplicable:
+		return &c.NotApplicable
+	case bundle.NotRun:
+		return &c.NotRun
+	case bundle.Scored:
+		return &c.Scored
+	default:
+		return &c.Error
+	}
+}
+
+// Decided counts the rows that got a verdict or a score.
+func (c *Counts) Decided() int { return c.Pass + c.Fail + c.NotApplicable + c.Scored }
+
+// Undecided counts the rows that got neither.
+func (c *Counts) Undecided() int { return c.Error + c.NotRun }
+
+// Samples holds some of a run's rows, whole and redacted, for people to read and label.
+// They are drawn evenly from each verdict of each grader; the run's counts say out of how many.
+type Samples struct {
+	Version int `json:"version"`
+	// PerVerdict is the most rows kept for one verdict of one grader.
+	PerVerdict int       `json:"per_verdict"`
+	Rows       []llm.Row `json:"rows"`
+	// Graders maps a grader's id to its samples, failures first.
+	Graders map[string][]Sample `json:"graders"`
+}
+
+// Sample is one grader's verdict on one of Samples.Rows.
+type Sample struct {
+	Row     int            `json:"row"`
+	Verdict bundle.Verdict `json:"verdict"`
+	Score   *int           `json:"score,omitempty"`
+	Reason  string         `json:"reason,omitempty"`
 }

@@ -74,7 +74,10 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 		prepared.DecidedBy = results.ByJudge
 		switch {
 		case tools.Judge != nil:
-			prepared.decide = byJudge(tools.Judge, tools.Judge.Question(b, g))
+			question := tools.Judge.Question(b, g)
+			prepared.decide = func(ctx context.Context, s *Subject) bundle.Outcome {
+				return settled(tools.Judge.Ask(ctx, question, s.forJudge()))
+			}
 		case g.Kind == bundle.KindDeterministic:
 			idle(bundle.NotRun, "a rule in prose only needs --judge")
 		default:
@@ -83,7 +86,8 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 	case g.Kind == bundle.KindDeterministic:
 		prepared.DecidedBy = results.ByCheck
 		program, err := check.Compile(g.Check, g.CheckWhen, g.OutputSchema)
-		if prepared.decide = byCheck(program); err != nil {
+		prepared.decide = func(_ context.Context, s *Subject) bundle.Outcome { return settled(program.RunOn(s.checks)) }
+		if err != nil {
 			idle(bundle.Errored, "its check does not compile: %v", err)
 		}
 	case g.Kind == bundle.KindExecution && len(g.Command) == 0:
@@ -104,28 +108,13 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 	return prepared
 }
 
-func byCheck(program *check.Program) func(context.Context, *Subject) bundle.Outcome {
-	return func(_ context.Context, s *Subject) bundle.Outcome {
-		result, err := program.RunOn(s.checks)
-		switch {
-		case errors.Is(err, check.ErrNotRecorded):
-			return bundle.Outcome{Verdict: bundle.NotRun, Reason: err.Error()}
-		case err != nil:
-			return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
-		}
-		return result
+// settled gives a failure to decide its verdict: not run if the grader never got to try, and else an error.
+func settled(outcome bundle.Outcome, err error) bundle.Outcome {
+	switch {
+	case errors.Is(err, check.ErrNotRecorded), errors.Is(err, judge.ErrStopped), errors.Is(err, judge.ErrDryRun):
+		return bundle.Outcome{Verdict: bundle.NotRun, Reason: err.Error()}
+	case err != nil:
+		return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
 	}
-}
-
-func byJudge(j *judge.Judge, question *judge.Question) func(context.Context, *Subject) bundle.Outcome {
-	return func(ctx context.Context, s *Subject) bundle.Outcome {
-		judgment, err := j.Ask(ctx, question, s.forJudge())
-		switch {
-		case errors.Is(err, judge.ErrStopped), errors.Is(err, judge.ErrDryRun):
-			return bundle.Outcome{Verdict: bundle.NotRun, Reason: err.Error()}
-		case err != nil:
-			return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
-		}
-		return judgment
-	}
+	return outcome
 }

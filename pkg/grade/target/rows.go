@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
+
 	"evals/pkg/base/redact"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
@@ -92,8 +94,8 @@ func (a *Attempt) shortfall(b *bundle.Bundle, items []*rows.Item) error {
 		return fmt.Errorf("the target never called %s, only %s", missing, strings.Join(calledSites(a.Calls), ", "))
 	}
 	if chain := b.Chain(a.Case.Owner); chain != nil {
-		steps := slices.DeleteFunc(slices.Clone(items), func(item *rows.Item) bool {
-			return item.Skip != "" || !slices.Contains(chain.CallSiteIDs, item.CallSiteID)
+		steps := lists.Filter(items, func(item *rows.Item) bool {
+			return item.Skip == "" && slices.Contains(chain.CallSiteIDs, item.CallSiteID)
 		})
 		if len(rows.Chains(chain.CallSiteIDs, steps)) == 0 {
 			return fmt.Errorf("the target's calls do not make up the chain %s", strings.Join(chain.CallSiteIDs, " → "))
@@ -118,11 +120,6 @@ func (a *Attempt) errorItems(b *bundle.Bundle) (items []*rows.Item) {
 	return items
 }
 
-func calledSites(calls []*llm.Call) (sites []string) {
-	for _, c := range calls {
-		if !slices.Contains(sites, c.CallSiteID) {
-			sites = append(sites, c.CallSiteID)
-		}
-	}
-	return sites
+func calledSites(calls []*llm.Call) []string {
+	return lists.Unique(lists.Map(calls, func(c *llm.Call) string { return c.CallSiteID }))
 }

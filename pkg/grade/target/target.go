@@ -6,8 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
+
+	"evals/pkg/base/redact"
 
 	"evals/pkg/base/subprocess"
 	"evals/pkg/llm"
@@ -97,4 +101,33 @@ func lastWords(command string, environ []string, streams ...string) string {
 		}
 	}
 	return ""
+}
+
+// secretArgument matches NAME=value and --name value, for a name that suggests a secret.
+var secretArgument = sync.OnceValue(func() *regexp.Regexp {
+	name := `[\w.-]*` + redact.SecretName + `[\w.-]*`
+	return regexp.MustCompile(`(?i)(\b` + name + `=|(?:^|\s)-` + name + `\s+)('[^']*'|"[^"]*"|[^\s'";&|-][^\s'";&|]*)`)
+})
+
+// ShownCommand is the command as it may be stored and shown. A variable that stands for a secret stays.
+func ShownCommand(command string, environ []string) string {
+	masked := secretArgument().ReplaceAllStringFunc(command, func(argument string) string {
+		parts := secretArgument().FindStringSubmatch(argument)
+		if strings.HasPrefix(strings.TrimPrefix(parts[2], `"`), "$") {
+			return argument
+		}
+		return parts[1] + redact.SecretPlaceholder
+	})
+	return withoutSecrets(masked, command, environ)
+}
+
+// withoutSecrets redacts text, and takes out the secrets that the command was given, on its line or in its environment.
+func withoutSecrets(text, command string, environ []string) string {
+	environ = slices.Clip(environ)
+	for _, parts := range secretArgument().FindAllStringSubmatch(command, -1) {
+		if value := strings.Trim(parts[2], `'"`); !strings.HasPrefix(value, "$") {
+			environ = append(environ, strings.Trim(parts[1], "= \t\n")+"="+value)
+		}
+	}
+	return redact.Text(redact.WithoutKeys(text, environ))
 }

@@ -3,10 +3,7 @@ package ingest
 import (
 	"cmp"
 	"errors"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -68,12 +65,9 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 }
 
 func inParallel[T any](items []T, work func(T) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
-		group.Go(func() error { return work(item) })
-	}
-	return group.Wait()
+	errs := make([]error, len(items))
+	bundle.InParallel(len(items), func(i int) { errs[i] = work(items[i]) })
+	return cmp.Or(errs...)
 }
 
 // put keeps the lock in step, so that synthesis does not take an import for unfinished or edited work.

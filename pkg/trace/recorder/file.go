@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"evals/pkg/base/subprocess"
+
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
@@ -105,4 +107,17 @@ func hideFromGit(path string) error {
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
 	_, err = fmt.Fprintf(exclude, "\n/%s\n", literal.Replace(prefix+name))
 	return errors.Join(err, exclude.Close())
+}
+
+// RecordCommand runs a command in this process's place, and writes its model calls to the file.
+func (f *File) RecordCommand(command *exec.Cmd, upstreams []Upstream, getenv func(string) string) (exitCode int, err error) {
+	proxy, err := Listen(upstreams)
+	if err != nil {
+		return 0, err
+	}
+	defer proxy.Close()
+	tap := proxy.Open(f.Write)
+	defer tap.Close()
+	command.Env = append(command.Environ(), tap.Env(getenv)...)
+	return subprocess.RunAttached(command)
 }

@@ -2,11 +2,12 @@ package recorder
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"evals/pkg/base/spool"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,8 +22,7 @@ type history struct {
 	mu     sync.Mutex
 	latest map[string]place // by the id of a response or a conversation
 	grown  chan struct{}    // closed and replaced when latest changes
-	file   *os.File
-	size   int64
+	turns  spool.File
 	err    error
 }
 
@@ -74,13 +74,13 @@ func (h *history) await(id string) place {
 // read returns all that was said up to the end of a turn.
 func (h *history) read(at place) ([]llm.Message, error) {
 	h.mu.Lock()
-	file, err := h.file, h.err
+	err := h.err
 	h.mu.Unlock()
 	var messages []llm.Message
 	for err == nil && at.Size > 0 {
 		var t turn
 		data := make([]byte, at.Size)
-		if _, err = file.ReadAt(data, at.Offset); err == nil {
+		if _, err = h.turns.ReadAt(data, at.Offset); err == nil {
 			err = json.Unmarshal(data, &t, jsontext.AllowDuplicateNames(true))
 		}
 		slices.Reverse(t.Messages)
@@ -94,24 +94,11 @@ func (h *history) write(t turn, ids ...string) {
 	data := jsonText(t)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.file == nil && h.err == nil {
-		if h.file, h.err = os.CreateTemp("", "evals-turns-"); h.err == nil {
-			_ = os.Remove(h.file.Name()) // so that a kill leaves nothing; Windows refuses until close
-		}
-	}
-	if h.err == nil {
-		_, h.err = h.file.WriteString(data)
-	}
+	offset, err := h.turns.Append([]byte(data))
+	h.err = cmp.Or(h.err, err)
 	for _, id := range ids {
-		h.latest[strings.Clone(id)] = place{h.size, int64(len(data))} // the id is a slice of a whole body
+		h.latest[strings.Clone(id)] = place{offset, int64(len(data))} // the id is a slice of a whole body
 	}
-	h.size += int64(len(data))
 	close(h.grown)
 	h.grown = make(chan struct{})
-}
-
-func (h *history) close() {
-	if h.file != nil {
-		_, _ = h.file.Close(), os.Remove(h.file.Name())
-	}
 }

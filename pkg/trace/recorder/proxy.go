@@ -124,7 +124,7 @@ func (t *Tap) Close() {
 	t.active.Wait()
 	timer.Stop()
 	t.cut()
-	t.history.close()
+	_ = t.history.turns.Close() // nothing in it is needed any more
 }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {

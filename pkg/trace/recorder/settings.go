@@ -9,10 +9,10 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
+
+	"evals/pkg/suite/bundle"
 
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/words"
@@ -32,24 +32,15 @@ func Product() fs.FS {
 // variablesInFiles maps each variable that may get a value when the environment has none to the file that gives it.
 func variablesInFiles(dir fs.FS) map[string]string {
 	files, _ := repofiles.Walk(dir) // what cannot be listed cannot be run
-	var (
-		names   = make([][]string, len(files))
-		code    = newCodeReader()
-		next    atomic.Int64
-		readers sync.WaitGroup
-	)
-	for range min(runtime.GOMAXPROCS(0), 8) {
-		readers.Go(func() {
-			var buffer bytes.Buffer
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				if kind := kindOf(files[i]); kind == sourceFile || kind == textFile {
-					names[i] = code.fallbacks(files[i], readText(dir, files[i], &buffer))
-				}
-			}
-		})
-	}
-	readers.Wait()
-
+	names, code := make([][]string, len(files)), newCodeReader()
+	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	bundle.InParallel(len(files), func(i int) {
+		if kind := kindOf(files[i]); kind == sourceFile || kind == textFile {
+			buffer := buffers.Get().(*bytes.Buffer)
+			defer buffers.Put(buffer)
+			names[i] = code.fallbacks(files[i], readText(dir, files[i], buffer))
+		}
+	})
 	found := map[string]string{}
 	for i, file := range files {
 		for _, name := range names[i] {

@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"fmt"
 	"strings"
 
 	"evals/pkg/base/loose"
@@ -52,9 +53,9 @@ func (x *indexer) add(batch *batch) error {
 		x.records = append(x.records, next.record)
 	}
 	if len(x.spooled) > 0 {
-		offset, err := x.set.spool.write(x.spooled)
+		offset, err := x.set.spool.Append(x.spooled)
 		if err != nil {
-			return err
+			return fmt.Errorf("cannot keep a temporary copy of the input: %w", err)
 		}
 		for i := range x.records {
 			x.records[i].stored += offset

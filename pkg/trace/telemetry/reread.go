@@ -2,6 +2,7 @@ package telemetry
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func changedError(where *record) error {
 }
 
 func (r *rereader) walk(id uint32, w *walker) (err error) {
-	where, file := r.set.records.at(id), r.set.spool.file
+	where, file := r.set.records.at(id), io.ReaderAt(&r.set.spool)
 	if !where.in.spooled {
 		if r.in != where.in {
 			r.close()

@@ -19,6 +19,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"evals/pkg/base/spool"
+
 	"golang.org/x/sync/errgroup"
 
 	"evals/pkg/base/loose"
@@ -86,7 +88,7 @@ type Set struct {
 
 	options Options
 	inputs  []*input
-	spool   spool
+	spool   spool.File // the records of inputs that cannot be read twice
 	done    atomic.Int64
 	total   int64
 
@@ -114,7 +116,7 @@ func Open(paths []string, options Options) (*Set, error) {
 func (s *Set) Len() int { return len(s.Calls) }
 
 // Close removes the temporary copy of what could not be read twice.
-func (s *Set) Close() error { return s.spool.close() }
+func (s *Set) Close() error { return s.spool.Close() }
 
 // read has some goroutines cut the files into batches of records, and others index the batches.
 func (s *Set) read() error {
