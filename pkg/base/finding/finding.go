@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/lists"
 )
 
 // Finding is one problem at one place. Line and Col count from 1; 0 means the whole file.
@@ -37,13 +39,7 @@ func (f Finding) Error() string {
 // List is several findings. As an error it prints one on each line.
 type List []Finding
 
-func (l List) Error() string {
-	lines := make([]string, len(l))
-	for i, f := range l {
-		lines[i] = f.Error()
-	}
-	return strings.Join(lines, "\n")
-}
+func (l List) Error() string { return strings.Join(lists.Map(l, Finding.Error), "\n") }
 
 // Sort orders the findings by place, so that output does not depend on scheduling.
 func (l List) Sort() {

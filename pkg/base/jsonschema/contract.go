@@ -5,10 +5,12 @@ package jsonschema
 
 import (
 	"cmp"
+	"embed"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/xeipuuv/gojsonschema"
 	"gopkg.in/yaml.v3"
@@ -38,6 +40,18 @@ func Compile(document any) (*Schema, error) {
 	}
 	compiled, err := gojsonschema.NewSchema(gojsonschema.NewGoLoader(document))
 	return &Schema{document, compiled}, err
+}
+
+// Embedded returns a function that gives the schema in one of the binary's files, compiled on first use.
+func Embedded(files embed.FS, name string) func() *Schema {
+	return sync.OnceValue(func() *Schema {
+		source, readErr := files.ReadFile(name)
+		schema, err := Compile(source)
+		if err := cmp.Or(readErr, err); err != nil {
+			panic(err) // no input can cause it
+		}
+		return schema
+	})
 }
 
 // CheckNode checks a YAML tree from yamldoc, and places each finding at the node that is wrong.

@@ -16,10 +16,30 @@ func Map[In, Out any](items []In, convert func(In) Out) []Out {
 }
 
 // Unique drops repeats and keeps the order.
-func Unique(items []string) []string {
-	seen := map[string]bool{}
-	return Filter(items, func(item string) bool {
+func Unique[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return Filter(items, func(item T) bool {
 		defer func() { seen[item] = true }()
 		return !seen[item]
 	})
+}
+
+// GroupBy sorts items under their keys, and keeps their order there.
+func GroupBy[T any](items []T, key func(T) string) map[string][]T {
+	groups := map[string][]T{}
+	for _, item := range items {
+		name := key(item)
+		groups[name] = append(groups[name], item)
+	}
+	return groups
+}
+
+// Count says how many items match.
+func Count[T any](items []T, matches func(T) bool) (count int) {
+	for _, item := range items {
+		if matches(item) {
+			count++
+		}
+	}
+	return count
 }

@@ -77,3 +77,8 @@ func Walk(dir fs.FS) ([]string, error) {
 	})
 	return files, err
 }
+
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

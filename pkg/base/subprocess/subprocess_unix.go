@@ -4,8 +4,11 @@ package subprocess
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // Shell makes the command that has the system's shell run a line.
@@ -23,4 +26,23 @@ func runWithChildren(command *exec.Cmd) error {
 	err := command.Wait()
 	_ = command.Cancel() // the group is usually empty by now
 	return err
+}
+
+func relayedSignals() []os.Signal {
+	return []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2}
+}
+
+// reachedCommand says that the signal is a key press, which the terminal sends to the whole foreground job.
+// Many programs take a second Ctrl-C as an order to skip their clean-up.
+func reachedCommand(s os.Signal) bool {
+	if s != syscall.SIGINT && s != syscall.SIGQUIT {
+		return false
+	}
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	defer terminal.Close()
+	foreground, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return err == nil && foreground == syscall.Getpgrp()
 }

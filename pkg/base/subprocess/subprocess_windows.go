@@ -2,6 +2,7 @@ package subprocess
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -22,3 +23,8 @@ func runWithChildren(command *exec.Cmd) error {
 	}
 	return command.Run()
 }
+
+func relayedSignals() []os.Signal { return []os.Signal{os.Interrupt} }
+
+// reachedCommand is always true here: Ctrl-C goes to every process of the console.
+func reachedCommand(os.Signal) bool { return true }

@@ -34,3 +34,24 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprint(n, " ", noun)
 }
+
+// Choices lists accepted values for a message.
+func Choices(values []string) string {
+	const most = 30
+	switch {
+	case len(values) == 0:
+		return "(there are none)"
+	case len(values) > most:
+		return strings.Join(values[:most], ", ") + ", …"
+	}
+	return strings.Join(values, ", ")
+}
+
+// FirstOf puts at most limit names on one line, and says how many more there are.
+func FirstOf(names []string, limit int) string {
+	text := Line(strings.Join(names[:min(len(names), limit)], ", "))
+	if len(names) > limit {
+		text += fmt.Sprintf(" and %d more", len(names)-limit)
+	}
+	return text
+}

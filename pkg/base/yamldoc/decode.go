@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/lists"
 )
 
 // Decode fills target, a pointer, from node by its yaml tags, leaving empty each field whose value has the wrong type.
@@ -87,11 +89,7 @@ func plain(node *yaml.Node) any {
 		}
 		return values
 	case IsList(node):
-		values := make([]any, len(node.Content))
-		for i, item := range node.Content {
-			values[i] = plain(item)
-		}
-		return values
+		return lists.Map(node.Content, plain)
 	case slices.Contains([]string{"!!bool", "!!int", "!!float"}, node.Tag):
 		var value any
 		if node.Decode(&value) == nil && value != nil {

@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/loose"
 )
 
 // From makes a tree of a Go value, using its JSON field names.
@@ -71,7 +73,7 @@ func AppendJSON(out []byte, node *yaml.Node) []byte {
 	case IsList(node):
 		return append(appendContent(append(out, '['), node, ",,"), ']')
 	case IsString(node):
-		return AppendString(out, node.Value)
+		return loose.AppendQuoted(out, node.Value)
 	case node.Tag == "!!bool" && (node.Value == "true" || node.Value == "false"):
 		return append(out, node.Value...)
 	}
@@ -82,7 +84,7 @@ func AppendJSON(out []byte, node *yaml.Node) []byte {
 	if data, err := json.Marshal(value); err == nil {
 		return append(out, data...)
 	}
-	return AppendString(out, node.Value)
+	return loose.AppendQuoted(out, node.Value)
 }
 
 // appendContent puts the two separators, by turns, between the children.
@@ -92,16 +94,10 @@ func appendContent(out []byte, node *yaml.Node, separators string) []byte {
 			out = append(out, separators[i%2])
 		}
 		if i%2 == 0 && IsMapping(node) {
-			out = AppendString(out, child.Value)
+			out = loose.AppendQuoted(out, child.Value)
 		} else {
 			out = AppendJSON(out, child)
 		}
 	}
-	return out
-}
-
-// AppendString appends text as a JSON string.
-func AppendString(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text) // its only error says that invalid UTF-8 was replaced
 	return out
 }

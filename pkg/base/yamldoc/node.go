@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/lists"
 )
 
 // Every reader here accepts nil, or a node of another kind, and answers as for an absent value.
@@ -127,10 +129,7 @@ func Describe(node *yaml.Node) string {
 // Clone copies a tree.
 func Clone(node *yaml.Node) *yaml.Node {
 	clone := *node
-	clone.Content = make([]*yaml.Node, len(node.Content))
-	for i, child := range node.Content {
-		clone.Content[i] = Clone(child)
-	}
+	clone.Content = lists.Map(node.Content, Clone)
 	return &clone
 }
 

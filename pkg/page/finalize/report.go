@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -15,22 +16,12 @@ type Counts struct {
 
 // Count tallies a bundle's graders.
 func Count(b *bundle.Bundle) Counts {
-	var counts Counts
-	for _, grader := range b.Graders {
-		switch grader.Scope {
-		case bundle.ScopeSingleCall:
-			counts.SingleCall++
-		case bundle.ScopeChain:
-			counts.Chain++
-		}
-		if grader.Waived() {
-			counts.Invalid++
-		}
-		if grader.Confidence == bundle.Low {
-			counts.LowConfidence++
-		}
+	return Counts{
+		SingleCall:    lists.Count(b.Graders, func(g *bundle.Grader) bool { return g.Scope == bundle.ScopeSingleCall }),
+		Chain:         lists.Count(b.Graders, func(g *bundle.Grader) bool { return g.Scope == bundle.ScopeChain }),
+		Invalid:       lists.Count(b.Graders, (*bundle.Grader).Waived),
+		LowConfidence: lists.Count(b.Graders, func(g *bundle.Grader) bool { return g.Confidence == bundle.Low }),
 	}
-	return counts
 }
 
 type writer struct {
@@ -69,13 +60,8 @@ func (w *writer) section(title markup, body func()) {
 	}
 }
 
-func onChains(failures []*bundle.FailureMode) (count int) {
-	for _, failure := range failures {
-		if failure.Scope == bundle.ScopeChain {
-			count++
-		}
-	}
-	return count
+func onChains(failures []*bundle.FailureMode) int {
+	return lists.Count(failures, func(f *bundle.FailureMode) bool { return f.Scope == bundle.ScopeChain })
 }
 
 func (w *writer) summary() {
@@ -132,15 +118,9 @@ func (w *writer) invariants() {
 }
 
 func (w *writer) taxonomy() {
-	failures := map[string][]*bundle.FailureMode{}
-	for _, failure := range w.FailureModes {
-		failures[failure.TaxonomyNodeID] = append(failures[failure.TaxonomyNodeID], failure)
-	}
+	failures := lists.GroupBy(w.FailureModes, func(f *bundle.FailureMode) string { return f.TaxonomyNodeID })
 	nodes := slices.SortedStableFunc(slices.Values(w.Taxonomy), func(a, b *bundle.TaxonomyNode) int { return strings.Compare(a.ID, b.ID) })
-	children := map[string][]*bundle.TaxonomyNode{}
-	for _, node := range nodes {
-		children[node.ParentID] = append(children[node.ParentID], node)
-	}
+	children := lists.GroupBy(nodes, func(node *bundle.TaxonomyNode) string { return node.ParentID })
 	shown := map[*bundle.TaxonomyNode]bool{}
 	var show func(nodes []*bundle.TaxonomyNode, depth int)
 	show = func(nodes []*bundle.TaxonomyNode, depth int) {

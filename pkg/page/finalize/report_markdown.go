@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"evals/pkg/base/lists"
 )
 
 // page collects Markdown. Every string that it formats is escaped, unless it is markup already.
@@ -101,9 +103,5 @@ func code(text string) markup {
 }
 
 func codes(texts []string, separator string) markup {
-	spans := make([]string, len(texts))
-	for i, text := range texts {
-		spans[i] = string(code(text))
-	}
-	return markup(strings.Join(spans, separator))
+	return markup(strings.Join(lists.Map(texts, func(text string) string { return string(code(text)) }), separator))
 }

@@ -6,11 +6,10 @@ import (
 	"testing/fstest"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"evals/pkg/base/yamldoc"
+	"evals/pkg/base/loose"
 )
 
 func template(files map[string]string) fstest.MapFS {
@@ -74,7 +73,7 @@ func TestEmbeddedJSONKeepsItsValueAndHoldsNoTag(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"<", "/", "!--", "script", "SCRIPT", ">", " ", "=", `\`, `"`, "é"})
 	rapid.Check(t, func(t *rapid.T) {
 		want := strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")
-		embedded := appendInert(nil, yamldoc.AppendString(nil, want))
+		embedded := appendInert(nil, loose.AppendQuoted(nil, want))
 		var got string
 		if err := json.Unmarshal(embedded, &got); err != nil || got != want {
 			t.Fatalf("%s reads as %q (%v), want %q", embedded, got, err, want)

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -118,23 +119,11 @@ func (tx *Tx) Adopt(b *Bundle) error {
 
 // AuthoredRecords returns every record that is Authored.
 func (b *Bundle) AuthoredRecords() []Authored {
-	records := make([]Authored, 0, len(b.FailureModes)+len(b.Dimensions)+len(b.Graders))
-	for _, failure := range b.FailureModes {
-		records = append(records, failure)
-	}
-	for _, dimension := range b.Dimensions {
-		records = append(records, dimension)
-	}
-	for _, grader := range b.Graders {
-		records = append(records, grader)
-	}
-	for _, chain := range b.Chains {
-		records = append(records, chain)
-	}
-	for _, node := range b.Taxonomy {
-		records = append(records, node)
-	}
-	return records
+	return slices.Concat(authored(b.FailureModes), authored(b.Dimensions), authored(b.Graders), authored(b.Chains), authored(b.Taxonomy))
+}
+
+func authored[R Authored](records []R) []Authored {
+	return lists.Map(records, func(record R) Authored { return record })
 }
 
 // PutAuthored stores a record as synthesis's own work, which a later run may replace.

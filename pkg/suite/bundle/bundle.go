@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/lists"
 )
 
 // Bundle is a suite as it was read. Lists are in the order of their files.
@@ -67,7 +68,7 @@ func (b *Bundle) FailureModesOf(owner string) []*FailureMode { return b.failureM
 
 // FailureModesFrom returns the failure modes that a pack contributed to.
 func (b *Bundle) FailureModesFrom(packID string) []*FailureMode {
-	return slices.DeleteFunc(slices.Clone(b.FailureModes), func(f *FailureMode) bool { return !slices.Contains(f.PackIDs, packID) })
+	return lists.Filter(b.FailureModes, func(f *FailureMode) bool { return slices.Contains(f.PackIDs, packID) })
 }
 
 // DimensionsOf returns the quality dimensions of a site.
@@ -97,18 +98,11 @@ func (b *Bundle) hasFailureShard(site *Site) bool {
 
 // Progress counts how far synthesis has come.
 func (b *Bundle) Progress() Progress {
-	progress := Progress{SitesTotal: len(b.Sites)}
-	for _, site := range b.Sites {
-		if b.SiteComplete(site) {
-			progress.SitesCompleted++
-		}
+	return Progress{
+		SitesTotal:           len(b.Sites),
+		SitesCompleted:       lists.Count(b.Sites, b.SiteComplete),
+		DeferredFailureCount: lists.Count(b.FailureModes, func(f *FailureMode) bool { return f.GraderDeferred }),
 	}
-	for _, failure := range b.FailureModes {
-		if failure.GraderDeferred {
-			progress.DeferredFailureCount++
-		}
-	}
-	return progress
 }
 
 // Index rebuilds the lookups. Only code that makes a Bundle by hand needs to call it.
@@ -118,9 +112,9 @@ func (b *Bundle) Index() {
 	b.failureModes = indexBy(b.FailureModes, func(f *FailureMode) string { return f.ID })
 	b.dimensions = indexBy(b.Dimensions, func(d *Dimension) string { return d.ID })
 	b.graders = indexBy(b.Graders, func(g *Grader) string { return g.ID })
-	b.failureModesByOwner = groupBy(b.FailureModes, (*FailureMode).Owner)
-	b.dimensionsBySite = groupBy(b.Dimensions, func(d *Dimension) string { return d.CallSiteID })
-	b.gradersByOwner = groupBy(b.Graders, (*Grader).Owner)
+	b.failureModesByOwner = lists.GroupBy(b.FailureModes, (*FailureMode).Owner)
+	b.dimensionsBySite = lists.GroupBy(b.Dimensions, func(d *Dimension) string { return d.CallSiteID })
+	b.gradersByOwner = lists.GroupBy(b.Graders, (*Grader).Owner)
 }
 
 func indexBy[T any](records []*T, id func(*T) string) map[string]*T {
@@ -130,12 +124,4 @@ func indexBy[T any](records []*T, id func(*T) string) map[string]*T {
 	}
 	delete(index, "")
 	return index
-}
-
-func groupBy[T any](records []*T, key func(*T) string) map[string][]*T {
-	groups := map[string][]*T{}
-	for _, record := range records {
-		groups[key(record)] = append(groups[key(record)], record)
-	}
-	return groups
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
 	"golang.org/x/sync/errgroup"
 )
 
@@ -57,7 +56,7 @@ func (tx *Tx) stage() (moves []replacement, err error) {
 	var writes errgroup.Group
 	writes.SetLimit(atOnce)
 	defer func() { err = cmp.Or(err, writes.Wait()) }()
-	names := namesByFold{root: tx.root}
+	names := namesByFold{tx.root, map[string]map[string]string{}}
 	for _, file := range slices.Sorted(maps.Keys(tx.staged)) {
 		data := tx.staged[file]
 		old, err := tx.root.ReadFile(file)
@@ -161,4 +160,30 @@ func (r *Reader) apply(moves []replacement, due func(replacement) bool) error {
 		}
 	}
 	return r.root.RemoveAll(stagingDir)
+}
+
+// namesByFold refuses a path that macOS or Windows would confuse with another.
+type namesByFold struct {
+	root    *os.Root
+	folders map[string]map[string]string // folder, then lower-case name, to name
+}
+
+func (n *namesByFold) claim(file string) error {
+	for ; file != "."; file = path.Dir(file) {
+		folder, name := path.Dir(file), path.Base(file)
+		names := n.folders[folder]
+		if names == nil {
+			names = map[string]string{}
+			entries, _ := fs.ReadDir(n.root.FS(), folder) // a new folder holds no names yet
+			for _, entry := range entries {
+				names[strings.ToLower(entry.Name())] = entry.Name()
+			}
+			n.folders[folder] = names
+		}
+		if other, taken := names[strings.ToLower(name)]; taken && other != name {
+			return fmt.Errorf("%s and %s differ only in letter case, which makes them one file on macOS and Windows; change one of the ids", name, other)
+		}
+		names[strings.ToLower(name)] = name
+	}
+	return nil
 }

@@ -1,6 +1,10 @@
 package bundle
 
-import "fmt"
+import (
+	"fmt"
+
+	"evals/pkg/base/lists"
+)
 
 // Minimum is the least number of failure modes in one layer of a site.
 type Minimum struct {
@@ -34,12 +38,7 @@ func SiteShortfalls(shape string, failures []*FailureMode) []Shortfall {
 	}
 	var shortfalls []Shortfall
 	for _, minimum := range LayerMinimums {
-		have := 0
-		for _, failure := range failures {
-			if failure.Layer == minimum.Layer {
-				have++
-			}
-		}
+		have := lists.Count(failures, func(f *FailureMode) bool { return f.Layer == minimum.Layer })
 		if have < minimum.Need {
 			shortfalls = append(shortfalls, Shortfall{minimum.Layer, have, minimum.Need})
 		}

@@ -2,7 +2,10 @@ package bundle
 
 import (
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"gopkg.in/yaml.v3"
 
@@ -193,4 +196,18 @@ func (r *Reader) recordNodes(file string, where layout) ([]*yaml.Node, error) {
 		nodes = slices.Clone(yamldoc.Items(value))
 	}
 	return slices.DeleteFunc(nodes, func(node *yaml.Node) bool { return !yamldoc.IsMapping(node) }), nil
+}
+
+// InParallel calls work for each number below count, on all cores.
+func InParallel(count int, work func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
 }

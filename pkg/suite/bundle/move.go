@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
+	"evals/pkg/base/loose"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -136,10 +135,7 @@ func (tx *Tx) moveRows(arriving, target *Site, from string) error {
 	if err != nil {
 		return err
 	}
-	field := func(id string) []byte {
-		quoted, _ := json.Marshal(id) // a string always encodes
-		return append([]byte(`"call_site_id":`), quoted...)
-	}
+	field := func(id string) []byte { return loose.AppendQuoted([]byte(`"call_site_id":`), id) }
 	rows = bytes.ReplaceAll(rows, field(from), field(target.ID))
 	tx.Remove(file)
 	if target == arriving || target.DatasetPath == "" {

@@ -3,6 +3,8 @@ package bundle
 import (
 	"cmp"
 	"slices"
+
+	"evals/pkg/base/lists"
 )
 
 // absorb adds what is known of another site, from the source and from traces, to this one.
@@ -38,11 +40,4 @@ func (s *Site) absorb(other *Site) {
 	}
 }
 
-func union[T comparable](lists ...[]T) (all []T) {
-	for _, item := range slices.Concat(lists...) {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
-		}
-	}
-	return all
-}
+func union[T comparable](a, b []T) []T { return lists.Unique(slices.Concat(a, b)) }

@@ -15,22 +15,13 @@ type subject struct {
 }
 
 func subjectsOf(b *Bundle, site string) (subjects []subject) {
-	add := func(record Authored) {
+	for _, record := range slices.Concat(authored(b.FailureModesOf(site)), authored(b.DimensionsOf(site)), authored(b.GradersOf(site))) {
 		name := strings.TrimPrefix(SubjectID(record.AuthoredID()), site+separator)
 		if i := slices.IndexFunc(subjects, func(s subject) bool { return s.name == name }); i >= 0 {
 			subjects[i].records = append(subjects[i].records, record)
 		} else {
 			subjects = append(subjects, subject{name, []Authored{record}})
 		}
-	}
-	for _, failure := range b.FailureModesOf(site) {
-		add(failure)
-	}
-	for _, dimension := range b.DimensionsOf(site) {
-		add(dimension)
-	}
-	for _, grader := range b.GradersOf(site) {
-		add(grader)
 	}
 	return subjects
 }

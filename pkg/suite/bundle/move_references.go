@@ -3,19 +3,21 @@ package bundle
 import (
 	"errors"
 	"slices"
+
+	"evals/pkg/base/lists"
 )
 
 // replaceReferences makes all that names a site name another, or none when to is "".
 func (tx *Tx) replaceReferences(b *Bundle, from, to string) error {
 	var errs []error
-	replace := func(record Record, lists ...*[]string) {
-		for _, ids := range lists {
+	replace := func(record Record, fields ...*[]string) {
+		for _, ids := range fields {
 			if !slices.Contains(*ids, from) {
 				continue
 			}
 			*ids = replaced(*ids, from, to)
 			if _, ordered := record.(*Chain); !ordered {
-				*ids = append([]string{}, union(*ids)...)
+				*ids = lists.Unique(*ids)
 			}
 			errs = append(errs, tx.Put(record))
 		}

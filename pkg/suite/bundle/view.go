@@ -1,8 +1,11 @@
 package bundle
 
 import (
+	"cmp"
+
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -10,10 +13,7 @@ import (
 func (b *Bundle) View() *yaml.Node {
 	view := yamldoc.New().Root
 	add := func(key string, value *yaml.Node) {
-		if value == nil {
-			value = yamldoc.Null()
-		}
-		yamldoc.Append(view, yamldoc.String(key), value)
+		yamldoc.Append(view, yamldoc.String(key), cmp.Or(value, yamldoc.Null()))
 	}
 	settings := func(key string) *yaml.Node {
 		if node := yamldoc.Get(b.Meta.Node, key); yamldoc.IsMapping(node) {
@@ -42,11 +42,7 @@ func (b *Bundle) View() *yaml.Node {
 }
 
 func trees[R Record](records []R) *yaml.Node {
-	list := yamldoc.List()
-	for _, record := range records {
-		list.Content = append(list.Content, record.origin().Node)
-	}
-	return list
+	return yamldoc.List(lists.Map(records, func(record R) *yaml.Node { return record.origin().Node })...)
 }
 
 // FromView reads what a grader can refer to from a mapping that is shaped like View.

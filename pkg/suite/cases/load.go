@@ -12,6 +12,8 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
+var schema = jsonschema.Embedded(contract.FS, "cases.schema.json")
+
 // Set is all the cases of a bundle, in the order of their files.
 type Set struct {
 	Cases []*Case
@@ -51,14 +53,6 @@ func Open(b *bundle.Bundle) (*Set, error) {
 
 // Load reads every file of cases. If any has a mistake, the error is a finding.List of them all.
 func Load(reader *bundle.Reader, b *bundle.Bundle) (*Set, error) {
-	source, err := contract.FS.ReadFile("cases.schema.json")
-	if err != nil {
-		return nil, err
-	}
-	schema, err := jsonschema.Compile(source)
-	if err != nil {
-		return nil, err
-	}
 	paths, err := reader.List(Dir, "")
 	if err != nil {
 		return nil, err
@@ -74,7 +68,7 @@ func Load(reader *bundle.Reader, b *bundle.Bundle) (*Set, error) {
 			problems = append(problems, yamldoc.AsFinding(reader.Path(name), err))
 			continue
 		}
-		problems = append(problems, schema.CheckNode(reader.Path(name), doc.Root)...)
+		problems = append(problems, schema().CheckNode(reader.Path(name), doc.Root)...)
 		problems = append(problems, set.add(b, &file{name, doc}, reader.Path(name))...)
 	}
 	problems = append(problems, set.duplicates()...)

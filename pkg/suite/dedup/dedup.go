@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -80,29 +81,19 @@ func groups(failures []*bundle.FailureMode, key func(*bundle.FailureMode) string
 
 // mergeGroup folds a group into one entry, or into one for each grader: no grader may lose its failure mode.
 func (m *merger) mergeGroup(group []*bundle.FailureMode, exact bool) {
-	entries := make([]*entry, len(group))
-	var graded []*entry
-	for i, failure := range group {
-		if entries[i] = m.entry(failure); entries[i].graded {
-			graded = append(graded, entries[i])
-		}
-	}
+	entries := lists.Map(group, m.entry)
+	graded := lists.Filter(entries, func(e *entry) bool { return e.graded })
 	var anchor *entry // the entries without a grader join this one
 	if len(graded) > 0 {
 		anchor = slices.MinFunc(graded, func(a, b *entry) int { return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID)) })
 	}
-	sets := map[string][]*entry{}
-	var order []string
-	for _, e := range entries {
-		key := ""
+	graderOf := func(e *entry) string {
 		if e.graded && e.ID != anchor.ID {
-			key = "grader of " + e.ID
+			return "grader of " + e.ID
 		}
-		if sets[key] == nil {
-			order = append(order, key)
-		}
-		sets[key] = append(sets[key], e)
+		return ""
 	}
+	sets, order := lists.GroupBy(entries, graderOf), lists.Unique(lists.Map(entries, graderOf))
 	for _, key := range order {
 		set := sets[key]
 		survivor := set[0]

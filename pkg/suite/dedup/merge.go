@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
 )
@@ -16,7 +17,7 @@ import (
 // by a person, only those have a say in the description, the severity and the layer.
 func absorb(survivor *entry, others []*entry) {
 	group := append([]*entry{survivor}, others...)
-	deciders := slices.DeleteFunc(slices.Clone(group), func(e *entry) bool { return !e.edited })
+	deciders := lists.Filter(group, func(e *entry) bool { return e.edited })
 	if len(deciders) == 0 {
 		deciders = group
 	}

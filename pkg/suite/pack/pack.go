@@ -2,7 +2,6 @@
 package pack
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -56,7 +55,8 @@ type Pack struct {
 	// Digest covers the manifest and those two texts.
 	Digest string `yaml:"-"`
 
-	checks []template
+	// checks are the entries of checks.yaml, whose keys are those of a failure mode and of a grader.
+	checks []*yaml.Node
 }
 
 // Set is the packs that are available: the bundled ones, then the user's in the order of their folders.
@@ -163,36 +163,25 @@ func (f folder) text(file string) ([]byte, error) {
 }
 
 // document reads a YAML file and checks it against one of the contract's schemas.
-func (f folder) document(file string, schema func() (*jsonschema.Schema, error)) ([]byte, *yaml.Node, finding.List) {
+func (f folder) document(file string, schema *jsonschema.Schema) ([]byte, *yaml.Node, finding.List) {
 	data, err := f.text(file)
 	var doc *yamldoc.Doc
 	if err == nil {
 		doc, err = yamldoc.Parse(f.path(file), data)
 	}
-	compiled, schemaErr := schema()
-	if err = cmp.Or(err, schemaErr); err != nil {
+	if err != nil {
 		return nil, nil, finding.List{yamldoc.AsFinding(f.path(file), err)}
 	}
-	return data, doc.Root, compiled.CheckNode(f.path(file), doc.Root)
-}
-
-func contractSchema(file string) func() (*jsonschema.Schema, error) {
-	return sync.OnceValues(func() (*jsonschema.Schema, error) {
-		data, err := contract.FS.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		return jsonschema.Compile(data)
-	})
+	return data, doc.Root, schema.CheckNode(f.path(file), doc.Root)
 }
 
 var (
-	manifestSchema = contractSchema("pack.schema.json")
-	checksSchema   = contractSchema("pack-checks.schema.json")
+	manifestSchema = jsonschema.Embedded(contract.FS, "pack.schema.json")
+	checksSchema   = jsonschema.Embedded(contract.FS, "pack-checks.schema.json")
 )
 
 func (f folder) read() (*Pack, finding.List) {
-	manifest, root, problems := f.document(manifestFile, manifestSchema)
+	manifest, root, problems := f.document(manifestFile, manifestSchema())
 	if len(problems) > 0 {
 		return nil, problems
 	}
@@ -214,11 +203,9 @@ func (f folder) read() (*Pack, finding.List) {
 	problems = append(problems, p.checkQuestions(f.path(manifestFile), yamldoc.Items(yamldoc.Get(root, "questions")))...)
 
 	if _, err := fs.Stat(f.files, checksFile); !errors.Is(err, fs.ErrNotExist) {
-		_, checks, found := f.document(checksFile, checksSchema)
+		_, checks, found := f.document(checksFile, checksSchema())
 		problems = append(problems, found...)
-		for _, node := range yamldoc.Items(yamldoc.Get(checks, "checks")) {
-			p.checks = append(p.checks, template{node})
-		}
+		p.checks = yamldoc.Items(yamldoc.Get(checks, "checks"))
 	}
 	return &p, problems
 }

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/check"
@@ -35,11 +36,11 @@ func (s Set) ReadyMade(facts Facts) (ready []Ready) {
 	}
 	has, figures := facts.traits()
 	for _, p := range s {
-		for _, t := range p.checks {
-			taken := slices.ContainsFunc(ready, func(r Ready) bool { return r.FailureMode.Name == t.name() })
-			lacks := slices.ContainsFunc(yamldoc.Items(yamldoc.Get(t.node, "for_sites_with")), func(trait *yaml.Node) bool { return !has[trait.Value] })
+		for _, template := range p.checks {
+			taken := slices.ContainsFunc(ready, func(r Ready) bool { return r.FailureMode.Name == checkName(template) })
+			lacks := slices.ContainsFunc(yamldoc.Items(yamldoc.Get(template, "for_sites_with")), func(trait *yaml.Node) bool { return !has[trait.Value] })
 			if !taken && !lacks {
-				made, _ := t.apply(p.ID, facts.Site.ID, figures) // Load has tried it
+				made, _ := fillIn(template, p.ID, facts.Site.ID, figures) // Load has tried it
 				ready = append(ready, made)
 			}
 		}
@@ -52,9 +53,7 @@ func writesText(site *bundle.Site) bool {
 	if !site.Analysed() && site.Model == "" {
 		about = site.ID
 	}
-	return !slices.ContainsFunc([]string{"embed", "rerank", "moderation", "dall-e", "gpt-image", "imagen", "tts"}, func(word string) bool {
-		return strings.Contains(about, word)
-	})
+	return !words.ContainsAny(about, "embed", "rerank", "moderation", "dall-e", "gpt-image", "imagen", "tts")
 }
 
 // A budget is set far above the observed 95th percentile, since one good call in twenty is above that.
@@ -80,13 +79,10 @@ func (f Facts) traits() (has map[string]bool, figures map[string]int) {
 	return has, figures
 }
 
-// template is an entry of checks.yaml, whose keys are those of a failure mode and of a grader.
-type template struct{ node *yaml.Node }
+func checkName(template *yaml.Node) string { return yamldoc.Scalar(yamldoc.Get(template, "name")) }
 
-func (t template) name() string { return yamldoc.Scalar(yamldoc.Get(t.node, "name")) }
-
-func (t template) apply(packID, siteID string, figures map[string]int) (Ready, error) {
-	node := yamldoc.Clone(t.node)
+func fillIn(template *yaml.Node, packID, siteID string, figures map[string]int) (Ready, error) {
+	node := yamldoc.Clone(template)
 	for scalar := range yamldoc.Walk(node) {
 		for name, figure := range figures {
 			if !strings.Contains(scalar.Value, name) {
@@ -115,9 +111,9 @@ func (t template) apply(packID, siteID string, figures map[string]int) (Ready, e
 
 // tryChecks compiles each of the pack's checks and runs its examples, for a site that has just the traits it asks for.
 func (p *Pack) tryChecks(file string) (problems finding.List) {
-	for _, t := range p.checks {
+	for _, template := range p.checks {
 		observed := &bundle.Observed{}
-		for _, trait := range yamldoc.Items(yamldoc.Get(t.node, "for_sites_with")) {
+		for _, trait := range yamldoc.Items(yamldoc.Get(template, "for_sites_with")) {
 			switch trait.Value {
 			case "latency":
 				observed.P95LatencyMS = new(1)
@@ -126,16 +122,16 @@ func (p *Pack) tryChecks(file string) (problems finding.List) {
 			}
 		}
 		_, figures := Facts{Site: &bundle.Site{SampleCount: minCalls, Telemetry: bundle.Telemetry{Observed: observed}}}.traits()
-		ready, err := t.apply(p.ID, "site", figures)
+		ready, err := fillIn(template, p.ID, "site", figures)
 		var program *check.Program
 		if err == nil {
 			program, err = check.Compile(ready.Grader.Check, ready.Grader.CheckWhen, ready.Grader.OutputSchema)
 		}
 		if err != nil {
-			problems = append(problems, finding.At(file, t.node, rule, "%s: %s", t.name(), strings.Join(strings.Fields(err.Error()), " ")))
+			problems = append(problems, finding.At(file, template, rule, "%s: %s", checkName(template), strings.Join(strings.Fields(err.Error()), " ")))
 			continue
 		}
-		problems = append(problems, tryExamples(file, yamldoc.Get(t.node, "examples"), program, ready.Grader.Examples)...)
+		problems = append(problems, tryExamples(file, yamldoc.Get(template, "examples"), program, ready.Grader.Examples)...)
 	}
 	return problems
 }

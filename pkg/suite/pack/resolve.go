@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -81,11 +82,7 @@ func (s Set) checkSelection(selection Selection) error {
 const baseline = "quality"
 
 func (s Set) ids() string {
-	ids := make([]string, len(s))
-	for i, p := range s {
-		ids[i] = p.ID
-	}
-	return strings.Join(ids, ", ")
+	return strings.Join(lists.Map(s, func(p *Pack) string { return p.ID }), ", ")
 }
 
 func (p *Pack) entry(explicit bool) bundle.Pack {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -11,10 +12,7 @@ import (
 const CoverageRule = "coverage"
 
 func coverageDoc() string {
-	var minimums []string
-	for _, minimum := range bundle.LayerMinimums {
-		minimums = append(minimums, fmt.Sprintf("%d in layer %s", minimum.Need, minimum.Layer))
-	}
+	minimums := lists.Map(bundle.LayerMinimums, func(m bundle.Minimum) string { return fmt.Sprintf("%d in layer %s", m.Need, m.Layer) })
 	return fmt.Sprintf("A site that is not an embedding has at least these numbers of failure modes: %s, deferred ones included. A chain has at least %d. "+
 		"A shortfall is a warning with `--partial`, or where there is a `coverage_note`, which a `skipped` site must have.", strings.Join(minimums, ", "), bundle.ChainMinimum)
 }

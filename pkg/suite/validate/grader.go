@@ -8,7 +8,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"evals/contract"
 	"evals/pkg/base/finding"
+	"evals/pkg/base/jsonschema"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
 )
@@ -220,4 +222,18 @@ func checkLockedFields(r reporter, g subject) {
 			r.errorf(name, "locked_fields names %q, which protects nothing; use a key that the grader has, or %s", name.Value, either(lockable))
 		}
 	}
+}
+
+const schemaFile = "grader.schema.json"
+
+var graderSchema = jsonschema.Embedded(contract.FS, schemaFile)
+
+func checkSchema(grader *yaml.Node, file string) finding.List {
+	grader = yamldoc.Clone(grader)
+	for _, flag := range []*yaml.Node{yamldoc.Get(grader, "block_on_fail"), yamldoc.Get(grader, "_meta", "human_edited")} {
+		if yamldoc.IsBool(flag) {
+			flag.Tag, flag.Value = "!!bool", "true" // as JSON, a bare "yes" would be a string
+		}
+	}
+	return graderSchema().CheckNode(file, grader)
 }
