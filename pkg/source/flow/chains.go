@@ -113,10 +113,6 @@ func (w *Walker) start(a aim, links []syntax.Link) (texts []Text, next int) {
 	if f.Word(links[0].At-1) == "." {
 		return nil, 0
 	}
-	if fn := f.FuncAt(links[0].At); a.role == Prompt && a.frame == nil && f == w.site.file && fn != nil && fn.Class != "" && f.IsSelf(links[0].At) &&
-		(len(links) == 1 || links[1].Name == "clone") && asks.In(fn.Class) {
-		w.forward(a, fn, Self)
-	}
 	for i := range slices.Backward(links) {
 		if a.muted && i > 0 || links[i].Called && i > 0 && a.role == Schema {
 			continue

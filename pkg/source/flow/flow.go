@@ -39,10 +39,9 @@ type Forward struct {
 	Path  []string // the members of it that are used
 	// Whole says that it is named as a prompt, and not as a value that goes into one.
 	Whole bool
+	// Unchanged says that it is sent as it is: not put into a text, nor through an unknown function.
+	Unchanged bool
 }
-
-// Self is the Param of a Forward when the prompt is the object that the method is called on.
-var Self = &syntax.Param{Name: "prompt", Position: -1}
 
 // HasKey reports whether any of these folded keys was passed.
 func (f *Facts) HasKey(keys ...string) bool {

@@ -187,15 +187,15 @@ func (w *Walker) constructed(a aim, constructor *syntax.Func, param *syntax.Para
 
 func (w *Walker) forward(a aim, fn *syntax.Func, param *syntax.Param) {
 	whole := IsPromptParam(param.Name) || param.Name != "ctx" && slices.ContainsFunc(a.path, IsPromptParam)
-	role := a.role
+	role, unchanged := a.role, !a.data && !a.muted
 	if role == Receiver && whole {
 		role = Prompt
 	}
 	known := slices.ContainsFunc(w.Forwards, func(other Forward) bool {
-		return other.Param == param && other.Role == role && other.Key == a.key && slices.Equal(other.Path, a.path)
+		return other.Param == param && other.Role == role && other.Key == a.key && (other.Unchanged || !unchanged) && slices.Equal(other.Path, a.path)
 	})
 	if !known && (RoleOf(param.Name) != Ignored || whole) {
-		w.Forwards = append(w.Forwards, Forward{fn, param, role, a.key, a.path, whole})
+		w.Forwards = append(w.Forwards, Forward{fn, param, role, a.key, a.path, whole, unchanged})
 	}
 }
 

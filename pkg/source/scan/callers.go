@@ -11,10 +11,10 @@ import (
 	"evals/pkg/source/syntax"
 )
 
-// callsOf finds the calls of a function, in the order of their files: by its name, and if asValue is set, by any that it is given.
-func (s *scanner) callsOf(fn *syntax.Func, asValue bool) []use {
+// callsOf finds the calls of a function, in the order of their files: by its name, or through a variable that holds it.
+func (s *scanner) callsOf(fn *syntax.Func) []use {
 	if fn.IsProduct() {
-		return s.callersOfProduct(fn.Parent)
+		return s.callsOfProduct(fn.Parent)
 	}
 	hash := project.HashOf(fn.Name)
 	var sources []int
@@ -31,7 +31,7 @@ func (s *scanner) callsOf(fn *syntax.Func, asValue bool) []use {
 		if f == nil {
 			return
 		}
-		names, handed := []string{fn.Name}, handover{scanner: s, hops: new(int)}
+		names := []string{fn.Name}
 		for local, imported := range f.Imports {
 			if imported.Name == fn.Name {
 				names = append(names, local)
@@ -41,10 +41,10 @@ func (s *scanner) callsOf(fn *syntax.Func, asValue bool) []use {
 			if f.Kind(at) != syntax.Name || !f.Is(at, names...) || f == fn.File && fn.Body.Has(at) && f.Word(at-1) != "." {
 				continue
 			}
-			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) && !u.isLambdaAdapter() {
+			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) {
 				found[i] = append(found[i], u)
-			} else if !ok && asValue {
-				found[i] = append(found[i], handed.callsOfValue(f, at, fn)...)
+			} else if !ok {
+				found[i] = append(found[i], s.callsOfValue(f, at, fn)...)
 			}
 		}
 		if found[i] == nil {
@@ -52,33 +52,6 @@ func (s *scanner) callsOf(fn *syntax.Func, asValue bool) []use {
 		}
 	})
 	return slices.Concat(found...)
-}
-
-// callersOfProduct finds the calls of what a factory returns: ask = makeAsker(model), then ask(prompt).
-func (s *scanner) callersOfProduct(factory *syntax.Func) (found []use) {
-	for _, made := range s.callsOf(factory, false) {
-		f, head := made.f, made.links[0].At
-		if len(made.after) > 0 && made.after[0].Called && made.after[0].Name == "" {
-			made.links, made.after = append(slices.Clone(made.links), made.after[0]), made.after[1:]
-			found = append(found, made)
-			continue
-		}
-		if f.Word(head-1) == "await" {
-			head--
-		}
-		if !f.Is(head-1, "=", ":=") {
-			continue
-		}
-		for at := range f.Tokens {
-			if f.Kind(at) != syntax.Name || f.Word(at) != f.Word(head-2) {
-				continue
-			}
-			if u, ok := useAt(f, at); ok && slices.ContainsFunc(s.Resolver().Lookup(f, u.links).Bindings, func(b *syntax.Binding) bool { return b.Value.Has(head) }) {
-				found = append(found, u)
-			}
-		}
-	}
-	return found
 }
 
 // mayCall spares the parsing of every file that has a word such as run or get.
@@ -194,11 +167,10 @@ func (s *scanner) walkCaller(u use, fn *syntax.Func, forwards []flow.Forward) fl
 	w := s.walker(u)
 	forwards = slices.DeleteFunc(slices.Clone(forwards), func(forward flow.Forward) bool { return forward.Func != fn })
 	for _, forward := range forwards {
-		if forward.Param == flow.Self {
-			w.Receiver(u.receiver(), flow.Prompt)
-		} else {
-			w.Follow(u.last().Args, forward)
-		}
+		w.Follow(u.last().Args, forward)
+	}
+	if fn.Class != "" && !slices.ContainsFunc(forwards, func(forward flow.Forward) bool { return forward.Role == flow.Prompt }) {
+		w.Receiver(u.receiver(), flow.Prompt) // the object was given the prompt beforehand
 	}
 	if fn.Body.Empty() { // a library supplies the body
 		w.Args(u.last().Args, flow.Prompt)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/source/catalog"
@@ -35,7 +36,7 @@ func describe(c *call) *Site {
 	}
 	site := &Site{
 		File: c.File, Line: c.Line, Function: c.function, Call: c.spelled,
-		SpanNames: unique(append(c.spanNames(), facts.Labels...)), Dispatch: unique(facts.Dispatch),
+		SpanNames: lists.Unique(append(c.spanNames(), facts.Labels...)), Dispatch: lists.Unique(facts.Dispatch),
 		Schema: words.Clip(redact.Text(facts.Shape), maxExcerptLine), Excerpt: c.excerpt(),
 	}
 	site.FirstLine, site.LastLine = c.extent()
@@ -128,7 +129,7 @@ func (s *Site) addPrompts(texts []flow.Text) {
 			}
 		}
 	}
-	s.PromptSources = unique(s.PromptSources)
+	s.PromptSources = lists.Unique(s.PromptSources)
 	s.SystemPrompt = words.Clip(redact.Text(strings.Join(system, "\n\n")), maxPrompt)
 	s.Prompt = words.Clip(redact.Text(strings.Join(other, "\n\n")), maxPrompt)
 	s.Fingerprint.Prompt, s.Fingerprint.Parts = digest(strings.Join(anonymous, ""), 12), strings.Join(digests, " ")
@@ -155,15 +156,6 @@ func dedent(text string) string {
 		lines[i] = strings.TrimRight(lines[i][min(max(common, 0), len(lines[i])):], " \t")
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-func unique(values []string) (kept []string) {
-	for _, value := range values {
-		if !slices.Contains(kept, value) {
-			kept = append(kept, value)
-		}
-	}
-	return kept
 }
 
 func sorted(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }

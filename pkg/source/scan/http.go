@@ -2,7 +2,6 @@ package scan
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -43,10 +42,6 @@ func (s *scanner) httpCall(u use) *call {
 	if head := u.links[0]; u.f.Word(head.At-1) == "@" || len(u.links) == 2 && routers.Has(strings.ToLower(head.Name)) {
 		return nil
 	}
-	if len(u.links) == 1 && u.name == "post" && u.f.Language.Name == "Kotlin" && (u.f.Word(u.last().At+1) == "{" ||
-		strings.HasPrefix(u.f.Value(u.last().Args.From), "/") && len(u.after) > 0 && u.after[0].Name == "") {
-		return nil // and so does Ktor's post("/chat") { … }
-	}
 	if u.name == "send" && u.f.Language.Family == "python" {
 		return nil // in Python that is a socket or an agent
 	}
@@ -61,19 +56,12 @@ func (s *scanner) httpCall(u use) *call {
 	}
 	text, facts := s.verbatim(u, true)
 	provider, ok := modelEndpoint(text, &facts, u.f.Source)
-	if !ok && !postsToConfiguredModel(u, text) {
+	if !ok {
 		return nil
 	}
 	found := newCall(u, HTTP, provider, s.walk(u))
 	found.viaHelper = helpers != nil
 	return found
-}
-
-// postsToConfiguredModel recognises, in a provider's own file, a POST whose address and body both come from settings.
-func postsToConfiguredModel(u use, text string) bool {
-	return u.name == "post" && len(u.f.Split(u.last().Args)) > 1 && llmWords.In(path.Base(u.f.Path)) && strings.Contains(u.f.Source, "completions") &&
-		!strings.Contains(strings.ReplaceAll(text, "application/", ""), "/") &&
-		!(catalog.OtherModels + " models token tokens upload file audio speech transcribe login").In(functionAt(u.f, u.last().At))
 }
 
 // declaredRequests finds the methods of an interface that Retrofit, Feign or Refit turn into requests.

@@ -194,3 +194,16 @@ func withoutCall(links []syntax.Link) []syntax.Link {
 	links[len(links)-1].Called = false
 	return links
 }
+
+// callableModel recognises Python's self.llm(messages), whatever class the object is of.
+func (s *scanner) callableModel(u use) *call {
+	if u.f.Language.Family != "python" || u.last().Name != "llm" || !isCallableName(u) {
+		return nil
+	}
+	if target := s.Resolver().Lookup(u.f, u.links); target.Funcs != nil || target.Classes != nil || target.Module != "" {
+		return nil
+	}
+	found := newCall(u, SDK, "", s.walk(u))
+	found.viaHelper = true
+	return found
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/catalog"
 	"evals/pkg/source/flow"
@@ -143,7 +144,7 @@ func (m *matcher) call(library *catalog.Library) *call {
 		}
 	}
 	provider := library.Provider
-	if len(unique(named)) == 1 || len(named) > 0 && provider != "" {
+	if len(lists.Unique(named)) == 1 || len(named) > 0 && provider != "" {
 		provider = named[0]
 	}
 	return newCall(m.use, SDK, provider, *facts)

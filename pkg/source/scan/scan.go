@@ -96,8 +96,6 @@ type call struct {
 	request bool
 	// declared is set on a function that a library turns into a request: its callers are the sites.
 	declared *syntax.Func
-	// presumed says that only the declared function's name shows it to be a request.
-	presumed bool
 	// viaHelper says that the request may be made through a function of the repository, such as one that takes any URL.
 	viaHelper bool
 	below     []*call
@@ -129,7 +127,7 @@ func Scan(dir string) (*Result, error) {
 	}
 	project.Each(candidates, func(_, i int) { found[i] = s.requestsIn(p.Sources[i]) })
 
-	calls := s.climbScripts(s.climb(slices.Concat(found...)))
+	calls := s.climb(slices.Concat(found...))
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	result := &Result{CallSites: make([]*Site, len(calls)), Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}
@@ -183,7 +181,7 @@ func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
 		}
 		calls = appendIf(calls, found)
 	}
-	calls = slices.Concat(calls, s.declaredCalls(f), declaredRequests(f), presumedRequests(f))
+	calls = slices.Concat(calls, s.declaredCalls(f), declaredRequests(f))
 	// A request that is built here and sent elsewhere is best shown where it is built.
 	for _, built := range unsent {
 		if !slices.ContainsFunc(calls, func(c *call) bool { return c.function == built.function && c.invocation == HTTP }) {

@@ -81,7 +81,7 @@ func (s *scanner) inEmbedded(sc script, extension string, above int, code string
 	for _, c := range calls {
 		c.function = sc.function
 	}
-	return slices.DeleteFunc(calls, func(c *call) bool { return c.presumed })
+	return calls
 }
 
 func (sc script) callIn(line []string) *call {

@@ -80,8 +80,8 @@ func (s *scanner) worthReading(source *project.Source) bool {
 	switch {
 	case source.Language == nil:
 		return source.Traits&(namesAgent|namesEndpoint|namesTopic) != 0 || source.Form == project.Workflow && holds("ai")
-	case has(namesTopic) && (holds("systemprompt") || source.Language.Family == "python" && holds("llm")),
-		has(namesBody) && llmWords.In(source.Path[strings.LastIndexByte(source.Path, '/')+1:]), has(namesAgent | spawns), has(sends | namesEndpoint),
+	case source.Language.Family == "python" && holds("llm"),
+		has(namesAgent | spawns), has(sends | namesEndpoint),
 		has(sends|namesModel|namesBody) && slices.ContainsFunc([]string{"role", "stream", "temperature", "maxtokens"}, holds):
 		return true
 	}

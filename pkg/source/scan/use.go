@@ -23,9 +23,6 @@ const runners words.List = "tothread runinexecutor runinthreadpool runsync parti
 // useAt reads the call of the name at a position, if it is one.
 func useAt(f *syntax.File, at int) (use, bool) { return useThrough(runners, f, at) }
 
-// anyRunners may call what they are given, which is enough when that is known to be a function.
-const anyRunners = runners + " run* *thread* call* safe* exec*"
-
 func useThrough(runners words.List, f *syntax.File, at int) (use, bool) {
 	handedOver := f.Word(at+1) == "," && (f.Language.Family == "python" || f.Language.Family == "js")
 	if !handedOver && !f.MayBeCalled(at) {
@@ -40,7 +37,7 @@ func useThrough(runners words.List, f *syntax.File, at int) (use, bool) {
 		if f.Word(open) == "," {
 			open -= 2 // run_in_executor(None, function, …)
 		}
-		if f.Word(open) != "(" || !runners.Matches(f.Word(open-1)) {
+		if f.Word(open) != "(" || f.Kind(open-1) != syntax.Name || f.Word(open-1) == "import" || !runners.Matches(f.Word(open-1)) {
 			return use{}, false
 		}
 		link.Called, link.Args = true, syntax.Span{From: at + 2, To: f.Pair(open)}
@@ -81,11 +78,6 @@ func (u use) withoutClosure() use {
 		}
 	}
 	return u
-}
-
-// isLambdaAdapter reports whether the call only fixes some arguments for later callers: lambda *args: ask(*args, system=…).
-func (u use) isLambdaAdapter() bool {
-	return u.f.Word(u.links[0].At-1) == ":" && u.f.Is(u.links[0].At-3, "*", "**") && u.f.Word(u.last().Args.From) == "*"
 }
 
 // throughAlias replaces a variable that only names a method with the method: create = client.responses.create.
