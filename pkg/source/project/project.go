@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
 	"sync/atomic"
 
 	"gopkg.in/yaml.v3"
@@ -84,7 +83,7 @@ func Open(dir string, vocabulary Vocabulary) (*Project, error) {
 	}
 	sources := p.choose(files)
 	indexers := make([]indexer, runtime.GOMAXPROCS(0))
-	Each(sources, func(worker int, source *Source) { indexers[worker].index(p, source, vocabulary) })
+	each(len(sources), func(worker, i int) { indexers[worker].index(p, sources[i], vocabulary) })
 	for _, indexer := range indexers {
 		for _, word := range indexer.noted {
 			p.seen[word] = true
@@ -116,18 +115,25 @@ func (p *Project) add(source *Source) {
 	source.defines = nil
 }
 
-// Each calls work for every item, on all cores. No two calls with the same worker overlap.
-func Each[T any](items []T, work func(worker int, item T)) {
+// each calls work for every index below count, on all cores. No two calls with the same worker overlap.
+func each(count int, work func(worker, i int)) {
 	var next atomic.Int64
 	var group sync.WaitGroup
-	for worker := range min(runtime.GOMAXPROCS(0), len(items)) {
+	for worker := range min(runtime.GOMAXPROCS(0), count) {
 		group.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-				work(worker, items[i])
+			for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
+				work(worker, int(i))
 			}
 		})
 	}
 	group.Wait()
+}
+
+// Map converts every item, on all cores.
+func Map[In, Out any](items []In, convert func(In) Out) []Out {
+	results := make([]Out, len(items))
+	each(len(items), func(_, i int) { results[i] = convert(items[i]) })
+	return results
 }
 
 // Uses reports whether any source file holds a noted word.

@@ -49,12 +49,7 @@ func (s *scanner) agentCall(u use) *call {
 		found.invocation = SandboxAgent
 	}
 	w := s.walker(u)
-	w.Args(u.last().Args, flow.Prompt)
-	for _, link := range u.after {
-		if completes(link) {
-			w.Args(link.Args, flow.Prompt)
-		}
-	}
+	u.arguments(w, flow.Prompt)
 	w.Models = found.models
 	return newCall(u, found.invocation, found.provider, w.Facts)
 }

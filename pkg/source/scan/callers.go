@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
@@ -17,19 +18,14 @@ func (s *scanner) callsOf(fn *syntax.Func) []use {
 		return s.callsOfProduct(fn.Parent)
 	}
 	hash := project.HashOf(fn.Name)
-	var sources []int
-	for i, source := range s.Sources {
-		if source.Language != nil && source.Language.Family == fn.File.Language.Family && source.MayHold(hash) &&
-			(source.Path == fn.File.Path || mayCall(source, fn)) {
-			sources = append(sources, i)
-		}
-	}
-	found := make([][]use, len(s.Sources))
+	sources := lists.Filter(s.Sources, func(source *project.Source) bool {
+		return source.Language != nil && source.Language.Family == fn.File.Language.Family && source.MayHold(hash) && mayCall(source, fn)
+	})
 	lineage := s.Resolver().Lineage(fn)
-	project.Each(sources, func(_, i int) {
-		f := s.ParseIf(s.Sources[i], func(content string) bool { return spellsCall(content, fn) })
+	return slices.Concat(project.Map(sources, func(source *project.Source) (found []use) {
+		f := s.ParseIf(source, func(content string) bool { return spellsCall(content, fn) })
 		if f == nil {
-			return
+			return nil
 		}
 		names := []string{fn.Name}
 		for local, imported := range f.Imports {
@@ -42,16 +38,16 @@ func (s *scanner) callsOf(fn *syntax.Func) []use {
 				continue
 			}
 			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) {
-				found[i] = append(found[i], u)
+				found = append(found, u)
 			} else if !ok {
-				found[i] = append(found[i], s.callsOfValue(f, at, fn)...)
+				found = append(found, s.callsOfValue(f, at, fn)...)
 			}
 		}
-		if found[i] == nil {
-			s.Release(s.Sources[i])
+		if found == nil {
+			s.Release(source)
 		}
-	})
-	return slices.Concat(found...)
+		return found
+	})...)
 }
 
 // mayCall spares the parsing of every file that has a word such as run or get.

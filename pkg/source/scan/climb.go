@@ -48,7 +48,7 @@ func (s *scanner) linkCode(level []*call) {
 			forwards[c.wrapper] = append(forwards[c.wrapper], c.facts.Forwards...)
 		}
 		var next []*call
-		var walks []func()
+		var walks []func() flow.Facts
 		for _, c := range level {
 			if c.wrapper == nil {
 				continue
@@ -60,7 +60,7 @@ func (s *scanner) linkCode(level []*call) {
 					if known[at] == nil {
 						caller := newCall(u, "", "", flow.Facts{})
 						known[at], next = caller, append(next, caller)
-						walks = append(walks, func() { caller.facts = s.walkCaller(u, c.wrapper, forwards[c.wrapper]) })
+						walks = append(walks, func() flow.Facts { return s.walkCaller(u, c.wrapper, forwards[c.wrapper]) })
 					}
 					if known[at].viaHelper {
 						known[at].request = false // the helper's own request has been found
@@ -74,7 +74,9 @@ func (s *scanner) linkCode(level []*call) {
 				}
 			}
 		}
-		project.Each(walks, func(_ int, walk func()) { walk() })
+		for i, facts := range project.Map(walks, func(walk func() flow.Facts) flow.Facts { return walk() }) {
+			next[i].facts = facts
+		}
 		level = next
 	}
 }

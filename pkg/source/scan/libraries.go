@@ -112,15 +112,7 @@ func namedLike(list words.List, name string) bool {
 }
 
 // libraryCall recognises the call of a model through an SDK or framework.
-func (s *scanner) libraryCall(written use) *call {
-	found := s.byRules(written.throughAlias())
-	if found != nil && len(written.links) == 1 {
-		found = newCall(written, SDK, found.provider, found.facts)
-	}
-	return found
-}
-
-func (s *scanner) byRules(u use) *call {
+func (s *scanner) libraryCall(u use) *call {
 	rules := s.libraries.byFamily[u.f.Language.Family].byName
 	named := rules[u.name]
 	if imported := u.f.Imports[u.last().Name]; len(u.links) == 1 && imported.Name != "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/redact"
 	"evals/pkg/source/catalog"
 )
@@ -61,10 +62,7 @@ func commonest(requests []*call) (best *call) {
 // addRoute says how the call reaches a model. Behind several providers' adapters, none of them speaks for the site.
 func (s *Site) addRoute(c *call, models []string) {
 	requests := c.requests()
-	var providers []string
-	for _, request := range requests {
-		providers = append(providers, request.provider)
-	}
+	providers := lists.Map(requests, func(request *call) string { return request.provider })
 	path := c.path(commonest(requests))
 	request := path[len(path)-1]
 	s.Invocation, s.Provider = request.invocation, request.provider

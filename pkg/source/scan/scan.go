@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
 	"evals/pkg/source/syntax"
@@ -118,26 +119,11 @@ func Scan(dir string) (*Result, error) {
 		return nil, err
 	}
 	s := &scanner{Project: p, libraries: indexLibraries(p)}
-	found := make([][]*call, len(p.Sources))
-	var candidates []int
-	for i, source := range p.Sources {
-		if s.worthReading(source) {
-			candidates = append(candidates, i)
-		}
-	}
-	project.Each(candidates, func(_, i int) { found[i] = s.requestsIn(p.Sources[i]) })
-
-	calls := s.climb(slices.Concat(found...))
+	calls := s.climb(slices.Concat(project.Map(lists.Filter(p.Sources, s.worthReading), s.requestsIn)...))
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
-	result := &Result{CallSites: make([]*Site, len(calls)), Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}
-	positions := make([]int, len(calls))
-	for i := range positions {
-		positions[i] = i
-	}
-	project.Each(positions, func(_, i int) { result.CallSites[i] = describe(calls[i]) })
-	result.CallSites = slices.DeleteFunc(result.CallSites, func(site *Site) bool { return site == nil })
-	return result, nil
+	sites := lists.Filter(project.Map(calls, describe), func(site *Site) bool { return site != nil })
+	return &Result{CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}, nil
 }
 
 func (s *scanner) requestsIn(source *project.Source) []*call {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/syntax"
@@ -80,21 +81,6 @@ func (u use) withoutClosure() use {
 	return u
 }
 
-// throughAlias replaces a variable that only names a method with the method: create = client.responses.create.
-func (u use) throughAlias() use {
-	if len(u.links) > 1 {
-		return u
-	}
-	called := u.last()
-	if bindings := u.f.Variable(called.Name, called.At); len(bindings) == 1 && u.f.StartsChain(bindings[0].Value.From) {
-		if chain := u.f.ChainAt(bindings[0].Value.From); len(chain.Links) > 2 && !chain.Last().Called && chain.End == bindings[0].Value.To {
-			u.links, u.name = chain.Links, words.Fold(chain.Last().Name)
-			u.links[len(u.links)-1].Called, u.links[len(u.links)-1].Args = true, called.Args
-		}
-	}
-	return u
-}
-
 // receiverName is the last name before the call that is not itself a call, or else the last one.
 func (u use) receiverName() string {
 	receiver := u.receiver()
@@ -128,21 +114,26 @@ func (s *scanner) walker(u use) *flow.Walker {
 	return flow.New(s.Project, u.f, u.last().At, s.isRequest)
 }
 
+// arguments walks all that the call is given: its own arguments, and what completes them later in the chain or in a block.
+func (u use) arguments(w *flow.Walker, role flow.Role) {
+	w.Args(u.last().Args, role)
+	for _, link := range u.after {
+		if own := flow.RoleOf(link.Name); link.Called && own != flow.Unknown && role != flow.Verbatim {
+			w.Value(link.Args, own, link.Name)
+		} else if completes(link) {
+			w.Args(link.Args, role)
+		}
+	}
+	for _, value := range u.inBlock() {
+		w.Args(value, role)
+	}
+}
+
 // walk collects what the whole chain passes to a request.
 func (s *scanner) walk(u use) flow.Facts {
 	w := s.walker(u)
 	w.Receiver(u.receiver(), flow.Receiver)
-	w.Args(u.last().Args, flow.Prompt)
-	for _, link := range u.after {
-		if role := flow.RoleOf(link.Name); link.Called && role != flow.Unknown {
-			w.Value(link.Args, role, link.Name)
-		} else if completes(link) {
-			w.Args(link.Args, flow.Prompt)
-		}
-	}
-	for _, value := range u.inBlock() {
-		w.Args(value, flow.Prompt)
-	}
+	u.arguments(w, flow.Prompt)
 	if !u.last().Types.Empty() && u.f.Language.Family == "dotnet" {
 		w.Value(u.last().Types, flow.Schema, "schema")
 	}
@@ -155,20 +146,8 @@ func (s *scanner) verbatim(u use, withReceiver bool) (string, flow.Facts) {
 	if withReceiver {
 		w.Receiver(u.receiver(), flow.Verbatim)
 	}
-	w.Args(u.last().Args, flow.Verbatim)
-	for _, link := range u.after {
-		if completes(link) {
-			w.Args(link.Args, flow.Verbatim)
-		}
-	}
-	for _, value := range u.inBlock() {
-		w.Args(value, flow.Verbatim)
-	}
-	shown := make([]string, len(w.Texts))
-	for i, text := range w.Texts {
-		shown[i] = text.Shown()
-	}
-	return strings.Join(shown, " "), w.Facts
+	u.arguments(w, flow.Verbatim)
+	return strings.Join(lists.Map(w.Texts, flow.Text.Shown), " "), w.Facts
 }
 
 // bodyMethods complete a request or a command after the call that starts it.
