@@ -43,6 +43,7 @@ type route struct {
 type Tap struct {
 	proxy    *Proxy
 	keep     func(*llm.Call)
+	memory   Memory
 	history  history
 	prefixes []string
 	active   sync.WaitGroup
@@ -154,5 +155,6 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		connection := http.NewResponseController(w)
 		_, _ = connection.SetReadDeadline(time.Now()), connection.SetWriteDeadline(time.Now())
 	})()
-	p.forward(w, r.WithContext(ctx), prefix, target, route.tap)
+	r = r.WithContext(ctx)
+	route.tap.replay(w, r, route.upstream.URL, target, func(w http.ResponseWriter) { p.forward(w, r, prefix, target, route.tap) })
 }

@@ -1,0 +1,116 @@
+package recorder
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"evals/pkg/llm/wire"
+)
+
+// Exchange is a request and its reply, without credentials. It need not be a model call: embeddings need a key too.
+type Exchange struct {
+	// Endpoint is the method and the path below the base URL.
+	Endpoint string
+	// Header has the headers that change what the API does.
+	Header  map[string]string
+	Request string
+	Start   time.Time
+
+	Status      int
+	ContentType string
+	Reply       string
+	Latency     time.Duration
+}
+
+// Memory answers requests in the provider's place. Its methods are called from many goroutines.
+type Memory interface {
+	// Recall returns the stored exchange, which is kept as the call, and the reply to send. With nil the request goes
+	// to the provider, and with an error it is refused. keys are the credentials that the request carries.
+	Recall(asked *Exchange, keys []string) (stored *Exchange, reply string, err error)
+	// Remember is given a request that Recall did not know, now with the provider's whole reply.
+	Remember(asked *Exchange)
+}
+
+// Replay puts a memory before the provider. Call it before the command starts.
+func (t *Tap) Replay(memory Memory) { t.memory = memory }
+
+// replay answers from the tap's memory, or lets forward answer and tells the memory what came of it.
+func (t *Tap) replay(w http.ResponseWriter, r *http.Request, base, target *url.URL, forward func(http.ResponseWriter)) {
+	if t.memory == nil {
+		forward(w)
+		return
+	}
+	api, isCall := wire.At(target.Path)
+	isCall = isCall && r.Method == http.MethodPost
+	seen := &exchange{api: api, target: target, header: r.Header, start: time.Now()}
+	if _, err := seen.request.ReadFrom(io.LimitReader(r.Body, maxBody+1)); err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(seen.request.Bytes()), r.Body))
+	body, err := decompress(seen.request.Bytes(), r.Header.Get("Content-Encoding"))
+	if err != nil {
+		forward(w)
+		return
+	}
+	secrets := credentialsOf(r.Header, target)
+	sent := seen.sent(body, secrets)
+	path := strings.TrimPrefix(strings.TrimPrefix(target.Path, strings.TrimSuffix(base.Path, "/")), "/v1/")
+	asked := &Exchange{Endpoint: r.Method + " " + secrets.text(strings.TrimPrefix(path, "/")), Header: sent.Header, Request: sent.Body, Start: seen.start}
+	switch stored, reply, err := t.memory.Recall(asked, slices.Clone(secrets)); {
+	case err != nil:
+		answerError(w, http.StatusUnauthorized, err.Error())
+	case stored == nil:
+		copied := &copyingWriter{ResponseWriter: w}
+		// Deferred, as the proxy panics when a client hangs up, which many do at the last event.
+		defer func() {
+			plain, err := decompress(copied.body.Bytes(), w.Header().Get("Content-Encoding"))
+			if whole := err == nil && r.Context().Err() == nil; isCall && wire.Fold(string(plain)).Finished || whole && (!isCall || copied.status >= http.StatusBadRequest) {
+				asked.Status, asked.ContentType = copied.status, w.Header().Get("Content-Type")
+				asked.Reply, asked.Latency = secrets.text(string(plain)), time.Since(asked.Start)
+				t.memory.Remember(asked)
+			}
+		}()
+		forward(copied)
+	default:
+		if isCall {
+			// The reply is graded with the request that it answered, so that neither the clock nor an id can move a verdict.
+			old := &exchange{api: api, target: target, header: r.Header.Clone(), start: seen.start, status: stored.Status}
+			old.header.Del("Content-Encoding")
+			old.request.WriteString(stored.Request)
+			old.reply.WriteString(stored.Reply)
+			c := old.call(&t.history)
+			c.LatencyMS = new(float64(stored.Latency.Milliseconds()))
+			t.keep(c)
+		}
+		w.Header().Set("Content-Type", cmp.Or(stored.ContentType, "application/json"))
+		w.WriteHeader(stored.Status)
+		_, _ = io.WriteString(w, reply) // a client that has gone wants no more
+	}
+}
+
+// copyingWriter keeps a copy of a reply, until that is more than maxBody.
+type copyingWriter struct {
+	http.ResponseWriter
+	status int
+	body   bytes.Buffer
+}
+
+func (w *copyingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w *copyingWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *copyingWriter) Write(data []byte) (int, error) {
+	if w.body.Len() <= maxBody {
+		w.body.Write(data)
+	}
+	return w.ResponseWriter.Write(data)
+}
