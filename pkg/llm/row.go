@@ -2,7 +2,13 @@
 // Package wire has what is particular to each provider's API, and package client sends requests.
 package llm
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evals/pkg/base/transient"
+)
 
 // Row is what a grader sees of a call. It is also the form of a grader's examples.
 type Row struct {
@@ -28,6 +34,16 @@ type Row struct {
 	LatencyMS *float64 `yaml:"latency_ms" json:"latency_ms,omitempty"`
 	// Steps holds the calls of a chain, in the chain's order.
 	Steps []Row `yaml:"steps" json:"steps,omitempty"`
+	// Occasion is nil unless the row comes straight from a call.
+	Occasion *Occasion `yaml:"-" json:"-"`
+}
+
+// Occasion helps to tell what in a request changes by itself from what somebody wrote.
+type Occasion struct {
+	Sent time.Time
+	// Case is the id of the case that caused the call, if one did. Given then knows what it and the product's files say.
+	Case  string
+	Given transient.Given
 }
 
 // Message is one turn. Role is user, assistant or tool.

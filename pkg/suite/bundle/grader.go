@@ -48,6 +48,8 @@ type Grader struct {
 	Meta            *GraderMeta  `yaml:"_meta" json:"_meta,omitempty"`
 	ValidationError string       `yaml:"_validation_error" json:"_validation_error,omitempty"`
 
+	// Case is set on a grader that stands for what one case expects. Such a grader has no file.
+	Case string `yaml:"-" json:"-"`
 	// Hash is that of the file as it was read.
 	Hash string `yaml:"-" json:"-"`
 	// LoadError is set when the file could not be read as a mapping. ID then comes from its path.
