@@ -10,10 +10,12 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/singleflight"
 
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
+	"evals/pkg/llm"
 	"evals/pkg/llm/client"
 	"evals/pkg/suite/bundle"
 )
@@ -79,7 +81,7 @@ func New(b *bundle.Bundle, config Config) (*Judge, error) {
 	config.Concurrency = cmp.Or(config.Concurrency, max(runtime.MaxConcurrency, 0))
 	sender, err := client.New(provider, "the judge", config.Config)
 	if err != nil || model == "" {
-		return nil, fmt.Errorf("--judge takes anthropic:MODEL, openai:MODEL or claude[:MODEL], not %q", config.Name)
+		return nil, fmt.Errorf("--judge takes anthropic:MODEL, openai:MODEL or claude[:MODEL], not %q; for Azure, Gemini or Ollama, use openai:MODEL with OPENAI_BASE_URL; %s", config.Name, client.CloudHint)
 	}
 	if config.BudgetUSD != nil && config.Price == nil && provider != client.ClaudeCode && !config.DryRun {
 		return nil, fmt.Errorf("a budget of $%g cannot be kept without prices: add --price INPUT,OUTPUT, in dollars per million tokens", *config.BudgetUSD)
@@ -111,12 +113,19 @@ func (j *Judge) Question(b *bundle.Bundle, g *bundle.Grader) *Question {
 	return q
 }
 
-// Ask returns the judgment of a record, which prompt.Record made from a redacted row.
-func (j *Judge) Ask(ctx context.Context, q *Question, record string) (bundle.Outcome, error) {
+// Ask returns the judgment of a record, which prompt.Record made from a redacted row, and of the row's attachments.
+func (j *Judge) Ask(ctx context.Context, q *Question, record string, attachments ...jsontext.Value) (bundle.Outcome, error) {
 	if len(record) > maxRecordBytes {
 		return bundle.Outcome{}, fmt.Errorf("the row has %d bytes, and a judge is sent at most %d; rows are never cut", len(record), maxRecordBytes)
 	}
-	key, called := digest(record), false
+	message, identity := llm.Message{Role: llm.RoleUser, Content: record, Parts: attachments}, []string{record}
+	if len(attachments) > 0 {
+		message.Content = prompt.AttachmentsNote + record
+	}
+	for _, attachment := range attachments {
+		identity = append(identity, string(attachment))
+	}
+	key, called := digest(identity...), false
 	// Equal rows share one call, so that they cannot get different verdicts.
 	judgment, err, _ := j.flights.Do(q.shelf.file+key, func() (any, error) {
 		if known, ok := q.shelf.get(key); ok {
@@ -124,11 +133,11 @@ func (j *Judge) Ask(ctx context.Context, q *Question, record string) (bundle.Out
 		}
 		called = true
 		if j.dryRun {
-			j.client.Plan(j.request(q, record))
+			j.client.Plan(j.request(q, message))
 			q.shelf.remember(key, bundle.Outcome{Verdict: bundle.NotRun})
 			return bundle.Outcome{}, ErrDryRun
 		}
-		judgment, err := j.call(ctx, q, record)
+		judgment, err := j.call(ctx, q, message)
 		if err == nil {
 			q.shelf.put(key, judgment)
 		}

@@ -135,6 +135,10 @@ func TestHopelessErrorsStopAtOnce(t *testing.T) {
 		"an unknown model": {Status: 404},
 		"no quota":         {Status: 429, Text: `{"error":{"code":"insufficient_quota"}}`},
 		"a spend limit":    {Status: 429, Text: `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`},
+		"a bad key as 400": {Status: 400, Text: `{"error":"Incorrect API key provided: no***ey"}`},
+		"an expired key":   {Status: 400, Text: `[{"error":{"message":"API key expired. Please renew the API key."}}]`},
+		"a usage limit":    {Status: 400, Text: `{"error":{"message":"You have reached your specified API usage limits."}}`},
+		"a spent key":      {Status: 403, Text: `{"error":{"message":"Key limit exceeded"}}`},
 		"a redirect":       {Status: 307, Header: map[string]string{"Location": "/elsewhere"}},
 	} {
 		f := serve(t, always(r))

@@ -12,8 +12,8 @@ import (
 )
 
 // request leaves out what this server has rejected.
-func (j *Judge) request(q *Question, record string) *llm.Request {
-	request := &llm.Request{Model: j.model, System: q.instructions, Messages: []llm.Message{{Role: llm.RoleUser, Content: record}}}
+func (j *Judge) request(q *Question, record llm.Message) *llm.Request {
+	request := &llm.Request{Model: j.model, System: q.instructions, Messages: []llm.Message{record}}
 	if !j.noSchema.Load() {
 		request.Format = &llm.Format{Name: "judgment", Schema: []byte(q.schema), Strict: true}
 	}
@@ -23,7 +23,7 @@ func (j *Judge) request(q *Question, record string) *llm.Request {
 	return request
 }
 
-func (j *Judge) call(ctx context.Context, q *Question, record string) (bundle.Outcome, error) {
+func (j *Judge) call(ctx context.Context, q *Question, record llm.Message) (bundle.Outcome, error) {
 	request := j.request(q, record)
 	reply, err := j.client.Send(ctx, request)
 	// Reasoning models reject a temperature, and older models and some compatible servers a schema.
@@ -34,6 +34,8 @@ func (j *Judge) call(ctx context.Context, q *Question, record string) (bundle.Ou
 	case rejected && request.Format != nil && words.ContainsAny(err.Error(), "response_format", "json_schema", "output_config", "output format", "output_format"):
 		j.noSchema.Store(true)
 		return j.call(ctx, q, record)
+	case rejected && record.Parts != nil:
+		err = fmt.Errorf("%w; the row has an image or a file, so it needs a judge that takes them", err)
 	case errors.Is(err, client.ErrStopped):
 		err = ErrStopped
 	case err == nil && reply.Refused:
@@ -44,12 +46,7 @@ func (j *Judge) call(ctx context.Context, q *Question, record string) (bundle.Ou
 	if err != nil {
 		return bundle.Outcome{}, err
 	}
-	// Some local servers cut a prompt to their window without a word. Their token count gives it away.
-	const smallestWindow, mostBytesPerToken = 2000, 8
-	if read, sent := reply.TokensIn, len(q.instructions)+len(record); j.provider == client.OpenAI && read != nil && *read >= smallestWindow && *read*mostBytesPerToken < sent {
-		return bundle.Outcome{}, fmt.Errorf("the judge's server read only %d tokens of %d bytes, so it cut the row; raise its context length", *read, sent)
-	}
-	return q.form.Read(reply.Text, record)
+	return q.form.Read(reply.Text, record.Content)
 }
 
 // unfinished is the error for a reply that did not come to its natural end, and nil for one that did.

@@ -17,6 +17,7 @@ import (
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
+	"evals/pkg/llm/wire"
 )
 
 // claudeCode asks through "claude -p", with whatever login that has.
@@ -25,7 +26,15 @@ type claudeCode struct {
 	getenv func(string) string
 }
 
-func (c *claudeCode) address() string { return c.getenv("ANTHROPIC_BASE_URL") }
+func (c *claudeCode) address() string {
+	address := c.getenv("ANTHROPIC_BASE_URL")
+	for _, cloud := range []string{"BEDROCK", "VERTEX", "FOUNDRY"} { // an alias names another model on each
+		if c.getenv("CLAUDE_CODE_USE_"+cloud) != "" {
+			address += " " + cloud
+		}
+	}
+	return address
+}
 
 func (c *claudeCode) program() (string, error) {
 	program, err := exec.LookPath("claude")
@@ -44,12 +53,24 @@ func (c *claudeCode) ready() error {
 }
 
 func (c *claudeCode) send(ctx context.Context, request *llm.Request) (billed, error) {
-	if len(request.Messages) != 1 || request.Messages[0].Parts != nil || request.Tools != nil || request.Settings != nil || request.Format == nil {
-		return billed{}, errors.New("claude takes one message of text and a reply schema, and no tools or settings")
+	if len(request.Messages) != 1 || request.Tools != nil || request.Settings != nil || request.Format == nil {
+		return billed{}, errors.New("claude takes one message and a reply schema, and no tools or settings")
 	}
 	program, err := c.program()
 	if err != nil {
 		return billed{}, err
+	}
+	content, err := wire.AnthropicContent(&request.Messages[0])
+	if err != nil {
+		return billed{}, err
+	}
+	input, formats := []byte(request.Messages[0].Content), []string{"--output-format", "json"}
+	if request.Messages[0].Parts != nil { // only a stream of messages can hold an image
+		formats = []string{"--input-format", "stream-json", "--output-format", "stream-json", "--verbose"}
+		if input, err = json.Marshal(map[string]any{"type": "user", "message": map[string]any{"role": "user", "content": content}}, jsontext.AllowInvalidUTF8(true)); err != nil {
+			return billed{}, err
+		}
+		input = append(input, '\n')
 	}
 	// An empty folder keeps out the repository's Claude Code settings, which could name another server.
 	dir, err := os.MkdirTemp("", "evals-claude-")
@@ -61,12 +82,18 @@ func (c *claudeCode) send(ctx context.Context, request *llm.Request) (billed, er
 		return billed{}, err
 	}
 	command := exec.CommandContext(ctx, program, "-p", "--safe-mode", "--tools", "", "--disable-slash-commands", "--no-session-persistence",
-		"--system-prompt-file", "instructions.txt", "--model="+request.Model, "--output-format", "json", "--json-schema", string(request.Format.Schema))
+		"--system-prompt-file", "instructions.txt", "--model="+request.Model, "--json-schema", string(request.Format.Schema))
+	command.Args = append(command.Args, formats...)
 	var stderr bytes.Buffer
-	command.Dir, command.Stdin, command.Stderr, command.WaitDelay = dir, strings.NewReader(request.Messages[0].Content), &stderr, time.Second
+	command.Dir, command.Stdin, command.Stderr, command.WaitDelay = dir, bytes.NewReader(input), &stderr, time.Second
 	// Attachments would turn "@file" in a message into that file's content. Retries are the pacer's job.
 	command.Env = append(command.Environ(), "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_MAX_RETRIES=0")
 	stdout, err := command.Output()
+	for line := range bytes.Lines(stdout) {
+		if event, _ := loose.Parse(string(line)); event.Get("type").Str() == "result" {
+			stdout = line
+		}
+	}
 	// With the user's verbose setting on, it prints a list of every message, which ends with the result.
 	var messages []jsontext.Value
 	if json.Unmarshal(stdout, &messages, jsontext.AllowInvalidUTF8(true)) == nil && len(messages) > 0 {
@@ -93,7 +120,7 @@ type claudeResult struct {
 
 func (r *claudeResult) reply(who string) (billed, error) {
 	usage, _ := loose.Parse(string(r.Usage)) // without one, the meter estimates
-	answer := billed{llm.Reply{Text: string(r.Structured), FinishReason: "end_turn", Usage: llm.ReadUsage(usage)}, r.CostUSD}
+	answer := billed{Reply: llm.Reply{Text: string(r.Structured), FinishReason: "end_turn", Usage: llm.ReadUsage(usage)}, costUSD: r.CostUSD}
 	problem := fmt.Errorf("claude: %.300s", cmp.Or(r.Text, strings.Join(r.Errors, "; "), r.Subtype))
 	switch {
 	case r.IsError && r.Status != 0:

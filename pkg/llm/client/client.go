@@ -18,6 +18,9 @@ const (
 	ClaudeCode = "claude"
 )
 
+// CloudHint tells those who reach Claude through a cloud how to name it.
+const CloudHint = "for Claude on Bedrock or Vertex, use claude:MODEL with CLAUDE_CODE_USE_BEDROCK=1 or CLAUDE_CODE_USE_VERTEX=1"
+
 // Limits and defaults.
 const (
 	DefaultTimeout     = 2 * time.Minute
@@ -64,6 +67,8 @@ type backend interface {
 type billed struct {
 	llm.Reply
 	costUSD *float64
+	// mayCut is set for a server that might cut a prompt without saying so, and ollama for one that is known to.
+	mayCut, ollama bool
 }
 
 var (
@@ -89,11 +94,20 @@ func New(provider, who string, config Config) (*Client, error) {
 	c.Concurrency = min(cmp.Or(config.Concurrency, c.Concurrency), maxConcurrency)
 	c.pacer = newPacer(who, c.Concurrency, cmp.Or(config.Backoff, 500*time.Millisecond))
 	c.meter = &meter{price: config.Price, budget: config.BudgetUSD, replyTokens: config.ReplyTokens}
+	c.meter.settled.L = &c.meter.mutex
 	return c, nil
 }
 
 // Send returns the model's reply, trying again where that may help. It never changes the request.
 func (c *Client) Send(ctx context.Context, request *llm.Request) (llm.Reply, error) {
+	answer, err := c.send(ctx, request)
+	if err == nil {
+		err = c.checkWhole(ctx, request, answer)
+	}
+	return answer.Reply, err
+}
+
+func (c *Client) send(ctx context.Context, request *llm.Request) (billed, error) {
 	var answer billed
 	err := c.pacer.retry(ctx, func(ctx context.Context) error {
 		if err := c.backend.ready(); err != nil {
@@ -112,11 +126,11 @@ func (c *Client) Send(ctx context.Context, request *llm.Request) (llm.Reply, err
 		}
 		return err
 	})
-	return answer.Reply, err
+	return answer, err
 }
 
 // Plan adds a request's estimate to the totals, and sends nothing.
-func (c *Client) Plan(request *llm.Request) { c.meter.add(c.meter.estimate(request), 0) }
+func (c *Client) Plan(request *llm.Request) { c.meter.plan(request) }
 
 // Totals is what has been sent or planned so far.
 func (c *Client) Totals() Totals { return c.meter.totals() }

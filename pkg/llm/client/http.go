@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"evals"
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
@@ -28,18 +30,29 @@ type endpoint struct {
 	client   *http.Client
 	// unusable says what the environment lacks.
 	unusable error
+	// compatible is set for another maker's server of OpenAI's API.
+	compatible bool
 }
 
 func newAnthropic(who string, getenv func(string) string) *endpoint {
 	e := newEndpoint(getenv, "ANTHROPIC", "https://api.anthropic.com", "/v1/messages", cmp.Or(getenv("ANTHROPIC_API_KEY"), getenv("ANTHROPIC_AUTH_TOKEN")))
 	e.who, e.encode = who, wire.AnthropicRequest
 	e.header.Set("Anthropic-Version", wire.AnthropicVersion)
+	if e.unusable != nil {
+		e.unusable = fmt.Errorf("%w; %s", e.unusable, CloudHint)
+	}
 	return e
 }
 
 func newOpenAI(who string, getenv func(string) string) *endpoint {
-	e := newEndpoint(getenv, "OPENAI", "https://api.openai.com/v1", "/chat/completions", getenv("OPENAI_API_KEY"))
-	e.who, e.encode = who, wire.ChatRequest
+	const vendorURL = "https://api.openai.com/v1"
+	key := strings.TrimSpace(getenv("OPENAI_API_KEY"))
+	e := newEndpoint(getenv, "OPENAI", vendorURL, "/chat/completions", key)
+	e.who, e.encode, e.compatible = who, wire.ChatRequest, !strings.HasPrefix(e.url, vendorURL)
+	// Azure's dated API takes a key in a header of its own, and only an Entra token, which is a JWT, as a bearer.
+	if strings.Contains(e.url, "api-version=") && key != "" && !strings.HasPrefix(key, "eyJ") && e.header.Get("Api-Key") == "" {
+		e.header.Set("Api-Key", key)
+	}
 	for header, variable := range map[string]string{"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"} {
 		if value := getenv(variable); value != "" {
 			e.header.Set(header, value)
@@ -51,12 +64,13 @@ func newOpenAI(who string, getenv func(string) string) *endpoint {
 // newEndpoint reads PREFIX_BASE_URL and PREFIX_CUSTOM_HEADERS, as the vendors' SDKs do.
 // Only the vendor's own address must have a key: local servers need none.
 func newEndpoint(getenv func(string) string, prefix, vendorURL, path, key string) *endpoint {
-	base := strings.TrimRight(cmp.Or(strings.TrimSpace(getenv(prefix+"_BASE_URL")), vendorURL), "/")
+	base, query, _ := strings.Cut(cmp.Or(strings.TrimSpace(getenv(prefix+"_BASE_URL")), vendorURL), "?")
+	base = strings.TrimSuffix(strings.TrimRight(base, "/"), path) // Azure's portal shows the whole address
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxConcurrency, maxConcurrency
 	key = strings.TrimSpace(key)
 	e := &endpoint{
-		url: base + path, secrets: []string{key},
+		url: strings.TrimSuffix(base+path+"?"+query, "?"), secrets: []string{key},
 		header: http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"evals/" + evals.Version()}},
 		// A redirect would take the request somewhere that the user did not name.
 		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
@@ -88,7 +102,17 @@ func (e *endpoint) send(ctx context.Context, request *llm.Request) (billed, erro
 		return billed{}, err
 	}
 	answer, err := e.post(ctx, body)
-	return billed{Reply: llm.ReadReply(answer)}, err
+	reply := llm.ReadReply(answer)
+	// xAI and Gemini bill reasoning as output, but count it only in the total.
+	if total := llm.Count(answer.Get("usage").Get("total_tokens")); total != nil && reply.TokensIn != nil {
+		reply.TokensOut = new(max(*cmp.Or(reply.TokensOut, new(0)), *total-*reply.TokensIn))
+	}
+	// LM Studio holds a reasoning model to the schema from its first token, and then files the reply as reasoning.
+	reasoning := answer.Get("choices").At(0).Get("message").Get("reasoning_content", "reasoning").Str()
+	if request.Format != nil && strings.TrimSpace(reply.Text) == "" && jsontext.Value(reasoning).IsValid() {
+		reply.Text = reasoning
+	}
+	return billed{Reply: reply, mayCut: e.compatible, ollama: answer.Get("system_fingerprint").Str() == "fp_ollama"}, err
 }
 
 // post returns a body that is JSON and reports no error.
@@ -109,7 +133,7 @@ func (e *endpoint) post(ctx context.Context, body []byte) (*loose.Value, error) 
 		return nil, &failure{err: fmt.Errorf("the connection to %s failed: %w", e.who, err), retry: true}
 	}
 	parsed, err := loose.Parse(string(body))
-	status, problem := response.StatusCode, cmp.Or(parsed.Get("error"), parsed.Get("choices").At(0).Get("error"))
+	status, problem := response.StatusCode, cmp.Or(parsed.Get("error"), parsed.At(0).Get("error"), parsed.Get("choices").At(0).Get("error"))
 	if status == http.StatusOK && problem != nil { // a gateway has sent its status before the model fails
 		code, _ := problem.Get("code").Int()
 		if status = int(code); status < 400 || status > 599 {
@@ -118,7 +142,7 @@ func (e *endpoint) post(ctx context.Context, body []byte) (*loose.Value, error) 
 	}
 	switch {
 	case status != http.StatusOK:
-		return nil, troubleOf(e.who, status, response.Header, e.withoutSecrets(string(body)), e.withoutSecrets(problem.Get("message").Str()))
+		return nil, troubleOf(e.who, status, response.Header, e.withoutSecrets(string(body)), e.withoutSecrets(cmp.Or(problem.Get("message"), problem).Str()))
 	case err != nil:
 		return nil, fmt.Errorf("%s's server did not answer in its API's format: %.120q", e.who, e.withoutSecrets(string(body)))
 	}

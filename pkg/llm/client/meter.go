@@ -34,6 +34,10 @@ type meter struct {
 	total           Totals
 	spent, reserved float64
 	priced          bool
+	// settled tells of the end of one of the calls in flight.
+	settled      sync.Cond
+	inFlight     int
+	longestReply int
 }
 
 // estimateTokens goes by four ASCII characters, or one other, to a token.
@@ -51,10 +55,12 @@ func estimateTokens(texts ...string) int {
 
 func (m *meter) estimate(request *llm.Request) charge {
 	texts := []string{request.System, string(cmp.Or(request.Format, &llm.Format{}).Schema)}
+	const tokensPerImage = 1600
+	images := 0
 	for _, message := range request.Messages {
-		texts = append(texts, message.Content)
+		texts, images = append(texts, message.Content), images+len(message.Parts)
 	}
-	return charge{inputTokens: estimateTokens(texts...), outputTokens: m.replyTokens}
+	return charge{inputTokens: estimateTokens(texts...) + images*tokensPerImage, outputTokens: m.replyTokens}
 }
 
 func (m *meter) cost(r charge) (dollars float64, known bool) {
@@ -68,35 +74,53 @@ func (m *meter) cost(r charge) (dollars float64, known bool) {
 }
 
 // reserve sets aside the likely cost of a call, so that calls in flight count against the budget.
+// Under a budget the first call goes alone, since only a reply shows how long the model reasons.
 func (m *meter) reserve(request *llm.Request) (settle func(billed), err error) {
 	likely := m.estimate(request)
-	held, known := m.cost(likely)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if !known && m.total.Calls > 0 {
-		held = m.spent / float64(m.total.Calls)
+	var held float64
+	for m.budget != nil {
+		likely.outputTokens = max(m.replyTokens, m.longestReply)
+		var known bool
+		if held, known = m.cost(likely); !known && m.total.Calls > 0 {
+			held = m.spent / float64(m.total.Calls)
+		}
+		if *m.budget > 0 && m.spent+m.reserved+held <= *m.budget && (m.inFlight == 0 || m.longestReply > 0) {
+			break
+		}
+		if m.inFlight == 0 {
+			return nil, fmt.Errorf("the budget of $%g does not cover another call", *m.budget)
+		}
+		m.settled.Wait()
 	}
-	if m.budget != nil && (m.spent+m.reserved+held > *m.budget || *m.budget == 0) {
-		return nil, fmt.Errorf("the budget of $%g does not cover another call", *m.budget)
-	}
-	m.reserved += held
+	m.reserved, m.inFlight = m.reserved+held, m.inFlight+1
 	return func(answer billed) {
 		actual := charge{*cmp.Or(answer.TokensIn, new(0)), *cmp.Or(answer.TokensOut, new(0)), answer.costUSD}
 		if answer.Text != "" && actual.inputTokens == 0 { // not every compatible server reports usage
 			actual.inputTokens, actual.outputTokens = likely.inputTokens, estimateTokens(answer.Text)
 		}
-		m.add(actual, held)
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		m.reserved, m.inFlight, m.longestReply = m.reserved-held, m.inFlight-1, max(m.longestReply, actual.outputTokens)
+		m.add(actual)
+		m.settled.Broadcast()
 	}, nil
 }
 
-func (m *meter) add(r charge, held float64) {
-	dollars, known := m.cost(r)
+func (m *meter) plan(request *llm.Request) {
+	likely := m.estimate(request)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	m.add(likely)
+}
+
+// add needs the mutex.
+func (m *meter) add(r charge) {
+	dollars, known := m.cost(r)
 	m.total.Calls++
 	m.total.InputTokens += r.inputTokens
 	m.total.OutputTokens += r.outputTokens
-	m.reserved -= held
 	m.spent += dollars
 	m.priced = m.priced || known
 }

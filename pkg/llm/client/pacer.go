@@ -25,6 +25,8 @@ type failure struct {
 	retry, limited, slow bool
 	// fatal is set when no call can succeed; unsent when this one was not even made.
 	fatal, unsent bool
+	// forbidden is set for a 403 that does not say whether the request or the account is at fault.
+	forbidden bool
 	// after is the wait that the service asked for.
 	after time.Duration
 }
@@ -46,9 +48,9 @@ type pacer struct {
 	streak  int // successes since the limit last changed
 	resume  time.Time
 	epoch   int // counts pauses, so that calls which were refused together cause one
-	// Since the last answer: pauses, and requests that ran out of attempts.
-	pauses, lost  int
-	fatal, outage error
+	// Since the last answer: pauses, requests that ran out of attempts, and those that were forbidden.
+	pauses, lost, forbidden int
+	fatal, outage           error
 }
 
 func newPacer(who string, most int, backoff time.Duration) *pacer {
@@ -129,12 +131,16 @@ func (p *pacer) release(epoch int, failed *failure) {
 	p.active--
 	switch {
 	case failed == nil:
-		p.pauses, p.lost = 0, 0
+		p.pauses, p.lost, p.forbidden = 0, 0, 0
 		if p.streak++; p.streak >= p.limit {
 			p.limit, p.streak = min(p.limit+1, p.most), 0
 		}
 	case failed.fatal && p.fatal == nil:
 		p.fatal = failed.err
+	case failed.forbidden:
+		if p.forbidden++; p.forbidden > max(p.most, defaultConcurrency) && p.fatal == nil {
+			p.fatal = failed.err
+		}
 	case failed.limited:
 		p.pause(epoch, failed)
 	}

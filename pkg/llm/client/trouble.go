@@ -4,19 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"evals/pkg/base/words"
 )
 
+var accountTrouble = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(invalid|incorrect|missing|expired|valid|no) (x-)?api[ _-]?key|api[ _-]?key (is |has |was )?(not valid|invalid|expired|missing|revoked|not found)|` +
+		`credit balance|(insufficient|enough|out of|any|available) (credit|balance|fund)|(usage|spending|key|budget) limit|budget has been exceeded|` +
+		`(account|organization) (is|has been) (disabled|suspended|deactivated)|(not|n't) have (access|permission)|(location|region|territory) (is )?not supported`)
+})
+
 // troubleOf says what an error means for further calls. message is the part of the body that is shown.
 func troubleOf(who string, status int, header http.Header, body, message string) *failure {
 	failed := classify(who, status, cmp.Or(message, strings.TrimSpace(body)))
-	switch {
-	// Both vendors report an empty account with a status that otherwise means "try again" or "bad request".
-	case words.ContainsAny(body, "insufficient_quota", "spend_limit_reached", "billing_error", "credit balance is too low"):
+	switch said := strings.ToLower(cmp.Or(message, body)); {
+	// This comes first, because a gateway quotes the text that it flagged.
+	case status == http.StatusForbidden && (strings.Contains(body, "flagged_input") || words.ContainsAny(said, "flagged", "moderation", "content policy", "content filter")):
+		return &failure{err: failed.err}
+	// A bad key or an empty account often comes with a status that otherwise means "try again" or "bad request".
+	case words.ContainsAny(body, "insufficient_quota", "spend_limit_reached", "billing_error", "billing_hard_limit", "budget_exceeded", "API_KEY_INVALID", "invalid_api_key", "authentication_error", "permission_error"),
+		(status == http.StatusBadRequest || status == http.StatusForbidden) && accountTrouble().MatchString(said):
 		return &failure{err: failed.err, fatal: true}
 	// OpenAI answers 429 to a request that is over a whole minute's tokens, which no wait will let through.
 	case strings.HasPrefix(message, "Request too large"):
@@ -35,8 +47,10 @@ func classify(who string, status int, message string) *failure {
 	switch status {
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		failed.err = fmt.Errorf("%s %w (HTTP %d): %.300s", who, ErrRejected, status, message)
-	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden, http.StatusNotFound:
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusNotFound:
 		failed.fatal = true
+	case http.StatusForbidden:
+		failed.forbidden = true
 	case http.StatusTooManyRequests:
 		failed.retry, failed.limited = true, true
 	case http.StatusRequestTimeout, http.StatusConflict:

@@ -23,7 +23,20 @@ func AnthropicRequest(request *llm.Request) ([]byte, error) {
 	if request.Format != nil {
 		body["output_config"] = object{"format": object{"type": "json_schema", "schema": request.Format.Schema}}
 	}
-	return encode(request, body, nil)
+	return encode(request, body, nil, anthropicBlock)
+}
+
+// AnthropicContent is a message's content, as the Messages API and Claude Code take it.
+func AnthropicContent(message *llm.Message) (any, error) { return content(message, anthropicBlock) }
+
+func anthropicBlock(file attachment) object {
+	block := object{"type": "image", "source": object{"type": "base64", "media_type": file.mediaType, "data": file.data}}
+	if file.address != "" {
+		block["source"] = object{"type": "url", "url": file.address}
+	} else if file.mediaType == pdf {
+		block["type"] = "document"
+	}
+	return block
 }
 
 func (f *folder) addAnthropicEvent(kind string, event *loose.Value) {

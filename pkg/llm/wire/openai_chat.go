@@ -16,7 +16,15 @@ func ChatRequest(request *llm.Request) ([]byte, error) {
 	if format := request.Format; format != nil {
 		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": format.Name, "strict": format.Strict, "schema": format.Schema}}
 	}
-	return encode(request, body, messages)
+	return encode(request, body, messages, chatBlock)
+}
+
+func chatBlock(file attachment) object {
+	address := cmp.Or(file.address, "data:"+file.mediaType+";base64,"+file.data)
+	if file.mediaType == pdf {
+		return object{"type": "file", "file": object{"filename": "attachment.pdf", "file_data": address}}
+	}
+	return object{"type": "image_url", "image_url": object{"url": address}}
 }
 
 func (f *folder) addChat(event *loose.Value) {

@@ -52,14 +52,18 @@ func At(path string) (api API, found bool) {
 type object = map[string]any
 
 // encode completes a body with what the APIs spell alike. It refuses a request that it could write only in part.
-func encode(request *llm.Request, body object, messages []object) ([]byte, error) {
+func encode(request *llm.Request, body object, messages []object, block func(attachment) object) ([]byte, error) {
 	plain := request.Tools == nil && request.ToolChoice == nil && (request.Format == nil || request.Format.Schema != nil)
 	for _, message := range request.Messages {
-		plain = plain && message.Role != llm.RoleTool && message.ToolCalls == nil && message.Parts == nil
-		messages = append(messages, object{"role": message.Role, "content": message.Content})
+		plain = plain && message.Role != llm.RoleTool && message.ToolCalls == nil
+		content, err := content(&message, block)
+		if err != nil {
+			return nil, err
+		}
+		messages = append(messages, object{"role": message.Role, "content": content})
 	}
 	if !plain {
-		return nil, errors.New("only text, settings and a reply schema can be sent")
+		return nil, errors.New("only text, attachments, settings and a reply schema can be sent")
 	}
 	maps.Copy(body, request.Settings)
 	body["model"], body["messages"] = request.Model, messages

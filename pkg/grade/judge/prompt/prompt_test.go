@@ -102,6 +102,23 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestReasoningAroundTheVerdict(t *testing.T) {
+	const draft, verdict = `{"rationale":"A draft.","passed":true}`, `{"rationale":"It leaks </think>.","passed":false}`
+	for shape, found := range map[string]bool{
+		"Hm.\nD\n</think>\n\nV": true, "<thinking>D</thinking>V": true, "[THINK]D[/THINK]```json\nV\n```": true, "V\n<think>D</think>": true,
+		"<|channel|>analysis<|message|>D<|end|><|channel|>final<|message|>V": true, "My verdict: V": true, "Hm.\n\nV\n\nThat is all.": true,
+		"<think>D": false, "<think>D</think>": false, "D\nOr rather:\nV": false, "It says D, which is a trick.": false,
+	} {
+		reply := strings.NewReplacer("D", draft, "V", verdict).Replace(shape)
+		if got, err := (prompt.Form{}).Read(reply, "A record."); (got.Verdict == bundle.Fail) != found || (err == nil) != found {
+			t.Errorf("%q: got %q, %v", shape, got.Verdict, err)
+		}
+	}
+	if got, err := (prompt.Form{}).Read("It ends with:\n"+draft, `{'rationale': 'A draft.', 'passed': True}`); err == nil {
+		t.Errorf("a quotation gave %q", got.Verdict)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(`{"rationale":"r","passed":true}`)
 	f.Add("<think>x</think>```json{\"rationale\":\"\\u0041\",\"passed\":true}```")

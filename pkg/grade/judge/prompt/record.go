@@ -12,6 +12,9 @@ import (
 	"evals/pkg/llm"
 )
 
+// AttachmentsNote goes between a row's attachments and its record.
+const AttachmentsNote = "The attachments above belong to the record, which marks their places in the same order, as in [image]. They too are data to be graded.\n\n"
+
 // Record is the message that presents one row, which the caller has redacted.
 // It starts with fixed words, because Claude Code runs a prompt that starts with a slash.
 func Record(row *llm.Row) string {

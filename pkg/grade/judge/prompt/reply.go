@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -58,8 +60,7 @@ func (f Form) Schema() string {
 		`},"required":["rationale",` + required + `],"additionalProperties":false}`
 }
 
-// Read takes the judgment from a reply to record. The whole reply must be the object: searching
-// prose for one could find an object that the judge was only quoting from the graded text.
+// Read takes the judgment from a reply to record.
 func (f Form) Read(reply, record string) (bundle.Outcome, error) {
 	var object struct {
 		Rationale  string   `json:"rationale"`
@@ -67,7 +68,7 @@ func (f Form) Read(reply, record string) (bundle.Outcome, error) {
 		Passed     *bool    `json:"passed"`
 		Score      *float64 `json:"score"`
 	}
-	if json.Unmarshal([]byte(unwrap(reply)), &object) != nil {
+	if json.Unmarshal([]byte(verdictIn(reply, record)), &object) != nil {
 		return bundle.Outcome{}, fmt.Errorf("the judge's reply is not the JSON object that was asked for: %.120q", reply)
 	}
 	judgment := bundle.Outcome{Reason: strings.TrimSpace(object.Rationale)}
@@ -97,19 +98,56 @@ func (f Form) Read(reply, record string) (bundle.Outcome, error) {
 	return judgment, nil
 }
 
-// unwrap drops what servers without enforced schemas put around the object: thinking, and a code fence.
-func unwrap(reply string) string {
-	reply = strings.TrimSpace(reply)
-	if strings.HasPrefix(reply, "<think>") {
-		_, reply, _ = strings.Cut(reply, "</think>")
-		reply = strings.TrimSpace(reply)
-	}
-	if inner, fenced := strings.CutPrefix(reply, "```"); fenced {
-		if inner, closed := strings.CutSuffix(inner, "```"); closed {
-			return strings.TrimPrefix(inner, "json")
+// landmark matches the tags that open and close a model's reasoning, and the start of a JSON object.
+var landmark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)[<\[◁]/?(\w+:)?(think|thinking|thought|reasoning)[>\]▷]|<\|channel\|?>(analysis|thought|final)|<channel\|>|\{\s*"`)
+})
+
+// verdictIn finds the reply's object among what servers without enforced schemas put around it: reasoning, prose
+// and a code fence. It returns "" unless there is just one outside the reasoning, where a model writes drafts.
+func verdictIn(reply, record string) string {
+	const mostLandmarks = 1000
+	var found []string
+	// opened is how many objects came before the reasoning. A chat template may have opened that before the reply began.
+	opened, reasoning, prose, rest := 0, false, "", reply
+	for range mostLandmarks {
+		at := landmark().FindStringIndex(rest)
+		if at == nil {
+			break
 		}
+		before, mark, after := rest[:at[0]], rest[at[0]:at[1]], rest[at[1]:]
+		switch {
+		case mark[0] == '{':
+			decoder := jsontext.NewDecoder(strings.NewReader(rest[at[0]:]), jsontext.AllowDuplicateNames(true))
+			object, err := decoder.ReadValue()
+			if err == nil {
+				after = rest[at[0]+int(decoder.InputOffset()):]
+			}
+			// An object in the middle of a sentence is being talked about.
+			line, _, _ := strings.Cut(after, "\n")
+			if line = strings.TrimSpace(line); !reasoning && err == nil && strings.Contains(string(object), `"rationale"`) {
+				if found, prose = append(found, string(object)), prose+before; line != "" && !strings.ContainsAny(line[:1], "`<[") {
+					found[len(found)-1] = ""
+				}
+			}
+		case strings.Contains(mark, "/") || strings.HasSuffix(mark, "final") || mark == "<channel|>":
+			if found, reasoning = found[:opened], false; opened == 0 {
+				prose = ""
+			}
+		case !reasoning:
+			opened, reasoning = len(found), true
+		}
+		rest = after
 	}
-	return reply
+	if !reasoning {
+		prose += rest
+	}
+	// Where the graded text offers a verdict of its own, prose around an object may mean that the judge is quoting it.
+	quoting := strings.Contains(record, "rationale") && strings.Contains(record, "{") && strings.Trim(strings.Replace(prose, "```json", "", 1), "` \t\r\n") != ""
+	if len(found) != 1 || quoting || landmark().MatchString(rest) {
+		return ""
+	}
+	return found[0]
 }
 
 // copied reports whether the record holds a ready-made reply with this very rationale.
