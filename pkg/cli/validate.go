@@ -155,7 +155,7 @@ func validateBundle(env *Env, o *validateOptions) error {
 
 // printValidation prints the outcome of validating a bundle, with any reports, and says whether the bundle is valid.
 func printValidation(env *Env, b *bundle.Bundle, findings finding.List, partial bool, reports string) bool {
-	readable := len(lists.Filter(b.Graders, func(g *bundle.Grader) bool { return g.LoadError == nil }))
+	readable := len(lists.Filter(b.Graders, func(g *bundle.Grader) bool { return g.LoadError == nil && !g.Shared }))
 	fmt.Fprintf(env.Stdout, "bundle: %d grader file(s) under %s\n%s", readable, filepath.Join(b.Dir, bundle.GradersDir), reports)
 	var warnings bytes.Buffer
 	shortfalls := 0

@@ -175,7 +175,7 @@ func chains(b *bundle.Bundle, _ string) object {
 
 func taxonomy(b *bundle.Bundle, _ string) object {
 	var names []string
-	for _, f := range b.FailureModes {
+	for _, f := range bundle.Own(b.FailureModes) {
 		if !slices.Contains(names, f.Name) {
 			names = append(names, f.Name)
 		}

@@ -111,7 +111,7 @@ func refreshLock(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock) error {
 		lock.Record(file, tx.HashOf(file))
 	}
 	graders := make(map[string]string, len(b.Graders))
-	for _, grader := range b.Graders {
+	for _, grader := range bundle.Own(b.Graders) {
 		if hash := lock.Recorded(grader.File); tx.UndeclaredEdit(lock, grader) {
 			graders[bundle.GraderKey(grader.File)] = hash
 		} else if grader.Hash != "" {

@@ -41,6 +41,9 @@ func Report(b *bundle.Bundle) []byte {
 	w.section("Chains", w.chains)
 	w.section("Call sites", w.sites)
 	w.section("Quality dimensions", w.dimensions)
+	if len(b.ReadyChecks) > 0 {
+		w.section("Ready-made checks", w.readyChecks)
+	}
 	if slices.ContainsFunc(b.Sites, func(s *bundle.Site) bool { return len(s.ProductBugs) > 0 }) {
 		w.section("Bugs to fix in the product", w.productBugs)
 	}

@@ -55,6 +55,31 @@ func (w *writer) sites() {
 			w.block("**Not analysed yet.**")
 		}
 		w.failures(site.ID, site.Analysed())
+		w.sharedChecks(site)
+	}
+}
+
+// sharedChecks names a site's ready-made checks, with its exceptions.
+func (w *writer) sharedChecks(site *bundle.Site) {
+	var names []string
+	for _, failure := range w.FailureModesOf(site.ID) {
+		exception := site.Fit.Exceptions[failure.Name]
+		if exception.Disabled != "" {
+			exception.Disabled = "disabled: " + exception.Disabled
+		}
+		if failure.Shared {
+			names = append(names, withDetail(failure.Name, exception.Severity, exception.Disabled))
+		}
+	}
+	if len(names) > 0 {
+		w.block("Ready-made checks: %s", strings.Join(names, ", "))
+	}
+}
+
+func (w *writer) readyChecks() {
+	for _, ready := range w.ReadyChecks {
+		failure, grader := ready.At("site", bundle.Fit{})
+		w.line("- %s%s: %s", code(ready.Name), spaced(withDetail("", failure.Severity, ready.Pack)), grader.DeterministicCheck)
 	}
 }
 
@@ -69,7 +94,7 @@ func observed(site *bundle.Site) string {
 }
 
 func (w *writer) failures(owner string, analysed bool) {
-	failures := w.FailureModesOf(owner)
+	failures := bundle.Own(w.FailureModesOf(owner))
 	if len(failures) > 0 {
 		w.block("Failure modes:")
 	} else if analysed {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -76,20 +77,32 @@ func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 	if !slices.ContainsFunc(payload.Files, func(f File) bool { return f.Path == bundle.MetaFile }) {
 		return nil, fmt.Errorf("no bundle at %s: %s is missing or is a link", evalsDir, bundle.MetaFile)
 	}
+	// Nothing is validated: a site that cannot be read only loses its ready-made checks and the mapping of its dataset's name.
+	loaded, _ := reader.Load()
+	plain, err := reader.PlainFiles(loaded)
+	if err != nil {
+		return nil, err
+	}
+	payload.substitute(plain)
 	problems := make([]error, len(payload.Files))
 	bundle.InParallel(len(payload.Files), func(i int) { problems[i] = payload.Files[i].load(reader) })
 	if err := errors.Join(problems...); err != nil {
 		return nil, fmt.Errorf("nothing was sent, because not every file could be redacted:\n%w", err)
 	}
-	// Nothing is validated: a site that cannot be read only loses the mapping of its dataset's name.
-	if loaded, _ := reader.LoadPipeline(); loaded != nil {
-		for _, site := range loaded.Sites {
-			if file, err := dataset.Path(reader, site); err == nil && bundle.CheckID(site.ID) == nil {
-				payload.siteOf[file] = site.ID
-			}
+	for _, site := range loaded.Sites {
+		if file, err := dataset.Path(reader, site); err == nil && bundle.CheckID(site.ID) == nil {
+			payload.siteOf[file] = site.ID
 		}
 	}
 	return payload, nil
+}
+
+// substitute has these contents sent in place of those on disk, or beside them.
+func (p *Payload) substitute(contents map[string][]byte) {
+	p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return contents[f.Path] != nil })
+	for _, file := range slices.Sorted(maps.Keys(contents)) {
+		p.Files = append(p.Files, File{Path: file, content: contents[file]})
+	}
 }
 
 func list(files fs.FS, withDatasets bool) (*Payload, error) {
@@ -119,10 +132,12 @@ func list(files fs.FS, withDatasets bool) (*Payload, error) {
 	})
 }
 
-func (f *File) load(reader *bundle.Reader) error {
-	content, err := fs.ReadFile(reader.FS(), f.Path)
-	if err != nil {
-		return err
+func (f *File) load(reader *bundle.Reader) (err error) {
+	content := f.content
+	if content == nil {
+		if content, err = fs.ReadFile(reader.FS(), f.Path); err != nil {
+			return err
+		}
 	}
 	text := string(yamldoc.Clean(content))
 	clean, err := redactFile(reader.Path(f.Path), f.Path, text)

@@ -9,7 +9,7 @@ import (
 	"evals/pkg/base/yamldoc"
 )
 
-// Authored is a record whose edits by people are protected: a grader, a failure mode, a dimension, a chain or a taxonomy node.
+// Authored is a record whose edits by people are protected: a grader, a failure mode, a dimension, a chain, a taxonomy node or a ready-made check.
 type Authored interface {
 	Record
 	AuthoredID() string
@@ -20,6 +20,7 @@ func (f *FailureMode) AuthoredID() string  { return f.ID }
 func (d *Dimension) AuthoredID() string    { return d.ID }
 func (c *Chain) AuthoredID() string        { return c.ID }
 func (n *TaxonomyNode) AuthoredID() string { return n.ID }
+func (c *ReadyCheck) AuthoredID() string   { return ChildID("ready-made", c.Name) }
 
 // bookkeeping lists the keys that code keeps up to date, and which therefore are nobody's edit.
 var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred", "example_call_site_ids", "example_chain_ids"}
@@ -41,6 +42,9 @@ func digest(record Authored) string {
 
 // Edited reports whether a person has written or changed the record, whether or not they said so.
 func (r *Reader) Edited(lock *Lock, record Authored) bool {
+	if record.origin().Shared {
+		return false
+	}
 	if grader, ok := record.(*Grader); ok && (grader.LoadError != nil || grader.Meta != nil && grader.Meta.HumanEdited) {
 		return true
 	}
@@ -55,7 +59,7 @@ func (r *Reader) Edited(lock *Lock, record Authored) bool {
 // Diverged reports whether the lock has a hash for the record's file that the file no longer matches.
 func (r *Reader) Diverged(lock *Lock, record Authored) bool {
 	recorded := lock.Recorded(record.origin().File)
-	return recorded != "" && recorded != r.HashOf(record.origin().File)
+	return recorded != "" && !record.origin().Shared && recorded != r.HashOf(record.origin().File)
 }
 
 // UndeclaredEdit reports whether a grader has changed since it was locked, and does not say so.
@@ -117,8 +121,12 @@ func (tx *Tx) Adopt(b *Bundle) error {
 	return nil
 }
 
-// AuthoredRecords returns every record that is Authored.
+// AuthoredRecords returns every stored record that is Authored.
 func (b *Bundle) AuthoredRecords() []Authored {
+	return append(Own(b.allRecords()), authored(b.ReadyChecks)...)
+}
+
+func (b *Bundle) allRecords() []Authored {
 	return slices.Concat(authored(b.FailureModes), authored(b.Dimensions), authored(b.Graders), authored(b.Chains), authored(b.Taxonomy))
 }
 
@@ -145,7 +153,7 @@ func (tx *Tx) PutAuthored(record Authored) error {
 // DeleteAuthored removes a record and what the lock knows of it.
 func (tx *Tx) DeleteAuthored(record Authored) error {
 	lock, err := tx.Lock()
-	if err != nil {
+	if err != nil || record.origin().Shared {
 		return err
 	}
 	delete(lock.Authored, record.AuthoredID())

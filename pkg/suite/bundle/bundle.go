@@ -27,6 +27,7 @@ type Bundle struct {
 	Dimensions   []*Dimension
 	Taxonomy     []*TaxonomyNode
 	Graders      []*Grader
+	ReadyChecks  []*ReadyCheck
 	// Lists names the shards that were read for a list of records.
 	Lists []ListShard
 	// Unreadable has, by file or folder, why some of the pipeline could not be loaded.
@@ -85,7 +86,7 @@ func (b *Bundle) Engaged(packID string) bool {
 // SiteComplete reports whether a site is analysed and has every grader that is not deferred.
 func (b *Bundle) SiteComplete(site *Site) bool {
 	failures := b.FailureModesOf(site.ID)
-	return site.Analysed() && (len(failures) > 0 || site.Excused() || b.hasFailureShard(site)) &&
+	return site.Analysed() && (slices.ContainsFunc(failures, func(f *FailureMode) bool { return !f.Shared }) || site.Excused() || b.hasFailureShard(site)) &&
 		!slices.ContainsFunc(failures, func(f *FailureMode) bool { return !f.GraderDeferred && b.Grader(f.GraderID) == nil }) &&
 		!slices.ContainsFunc(b.DimensionsOf(site.ID), func(d *Dimension) bool { return b.Grader(d.GraderID) == nil })
 }

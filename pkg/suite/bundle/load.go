@@ -92,6 +92,7 @@ func (l *loader) pipeline() *loader {
 	loadAll(l, &b.Invariants, InvariantsFile)
 	loadAll(l, &b.Coverage, InvariantsFile)
 	loadAll(l, &b.Packs, PacksFile)
+	loadAll(l, &b.ReadyChecks, ReadyMadeFile)
 	loadAll(l, &b.Chains, ChainsFile)
 	loadAll(l, &b.Taxonomy, TaxonomyFile)
 	loadAll(l, &b.Sites, l.list(SitesDir)...)
@@ -117,6 +118,7 @@ func (l *loader) run() (*Bundle, error) {
 		collect()
 	}
 	l.bundle.Index()
+	l.bundle.applyReadyMade(l.bundle.Graders != nil)
 	problems := finding.List(slices.Collect(maps.Values(l.bundle.Unreadable)))
 	problems.Sort()
 	return l.bundle, problems.Err()

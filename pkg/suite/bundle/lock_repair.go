@@ -62,7 +62,7 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 	if err := tx.Adopt(b); err != nil {
 		return nil, err
 	}
-	for _, grader := range b.Graders {
+	for _, grader := range Own(b.Graders) {
 		if lock.Recorded(grader.File) == "" {
 			lock.Record(grader.File, unknownHash)
 		}

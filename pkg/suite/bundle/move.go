@@ -92,6 +92,7 @@ func (tx *Tx) carry(b *Bundle, site *Site, to string, move bool) error {
 	arriving := *site
 	arriving.Origin, arriving.ID = Origin{Node: yamldoc.Clone(site.Node)}, to
 	if !move {
+		arriving.Fit.LatencyMS, arriving.Fit.TokensOut = 0, 0
 		arriving.Telemetry, arriving.SampleCount, arriving.Merged = Telemetry{}, 0, nil
 	}
 	target := cmp.Or(b.Site(to), &arriving)

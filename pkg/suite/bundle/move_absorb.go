@@ -21,6 +21,10 @@ func (s *Site) absorb(other *Site) {
 	}
 	s.Texts = union(s.Texts, other.Texts)
 	s.Model, s.SystemPrompt = cmp.Or(s.Model, other.Model), cmp.Or(s.SystemPrompt, other.SystemPrompt)
+	s.Fit.JSON, s.Fit.LatencyMS, s.Fit.TokensOut = s.Fit.JSON || other.Fit.JSON, max(s.Fit.LatencyMS, other.Fit.LatencyMS), max(s.Fit.TokensOut, other.Fit.TokensOut)
+	for name, exception := range other.Fit.Exceptions {
+		s.Fit.Except(name, cmp.Or(s.Fit.Exceptions[name], exception))
+	}
 	s.DefaultGradeMode = cmp.Or(s.DefaultGradeMode, other.DefaultGradeMode)
 	s.ExpectedSpans = union(s.ExpectedSpans, other.ExpectedSpans)
 	if observed := func(span ExpectedSpan) bool { return span.Source == SpanObserved }; slices.ContainsFunc(s.ExpectedSpans, observed) {

@@ -15,7 +15,7 @@ type subject struct {
 }
 
 func subjectsOf(b *Bundle, site string) (subjects []subject) {
-	for _, record := range slices.Concat(authored(b.FailureModesOf(site)), authored(b.DimensionsOf(site)), authored(b.GradersOf(site))) {
+	for _, record := range Own(slices.Concat(authored(b.FailureModesOf(site)), authored(b.DimensionsOf(site)), authored(b.GradersOf(site)))) {
 		name := strings.TrimPrefix(SubjectID(record.AuthoredID()), site+separator)
 		if i := slices.IndexFunc(subjects, func(s subject) bool { return s.name == name }); i >= 0 {
 			subjects[i].records = append(subjects[i].records, record)

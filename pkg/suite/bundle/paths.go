@@ -28,6 +28,7 @@ const (
 	ChainsFile     = "pipeline/chains.yaml"
 	TaxonomyFile   = "pipeline/taxonomy.yaml"
 	ChainFailsFile = "pipeline/failure_modes/_chains.yaml"
+	ReadyMadeFile  = "pipeline/ready_made.yaml"
 	LockFile       = ".synth-lock.yaml"
 	ReportFile     = "report.md"
 	PageFile       = "index.html"

@@ -62,6 +62,9 @@ func syncNode(record Record) (changed bool, err error) {
 // fields that were changed are rewritten. Any other goes to its Home: at the end of the list
 // there, or in place of what the file held.
 func (tx *Tx) Put(record Record) error {
+	if record.origin().Shared {
+		return fmt.Errorf("a ready-made check is changed in %s, or by an exception in its site's file", tx.Path(ReadyMadeFile))
+	}
 	changed, err := syncNode(record)
 	if err != nil {
 		return err
@@ -108,7 +111,7 @@ func (tx *Tx) Delete(record Record) error {
 	origin := record.origin()
 	file := origin.File
 	origin.File = ""
-	if file == "" {
+	if file == "" || origin.Shared {
 		return nil
 	}
 	if !record.layout().list {

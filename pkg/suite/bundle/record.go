@@ -20,6 +20,8 @@ type Record interface {
 type Origin struct {
 	File string // relative to the bundle, with forward slashes
 	Node *yaml.Node
+	// Shared marks a record that loading made from a ready-made check. It shares its tree, and cannot be stored.
+	Shared bool
 }
 
 // layout says where in its file a record stands: the whole file, under a key, or in a list under a key.
@@ -39,6 +41,7 @@ func (*Profile) layout() layout      { return layout{key: "product_profile"} }
 func (*Invariant) layout() layout    { return layout{"implicit_invariants", true} }
 func (*Coverage) layout() layout     { return layout{"invariant_coverage", true} }
 func (*Pack) layout() layout         { return layout{"packs", true} }
+func (*ReadyCheck) layout() layout   { return layout{"checks", true} }
 func (*Chain) layout() layout        { return layout{"chains", true} }
 func (*FailureMode) layout() layout  { return layout{"failure_modes", true} }
 func (*Dimension) layout() layout    { return layout{"quality_dimensions", true} }
@@ -50,6 +53,7 @@ func (*Profile) Home() (string, error)      { return ProfileFile, nil }
 func (*Invariant) Home() (string, error)    { return InvariantsFile, nil }
 func (*Coverage) Home() (string, error)     { return InvariantsFile, nil }
 func (*Pack) Home() (string, error)         { return PacksFile, nil }
+func (*ReadyCheck) Home() (string, error)   { return ReadyMadeFile, nil }
 func (*Chain) Home() (string, error)        { return ChainsFile, nil }
 func (*TaxonomyNode) Home() (string, error) { return TaxonomyFile, nil }
 func (s *Site) Home() (string, error)       { return ShardPath(SitesDir, s.ID) }

@@ -25,6 +25,8 @@ type Site struct {
 	Telemetry `yaml:",inline"`
 	Scanned   `yaml:",inline"`
 
+	Fit Fit `yaml:"ready_made" json:"ready_made,omitzero"`
+
 	// From the site's analysis.
 	Shape           string       `yaml:"shape" json:"shape,omitempty"`
 	ShapeConfidence string       `yaml:"shape_confidence" json:"shape_confidence,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"evals/pkg/base/jsonschema"
 	"evals/pkg/llm"
@@ -45,8 +46,8 @@ type Program struct {
 func Compile(check, checkWhen string, outputSchema any) (*Program, error) {
 	var p Program
 	var whenErr, checkErr, schemaErr error
-	p.when, whenErr = compile("check_when", checkWhen)
-	p.check, checkErr = compile("check", check)
+	p.when, whenErr = compileOnce("check_when", checkWhen)
+	p.check, checkErr = compileOnce("check", check)
 	if outputSchema != nil {
 		var err error
 		if p.schema, err = jsonschema.CompileOutput(outputSchema); err != nil {
@@ -59,6 +60,21 @@ func Compile(check, checkWhen string, outputSchema any) (*Program, error) {
 		return nil, err
 	}
 	return &p, nil
+}
+
+// compiled holds expressions by field and source, since every site has the same ready-made checks.
+var compiled sync.Map
+
+func compileOnce(field, source string) (*expression, error) {
+	key := [2]string{field, source}
+	if known, found := compiled.Load(key); found {
+		return known.(*expression), nil
+	}
+	e, err := compile(field, source)
+	if err == nil {
+		compiled.Store(key, e)
+	}
+	return e, err
 }
 
 // Run grades one row. An error means that there is no verdict.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -26,8 +27,9 @@ type Result struct {
 // Run merges the duplicates in a bundle that tx has loaded, moves each entry to its owner's shard, sorts
 // the shards, and updates b to match. Its error is a finding.List when an entry's owner cannot be a file name.
 func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
+	own, shared := bundle.Own(b.FailureModes), lists.Filter(b.FailureModes, func(f *bundle.FailureMode) bool { return f.Shared })
 	result := &Result{Before: len(b.FailureModes), Thinned: map[string][]bundle.Shortfall{}}
-	owners, unowned, err := byOwner(tx, b.FailureModes)
+	owners, unowned, err := byOwner(tx, own)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +53,7 @@ func Run(tx *bundle.Tx, b *bundle.Bundle) (*Result, error) {
 	if err := s.arrange(kept); err != nil {
 		return nil, err
 	}
-	b.FailureModes = slices.Concat(kept, unowned)
+	b.FailureModes = slices.Concat(kept, unowned, shared)
 	b.Index()
 	result.After, result.Merges, result.Unowned, result.Packs = len(b.FailureModes), m.merges, unowned, packIDs(b.FailureModes)
 	return result, s.refreshHashes()

@@ -168,8 +168,8 @@ func TestThePackInTheDocsLoads(t *testing.T) {
 	set := mustLoad(t, map[string]string{"t/pack.yaml": blocks[0][1], "t/checks.yaml": blocks[1][1], "t/interview.md": "", "t/failures.md": ""})
 	for _, p := range set {
 		for _, template := range p.checks {
-			if !strings.Contains(string(page), checkName(template)) {
-				t.Errorf("the page does not name %s", checkName(template))
+			if !strings.Contains(string(page), p.check(template).Name) {
+				t.Errorf("the page does not name %s", p.check(template).Name)
 			}
 		}
 	}

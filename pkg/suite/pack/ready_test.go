@@ -11,34 +11,37 @@ import (
 	"evals/pkg/suite/validate"
 )
 
-func byName(ready []Ready) map[string]Ready {
-	named := map[string]Ready{}
-	for _, r := range ready {
-		named[r.FailureMode.Name] = r
+// gradersAt returns, by name, the bundled checks that a site gets.
+func gradersAt(t *testing.T, site *bundle.Site) map[string]*bundle.Grader {
+	t.Helper()
+	named := map[string]*bundle.Grader{}
+	for _, ready := range mustLoad(t, nil).Checks() {
+		if fit := FitOf(site); site.WritesText() && ready.Suits(fit) {
+			_, named[ready.Name] = ready.At(site.ID, fit)
+		}
 	}
 	return named
 }
 
 func TestChecksGoOnlyWhereTheyApply(t *testing.T) {
-	set := mustLoad(t, nil)
 	site := &bundle.Site{ID: "reply", SampleCount: 4}
 	site.Observed = &bundle.Observed{P95LatencyMS: new(4010)}
-	few := byName(set.ReadyMade(Facts{Site: site}))
-	site.SampleCount = 50
-	many := byName(set.ReadyMade(Facts{Site: site, WantsJSON: true}))
+	few := gradersAt(t, site)
+	site.SampleCount, site.WantsJSON = 50, true
+	many := gradersAt(t, site)
 	for name, want := range map[string][2]bool{
 		"empty_output": {true, true}, "invalid_json": {false, true}, "latency_far_above_usual": {false, true}, "output_tokens_far_above_usual": {false, false},
 	} {
-		if got := [2]bool{few[name].Grader.Check != "", many[name].Grader.Check != ""}; got != want {
+		if got := [2]bool{few[name] != nil, many[name] != nil}; got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
 	slow := many["latency_far_above_usual"]
-	if g := slow.Grader; g.Check != "latency_ms <= 12100" || *g.Examples[1].LatencyMS != 12101 || g.ID != "reply::latency_far_above_usual::grader" ||
-		slow.FailureMode.GraderID != g.ID || !slow.FailureMode.ReadyMade || g.PackIDs[0] != "reliability" {
+	if g := slow; g.Check != "latency_ms <= 12100" || *g.Examples[1].LatencyMS != 12101 || g.ID != "reply::latency_far_above_usual::grader" ||
+		g.PackIDs[0] != "reliability" {
 		t.Errorf("got %+v", slow)
 	}
-	if got := set.ReadyMade(Facts{Site: &bundle.Site{ID: "index", Model: "text-embedding-3-small"}}); got != nil {
+	if got := gradersAt(t, &bundle.Site{ID: "index", Model: "text-embedding-3-small"}); len(got) > 0 {
 		t.Errorf("an embedding got %d checks of text", len(got))
 	}
 }
@@ -62,14 +65,14 @@ func TestChecksAreQuietOnGoodOutput(t *testing.T) {
 	} {
 		rows = append(rows, llm.Row{System: system, Input: "Can you help?", Output: output, FinishReason: "stop"})
 	}
-	for _, ready := range mustLoad(t, nil).ReadyMade(Facts{Site: &bundle.Site{ID: "reply"}}) {
-		program, err := check.Compile(ready.Grader.Check, ready.Grader.CheckWhen, nil)
+	for _, ready := range gradersAt(t, &bundle.Site{ID: "reply"}) {
+		program, err := check.Compile(ready.Check, ready.CheckWhen, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, row := range rows {
 			if result, err := program.Run(&row); err != nil || result.Verdict == bundle.Fail {
-				t.Errorf("%s on %.60q: %v %v", ready.Grader.Name, row.Output, result, err)
+				t.Errorf("%s on %.60q: %v %v", ready.Name, row.Output, result, err)
 			}
 		}
 	}
@@ -78,8 +81,9 @@ func TestChecksAreQuietOnGoodOutput(t *testing.T) {
 func TestReadyMadeGradersAreValid(t *testing.T) {
 	site := &bundle.Site{ID: "reply", SampleCount: 50}
 	site.Observed = &bundle.Observed{P95LatencyMS: new(900), P95TokensOut: new(400)}
-	for _, ready := range mustLoad(t, nil).ReadyMade(Facts{Site: site, WantsJSON: true}) {
-		if problems := validate.Grader(&ready.Grader, ready.Grader.Name); len(problems) > 0 {
+	site.WantsJSON = true
+	for _, ready := range gradersAt(t, site) {
+		if problems := validate.Grader(ready, ready.Name); len(problems) > 0 {
 			t.Error(problems)
 		}
 	}

@@ -51,7 +51,7 @@ func (c *checker) uniqueIDs() {
 func (c *checker) uniqueNames() {
 	type key struct{ owner, name string }
 	seen := make(map[key]*bundle.FailureMode, len(c.FailureModes))
-	for _, failure := range c.FailureModes {
+	for _, failure := range bundle.Own(c.FailureModes) {
 		if first := seen[key{failure.Owner(), failure.Name}]; first != nil {
 			c.in(failure.Origin).errorf(at(failure.Node, "name"), "%q has another failure mode named %q at %s; rename one, or run dedup", failure.Owner(), failure.Name, c.place(first.Origin))
 		} else if failure.Owner() != "" && failure.Name != "" {

@@ -40,7 +40,7 @@ func (c *checker) shardLayout() {
 }
 
 func (c *checker) graderPaths() {
-	for _, grader := range c.Graders {
+	for _, grader := range bundle.Own(c.Graders) {
 		home, err := grader.Home()
 		if err == nil && grader.LoadError == nil && grader.File != home && grader.File != bundle.FlatGraderPath(grader.ID) {
 			c.in(grader.Origin).errorf(at(grader.Node, "id"), "the grader %q belongs in %s", grader.ID, home)
@@ -61,7 +61,7 @@ func (c *checker) lock() {
 		}
 	}
 	graders := make(map[string]*bundle.Grader, len(c.Graders))
-	for _, grader := range c.Graders {
+	for _, grader := range bundle.Own(c.Graders) {
 		graders[bundle.GraderKey(grader.File)] = grader
 	}
 	for key := range yamldoc.Pairs(yamldoc.Get(lock.Node, "graders")) {

@@ -19,7 +19,7 @@ type recordRule struct {
 func origins[R bundle.Record](records ...R) []bundle.Origin {
 	var found []bundle.Origin
 	for _, record := range records {
-		if origin := record.Place(); origin.Node != nil {
+		if origin := record.Place(); origin.Node != nil && !origin.Shared {
 			found = append(found, origin)
 		}
 	}
@@ -44,10 +44,16 @@ var recordRules = sync.OnceValue(func() []recordRule {
 				optional("default_grade_mode", oneOf("per_turn", bundle.PerConversation)),
 				optional("shape", oneOf(bundle.Shapes()...)), optional("shape_confidence", level()),
 				optional("dataset_path", anyString()), optional("coverage_note", anyString()), optional("skipped", boolean()),
+				optional("ready_made", mapping(optional("json", boolean()), optional("latency_ms", atLeast(1, integer())),
+					optional("tokens_out", atLeast(1, integer())), optional("exceptions", mapping()))),
 				optional("product_bugs", listOf(mapping(required("summary", text()), optional("evidence", ids)))),
 				optional("expected_spans", listOf(mapping(
 					required("match_field", text()), required("match_pattern", text()), required("kind", oneOf("span", "trace")),
 					optional("source", oneOf(bundle.SpanObserved, bundle.SpanInferred)), optional("confidence", level())))))}},
+		{"ready-made-fields", "An entry of `pipeline/ready_made.yaml`.",
+			func(b *bundle.Bundle) []bundle.Origin { return origins(b.ReadyChecks...) },
+			[]clause{always(required("name", text()), required("severity", level()), required("layer", oneOf(bundle.LayerMechanical, bundle.LayerJudgment, bundle.LayerAdversarial)),
+				optional("pack", text()), optional("for_sites_with", listOf(oneOf("json", "latency", "tokens"))))}},
 		{"chain-fields", "An entry of `pipeline/chains.yaml`.",
 			func(b *bundle.Bundle) []bundle.Origin { return origins(b.Chains...) },
 			[]clause{always(id, required("call_site_ids", filledListOf(text())),

@@ -91,7 +91,7 @@ func Bundle(r *bundle.Reader, b *bundle.Bundle, partial bool) finding.List {
 		tasks = append(tasks, func(c *checker) { c.checkRecords(rule) })
 	}
 	budget := newBudget(len(b.Graders))
-	for _, grader := range b.Graders {
+	for _, grader := range bundle.Own(b.Graders) {
 		tasks = append(tasks, func(c *checker) { c.checkGrader(grader, budget) })
 	}
 	perTask := make([]finding.List, len(tasks))

@@ -1,21 +1,18 @@
 package bootstrap
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
-	"sync"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/pack"
 )
 
-// author is what _meta says wrote a ready-made check.
-const author = "ready-made"
-
-// AddReadyMade gives every site the checks of the engaged packs that it lacks.
+// AddReadyMade gives the bundle the checks of the engaged packs that it lacks.
 func AddReadyMade(tx *bundle.Tx, b *bundle.Bundle) error { return addChecks(tx, b, false) }
 
-// addChecks adds ready-made checks. Until the user has chosen packs, it may engage those that have any.
+// addChecks stores ready-made checks, and fits the sites to them. Until the user has chosen packs, it may engage those that have any.
 func addChecks(tx *bundle.Tx, b *bundle.Bundle, engage bool) error {
 	packs, err := pack.Load(tx.Dir)
 	if err != nil {
@@ -28,34 +25,70 @@ func addChecks(tx *bundle.Tx, b *bundle.Bundle, engage bool) error {
 	if err != nil {
 		return err
 	}
-	usable := slices.DeleteFunc(slices.Clone(packs), func(p *pack.Pack) bool { return !engage && !b.Engaged(p.ID) })
+	// The lock keeps the id of one that a person has deleted.
+	fresh := lists.Filter(pack.Set(lists.Filter(packs, func(p *pack.Pack) bool { return engage || b.Engaged(p.ID) })).Checks(), func(ready *bundle.ReadyCheck) bool {
+		return lock.Authored[ready.AuthoredID()] == "" && !slices.ContainsFunc(b.ReadyChecks, func(old *bundle.ReadyCheck) bool { return old.Name == ready.Name })
+	})
+	sites := lists.Filter(b.Sites, (*bundle.Site).WritesText)
+	lacking := func(site *bundle.Site) bool {
+		fit := pack.FitOf(site)
+		return slices.ContainsFunc(fresh, func(ready *bundle.ReadyCheck) bool { return ready.Suits(fit) && lacks(b, lock, site, ready) })
+	}
+	if !slices.ContainsFunc(sites, lacking) {
+		fresh = nil // every site has copies of its own, as in an older bundle
+	}
+	for _, site := range sites {
+		if err := fitSite(tx, b, lock, site, fresh); err != nil {
+			return err
+		}
+	}
 	var contributing []string
-	for _, site := range b.Sites {
-		if site.Skipped {
+	for _, ready := range fresh {
+		if err := tx.PutAuthored(ready); err != nil {
+			return err
+		}
+		if !b.Engaged(ready.Pack) {
+			contributing = append(contributing, ready.Pack)
+		}
+	}
+	return engagePacks(tx, b, packs, lists.Unique(contributing))
+}
+
+// lacks reports whether the site has never had the check.
+func lacks(b *bundle.Bundle, lock *bundle.Lock, site *bundle.Site, ready *bundle.ReadyCheck) bool {
+	id := bundle.ChildID(site.ID, ready.Name)
+	return lock.Authored[id] == "" && b.FailureMode(id) == nil && b.Dimension(id) == nil
+}
+
+// fitSite records the traits by which the site gets a check that it lacks. It changes no figure that the site has.
+func fitSite(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock, site *bundle.Site, fresh []*bundle.ReadyCheck) error {
+	found, changed := pack.FitOf(site), false
+	for _, ready := range slices.Concat(b.ReadyChecks, fresh) {
+		if ready.Suits(site.Fit) || !ready.Suits(found) || !lacks(b, lock, site, ready) {
 			continue
 		}
-		for _, ready := range usable.ReadyMade(pack.Facts{Site: site, WantsJSON: wantsJSON(site)}) {
-			failure, grader := &ready.FailureMode, &ready.Grader
-			// The lock keeps the id of one that a person has deleted.
-			if _, known := lock.Authored[failure.ID]; known || b.FailureMode(failure.ID) != nil || b.Dimension(failure.ID) != nil || b.Grader(grader.ID) != nil {
-				continue
-			}
-			grader.Meta = &bundle.GraderMeta{
-				Author: author, SynthesizedAt: tx.Stamp(), AuthorContractVersion: bundle.AuthorContractVersion,
-				SynthInputsDigest: bundle.Hash([]byte(grader.ID + grader.CheckWhen + grader.Check))[:16],
-			}
-			if err := tx.PutAuthored(failure); err != nil {
-				return err
-			}
-			if err := tx.PutAuthored(grader); err != nil {
-				return err
-			}
-			if id := failure.PackIDs[0]; !b.Engaged(id) && !slices.Contains(contributing, id) {
-				contributing = append(contributing, id)
+		changed = true
+		for _, trait := range ready.ForSitesWith {
+			switch trait {
+			case "json":
+				site.Fit.JSON = true
+			case "latency":
+				site.Fit.LatencyMS = cmp.Or(site.Fit.LatencyMS, found.LatencyMS)
+			case "tokens":
+				site.Fit.TokensOut = cmp.Or(site.Fit.TokensOut, found.TokensOut)
 			}
 		}
 	}
-	return engagePacks(tx, b, packs, contributing)
+	for _, ready := range fresh {
+		if id := bundle.ChildID(site.ID, ready.Name); ready.Suits(site.Fit) && lock.Authored[id] != "" && b.FailureMode(id) == nil && b.Dimension(id) == nil {
+			changed = true
+			site.Fit.Except(ready.Name, bundle.Exception{Disabled: "This site's copy was deleted."})
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return tx.Put(site)
 }
 
 // engagePacks adds packs to packs.yaml, with those that they depend on.
@@ -82,13 +115,4 @@ func engagePacks(tx *bundle.Tx, b *bundle.Bundle, packs pack.Set, ids []string) 
 		}
 	}
 	return nil
-}
-
-var asksForJSON = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[.\n:!-] *|\b(must|should|always|please|and|only) +)(respond|reply|answer|return|output)( +(your|the|only|exactly|strictly|just|with|in|as|an?|one|single|valid|raw|pure|response|answer|results?|output|following))* +json\b`)
-})
-
-// wantsJSON reports whether the call sets a JSON mode, or its prompt plainly asks for nothing else.
-func wantsJSON(site *bundle.Site) bool {
-	return site.WantsJSON || site.Dispatch == nil && asksForJSON().MatchString(site.SystemPrompt+"\n"+site.UserPrompt)
 }

@@ -35,7 +35,7 @@ func declareEdits(c *task.Changes) {
 
 // linkGraders defers by severity, points each failure mode and dimension at its grader, and derives missing scores.
 func linkGraders(c *task.Changes) {
-	for _, failure := range c.FailureModes {
+	for _, failure := range bundle.Own(c.FailureModes) {
 		id, deferred := bundle.GraderID(failure.ID), failure.GraderDeferred && !task.IsHigh(failure)
 		switch {
 		case c.Grader(failure.GraderID) != nil && !failure.GraderDeferred:

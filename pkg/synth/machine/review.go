@@ -119,6 +119,9 @@ func dropOrRerank(c *task.Changes, failure *bundle.FailureMode, s host.Statement
 		c.Drop(failure)
 		c.AddCoverageNote(failure.Owner(), withReason("The user dropped "+failure.Name, s.Text))
 		c.Show("Dropped %s.", failure.ID)
+	case failure.Shared:
+		c.Except(failure, bundle.Exception{Severity: severity})
+		c.Show("%s is now %s.", failure.ID, severity)
 	default:
 		c.Update(failure, func() { failure.Severity = severity })
 		c.Show("%s is now %s.", failure.ID, severity)

@@ -169,13 +169,15 @@ func (m *machine) packsChange() bool {
 }
 
 func (m *machine) beginOnly(target string, force bool) error {
-	failures := lists.Filter(m.FailureModesOf(target), func(f *bundle.FailureMode) bool { return !f.GraderDeferred })
+	failures := lists.Filter(bundle.Own(m.FailureModesOf(target)), func(f *bundle.FailureMode) bool { return !f.GraderDeferred })
 	dimensions, owner := m.DimensionsOf(target), target
 	subject := bundle.SubjectID(target)
 	switch site := m.Site(target); {
 	case site != nil && !m.HasAnalysis(site):
 		return notAnalysed(site)
 	case site != nil || m.Chain(target) != nil:
+	case m.FailureMode(subject) != nil && m.FailureMode(subject).Shared:
+		return task.InputErrorf("%s is a ready-made check, which no agent writes; edit it in %s", target, m.Files.Path(bundle.ReadyMadeFile))
 	case m.FailureMode(subject) != nil:
 		failures, target = []*bundle.FailureMode{m.FailureMode(subject)}, bundle.GraderID(subject)
 		owner = failures[0].Owner()

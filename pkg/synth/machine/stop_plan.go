@@ -168,7 +168,16 @@ func addReadyMade(c *task.Changes) {
 // forgetDisengagedPacks takes the tags of packs that are no longer engaged off the records, and their ready-made checks away.
 func forgetDisengagedPacks(c *task.Changes) {
 	disengaged := func(id string) bool { return !c.Engaged(id) }
-	for _, failure := range c.FailureModes {
+	for _, ready := range c.ReadyChecks {
+		switch {
+		case ready.Pack == "" || c.Engaged(ready.Pack):
+		case c.Edited(ready):
+			c.Update(ready, func() { ready.Pack = "" })
+		default:
+			c.DeleteAuthored(ready)
+		}
+	}
+	for _, failure := range bundle.Own(c.FailureModes) {
 		switch {
 		case !slices.ContainsFunc(failure.PackIDs, disengaged):
 		case failure.ReadyMade && c.MayRemove(failure, false):
@@ -178,7 +187,7 @@ func forgetDisengagedPacks(c *task.Changes) {
 		}
 	}
 	c.Then(func(c *task.Changes) {
-		for _, grader := range c.Graders {
+		for _, grader := range bundle.Own(c.Graders) {
 			if slices.ContainsFunc(grader.PackIDs, disengaged) {
 				c.Revise(grader, func() { grader.PackIDs = lists.Filter(grader.PackIDs, c.Engaged) })
 			}

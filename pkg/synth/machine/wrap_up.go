@@ -67,8 +67,9 @@ func (m *machine) closeWrapUp(c *task.Changes) {
 	}
 	m.show("Phase D: detected %s%s; %d chain failures (%d high → graded, %d deferred)",
 		words.Count(len(m.Chains), "chain"), methods, len(failures), len(failures)-len(deferred), len(deferred))
-	roots := lists.Filter(m.Taxonomy, func(n *bundle.TaxonomyNode) bool { return n.ParentID == "" })
-	m.show("Phase D: %d taxonomy nodes (%d top-level + %d sub)", len(m.Taxonomy), len(roots), len(m.Taxonomy)-len(roots))
+	nodes := bundle.Own(m.Taxonomy)
+	roots := lists.Filter(nodes, func(n *bundle.TaxonomyNode) bool { return n.ParentID == "" })
+	m.show("Phase D: %d taxonomy nodes (%d top-level + %d sub)", len(nodes), len(roots), len(nodes)-len(roots))
 }
 
 func (m *machine) showSummary(progress bundle.Progress) {

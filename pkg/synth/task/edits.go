@@ -1,6 +1,7 @@
 package task
 
 import (
+	"slices"
 	"strings"
 
 	"evals/pkg/suite/bundle"
@@ -39,6 +40,9 @@ func (snap *Snapshot) WasRemoved(id string) bool {
 }
 
 func (c *Changes) RemoveWithGrader(subject bundle.Authored) {
+	if subject.Place().Shared {
+		return // it goes with its site, or its entry among the ready-made checks
+	}
 	id := bundle.GraderID(subject.AuthoredID())
 	if grader := c.Grader(id); grader != nil {
 		c.keepCopyIfEdited(grader)
@@ -52,6 +56,9 @@ func (c *Changes) RemoveWithGrader(subject bundle.Authored) {
 
 // Drop removes a failure mode for the user, and for good.
 func (c *Changes) Drop(failure *bundle.FailureMode) {
+	if failure.ReadyMade && slices.ContainsFunc(c.ReadyChecks, func(ready *bundle.ReadyCheck) bool { return ready.Name == failure.Name }) {
+		c.Except(failure, bundle.Exception{Disabled: "The user dropped it."})
+	}
 	c.RemoveWithGrader(failure)
 	c.editLock(func() { c.Lock.Authored[failure.ID] = droppedDigest })
 }

@@ -2,6 +2,11 @@ package task
 
 import (
 	"cmp"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/suite/check"
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
@@ -40,13 +45,70 @@ func (d *draft) fitReadyMade(site string, force bool) {
 			Disabled string `yaml:"disabled"`
 		}](item)
 		failure := d.FailureMode(bundle.ChildID(site, fit.Name))
-		grader := d.Grader(failure.GraderID)
-		if !d.MayReplace(failure, force) || !d.MayReplace(grader, force) {
+		d.fit(failure, bundle.Exception{Severity: fit.Severity, Disabled: fit.Disabled}, force)
+	}
+}
+
+// fit changes a ready-made check at one site, unless a person has.
+func (c *Changes) fit(failure *bundle.FailureMode, wanted bundle.Exception, force bool) {
+	if grader := c.Grader(failure.GraderID); !failure.Shared { // a copy, in an older bundle
+		if c.MayReplace(failure, force) && c.MayReplace(grader, force) {
+			c.Revise(failure, func() { failure.Severity = cmp.Or(wanted.Severity, failure.Severity) })
+			c.Revise(grader, func() { grader.Disabled = wanted.Disabled })
+		}
+		return
+	}
+	site := c.Site(failure.CallSiteID)
+	old := site.Fit.Exceptions[failure.Name]
+	if edited := cmp.Or(c.Lock.Authored[failure.ID], bundle.Exception{}.Digest()) != old.Digest(); edited && (!force || old.Disabled != "") {
+		return
+	}
+	wanted.Severity = cmp.Or(wanted.Severity, old.Severity)
+	c.Update(site, func() { site.Fit.Except(failure.Name, wanted) })
+	c.editLock(func() { c.Lock.Authored[failure.ID] = wanted.Digest() })
+}
+
+// Except changes a shared check at one site for the user. A later run keeps that.
+func (c *Changes) Except(failure *bundle.FailureMode, change bundle.Exception) {
+	site := c.Site(failure.CallSiteID)
+	c.Update(site, func() {
+		old := site.Fit.Exceptions[failure.Name]
+		site.Fit.Except(failure.Name, bundle.Exception{Severity: cmp.Or(change.Severity, old.Severity), Disabled: cmp.Or(change.Disabled, old.Disabled)})
+	})
+	c.disown(failure.ID)
+}
+
+// replaced returns the ready-made checks that a drafted grader says it replaces, and refuses those that it does not.
+func (d *draft) replaced(node *yaml.Node, grader *bundle.Grader, failure *bundle.FailureMode) (replaced []*bundle.FailureMode) {
+	available := d.ReadyMade(grader.CallSiteID)
+	d.oneOf(yamldoc.Get(node, "replaces"), "a ready-made check of this site", lists.Map(available, FailureName))
+	for _, name := range items(node, "replaces") {
+		i := slices.IndexFunc(available, func(f *bundle.FailureMode) bool { return f.Name == name.Value })
+		if i < 0 {
 			continue
 		}
-		d.Revise(failure, func() { failure.Severity = cmp.Or(fit.Severity, failure.Severity) })
-		d.Revise(grader, func() { grader.Disabled = fit.Disabled })
+		ready := d.Grader(available[i].GraderID)
+		failed, all := failsExamples(grader, ready, bundle.Fail)
+		covers := failed > 0 && failed == all && (IsHigh(failure) || !IsHigh(available[i]))
+		if contradicted, _ := failsExamples(ready, grader, bundle.Pass); !covers && contradicted == 0 {
+			d.fail(name, "replaces", "to replace %s, a check must be as severe and fail each output that it fails, or have a passing example that it fails; leave it out of replaces", name.Value)
+		}
+		replaced = append(replaced, available[i])
 	}
+	return replaced
+}
+
+// failsExamples counts the examples of other with that verdict, and those of them that the grader's check fails.
+func failsExamples(grader, other *bundle.Grader, verdict bundle.Verdict) (failed, all int) {
+	program, err := check.Compile(grader.Check, grader.CheckWhen, grader.OutputSchema)
+	if err != nil {
+		return 0, 0 // it is no check
+	}
+	examples := lists.Filter(other.Examples, func(e bundle.Example) bool { return e.Verdict == verdict })
+	return lists.Count(examples, func(e bundle.Example) bool {
+		outcome, _ := program.Run(&e.Row) // an error is no failure
+		return outcome.Verdict == bundle.Fail
+	}), len(examples)
 }
 
 // disabledByAnalyst tells that from a person's disabling, which is for good.

@@ -40,6 +40,7 @@ func briefGraders(b *briefing) error {
 	if err := b.owner(b.Owner); err != nil {
 		return err
 	}
+	b.readyMadeChecks(b.Owner)
 	b.facts("The draft needs a grader for each of these, and for no others", lists.Map(b.Ungraded(b.Owner), failureInBrief))
 	var replaced []string
 	for _, failure := range b.Ungraded(b.Owner) {
@@ -99,7 +100,9 @@ func (d *draft) takeGrader(node *yaml.Node, failure *bundle.FailureMode, author 
 	if err != nil {
 		return err
 	}
+	replaced := one.replaced(node, grader, failure)
 	if one.failed() {
+		replaced = nil
 		if d.Agenda.Tries[id]+1 < mostTries {
 			d.Refused = append(d.Refused, id)
 			d.problems = append(d.problems, one.problems...)
@@ -114,6 +117,9 @@ func (d *draft) takeGrader(node *yaml.Node, failure *bundle.FailureMode, author 
 		d.Show("%s was refused %d times. It is kept with _validation_error for a person to look at; leave it.", failure.Name, mostTries)
 	}
 	d.storeGrader(grader, force)
+	for _, ready := range replaced {
+		d.fit(ready, bundle.Exception{Disabled: "The site's own check " + failure.Name + " replaces it."}, force)
+	}
 	d.Update(failure, func() { failure.GraderID, failure.GraderDeferred = id, false })
 	return nil
 }

@@ -40,7 +40,7 @@ func briefTaxonomy(b *briefing) error {
 		b.say("This suite needs at least %d top-level groups.", fewest)
 	}
 	b.facts("The product", b.Meta.ProductHint)
-	b.facts("Groups that exist (tax::slug, or tax::slug::child)", lists.Map(b.Taxonomy, func(n *bundle.TaxonomyNode) string {
+	b.facts("Groups that exist (tax::slug, or tax::slug::child)", lists.Map(bundle.Own(b.Taxonomy), func(n *bundle.TaxonomyNode) string {
 		return n.ID + ": " + n.Name + ". " + n.Description
 	}))
 	byOwner := map[string]map[string]string{}
@@ -61,7 +61,7 @@ func briefTaxonomy(b *briefing) error {
 
 // fewestGroups counts names, since a ready-made check is the same at every site.
 func (snap *Snapshot) fewestGroups() int {
-	if len(snap.Taxonomy) == 0 && len(lists.Unique(lists.Map(snap.unplaced(), FailureName))) >= largeSuite {
+	if len(bundle.Own(snap.Taxonomy)) == 0 && len(lists.Unique(lists.Map(snap.unplaced(), FailureName))) >= largeSuite {
 		return fewestGroups
 	}
 	return 1
@@ -77,7 +77,7 @@ type grouping struct {
 
 func submitTaxonomy(d *draft) error {
 	d.decode(Taxonomy, d.root, &struct{}{})
-	g := &grouping{draft: d, nodes: slices.Clone(d.Taxonomy), members: map[string]string{}}
+	g := &grouping{draft: d, nodes: bundle.Own(d.Taxonomy), members: map[string]string{}}
 	unplaced := d.unplaced()
 	for _, failure := range d.FailureModes {
 		g.known = append(g.known, failure.Name, failure.ID)
@@ -89,7 +89,7 @@ func submitTaxonomy(d *draft) error {
 		d.fail(at(d.root, "taxonomy"), "taxonomy", "these are in no group: %s", strings.Join(lists.Unique(missing), ", "))
 	}
 	roots := len(lists.Filter(g.nodes, func(n *bundle.TaxonomyNode) bool { return n.ParentID == "" }))
-	if grew := len(g.nodes) > len(d.Taxonomy); grew && roots > mostGroups || roots < d.fewestGroups() {
+	if grew := len(g.nodes) > len(bundle.Own(d.Taxonomy)); grew && roots > mostGroups || roots < d.fewestGroups() {
 		d.fail(at(d.root, "taxonomy"), "taxonomy", "there are %d top-level groups; use %d to %d", roots, d.fewestGroups(), mostGroups)
 	}
 	if d.failed() {

@@ -1,0 +1,41 @@
+package bundle
+
+import (
+	"errors"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/yamldoc"
+)
+
+// PlainFiles returns the files that a reader of the plain format needs in place of those on disk, or beside them:
+// there, each ready-made check is a failure mode and a grader of its site. It changes nothing.
+func (r *Reader) PlainFiles(b *Bundle) (map[string][]byte, error) {
+	scratch := &Tx{Reader: newReader(r.Dir, r.root)}
+	var errs []error
+	for _, record := range b.allRecords() {
+		if record.origin().Shared {
+			errs = append(errs, scratch.putCopy(record))
+		}
+	}
+	errs = append(errs, scratch.flushAll())
+	return scratch.staged, errors.Join(errs...)
+}
+
+func (tx *Tx) putCopy(record Record) error {
+	file, err := record.Home()
+	if err != nil {
+		return err
+	}
+	tree := yamldoc.Clone(record.origin().Node)
+	if !record.layout().list {
+		tx.SetDoc(file, yamldoc.Wrap(tree))
+		return nil
+	}
+	var list *yaml.Node
+	if list, err = tx.list(file, record.layout()); err == nil {
+		yamldoc.Append(list, tree)
+		tx.Changed(file)
+	}
+	return err
+}
