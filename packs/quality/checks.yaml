@@ -1,7 +1,7 @@
 checks:
   - name: empty_output
     description: The reply has neither text nor a tool call.
-    severity: medium
+    severity: high
     layer: A
     rationale: The user gets a blank, or the code goes on with nothing, and no error is raised.
     deterministic_check: The reply has some text other than white space, or calls a tool.
