@@ -3,6 +3,7 @@
 package rows
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"iter"
@@ -23,8 +24,11 @@ type Item struct {
 	Start               time.Time
 	// Recorded calls come from telemetry, where one may continue another without saying so.
 	Recorded bool
-	// Attempt counts, from 1, the runs of the case that the ID names. It is 0 for any other row.
+	// Case is the id of the case that caused the call, and Attempt counts its runs from 1. Other rows have neither.
+	Case    string
 	Attempt int
+	// Replayed says that the reply is a stored one, so that chance has no part in it.
+	Replayed bool
 	// Hint describes an unmatched call.
 	Hint string
 	// Skip says why there is nothing to grade.
@@ -46,7 +50,7 @@ func (item *Item) Key() uint64 {
 	if item.ByInput {
 		sum = history(item.Messages, item.Input)
 	} else {
-		sum = sha256.Sum256([]byte(item.ID))
+		sum = sha256.Sum256([]byte(cmp.Or(item.Case, item.ID)))
 	}
 	return binary.BigEndian.Uint64(sum[:])
 }

@@ -75,13 +75,13 @@ func (t *tally) byCase(repeat int) (cases []*gradedCase) {
 	byID, firstAsked := map[string]*gradedCase{}, map[question]int{}
 	for i, letter := range t.letters {
 		item := t.series.caseRows[i]
-		if byID[item.ID] == nil {
-			byID[item.ID] = &gradedCase{item.ID, t.series.keys[i], make([]caseRun, repeat)}
-			cases = append(cases, byID[item.ID])
+		if byID[item.Case] == nil {
+			byID[item.Case] = &gradedCase{item.Case, t.series.keys[i], make([]caseRun, repeat)}
+			cases = append(cases, byID[item.Case])
 		}
-		run := &byID[item.ID].runs[item.Attempt-1]
+		run := &byID[item.Case].runs[item.Attempt-1]
 		if run.letter = worstOf(run.letter, letter).Letter(); repeat > 1 && t.grader.DecidedBy == results.ByJudge && isDecided(letter) {
-			asked := question{item.ID, bundle.Hash([]byte(prompt.Record(&item.Row)))}
+			asked := question{item.Case, bundle.Hash([]byte(prompt.Record(&item.Row)))}
 			if firstAsked[asked] = cmp.Or(firstAsked[asked], item.Attempt); firstAsked[asked] != item.Attempt {
 				continue
 			}

@@ -40,7 +40,7 @@ func (s suite) grade(baseline *results.Baseline, verdict func(grader, row int) b
 				outputs[1] = ""
 			}
 			for _, output := range outputs[2-calls:] {
-				item := &rows.Item{Row: llm.Row{ID: fmt.Sprint(row), Output: output}, Attempt: attempt}
+				item := &rows.Item{Row: llm.Row{Output: output}, Case: fmt.Sprint(row), Attempt: attempt}
 				shared.keys, shared.caseRows = append(shared.keys, uint64(s.firstID+row)), append(shared.caseRows, item)
 			}
 		}

@@ -13,30 +13,6 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
-// Options says what to grade, and with what.
-type Options struct {
-	Source rows.Source
-	// Sources names the files behind Source, for the record.
-	Sources []string
-	// Started is when the work began, if that was before Grade.
-	Started time.Time
-	// Cases is set when the source is a product's answers to its cases. Grade adds the flaky ones.
-	Cases *results.Cases
-	// HaveCases has the sites and chains with cases, whether or not those were run.
-	HaveCases map[string]bool
-	Filter    Filter
-	Tools     Tools
-	// Sample, unless 0, is the most rows that each site, and each chain, has graded. Seed chooses them.
-	Sample int
-	Seed   uint64
-	// AllowUngraded lets the gate pass on the rows that could be graded, whatever became of the others.
-	AllowUngraded bool
-	// Baseline, if set, makes the gate one on regressions.
-	Baseline *results.Baseline
-	// Progress, if set, is called from many goroutines, once for each row of each grader.
-	Progress func()
-}
-
 // Result is a run, and what is stored beside it.
 type Result struct {
 	Run      *results.Run
@@ -69,7 +45,9 @@ func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, err
 	var tallies []*tally
 	for _, g := range b.Graders {
 		if summary := describe(b, g); options.Filter.admits(g, summary) {
-			tallies = append(tallies, newTally(g, Prepare(b, g, options.Tools), summary, options.Baseline))
+			grader := Prepare(b, g, options.Tools)
+			grader.remember(g, options.Verdicts)
+			tallies = append(tallies, newTally(g, grader, summary, options.Baseline))
 			run.Graders = append(run.Graders, summary)
 		} else {
 			run.LeftOut = append(run.LeftOut, results.LeftOut{ID: g.ID, Kind: g.Kind, Blocking: summary.Policy == results.Block})

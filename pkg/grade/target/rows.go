@@ -65,13 +65,32 @@ func (a *Attempt) items() (items []*rows.Item) {
 		if c.CallSiteID == "" {
 			item.Hint = cmp.Or(c.System, "no system prompt")
 		}
-		items = append(items, a.own(item))
+		a.own(item).ID = a.callID(len(items))
+		items = append(items, item)
 	}
 	return items
 }
 
+// callID names one of the attempt's calls, so that a label or a link means that call alone.
+// A label is kept by id and output, and a call that only uses tools has no output, so those are part of its id.
+func (a *Attempt) callID(index int) string {
+	id := a.Case.ID()
+	if len(a.Calls) > 1 {
+		id += fmt.Sprint("#", index+1)
+	}
+	if a.Number > 1 {
+		id += fmt.Sprint("@", a.Number)
+	}
+	if tools := a.Calls[index].ToolCalls; len(tools) > 0 {
+		used := lists.Map(tools, func(t llm.ToolCall) string { return fmt.Sprint(t.Name, t.Arguments) })
+		id += ":" + tools[0].Name + "-" + bundle.Hash([]byte(strings.Join(used, "\n")))[:4]
+	}
+	return id
+}
+
 func (a *Attempt) own(item *rows.Item) *rows.Item {
-	item.ID, item.ByInput, item.Attempt = a.Case.ID(), false, a.Number
+	item.Case, item.Attempt, item.ByInput = a.Case.ID(), a.Number, false
+	item.ID = item.Case
 	return item
 }
 
