@@ -27,6 +27,8 @@ type Item struct {
 	// Case is the id of the case that caused the call, and Attempt counts its runs from 1. Other rows have neither.
 	Case    string
 	Attempt int
+	// Answer marks the last call to the case's own site, or the error that stands for it.
+	Answer bool
 	// Replayed says that the reply is a stored one, so that chance has no part in it.
 	Replayed bool
 	// Hint describes an unmatched call.

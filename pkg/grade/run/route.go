@@ -46,22 +46,26 @@ func newRouter(b *bundle.Bundle, tallies []*tally, options Options) *router {
 		series: map[string]*series{}, direct: map[string]*series{}, holding: map[string][]*series{},
 	}
 	for _, t := range tallies {
-		t.series, t.perVerdict = r.seriesOf(t.summary.Owner, t.summary.Scope), r.perVerdict
+		t.series, t.perVerdict = r.seriesOf(t.summary.Owner, t.summary.Scope, t.source.Case), r.perVerdict
 		t.series.tallies = append(t.series.tallies, t)
 	}
 	return r
 }
 
-func (r *router) seriesOf(owner, scope string) *series {
+func (r *router) seriesOf(owner, scope, caseID string) *series {
 	name := owner
-	if scope == bundle.ScopeTrace {
+	if caseID != "" {
+		name = answerSeries(caseID)
+	} else if scope == bundle.ScopeTrace {
 		name += " (conversations)"
 	}
 	if r.series[name] != nil {
 		return r.series[name]
 	}
 	s := &series{name: name, repeats: map[uint64]uint64{}}
-	r.series[name] = s
+	if r.series[name] = s; caseID != "" {
+		return s
+	}
 	if scope == bundle.ScopeTrace {
 		s.assemble, r.holding[owner] = rows.LastTurns, append(r.holding[owner], s)
 		return s
@@ -75,6 +79,9 @@ func (r *router) seriesOf(owner, scope string) *series {
 	}
 	return s
 }
+
+// answerSeries names the series of one case's answers, which only what that case expects is asked of.
+func answerSeries(caseID string) string { return caseID + " (answer)" }
 
 func (r *router) route(ctx context.Context, source rows.Source) error {
 	ctx, cancel := context.WithCancel(ctx)
@@ -112,6 +119,9 @@ func (r *router) accept(item *rows.Item) {
 	owner, gradable := r.intake.admit(item)
 	if !gradable {
 		return
+	}
+	if item.Answer && r.series[answerSeries(item.Case)] != nil {
+		r.offer(r.series[answerSeries(item.Case)], item)
 	}
 	if s := r.direct[owner]; s != nil {
 		r.offer(s, item)
