@@ -66,7 +66,7 @@ func runDrift(env *Env, o driftOptions) error {
 	if _, err := os.Stat(filepath.Join(o.dir, bundle.PipelineDir)); err != nil {
 		return Fail(BadInput, fmt.Errorf("no bundle at %s; 'evals init' makes one", o.dir))
 	}
-	result, err := scan.Scan(o.repo)
+	result, err := scan.WithBundle(o.repo, o.dir)
 	if err != nil {
 		return Fail(BadInput, err)
 	}

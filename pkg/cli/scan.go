@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -14,23 +15,26 @@ import (
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/scan"
+	"evals/pkg/suite/bundle"
 )
 
 func scanCommand() *Command {
 	return &Command{
 		Name: "scan", Args: "[DIR]", Summary: "List the places where a repository calls a model",
-		Help: "Reads source only: it needs no model and no key, and writes nothing.\n" +
+		Help: "Reads source only: it needs no model and no key, and writes nothing. It uses the idioms in the bundle, if there is one.\n" +
 			"--json adds each site's prompt, schema, wrappers and span names.",
 		Example: "evals scan\nevals scan services/support --json",
 		Setup: func(flags *pflag.FlagSet) Runner {
-			EvalsDirFlag(flags)
-			asJSON := JSONFlag(flags)
+			bundleDir, asJSON := EvalsDirFlag(flags), JSONFlag(flags)
 			return func(env *Env, args []string) error {
 				dir, err := repositoryArgument(args)
 				if err != nil {
 					return err
 				}
-				result, err := scan.Scan(dir)
+				if !flags.Changed("evals-dir") {
+					*bundleDir = filepath.Join(dir, DefaultEvalsDir)
+				}
+				result, err := scan.WithBundle(dir, *bundleDir)
 				if err != nil {
 					return Fail(BadInput, err)
 				}
@@ -81,6 +85,9 @@ func printScanGaps(out io.Writer, result *scan.Result) {
 		if parts := counted(gap.counts); len(parts) > 0 {
 			fmt.Fprintf(out, "%s: %s.\n", gap.heading, strings.Join(parts, ", "))
 		}
+	}
+	if unused := lists.Map(result.UnusedIdioms, bundle.Idiom.Name); len(unused) > 0 {
+		fmt.Fprintf(out, "Idioms in %s that match no call: %s.\n", bundle.IdiomsDir, words.FirstOf(unused, len(unused)))
 	}
 }
 

@@ -30,7 +30,7 @@ func scanned(t *testing.T, source files) *scan.Result {
 			t.Fatal(err)
 		}
 	}
-	return must(scan.Scan(dir))
+	return must(scan.Scan(dir, nil))
 }
 
 // suite is a bundle on disk.

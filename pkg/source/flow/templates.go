@@ -19,6 +19,11 @@ const (
 	maxTemplates = 24
 )
 
+// IsTemplate reports whether a file is of a kind that may hold a prompt, other than code.
+func IsTemplate(file string) bool {
+	return textExtensions.Has(path.Ext(file)) || dataExtensions.Has(path.Ext(file))
+}
+
 // templateFiles reads the files that a string names, or returns nil if it names none.
 func (w *Walker) templateFiles(a aim, name string) []Text {
 	var texts []Text
@@ -51,13 +56,10 @@ func TemplatePaths(p *project.Project, from, name string, bare bool) []string {
 	name, _, _ = strings.Cut(name[strings.LastIndexByte(name, ':')+1:], "?") // classpath:a.st, a.md?raw
 	name = strings.ReplaceAll(name, `\`, "/")
 	folder, base := path.Split(name)
-	isTemplate := func(file string) bool {
-		return textExtensions.Has(path.Ext(file)) || dataExtensions.Has(path.Ext(file))
-	}
 	if strings.Contains(base, slotStart) {
-		return slotted(p, from, folder, base, isTemplate)
+		return slotted(p, from, folder, base)
 	}
-	if !isTemplate(base) {
+	if !IsTemplate(base) {
 		if !bare {
 			return nil
 		}
@@ -65,10 +67,10 @@ func TemplatePaths(p *project.Project, from, name string, bare bool) []string {
 		base = path.Base(name)
 	}
 	candidates := slices.DeleteFunc(slices.Clone(p.Named(project.Stem(base))), func(file string) bool {
-		if isTemplate(base) {
+		if IsTemplate(base) {
 			return path.Base(file) != base
 		}
-		return !isTemplate(file) || !NamesPrompt(file) || !strings.Contains("/"+file, "/"+name+".")
+		return !IsTemplate(file) || !NamesPrompt(file) || !strings.Contains("/"+file, "/"+name+".")
 	})
 	if tail := strings.TrimLeft(name[strings.LastIndex(name, slotEnd)+1:], "./@~"); len(candidates) > 1 {
 		if exact := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return !strings.Contains(file, tail) }); len(exact) > 0 {
@@ -83,7 +85,7 @@ func TemplatePaths(p *project.Project, from, name string, bare bool) []string {
 }
 
 // slotted finds the files for a name such as prompts/{kind}.md.
-func slotted(p *project.Project, from, folder, base string, isTemplate func(string) bool) []string {
+func slotted(p *project.Project, from, folder, base string) []string {
 	folder = path.Base(folder)
 	if !NamesPrompt(folder) {
 		return nil
@@ -91,7 +93,7 @@ func slotted(p *project.Project, from, folder, base string, isTemplate func(stri
 	prefix, _, _ := strings.Cut(base, slotStart)
 	suffix := base[strings.LastIndex(base, slotEnd)+1:]
 	files := slices.DeleteFunc(p.FilesIn(from, folder), func(file string) bool {
-		return !isTemplate(file) || !strings.HasPrefix(path.Base(file), prefix) || !strings.HasSuffix(file, suffix)
+		return !IsTemplate(file) || !strings.HasPrefix(path.Base(file), prefix) || !strings.HasSuffix(file, suffix)
 	})
 	return files[:min(len(files), maxTemplates)]
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"evals/pkg/base/lists"
+
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 )
@@ -22,7 +24,7 @@ func TestBrokenSourceIsScanned(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		files = append(files, archive.Files...)
+		files = append(files, lists.Filter(archive.Files, func(file txtar.File) bool { return !strings.HasPrefix(file.Name, ".tessary") })...)
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		broken := &txtar.Archive{}

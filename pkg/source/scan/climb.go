@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
 	"evals/pkg/source/syntax"
@@ -18,9 +19,9 @@ type position struct {
 	at   int
 }
 
-// climb replaces each request that only passes on a prompt with the calls that supply one.
-func (s *scanner) climb(requests []*call) (sites []*call) {
-	s.linkCode(requests)
+// climb replaces each request that only passes on a prompt with the calls that supply one. It also lists every call on the way.
+func (s *scanner) climb(requests []*call) (sites, reached []*call) {
+	reached = s.linkCode(requests)
 	s.linkScripts(requests, map[string][]*call{})
 	lifter := lifter{}
 	for _, request := range requests {
@@ -28,7 +29,7 @@ func (s *scanner) climb(requests []*call) (sites []*call) {
 			sites = append(sites, lifter.sitesOf(request)...)
 		}
 	}
-	return s.withoutIdle(sites, requests, lifter)
+	return s.withoutIdle(sites, requests, lifter), reached
 }
 
 func link(callee, caller *call) {
@@ -36,7 +37,8 @@ func link(callee, caller *call) {
 }
 
 // linkCode links calls to the callers of the functions whose parameters they pass on, a level at a time.
-func (s *scanner) linkCode(level []*call) {
+func (s *scanner) linkCode(level []*call) (reached []*call) {
+	taught := lists.Filter(level, (*call).isTaughtWrapper)
 	known, callers := map[position]*call{}, map[*syntax.Func][]*call{}
 	for _, request := range level {
 		known[position{request.File, request.at}] = request
@@ -44,6 +46,7 @@ func (s *scanner) linkCode(level []*call) {
 	for depth := 0; len(level) > 0 && depth < maxWrappers; depth++ {
 		forwards := map[*syntax.Func][]flow.Forward{}
 		for _, c := range level {
+			c.obey(taught)
 			c.wrapper = c.passesOn(depth)
 			forwards[c.wrapper] = append(forwards[c.wrapper], c.facts.Forwards...)
 		}
@@ -77,8 +80,9 @@ func (s *scanner) linkCode(level []*call) {
 		for i, facts := range project.Map(walks, func(walk func() flow.Facts) flow.Facts { return walk() }) {
 			next[i].facts = facts
 		}
-		level = next
+		reached, level = append(reached, level...), next
 	}
+	return append(reached, level...)
 }
 
 // linkScripts does the same for shell functions, whose callers are in their own script or in one that names it.

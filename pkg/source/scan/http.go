@@ -72,7 +72,7 @@ func declaredRequests(f *syntax.File) (calls []*call) {
 				continue
 			}
 			if provider, ok := modelEndpoint(f.Value(at), &flow.Facts{}, f.Source); ok {
-				found := newCall(use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}, HTTP, provider, flow.Facts{})
+				found := newCall(useOfDefinition(fn), HTTP, provider, flow.Facts{})
 				found.declared, calls = fn, append(calls, found)
 			}
 		}

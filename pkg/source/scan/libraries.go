@@ -150,7 +150,7 @@ func (s *scanner) declaredCalls(f *syntax.File) (calls []*call) {
 			continue
 		}
 		for _, fn := range f.Funcs {
-			u := use{f: f, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}
+			u := useOfDefinition(fn)
 			w, decorated := s.walker(u), false
 			for at, end := fn.Decorators().From, fn.At; at < end; at = f.Next(at) {
 				if f.Word(at) != "@" {

@@ -32,8 +32,12 @@ type Result struct {
 	LeftOut map[string]int `json:"left_out"`
 	// Unread counts the files of each language that the scanner does not know.
 	Unread map[string]int `json:"unread_languages"`
+	// UnusedIdioms are those of the bundle that match no call.
+	UnusedIdioms []bundle.Idiom `json:"unused_idioms,omitempty"`
 
 	project *project.Project
+	// reached has the requests, and every call that the climb came to.
+	reached []*call
 }
 
 // Site is one location that makes a model run. Its texts are redacted.
@@ -92,11 +96,14 @@ type call struct {
 	// These are unset in scripts and workflows.
 	file *syntax.File
 	at   int
+	use  use
 
 	// request says that the call is known to reach a model, whatever is below it.
 	request bool
-	// declared is set on a function that a library turns into a request: its callers are the sites.
+	// declared is set on a function that a library turns into a request, or that an idiom calls a wrapper: its callers are the sites.
 	declared *syntax.Func
+	// idiom is set on a request that one describes.
+	idiom *bundle.Idiom
 	// viaHelper says that the request may be made through a function of the repository, such as one that takes any URL.
 	viaHelper bool
 	below     []*call
@@ -110,20 +117,36 @@ type call struct {
 type scanner struct {
 	*project.Project
 	libraries *libraryIndex
+	idioms    []*bundle.Idiom
 }
 
-// Scan finds the call sites in the repository in dir. It writes nothing.
-func Scan(dir string) (*Result, error) {
+// Scan finds the call sites in the repository in dir, with the help of its own idioms. It writes nothing.
+func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
 	p, err := project.Open(dir, vocabulary())
 	if err != nil {
 		return nil, err
 	}
 	s := &scanner{Project: p, libraries: indexLibraries(p)}
-	calls := s.climb(slices.Concat(project.Map(lists.Filter(p.Sources, s.worthReading), s.requestsIn)...))
+	for i := range idioms {
+		s.idioms = append(s.idioms, &idioms[i])
+	}
+	requests := slices.Concat(append(project.Map(lists.Filter(p.Sources, s.worthReading), s.requestsIn), s.taughtWrappers())...)
+	calls, reached := s.climb(requests)
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	sites := lists.Filter(project.Map(calls, describe), func(site *Site) bool { return site != nil })
-	return &Result{CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, project: p}, nil
+	return &Result{
+		CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, UnusedIdioms: s.unusedIdioms(requests), project: p, reached: reached,
+	}, nil
+}
+
+// WithBundle is Scan with the idioms of the bundle in bundleDir, if there is one.
+func WithBundle(dir, bundleDir string) (*Result, error) {
+	idioms, err := bundle.IdiomsIn(bundleDir)
+	if err != nil {
+		return nil, err
+	}
+	return Scan(dir, idioms)
 }
 
 func (s *scanner) requestsIn(source *project.Source) []*call {
@@ -142,6 +165,7 @@ func (s *scanner) requestsIn(source *project.Source) []*call {
 
 func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
 	var unsent []*call
+	idioms := s.requestIdioms(f.Path)
 	for at := range f.Tokens {
 		if f.Tokens[at].Command {
 			calls = appendIf(calls, s.commandLiteral(f, at))
@@ -164,6 +188,10 @@ func (s *scanner) inCode(traits uint8, f *syntax.File) (calls []*call) {
 			if found = s.httpCall(use); found != nil && buildsRequest(use) {
 				unsent, found = append(unsent, found), nil
 			}
+		}
+		if taught := s.taughtCall(idioms, use); taught != nil {
+			found = cmp.Or(found, taught)
+			found.idiom = taught.idiom
 		}
 		calls = appendIf(calls, found)
 	}

@@ -29,7 +29,7 @@ func repository(t testing.TB, archive *txtar.Archive) string {
 
 func mustScan(t testing.TB, dir string) *Result {
 	t.Helper()
-	result, err := Scan(dir)
+	result, err := WithBundle(dir, filepath.Join(dir, ".tessary"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func (s *scanner) inScript(sc script) (calls []*call) {
 		for source := command.Piped; source != nil && len(line) < 200; source = source.Piped {
 			line = append(line, `"`+strings.Join(sc.expandAll(source.Words[1:]), " ")+`"`)
 		}
-		if found := sc.callIn(line); found != nil {
+		if found := cmp.Or(s.taughtCommand(sc, line), sc.callIn(line)); found != nil {
 			found.Place, found.source = Place{sc.path, sc.above + command.Line}, sc.source
 			found.function = strings.Trim(sc.function+"."+command.Function, ".")
 			if sc.callee != "" {

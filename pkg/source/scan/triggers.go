@@ -78,6 +78,8 @@ func (s *scanner) worthReading(source *project.Source) bool {
 		source.Traits |= namesAgent
 	}
 	switch {
+	case s.mayUseIdiom(source):
+		return true
 	case source.Language == nil:
 		return source.Traits&(namesAgent|namesEndpoint|namesTopic) != 0 || source.Form == project.Workflow && holds("ai")
 	case source.Language.Family == "python" && holds("llm"),

@@ -46,6 +46,11 @@ func useThrough(runners words.List, f *syntax.File, at int) (use, bool) {
 	return use{f, chain.Links[:i+1], chain.Links[i+1:], words.Fold(f.Word(at))}, chain.Links[i].Called
 }
 
+// useOfDefinition stands for the request of a function whose body does not show it.
+func useOfDefinition(fn *syntax.Func) use {
+	return use{f: fn.File, links: []syntax.Link{{At: fn.At, Name: fn.Name}}}
+}
+
 func (u use) last() syntax.Link       { return u.links[len(u.links)-1] }
 func (u use) receiver() []syntax.Link { return u.links[:len(u.links)-1] }
 
@@ -168,7 +173,7 @@ func newCall(u use, invocation, provider string, facts flow.Facts) *call {
 	}
 	return &call{
 		Place: Place{f.Path, f.Line(head)}, function: functionAt(f, head), spelled: strings.Join(names, "."),
-		invocation: invocation, provider: provider, facts: facts, source: f.Source, file: f, at: head, request: invocation != "",
+		invocation: invocation, provider: provider, facts: facts, source: f.Source, file: f, at: head, use: u, request: invocation != "",
 	}
 }
 

@@ -163,6 +163,9 @@ func (s *scanner) withoutIdle(sites, requests []*call, lifter lifter) []*call {
 		lifted[request.File] = lifted[request.File] || request.request && !slices.Contains(lifter[request], request)
 	}
 	return slices.DeleteFunc(sites, func(c *call) bool {
+		if c.isTaughtWrapper() {
+			return true
+		}
 		if c.file == nil {
 			return !c.request && c.function != "" && c.above == nil && !c.supplies()
 		}

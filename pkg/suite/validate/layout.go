@@ -34,6 +34,13 @@ func (c *checker) shardLayout() {
 	for _, file := range misnamed {
 		c.in(bundle.Origin{File: file}).errorf(nil, "the file is not read; its name must end in .yaml")
 	}
+	if _, err := c.reader.Idioms(); err != nil {
+		problems, several := errors.AsType[finding.List](err)
+		if !several {
+			problems = finding.List{yamldoc.AsFinding(c.reader.Path(bundle.IdiomsDir), err)}
+		}
+		c.found = append(c.found, problems...)
+	}
 	if !c.partial && !c.reader.Exists(bundle.MetaFile) {
 		c.in(bundle.Origin{File: bundle.MetaFile}).warnf(nil, "the file is missing, so the bundle states no version; finalize writes it")
 	}

@@ -44,7 +44,7 @@ var ErrRepository = errors.New("cannot scan")
 
 // Init creates the bundle, or adds to it. It changes nothing that a person or synthesis has written.
 func Init(options Options) (*Result, error) {
-	scanned, err := scan.Scan(options.Repo)
+	scanned, err := scan.WithBundle(options.Repo, options.Dir)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrRepository, err)
 	}
@@ -64,7 +64,7 @@ func Init(options Options) (*Result, error) {
 		if err := tx.Adopt(before); err != nil {
 			return err
 		}
-		if err := addSites(tx, before, scanned); err != nil {
+		if err := AddSites(tx, before, scanned); err != nil {
 			return err
 		}
 		if imported != nil { // after the sites of the source, so that the calls are bound to those
@@ -106,7 +106,8 @@ func (r *Result) finish(tx *bundle.Tx, before *bundle.Bundle) error {
 	return webpage.Write(tx, r.Bundle)
 }
 
-func addSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {
+// AddSites makes a provisional site of each call that the bundle does not know.
+func AddSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {
 	candidates, err := drift.Candidates(tx.Reader, b, scanned)
 	if err != nil {
 		return err

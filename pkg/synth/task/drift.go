@@ -14,7 +14,7 @@ func (snap *Snapshot) Drift() (*drift.Report, error) {
 	if !slices.ContainsFunc(snap.Sites, (*bundle.Site).Watched) {
 		return drift.NewReport(), nil
 	}
-	source, err := scan.Scan(snap.Repo)
+	source, err := snap.Scan()
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,8 @@ func (t Task) InRun() bool { return kindNamed(t.Kind).openAt == nil }
 
 // LeadsTo reports whether the agent that did t should do next as well, since it has read the code already.
 func (t Task) LeadsTo(next Task) bool {
-	return t.InRun() && t.Owner != "" && next.Owner == t.Owner || t.Kind == Chains && strings.HasPrefix(next.Owner, chainPrefix)
+	return t.Kind == Discover && next == t || t.InRun() && t.Owner != "" && next.Owner == t.Owner ||
+		t.Kind == Chains && strings.HasPrefix(next.Owner, chainPrefix)
 }
 
 func (t Task) String() string {

@@ -58,9 +58,13 @@ func briefDiscover(b *briefing) error {
 			return err
 		}
 		b.facts("How the source has changed since", DriftLines(found))
+	} else if err := b.leads(); err != nil {
+		return err
 	}
+	idioms, err := b.Files.Idioms()
+	b.facts("Idioms that the scanner has been taught", idioms)
 	b.facts("Span names from the user's telemetry that match no site yet; give each that you can place as an expected span", b.Agenda.SpanNames)
-	return nil
+	return err
 }
 
 // foundSite is one item of a discovery draft.
@@ -85,19 +89,28 @@ func submitDiscover(d *draft) error {
 	}
 	force := d.forced(d.Task)
 	dismissed := d.dismissals(uses, force)
+	taught := d.idioms()
+	source, err := d.Scan(taught...)
+	if err != nil {
+		return err
+	}
+	d.checkIdiomsUsed(source, taught)
 	for _, candidate := range lists.Filter(d.Sites, IsProvisional) {
-		if uses[candidate.ID] == 0 && dismissed[candidate.ID] == "" {
+		switch {
+		case uses[candidate.ID] > 0:
+		case len(taught) > 0 && isWrapperNow(candidate, source):
+			// A dismissal would be taken for one of its callers, and hide it.
+			delete(dismissed, candidate.ID)
+			d.Then(func(c *Changes) { c.Do(func(tx *bundle.Tx) error { return tx.RemoveSite(c.Bundle, candidate.ID) }) })
+		case dismissed[candidate.ID] == "":
 			d.fail(at(d.root, "call_sites"), "candidate", "the candidate %s (%s) is in no site's from, and is not dismissed", candidate.ID, location(candidate))
 		}
 	}
 	if d.failed() {
+		d.Later = nil
 		return nil
 	}
 
-	source, err := scan.Scan(d.Repo)
-	if err != nil {
-		return err
-	}
 	// Each of these moves or removes sites, so the next has to see the result.
 	for _, id := range slices.Sorted(maps.Keys(dismissed)) {
 		d.Then(func(c *Changes) { c.dismiss(id, dismissed[id]) })
@@ -115,9 +128,10 @@ func submitDiscover(d *draft) error {
 			split := slices.ContainsFunc(f.From, func(id string) bool { return uses[id] > 1 })
 			c.Update(site, func() { c.confirm(site, f, source, split) })
 		}
-		c.FoundNothing = len(c.Sites)+len(found) == 0
 		c.ReopenStep(StepDiscovery)
 	})
+	d.Then(func(c *Changes) { c.teach(taught, source) })
+	d.Then(func(c *Changes) { c.FoundNothing = len(c.Sites) == 0 })
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
-	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/pack"
 )
@@ -91,7 +90,7 @@ func submitSite(d *draft) error {
 	}
 
 	if d.mustRedo(d.Task) {
-		source, err := scan.Scan(d.Repo)
+		source, err := d.Scan()
 		if err != nil {
 			return err
 		}
