@@ -108,10 +108,10 @@ func repairLockCommand() *Command {
 				fmt.Fprintln(env.Stdout, "The lock is sound; nothing to do.")
 				return nil
 			}
-			fmt.Fprintf(env.Stdout, "Rebuilt %s from %d entries. The damaged one is kept as %s.\n",
-				filepath.Join(dir, bundle.LockFile), repair.Entries, bundle.DamagedLockFile)
+			fmt.Fprintf(env.Stdout, "Rebuilt the lock of %s from %d entries. The damaged text is kept as %s.\n",
+				dir, repair.Entries, bundle.DamagedLockFile)
 			if len(repair.Unverified) > 0 {
-				fmt.Fprintln(env.Stdout, "These graders match no entry, so they count as edited. Look at each, then declare the edit in _meta or run 'pipeline_io lock' on it:")
+				fmt.Fprintln(env.Stdout, "These graders differ from their entries, so they count as edited. Look at each, then declare the edit in _meta or run 'pipeline_io lock' on it:")
 			}
 			for _, file := range repair.Unverified {
 				fmt.Fprintf(env.Stdout, "  %q\n", file)

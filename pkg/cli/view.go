@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/grade/results"
+	"evals/pkg/page/finalize"
 	"evals/pkg/page/webpage"
 	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
@@ -92,6 +93,9 @@ func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
 	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {
 		if b, err = tx.Load(); err != nil {
 			return Fail(BadInput, err)
+		}
+		if lock, err := tx.Reader.Lock(); err == nil && lock.Split { // git ignores the report, so it may be missing or another branch's
+			tx.Write(bundle.ReportFile, finalize.Report(b))
 		}
 		file, err = webpage.WriteLocal(tx, b, lastDrift)
 		return err

@@ -20,6 +20,8 @@ type Options struct {
 	InputsDigest string
 	SkipMeta     bool
 	SkipReport   bool
+	// Synthesis is set by synthesis and init, which record the graders that they write. The lock is split, and no grader is hashed anew.
+	Synthesis bool
 }
 
 // Write updates the derived files, and returns the bundle as it then is. A file that is up to date is not written.
@@ -32,8 +34,13 @@ func Write(tx *bundle.Tx, options Options) (*bundle.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Synthesis {
+		if err := tx.SplitLock(); err != nil {
+			return nil, err
+		}
+	}
 	if !options.SkipMeta {
-		if b.Meta, err = writeMeta(tx, b, options); err != nil {
+		if b.Meta, err = writeMeta(tx, b, lock, options); err != nil {
 			return nil, err
 		}
 	}
@@ -48,10 +55,10 @@ func Write(tx *bundle.Tx, options Options) (*bundle.Bundle, error) {
 	if options.InputsDigest != "" {
 		lock.InputsDigest = &options.InputsDigest
 	}
-	return b, refreshLock(tx, b, lock)
+	return b, refreshLock(tx, b, lock, !options.Synthesis)
 }
 
-func writeMeta(tx *bundle.Tx, b *bundle.Bundle, options Options) (*bundle.Meta, error) {
+func writeMeta(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock, options Options) (*bundle.Meta, error) {
 	doc, err := tx.Doc(bundle.MetaFile)
 	if err != nil {
 		return nil, err
@@ -67,20 +74,29 @@ func writeMeta(tx *bundle.Tx, b *bundle.Bundle, options Options) (*bundle.Meta, 
 	set("version", text(options.Version), yamldoc.String(bundle.SchemaVersion))
 	set("product_hint", text(options.ProductHint), yamldoc.Null())
 	set("runtime", options.Runtime, yamldoc.New().Root)
-	progress, err := yamldoc.From(b.Progress())
-	if err != nil {
+	if lock.Split { // every branch would change the counts
+		yamldoc.Delete(root, "progress")
+	} else if err := setProgress(root, b.Progress()); err != nil {
 		return nil, err
 	}
-	for key, value := range yamldoc.Pairs(yamldoc.Get(root, "progress")) {
-		yamldoc.Set(progress, key.Value, cmp.Or(yamldoc.Get(progress, key.Value), value))
-	}
-	yamldoc.Update(root, "progress", progress)
 	if !yamldoc.Equal(before, root) {
 		tx.Changed(bundle.MetaFile)
 	}
 	meta := &bundle.Meta{Origin: bundle.Origin{File: bundle.MetaFile, Node: root}}
 	yamldoc.Decode(root, meta)
 	return meta, nil
+}
+
+func setProgress(meta *yaml.Node, counts bundle.Progress) error {
+	progress, err := yamldoc.From(counts)
+	if err != nil {
+		return err
+	}
+	for key, value := range yamldoc.Pairs(yamldoc.Get(meta, "progress")) {
+		yamldoc.Set(progress, key.Value, cmp.Or(yamldoc.Get(progress, key.Value), value))
+	}
+	yamldoc.Update(meta, "progress", progress)
+	return nil
 }
 
 func text(value string) *yaml.Node {
@@ -90,8 +106,9 @@ func text(value string) *yaml.Node {
 	return yamldoc.String(value)
 }
 
-// refreshLock records every shard and grader as it is, apart from a grader with an edit that its _meta does not declare.
-func refreshLock(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock) error {
+// refreshLock records every shard as it is, and forgets the graders that are gone.
+// With rehash it records the others too, apart from those with an edit that their _meta does not declare.
+func refreshLock(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock, rehash bool) error {
 	// Without digests the old hashes are the only trace of an edit, so they must become digests before they go.
 	if lock.Authored == nil && slices.ContainsFunc(b.AuthoredRecords(), func(record bundle.Authored) bool { return tx.Diverged(lock, record) }) {
 		if err := tx.Adopt(b); err != nil {
@@ -112,10 +129,12 @@ func refreshLock(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock) error {
 	}
 	graders := make(map[string]string, len(b.Graders))
 	for _, grader := range bundle.Own(b.Graders) {
-		if hash := lock.Recorded(grader.File); tx.UndeclaredEdit(lock, grader) {
+		hash := lock.Recorded(grader.File)
+		if rehash && !tx.UndeclaredEdit(lock, grader) {
+			hash = grader.Hash
+		}
+		if hash != "" {
 			graders[bundle.GraderKey(grader.File)] = hash
-		} else if grader.Hash != "" {
-			graders[bundle.GraderKey(grader.File)] = grader.Hash
 		}
 	}
 	lock.Graders = graders

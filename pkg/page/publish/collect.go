@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/page/finalize"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dataset"
 )
@@ -82,6 +83,9 @@ func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 	plain, err := reader.PlainFiles(loaded)
 	if err != nil {
 		return nil, err
+	}
+	if plain[bundle.LockFile] != nil { // git ignores it, so it may be missing or another branch's
+		plain[bundle.ReportFile] = finalize.Report(loaded)
 	}
 	payload.substitute(plain)
 	problems := make([]error, len(payload.Files))

@@ -20,7 +20,9 @@ func (f *FailureMode) AuthoredID() string  { return f.ID }
 func (d *Dimension) AuthoredID() string    { return d.ID }
 func (c *Chain) AuthoredID() string        { return c.ID }
 func (n *TaxonomyNode) AuthoredID() string { return n.ID }
-func (c *ReadyCheck) AuthoredID() string   { return ChildID("ready-made", c.Name) }
+func (c *ReadyCheck) AuthoredID() string   { return ChildID(readyCheckPrefix, c.Name) }
+
+const readyCheckPrefix = "ready-made"
 
 // bookkeeping lists the keys that code keeps up to date, and which therefore are nobody's edit.
 var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred", "example_call_site_ids", "example_chain_ids"}

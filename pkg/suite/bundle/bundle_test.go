@@ -71,7 +71,7 @@ func synthesized(t *testing.T) string {
 	change(t, dir, func(tx *Tx, _ *Bundle) (err error) {
 		for _, name := range []string{"late", "rude"} {
 			failure := &FailureMode{ID: ChildID("reply", name), Scope: ScopeSingleCall, CallSiteID: "reply", Name: name, Description: "It is " + name + "."}
-			err = errors.Join(err, tx.PutAuthored(failure), tx.PutAuthored(&Grader{ID: GraderID(failure.ID), Name: name, Rationale: "Users leave."}))
+			err = errors.Join(err, tx.PutAuthored(failure), tx.PutAuthored(&Grader{ID: GraderID(failure.ID), Name: name, Rationale: "Users leave.", Meta: &GraderMeta{Author: "default"}}))
 		}
 		return err
 	})

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +29,9 @@ type Lock struct {
 	// Authored has, by id, the digest of each record as synthesis wrote it. Unlike the
 	// hashes above, nothing but synthesis refreshes it. It is nil in bundles from other tools.
 	Authored map[string]string `json:"authored,omitzero"`
+	// Split says that the entries are stored in parts. Files has each file's own entries, as they were read.
+	Split bool    `json:"split,omitzero"`
+	Files []*Lock `json:"-"`
 }
 
 // Step is a finished unit of work and the files it produced.
@@ -45,26 +49,45 @@ const lockVersion = 1
 
 var (
 	lockSections = []string{"shards", "graders", "completed_steps", "authored"}
-	lockKeys     = append([]string{"version", "synthesized_at", "inputs_digest"}, lockSections...)
+	lockKeys     = append([]string{"version", "synthesized_at", "inputs_digest", "split"}, lockSections...)
 	errNewerLock = errors.New("update the plugin")
 )
 
 // Lock reads the lock. A missing one is empty; a malformed one is an error, never a fresh start.
 func (r *Reader) Lock() (*Lock, error) {
+	names, err := r.lockFiles()
+	if err != nil {
+		return nil, err
+	}
+	files, errs := make([]*Lock, len(names)), make([]error, len(names))
+	InParallel(len(names), func(i int) { files[i], errs[i] = r.lockIn(names[i]) })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	if files[0].Split {
+		if local, err := r.lockIn(localLockFile); err == nil { // a damaged one is made again
+			files = append(files, local)
+		}
+	}
+	return join(files), nil
+}
+
+func (r *Reader) lockIn(file string) (*Lock, error) {
 	var lock *Lock
-	doc, err := r.Doc(LockFile)
+	doc, err := r.Doc(file)
 	if err == nil {
-		lock, err = parseLock(r.Path(LockFile), doc.Root)
+		lock, err = parseLock(r.Path(file), doc.Root)
 	}
 	if err != nil {
-		problem := yamldoc.AsFinding(r.Path(LockFile), err)
+		problem := yamldoc.AsFinding(r.Path(file), err)
 		problem.Message += fmt.Sprintf("; to rebuild the lock, run: evals pipeline_io repair-lock --evals-dir %q", r.Dir)
 		return nil, problem
 	}
 	if lock.Version > lockVersion {
-		problem := finding.At(r.Path(LockFile), yamldoc.Get(doc.Root, "version"), LockRule, "the lock has version %d, and this release knows only %d", lock.Version, lockVersion)
+		problem := finding.At(r.Path(file), yamldoc.Get(doc.Root, "version"), LockRule, "the lock has version %d, and this release knows only %d", lock.Version, lockVersion)
 		return nil, fmt.Errorf("%w: %w", problem, errNewerLock)
 	}
+	lock.File = file
 	return lock, nil
 }
 
@@ -98,6 +121,7 @@ func parseLock(name string, root *yaml.Node) (*Lock, error) {
 		lock.Steps[label.Value] = step
 	}
 	yamldoc.Decode(yamldoc.Get(root, "version"), &lock.Version)
+	yamldoc.Decode(yamldoc.Get(root, "split"), &lock.Split)
 	return lock, nil
 }
 
@@ -155,15 +179,29 @@ func (tx *Tx) CompleteStep(label string, files ...string) error {
 
 // SaveLock stages the lock as the transaction has changed it so far. The transaction's end does so too.
 func (tx *Tx) SaveLock() error {
-	lock := tx.lock
-	if lock == nil {
+	if tx.lock == nil {
 		return nil
 	}
 	stored, err := tx.Reader.Lock()
-	if err != nil || stored.Version > 0 && lock.same(stored) {
+	if err != nil {
 		return err
 	}
-	lock.Version, lock.SynthesizedAt = lockVersion, tx.Stamp()
+	parts := tx.lock.parts()
+	if err := tx.saveLockFile(stored.Files[0], parts[LockFile]); err != nil || !tx.lock.Split {
+		return err
+	}
+	return tx.saveParts(stored, parts)
+}
+
+func (tx *Tx) saveLockFile(stored, lock *Lock) error {
+	if stored.Version > 0 && lock.same(stored) {
+		return nil
+	}
+	// The time is a line that every branch would change, so a split lock keeps it for steps of the whole suite.
+	lock.Version, lock.SynthesizedAt = lockVersion, stored.SynthesizedAt
+	if !lock.Split || stored.SynthesizedAt == "" || !sameSteps(lock.Steps, stored.Steps) && stored.Split {
+		lock.SynthesizedAt = tx.Stamp()
+	}
 	// The sections of hashes are long, so they are edited in place and not by way of a second tree.
 	small := func(l Lock) (*yaml.Node, error) {
 		l.Shards, l.Graders, l.Authored = nil, nil, nil
@@ -214,7 +252,13 @@ func setHashes(root *yaml.Node, section string, hashes map[string]string) {
 func (l *Lock) same(other *Lock) bool {
 	sameDigest := l.InputsDigest == other.InputsDigest ||
 		l.InputsDigest != nil && other.InputsDigest != nil && *l.InputsDigest == *other.InputsDigest
-	return sameDigest && maps.Equal(l.Shards, other.Shards) && maps.Equal(l.Graders, other.Graders) &&
-		maps.Equal(l.Authored, other.Authored) && (l.Authored == nil) == (other.Authored == nil) &&
-		maps.EqualFunc(l.Steps, other.Steps, func(a, b Step) bool { return a.At == b.At && slices.Equal(a.Outputs, b.Outputs) })
+	return sameDigest && l.Split == other.Split && (l.Authored == nil) == (other.Authored == nil) && l.sameEntries(other)
+}
+
+func (l *Lock) sameEntries(other *Lock) bool {
+	return maps.Equal(l.Shards, other.Shards) && maps.Equal(l.Graders, other.Graders) && maps.Equal(l.Authored, other.Authored) && sameSteps(l.Steps, other.Steps)
+}
+
+func sameSteps(a, b map[string]Step) bool {
+	return maps.EqualFunc(a, b, func(a, b Step) bool { return a.At == b.At && slices.Equal(a.Outputs, b.Outputs) })
 }

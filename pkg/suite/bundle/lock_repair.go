@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"evals/pkg/base/yamldoc"
 )
 
-// DamagedLockFile is where RepairLock keeps the lock that it replaced.
+// DamagedLockFile is where RepairLock keeps the text of the files that it replaced.
 const DamagedLockFile = CacheDir + "/synth-lock.damaged"
 
 // unknownHash stands in for one that was lost. It matches no file, so finalize does not take the grader for a new one.
@@ -19,7 +20,7 @@ const unknownHash = "unverified"
 // Repair says what RepairLock did.
 type Repair struct {
 	Entries int
-	// Unverified lists the grader files that have changed, or whose entry is lost.
+	// Unverified lists the files of graders that synthesis wrote and that have changed since.
 	Unverified []string
 }
 
@@ -29,7 +30,7 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 	if _, err := tx.Reader.Lock(); err == nil || errors.Is(err, errNewerLock) {
 		return nil, err
 	}
-	damaged, err := tx.Read(LockFile)
+	files, err := tx.lockFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +39,19 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx.Write(DamagedLockFile, damaged)
-	tx.Write(LockFile, nil)
+	var damaged [][]byte
+	for _, file := range files {
+		if _, err := tx.lockIn(file); err == nil || errors.Is(err, errNewerLock) {
+			continue
+		}
+		text, err := tx.Read(file)
+		if err != nil {
+			return nil, err
+		}
+		damaged = append(damaged, text)
+		tx.Write(file, nil)
+	}
+	tx.Write(DamagedLockFile, bytes.Join(damaged, []byte("\n")))
 	lock, err := tx.Lock()
 	if err != nil {
 		return nil, err
@@ -50,10 +62,15 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 			digests[record.AuthoredID()] = digest(record)
 		}
 	}
-	for _, side := range conflictSides(string(yamldoc.Clean(damaged))) {
-		for _, entry := range salvage(side) {
-			if fragment, err := parseLock(LockFile, entry); err == nil {
-				tx.restore(lock, fragment, digests)
+	lost := false
+	for _, text := range damaged {
+		for _, side := range conflictSides(string(yamldoc.Clean(text))) {
+			entries, whole := salvage(side)
+			lost = lost || !whole
+			for _, entry := range entries {
+				if fragment, err := parseLock(LockFile, entry); err == nil {
+					tx.restore(lock, fragment, digests)
+				}
 			}
 		}
 	}
@@ -63,7 +80,8 @@ func (tx *Tx) RepairLock() (*Repair, error) {
 		return nil, err
 	}
 	for _, grader := range Own(b.Graders) {
-		if lock.Recorded(grader.File) == "" {
+		// One that neither side knows was written by hand. It is protected as it is, and has nothing to declare.
+		if lock.Recorded(grader.File) == "" && (lock.Authored[grader.ID] != "" || lost && grader.Meta != nil) {
 			lock.Record(grader.File, unknownHash)
 		}
 		if tx.UndeclaredEdit(lock, grader) {
@@ -90,6 +108,7 @@ func (tx *Tx) restore(lock, fragment *Lock, digests map[string]string) {
 	for label, step := range fragment.Steps {
 		lock.Steps[label] = lock.Steps[label].with(max(lock.Steps[label].At, step.At), step.Outputs)
 	}
+	lock.Split = lock.Split || fragment.Split
 	if lock.InputsDigest == nil {
 		lock.InputsDigest = fragment.InputsDigest
 	}
@@ -126,13 +145,12 @@ func conflictSides(text string) [2][]string {
 }
 
 // salvage parses the lines or, failing that, each entry of each section by itself, and returns what parses.
-func salvage(lines []string) []*yaml.Node {
+func salvage(lines []string) (trees []*yaml.Node, whole bool) {
 	if doc, err := yamldoc.Parse(LockFile, []byte(strings.Join(lines, ""))); err == nil {
 		if _, err := parseLock(LockFile, doc.Root); err == nil {
-			return []*yaml.Node{doc.Root}
+			return []*yaml.Node{doc.Root}, true
 		}
 	}
-	var trees []*yaml.Node
 	heading := ""
 	for len(lines) > 0 {
 		indent, end := indentOf(lines[0]), 1
@@ -150,7 +168,7 @@ func salvage(lines []string) []*yaml.Node {
 			trees = append(trees, doc.Root)
 		}
 	}
-	return trees
+	return trees, false
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

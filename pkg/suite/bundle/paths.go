@@ -19,6 +19,7 @@ const (
 	GradersDir     = "graders"
 	DatasetsDir    = "datasets"
 	LedgersDir     = "telemetry" // which calls of each traced site have been counted
+	LocksDir       = "locks"
 	PacksDir       = "packs"
 	MetaFile       = "pipeline/meta.yaml"
 	PacksFile      = "pipeline/packs.yaml"

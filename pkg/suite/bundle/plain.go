@@ -9,7 +9,8 @@ import (
 )
 
 // PlainFiles returns the files that a reader of the plain format needs in place of those on disk, or beside them:
-// there, each ready-made check is a failure mode and a grader of its site. It changes nothing.
+// there, each ready-made check is a failure mode and a grader of its site, the lock is one file,
+// and meta.yaml has the progress. It changes nothing.
 func (r *Reader) PlainFiles(b *Bundle) (map[string][]byte, error) {
 	scratch := &Tx{Reader: newReader(r.Dir, r.root)}
 	var errs []error
@@ -17,6 +18,9 @@ func (r *Reader) PlainFiles(b *Bundle) (map[string][]byte, error) {
 		if record.origin().Shared {
 			errs = append(errs, scratch.putCopy(record))
 		}
+	}
+	if lock, err := r.Lock(); err == nil && lock.Split {
+		errs = append(errs, scratch.putWhole(lock, b.Progress()))
 	}
 	errs = append(errs, scratch.flushAll())
 	return scratch.staged, errors.Join(errs...)
@@ -38,4 +42,18 @@ func (tx *Tx) putCopy(record Record) error {
 		tx.Changed(file)
 	}
 	return err
+}
+
+func (tx *Tx) putWhole(lock *Lock, progress Progress) error {
+	lock.Split = false
+	tree, errLock := yamldoc.From(lock)
+	counts, errCounts := yamldoc.From(progress)
+	meta, errMeta := tx.Doc(MetaFile)
+	if err := errors.Join(errLock, errCounts, errMeta); err != nil {
+		return err
+	}
+	tx.SetDoc(LockFile, yamldoc.Wrap(tree))
+	yamldoc.Update(meta.Root, "progress", counts)
+	tx.Changed(MetaFile)
+	return nil
 }

@@ -61,17 +61,23 @@ func (c *checker) lock() {
 		c.found = append(c.found, yamldoc.AsFinding(c.reader.Path(bundle.LockFile), err))
 		return
 	}
-	r := c.in(lock.Origin)
-	for key := range yamldoc.Pairs(yamldoc.Get(lock.Node, "shards")) {
-		if !bundle.Inside(key.Value) {
-			r.errorf(key, "the key %q leads outside the bundle", key.Value)
-		}
-	}
 	graders := make(map[string]*bundle.Grader, len(c.Graders))
 	for _, grader := range bundle.Own(c.Graders) {
 		graders[bundle.GraderKey(grader.File)] = grader
 	}
-	for key := range yamldoc.Pairs(yamldoc.Get(lock.Node, "graders")) {
+	for _, file := range lock.Files {
+		c.lockEntries(lock, file.Origin, graders)
+	}
+}
+
+func (c *checker) lockEntries(lock *bundle.Lock, file bundle.Origin, graders map[string]*bundle.Grader) {
+	r := c.in(file)
+	for key := range yamldoc.Pairs(yamldoc.Get(file.Node, "shards")) {
+		if !bundle.Inside(key.Value) {
+			r.errorf(key, "the key %q leads outside the bundle", key.Value)
+		}
+	}
+	for key := range yamldoc.Pairs(yamldoc.Get(file.Node, "graders")) {
 		switch grader := graders[key.Value]; {
 		case !bundle.Inside(key.Value):
 			r.errorf(key, "the key %q leads outside %s", key.Value, bundle.GradersDir)

@@ -90,7 +90,7 @@ func (r *Result) finish(tx *bundle.Tx, before *bundle.Bundle) error {
 	if err := addChecks(tx, b, !tx.Exists(bundle.PrioritiesFile)); err != nil {
 		return err
 	}
-	if r.Bundle, err = finalize.Write(tx, finalize.Options{}); err != nil {
+	if r.Bundle, err = finalize.Write(tx, finalize.Options{Synthesis: true}); err != nil {
 		return err
 	}
 	for _, site := range r.Bundle.Sites {

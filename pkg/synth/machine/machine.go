@@ -184,9 +184,9 @@ func (run *runState) take(outcome task.Outcome) {
 	run.FoundNothing = run.FoundNothing || outcome.FoundNothing
 }
 
-// refresh brings the files that are derived from the records up to date: the progress, the report, the lock and the page.
+// refresh brings the files that are derived from the records up to date: the report, the lock and the page.
 func (m *machine) refresh() (err error) {
-	if m.Bundle, err = finalize.Write(m.tx, finalize.Options{}); err != nil {
+	if m.Bundle, err = finalize.Write(m.tx, finalize.Options{Synthesis: true}); err != nil {
 		return err
 	}
 	if err := m.tx.SaveLock(); err != nil { // the page and validation read it

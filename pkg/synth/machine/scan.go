@@ -52,7 +52,7 @@ func (m *machine) showScan(result *bootstrap.Result) {
 
 // leaveNoTrace removes a bundle that holds nothing but what a fruitless run made.
 func (m *machine) leaveNoTrace() error {
-	made := []string{bundle.CacheDir, bundle.DraftsDir, bundle.PipelineDir, bundle.GradersDir, bundle.LockFile, bundle.PageFile, bundle.ReportFile, ".gitignore"}
+	made := []string{bundle.CacheDir, bundle.DraftsDir, bundle.PipelineDir, bundle.GradersDir, bundle.LockFile, bundle.LocksDir, bundle.PageFile, bundle.ReportFile, ".gitignore"}
 	entries, err := os.ReadDir(m.EvalsDir)
 	if err != nil || !m.run.Created || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !slices.Contains(made, entry.Name()) }) {
 		return nil // nothing to remove, or something that is not ours

@@ -92,11 +92,10 @@ func (r round) due(snap *Snapshot, owners []string) (tasks []Task) {
 
 // Labels of the lock's completed steps.
 const (
-	StepDiscovery  = "A"
-	StepTriage     = "B"
-	stepSitePrefix = "C-fm-"
-	StepChains     = "D-chains"
-	StepWrapUp     = "D"
+	StepDiscovery = "A"
+	StepTriage    = "B"
+	StepChains    = "D-chains"
+	StepWrapUp    = "D"
 )
 
 func (snap *Snapshot) Finished(label string) bool {

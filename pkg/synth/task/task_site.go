@@ -113,7 +113,7 @@ func submitSite(d *draft) error {
 		c.storeDimensions(site.ID, handed.Dimensions, force)
 		failuresFile, _ := bundle.ShardPath(bundle.FailuresDir, site.ID) // EnsureList has checked the id
 		dimensionsFile, _ := bundle.ShardPath(bundle.DimensionsDir, site.ID)
-		c.CompleteStep(stepSitePrefix+site.ID, site.File, failuresFile, dimensionsFile)
+		c.CompleteStep(bundle.SiteStepPrefix+site.ID, site.File, failuresFile, dimensionsFile)
 		c.ReopenStep(StepChains)
 		c.ReopenStep(StepWrapUp)
 	})
