@@ -30,6 +30,9 @@ func List(dir string) ([]string, error) {
 	return slices.Compact(files), nil // git lists a file in conflict once for each side
 }
 
+// Tracked lists the files below dir that match a pattern and are in git's index. Outside a repository there are none.
+func Tracked(dir, pattern string) []string { return lsFiles(dir, "--cached", "--", pattern) }
+
 func fromGit(dir string) []string {
 	files := lsFiles(dir, "--cached", "--others", "--exclude-standard")
 	if slices.Contains(files, ".gitmodules") {

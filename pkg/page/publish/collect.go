@@ -94,8 +94,8 @@ func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 		return nil, fmt.Errorf("nothing was sent, because not every file could be redacted:\n%w", err)
 	}
 	for _, site := range loaded.Sites {
-		if file, err := dataset.Path(reader, site); err == nil && bundle.CheckID(site.ID) == nil {
-			payload.siteOf[file] = site.ID
+		if files, err := dataset.Files(reader, site); err == nil && bundle.CheckID(site.ID) == nil {
+			payload.siteOf[files[0]], payload.siteOf[files[1]] = site.ID, site.ID
 		}
 	}
 	return payload, nil

@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"evals/pkg/grade/judge/prompt"
@@ -34,7 +35,7 @@ func derive(r *bundle.Reader, b *bundle.Bundle, lastDrift *drift.Report) *derive
 		if site.Watched() {
 			facts.Watched = append(facts.Watched, site.ID)
 		}
-		if file, err := dataset.Path(r, site); err == nil && r.Exists(file) {
+		if files, _ := dataset.Files(r, site); slices.ContainsFunc(files, r.Exists) {
 			facts.WithRows = append(facts.WithRows, site.ID)
 		}
 	}

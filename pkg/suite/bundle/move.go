@@ -44,7 +44,7 @@ func (tx *Tx) RemoveSite(b *Bundle, id string) error {
 				return err
 			}
 		}
-		for _, file := range append([]string{site.DatasetPath}, site.Ledgers...) {
+		for _, file := range append([]string{site.DatasetPath, LocalDatasetPath(site.DatasetPath)}, site.Ledgers...) {
 			if strings.HasPrefix(file, DatasetsDir+"/") || strings.HasPrefix(file, LedgersDir+"/") {
 				tx.Remove(file)
 			}
@@ -128,8 +128,22 @@ func (tx *Tx) carry(b *Bundle, site *Site, to string, move bool) error {
 
 // moveRows appends the arriving site's rows to the target's dataset, which may be the site's own under its new name.
 func (tx *Tx) moveRows(arriving, target *Site, from string) error {
-	file := arriving.DatasetPath
-	if !strings.HasPrefix(file, DatasetsDir+"/") || !tx.Exists(file) {
+	file, renamed := arriving.DatasetPath, target == arriving
+	if !strings.HasPrefix(file, DatasetsDir+"/") {
+		return nil
+	}
+	if renamed || target.DatasetPath == "" {
+		target.DatasetPath = DatasetPath(target.ID)
+	}
+	to := target.DatasetPath
+	if !renamed && tx.Tracks(to) && !tx.Tracks(file) { // imported text stays out of git
+		to = LocalDatasetPath(to)
+	}
+	return errors.Join(tx.appendRows(file, to, from, target.ID), tx.appendRows(LocalDatasetPath(file), LocalDatasetPath(target.DatasetPath), from, target.ID))
+}
+
+func (tx *Tx) appendRows(file, to, oldID, newID string) error {
+	if !tx.Exists(file) {
 		return nil
 	}
 	rows, err := tx.Read(file)
@@ -137,19 +151,15 @@ func (tx *Tx) moveRows(arriving, target *Site, from string) error {
 		return err
 	}
 	field := func(id string) []byte { return loose.AppendQuoted([]byte(`"call_site_id":`), id) }
-	rows = bytes.ReplaceAll(rows, field(from), field(target.ID))
-	tx.Remove(file)
-	if target == arriving || target.DatasetPath == "" {
-		target.DatasetPath = DatasetPath(target.ID)
-	}
-	if tx.Exists(target.DatasetPath) {
-		earlier, err := tx.Read(target.DatasetPath)
+	rows = bytes.ReplaceAll(rows, field(oldID), field(newID))
+	if tx.Remove(file); tx.Exists(to) {
+		earlier, err := tx.Read(to)
 		if err != nil {
 			return err
 		}
 		rows = bytes.TrimLeft(slices.Concat(bytes.TrimRight(earlier, "\r\n"), []byte("\n"), rows), "\n")
 	}
-	tx.Write(target.DatasetPath, rows)
+	tx.Write(to, rows)
 	return nil
 }
 

@@ -107,6 +107,11 @@ func DatasetPath(siteID string) string {
 	return DatasetsDir + "/" + EscapeName(strings.ReplaceAll(siteID, separator, "__")) + ".jsonl"
 }
 
+// LocalDatasetPath is where imported rows go when git tracks the dataset itself.
+func LocalDatasetPath(dataset string) string {
+	return strings.TrimSuffix(dataset, ".jsonl") + ".local.jsonl"
+}
+
 const (
 	separator       = "::"
 	graderSuffix    = separator + "grader"

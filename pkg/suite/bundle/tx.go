@@ -4,11 +4,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -22,6 +24,8 @@ type Tx struct {
 	// Writes counts the changes so far, so that a caller can tell whether to load again.
 	Writes int
 	lock   *Lock
+	// tracked has the datasets that git tracks, once that has been asked.
+	tracked map[string]bool
 }
 
 // Update calls change while no other process can write to the bundle in dir, and then stores
@@ -31,7 +35,7 @@ func Update(dir string, change func(tx *Tx) error) error {
 		if err := change(tx); err != nil {
 			return err
 		}
-		return errors.Join(tx.SaveLock(), tx.ignoreLocalFolders())
+		return errors.Join(tx.SaveLock(), tx.ignoreLocalFiles())
 	})
 }
 
@@ -81,8 +85,8 @@ func Create(dir string, change func(tx *Tx) error) error {
 	return Update(dir, change)
 }
 
-// ignoreLocalFolders keeps drafts, caches, recordings and runs out of git.
-func (tx *Tx) ignoreLocalFolders() error {
+// ignoreLocalFiles keeps production text and generated files out of git. A rule that a person has turned round with "!" stays so.
+func (tx *Tx) ignoreLocalFiles() error {
 	var text string
 	if tx.Exists(ignoreFile) {
 		data, err := tx.Read(ignoreFile)
@@ -91,8 +95,9 @@ func (tx *Tx) ignoreLocalFolders() error {
 		}
 		text = string(data)
 	}
-	for _, folder := range []string{CacheDir, DraftsDir, RecordingsDir, RunsDir} {
-		if rule := "/" + folder + "/"; !strings.Contains(text, rule) {
+	rules := strings.Fields(text)
+	for _, name := range []string{CacheDir + "/", DraftsDir + "/", RecordingsDir + "/", RunsDir + "/", DatasetsDir + "/", PageFile, ReportFile} {
+		if rule := "/" + name; !slices.Contains(rules, rule) && !slices.Contains(rules, "!"+rule) {
 			if text != "" && !strings.HasSuffix(text, "\n") {
 				text += "\n"
 			}
@@ -101,6 +106,17 @@ func (tx *Tx) ignoreLocalFolders() error {
 		}
 	}
 	return nil
+}
+
+// Tracks reports whether git tracks a dataset, as it does those that 0.1.0 or a person added. No rule in .gitignore hides such a file.
+func (tx *Tx) Tracks(dataset string) bool {
+	if tx.tracked == nil {
+		tx.tracked = map[string]bool{}
+		for _, file := range repofiles.Tracked(tx.Dir, "*.jsonl") {
+			tx.tracked[file] = true
+		}
+	}
+	return tx.tracked[dataset]
 }
 
 // Stamp is the transaction's time, as the format writes it.

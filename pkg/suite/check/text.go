@@ -10,8 +10,6 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"evals/pkg/base/redact"
 )
 
 func lazily(source string) func() *regexp.Regexp {
@@ -98,8 +96,10 @@ func withoutListMarker(line string) string {
 }
 
 var (
-	sentenceEnd   = lazily(`[.!?…]+["'”’)\]*_]*\s+|[。！？]+[」』”]*`)
-	abbreviations = []string{"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "approx", "fig", "u.s", "u.k", "mt"}
+	// The marks of other scripts have no second use, so they need no space after them. Greek asks with a semicolon.
+	sentenceEnd   = lazily(`[.!?…]+["'”“’»«)\]*_]*\s+|[。｡！？।॥؟۔։።፧။។៕།᙮᠃⁇⁈⁉‼\x{37e}]+["'」』”’»)）\]*_]*|．(?:\s+|$)|\p{Greek};\s+`)
+	abbreviations = []string{"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "approx", "fig", "u.s", "u.k", "mt",
+		"z.b", "bzw", "ca", "nr", "sr", "sra", "mme", "ул", "г", "т.е", "т.д", "κ"}
 )
 
 func sentences(text string) []string {
@@ -115,35 +115,15 @@ func sentences(text string) []string {
 			last := line[max(start, end[0]-8):end[0]]
 			last = last[strings.LastIndexAny(last, " (")+1:]
 			next, _ := utf8.DecodeRuneInString(line[end[1]:])
-			initial := len(last) == 1 && unicode.IsUpper(rune(last[0])) && last != "I"
-			if line[end[0]] == '.' && (unicode.IsLower(next) || initial || slices.Contains(abbreviations, strings.ToLower(last)) || last == "No" && unicode.IsDigit(next)) {
+			letter, size := utf8.DecodeRuneInString(last)
+			initial := size == len(last) && unicode.IsUpper(letter) && last != "I" && last != "Я"
+			if line[end[0]] == '.' && (unicode.IsLower(next) && !unicode.Is(unicode.Georgian, next) || initial || slices.Contains(abbreviations, strings.ToLower(last)) || last == "No" && unicode.IsDigit(next)) {
 				continue
 			}
 			add(line[start:end[1]])
 			start = end[1]
 		}
 		add(line[start:])
-	}
-	return found
-}
-
-var number = lazily(`([A-Za-z_]?-?)(\d{1,3}(?:,\d{3})+\b|\d+)(\.\d+)?`)
-
-func numbers(text string) []float64 {
-	found := []float64{}
-	for line := range strings.Lines(redact.Text(text)) {
-		line = withoutListMarker(line)
-		for _, at := range number().FindAllStringSubmatchIndex(line, -1) {
-			before := line[at[2]:at[3]]
-			if before != "" && !strings.HasSuffix(before, "-") {
-				continue
-			}
-			value, _ := strconv.ParseFloat(strings.ReplaceAll(line[at[3]:at[1]], ",", ""), 64)
-			if previous, _ := utf8.DecodeLastRuneInString(line[:at[0]]); before == "-" && !inWord(previous) && previous != '-' && previous != '%' {
-				value = -value
-			}
-			found = append(found, value)
-		}
 	}
 	return found
 }

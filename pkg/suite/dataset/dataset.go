@@ -36,75 +36,65 @@ func Path(r *bundle.Reader, site *bundle.Site) (string, error) {
 	return file, nil
 }
 
+// Files lists the files that may hold a site's rows: its dataset, and the one beside it that git never tracks.
+func Files(r *bundle.Reader, site *bundle.Site) ([]string, error) {
+	file, err := Path(r, site)
+	if err != nil {
+		return nil, err
+	}
+	return []string{file, bundle.LocalDatasetPath(file)}, nil
+}
+
 // Read returns a site's rows as calls; a site without a dataset has none. An agent's session becomes
 // one call, whose output is the last thing that the agent said.
 func Read(r *bundle.Reader, site *bundle.Site) (calls []llm.Call, err error) {
-	err = eachRow(r, site, func(stored *row, _ []byte, number int) {
-		read := stored.call()
-		read.CallSiteID, read.ID = site.ID, stored.id(number)
-		calls = append(calls, read)
-	})
+	files, err := Files(r, site)
+	for _, file := range files {
+		lines, err := readLines(r, file)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lines {
+			calls = append(calls, line.callOf(site))
+		}
+	}
 	return calls, err
 }
 
-func eachRow(r *bundle.Reader, site *bundle.Site, visit func(stored *row, line []byte, number int)) error {
-	file, err := Path(r, site)
-	if err != nil {
-		return err
-	}
+// line is a row, and how its file has it.
+type line struct {
+	row
+	id    string
+	bytes []byte
+}
+
+func (l *line) callOf(site *bundle.Site) llm.Call {
+	c := l.call()
+	c.CallSiteID, c.ID = site.ID, l.id
+	return c
+}
+
+func readLines(r *bundle.Reader, file string) (lines []*line, err error) {
 	data, err := r.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return nil, nil
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	number := 0
-	for line := range bytes.Lines(yamldoc.Clean(data)) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+	for text := range bytes.Lines(yamldoc.Clean(data)) {
+		read := &line{bytes: bytes.TrimSpace(text)}
+		if number++; len(read.bytes) == 0 {
 			continue
 		}
-		var stored row
-		if err := json.Unmarshal(line, &stored, tolerant, json.MatchCaseInsensitiveNames(true)); err != nil {
-			return fmt.Errorf("%s:%d: not a dataset row (one JSON object on each line): %w", r.Path(file), number, err)
+		if err := json.Unmarshal(text, &read.row, tolerant, json.MatchCaseInsensitiveNames(true)); err != nil {
+			return nil, fmt.Errorf("%s:%d: not a dataset row (one JSON object on each line): %w", r.Path(file), number, err)
 		}
-		if stored.Version > version {
-			return fmt.Errorf("%s:%d: the row has format %d, from a newer release of evals", r.Path(file), number, stored.Version)
+		if read.Version > version {
+			return nil, fmt.Errorf("%s:%d: the row has format %d, from a newer release of evals", r.Path(file), number, read.Version)
 		}
-		visit(&stored, bytes.TrimSpace(line), number)
+		read.id = cmp.Or(read.SpanID, read.SessionID, "line-"+strconv.Itoa(number))
+		lines = append(lines, read)
 	}
-	return nil
+	return lines, nil
 }
-
-// Write replaces the rows that it wrote before with calls that have been redacted, and sets the site's
-// DatasetPath. Rows that a person or another tool wrote stay as they are, and are not written a second time.
-func Write(tx *bundle.Tx, site *bundle.Site, calls []llm.Call) error {
-	file, err := Path(tx.Reader, site)
-	if err != nil {
-		return err
-	}
-	var data bytes.Buffer
-	foreign := map[string]bool{}
-	if err := eachRow(tx.Reader, site, func(stored *row, line []byte, number int) {
-		if stored.Version == 0 {
-			foreign[stored.id(number)] = true
-			data.Write(line)
-			data.WriteByte('\n')
-		}
-	}); err != nil {
-		return err
-	}
-	encoder := jsontext.NewEncoder(&data, tolerant)
-	for i := range calls {
-		if foreign[calls[i].ID] {
-			continue
-		}
-		if err := json.MarshalEncode(encoder, rowOf(site.ID, &calls[i]), json.Deterministic(true)); err != nil {
-			return err
-		}
-	}
-	tx.Write(file, data.Bytes())
-	site.DatasetPath = file
-	return nil
-}
-
-func (r *row) id(line int) string { return cmp.Or(r.SpanID, r.SessionID, "line-"+strconv.Itoa(line)) }

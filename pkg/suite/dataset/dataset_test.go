@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +37,7 @@ func TestRowsComeBackAsTheyWereWritten(t *testing.T) {
 	}}
 	inBundle(t, func(tx *bundle.Tx) error {
 		site := &bundle.Site{ID: "s"}
-		if err := Write(tx, site, want); err != nil {
+		if err := write(tx, site, want); err != nil {
 			return err
 		}
 		got, err := Read(tx.Reader, site)
@@ -58,7 +59,7 @@ func TestRowsFromElsewhereAreReadAndKept(t *testing.T) {
 			*rows[0].TokensIn != 1200 || *rows[0].TokensOut != 7 {
 			t.Fatalf("got %v, %v", rows, err)
 		}
-		err = Write(tx, site, append(rows, llm.Call{SpanID: "b2"}))
+		err = write(tx, site, append(rows, llm.Call{SpanID: "b2"}))
 		if data, _ := tx.Read(site.DatasetPath); !strings.HasPrefix(string(data), theirs) || strings.Count(string(data), "\n") != 2 {
 			t.Errorf("got %s", data)
 		}
@@ -86,5 +87,48 @@ func TestADatasetStaysInsideTheBundle(t *testing.T) {
 			}
 		}
 		return nil
+	})
+}
+
+func write(tx *bundle.Tx, site *bundle.Site, calls []llm.Call) error {
+	sample, err := OpenSample(tx, site)
+	if err != nil {
+		return err
+	}
+	return sample.Write(tx, site, calls)
+}
+
+func TestCopiedAndEditedRowsAreKept(t *testing.T) {
+	inBundle(t, func(tx *bundle.Tx) error {
+		site := &bundle.Site{ID: "s"}
+		call := func(id, output string) llm.Call { return llm.Call{SpanID: id, Row: llm.Row{ID: id, Output: output}} }
+		if err := write(tx, site, []llm.Call{call("a", "first"), call("b", "second")}); err != nil {
+			return err
+		}
+		data, _ := tx.Read(site.DatasetPath)
+		first, second, _ := strings.Cut(string(data), "\n")
+		tx.Write(site.DatasetPath, []byte(first+"\r\n"+strings.Replace(first, "first", "copied", 1)+"\n"+strings.Replace(second, "second", "edited", 1)))
+		if err := write(tx, site, []llm.Call{call("c", "third")}); err != nil {
+			return err
+		}
+		rows, err := Read(tx.Reader, site)
+		if len(rows) != 3 || rows[0].Output != "copied" || rows[1].Output != "edited" || rows[2].Output != "third" {
+			t.Errorf("got %v", rows)
+		}
+		return err
+	})
+}
+
+func TestARowThatLostTextIsCut(t *testing.T) {
+	inBundle(t, func(tx *bundle.Tx) error {
+		site, says := &bundle.Site{ID: "s"}, func(text string) llm.Row {
+			return llm.Row{Messages: []llm.Message{{Role: llm.RoleUser, Content: text}}}
+		}
+		err := write(tx, site, []llm.Call{{Row: llm.Row{System: "Be" + Shortened}}, {Row: says("Hi" + Shortened)}, {Row: says(LeftOut)}, {Row: says("Hi"), OutputCut: true}})
+		rows, _ := Read(tx.Reader, site)
+		if len(rows) != 4 || slices.ContainsFunc(rows, func(c llm.Call) bool { return !c.Cut() }) {
+			t.Errorf("got %v", rows)
+		}
+		return err
 	})
 }

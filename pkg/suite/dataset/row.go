@@ -14,6 +14,12 @@ import (
 
 const version = 1
 
+// The marks in a row that was too long to keep: at the end of a text, and as a message of its own.
+const (
+	Shortened = "\n[shortened]"
+	LeftOut   = "[earlier turns left out]"
+)
+
 // row is a line of a dataset: a span, with InputMessages and Output, or an agent's session, with Messages.
 type row struct {
 	Version      int    `json:"row_version"`
@@ -43,6 +49,9 @@ type row struct {
 	Error          *string          `json:"observed_error,omitzero"`
 	Refused        bool             `json:"observed_refusal,omitzero"`
 	RedactionState string           `json:"redaction_state"`
+	// Cut says that the exporter kept only a part of the call.
+	Cut    bool   `json:"observed_cut,omitzero"`
+	Digest string `json:"row_digest,omitempty"`
 }
 
 type message struct {
@@ -103,7 +112,7 @@ func rowOf(siteID string, c *llm.Call) row {
 		Version: version, TraceID: c.TraceID, SpanID: c.SpanID, ParentSpanID: c.ParentSpanID, SessionID: c.SessionID,
 		FinishReason: c.FinishReason, TokensIn: (*count)(c.TokensIn), TokensOut: (*count)(c.TokensOut), Model: c.Model, LatencyMS: c.LatencyMS,
 		Options: c.Options, WholeRequest: c.WholeRequest, TokenDetails: c.TokenDetails,
-		Refused: c.Refused, RedactionState: cmp.Or(c.RedactionState, llm.RedactionNone),
+		Cut: c.Cut(), Refused: c.Refused, RedactionState: cmp.Or(c.RedactionState, llm.RedactionNone),
 	}
 	if !c.Start.IsZero() {
 		stored.Timestamp = c.Start.UTC().Format(time.RFC3339Nano)
@@ -166,6 +175,8 @@ func (r *row) call() llm.Call {
 	}
 	c.Repo = *cmp.Or(r.Repo, &c.Repo)
 	c.AddRequest(request)
+	c.SystemCut = strings.HasSuffix(c.System, Shortened)
+	c.InputCut = r.Cut || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return m.Content == LeftOut || strings.HasSuffix(m.Content, Shortened) })
 	if c.Transcript && r.Output == nil {
 		for i, turn := range slices.Backward(c.Messages) {
 			if turn.Role == llm.RoleAssistant {

@@ -11,16 +11,15 @@ import (
 
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
+	"evals/pkg/suite/dataset"
 )
 
-// Limits on what a row keeps. The output is never shortened, since it is what gets graded.
+// Limits on what a row keeps. A row that loses anything to them is not graded.
 const (
 	maxLabelBytes   = 200
-	maxMessageBytes = 100 << 10
+	maxMessageBytes = 1 << 20
 	// maxHistoryBytes is for all of a row's messages, of which the first and the latest are kept, and again for its options.
-	maxHistoryBytes = 1 << 20
-	shortened       = "\n[shortened]"
-	leftOut         = "[earlier turns left out]"
+	maxHistoryBytes = 4 << 20
 )
 
 func clip(text string, limit int, mark string) string {
@@ -48,7 +47,7 @@ func private(c *llm.Call) llm.Call {
 	row := llm.Call{
 		TraceID: privateID(c.TraceID), SpanID: privateID(c.SpanID), ParentSpanID: privateID(c.ParentSpanID), SessionID: privateID(c.SessionID),
 		Start: c.Start, Failed: c.Failed, Refused: c.Refused, TokenDetails: c.TokenDetails, RedactionState: llm.RedactionNone,
-		Labels: llm.Labels{Service: label(c.Service), Invocation: c.Invocation, Transcript: c.Transcript},
+		InputCut: c.Cut(), Labels: llm.Labels{Service: label(c.Service), Invocation: c.Invocation, Transcript: c.Transcript},
 	}
 	raw := c.Row
 	if raw.Messages = recent(c.Messages); c.Transcript {
@@ -71,11 +70,11 @@ func private(c *llm.Call) llm.Call {
 	// Shortened only now, or the start of a secret could be left unrecognised.
 	row.WholeRequest = row.WholeRequest && len(row.System) <= maxHistoryBytes && row.RedactionState != llm.Redacted
 	for i, message := range row.Messages {
-		row.Messages[i].Content = clip(message.Content, maxMessageBytes, shortened)
-		row.WholeRequest = row.WholeRequest && len(message.Content) <= maxMessageBytes && message.Content != leftOut
+		row.Messages[i].Content = clip(message.Content, maxMessageBytes, dataset.Shortened)
+		row.WholeRequest = row.WholeRequest && len(message.Content) <= maxMessageBytes && message.Content != dataset.LeftOut
 	}
-	row.System, row.Error = clip(row.System, maxHistoryBytes, shortened), clip(row.Error, maxMessageBytes, shortened)
-	row.Repo.GitDiff = clip(row.Repo.GitDiff, maxHistoryBytes, shortened)
+	row.System, row.Error = clip(row.System, maxHistoryBytes, dataset.Shortened), clip(row.Error, maxMessageBytes, dataset.Shortened)
+	row.Repo.GitDiff = clip(row.Repo.GitDiff, maxHistoryBytes, dataset.Shortened)
 	return row
 }
 
@@ -84,7 +83,7 @@ func recent(messages []llm.Message) []llm.Message {
 	size := 0
 	for i := len(messages) - 1; i > 1; i-- {
 		if size += min(len(messages[i].Content), maxMessageBytes) + 200*(1+len(messages[i].ToolCalls)); size > maxHistoryBytes {
-			return slices.Concat(messages[:1], []llm.Message{{Role: llm.RoleUser, Content: leftOut}}, messages[i+1:])
+			return slices.Concat(messages[:1], []llm.Message{{Role: llm.RoleUser, Content: dataset.LeftOut}}, messages[i+1:])
 		}
 	}
 	return messages

@@ -8,6 +8,7 @@ import (
 
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/dataset"
 	"evals/pkg/trace/telemetry"
 )
 
@@ -25,11 +26,15 @@ type choice struct {
 }
 
 // sample chooses a site's rows anew, from the old ones and the fresh calls.
-func (i *Imported) sample(t *target, shared map[string]bool) error {
+func (i *Imported) sample(t *target, stored *dataset.Sample, shared map[string]bool) error {
 	if t.Observed == nil { // its calls have all left
 		return nil
 	}
-	fresh, sessions := freshChoices(t)
+	candidates := t.fresh
+	if stored.Empty() {
+		candidates = t.calls
+	}
+	fresh, sessions := freshChoices(t, candidates)
 	var old []choice
 	for n := range t.rows {
 		if row := &t.rows[n]; !row.Transcript || !sessions[telemetry.HashID(row.SessionID)] { // a session that has grown is taken again
@@ -57,10 +62,10 @@ func (i *Imported) sample(t *target, shared map[string]bool) error {
 }
 
 // freshChoices has each fresh call with whole content. A session is one row, so its last answered call stands for it.
-func freshChoices(t *target) (choices []choice, sessions map[uint64]bool) {
+func freshChoices(t *target, fresh []*telemetry.Summary) (choices []choice, sessions map[uint64]bool) {
 	sessions, last := map[uint64]bool{}, map[uint64]*telemetry.Summary{}
-	choices = make([]choice, 0, len(t.fresh)+maxRows)
-	for _, c := range t.fresh {
+	choices = make([]choice, 0, len(fresh)+maxRows)
+	for _, c := range fresh {
 		if c.InTranscript() {
 			sessions[c.Session] = true
 		} else if (c.HasInput || c.HasOutput) && !c.Cut {

@@ -25,11 +25,18 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 	}
 	heirs := i.heirs(targets)
 	changed := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return len(t.fresh) == 0 && !t.tookBack })
+	samples := map[*target]*dataset.Sample{}
+	var refilled []*target
 	for _, t := range targets {
-		if len(changed) > 0 && (len(t.fresh) > 0 || t.Observed != nil) {
-			if t.rows, err = dataset.Read(tx.Reader, t.Site); err != nil {
-				return nil, err
-			}
+		if len(t.calls) == 0 && !t.tookBack && (len(changed) == 0 || t.Observed == nil) {
+			continue
+		}
+		if samples[t], err = dataset.OpenSample(tx, t.Site); err != nil {
+			return nil, err
+		}
+		// A clone knows which calls were counted, but has none of their rows.
+		if t.rows = samples[t].Rows; samples[t].Empty() && len(t.calls) > 0 && !slices.Contains(changed, t) {
+			refilled = append(refilled, t)
 		}
 	}
 	if err := inParallel(changed, i.describe); err != nil {
@@ -40,12 +47,18 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := inParallel(changed, func(t *target) error { return errors.Join(i.sample(t, shared), t.ledger.encode()) }); err != nil {
+	if err := inParallel(changed, func(t *target) error { return errors.Join(i.sample(t, samples[t], shared), t.ledger.encode()) }); err != nil {
+		return nil, err
+	}
+	if err := inParallel(refilled, func(t *target) error { return i.sample(t, samples[t], shared) }); err != nil {
 		return nil, err
 	}
 	for _, t := range changed {
-		if t.ledger.save(tx, t.Site); len(t.rows) > 0 {
-			if err := dataset.Write(tx, t.Site, t.rows); err != nil {
+		t.ledger.save(tx, t.Site)
+	}
+	for _, t := range slices.Concat(changed, refilled) {
+		if len(t.rows) > 0 {
+			if err := samples[t].Write(tx, t.Site, t.rows); err != nil {
 				return nil, err
 			}
 		}
