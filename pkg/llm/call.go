@@ -15,7 +15,9 @@ type Call struct {
 	TraceID, SpanID, ParentSpanID string
 	// SessionID names the conversation, whose turns often have different traces.
 	SessionID string
-	Start     time.Time
+	// Turn counts, from 1, the replies of a saved conversation. It is 0 for any other call.
+	Turn  int
+	Start time.Time
 	// Failed says that the request ended in an error; Error is its message, if there is one.
 	Failed  bool
 	Error   string

@@ -64,7 +64,7 @@ func (r *Reply) addOutput(turn *turn, v *loose.Value) (found bool) {
 	case output.Kind() >= loose.List && r.addOutput(turn, output):
 	case v.Get("content").Get("parts") != nil: // a Gemini candidate
 		turn.addContent(v.Get("content"))
-	case v.Len() == 1 && roleNamed(v.At(0).Key) == RoleAssistant:
+	case v.Len() == 1 && RoleNamed(v.At(0).Key) == RoleAssistant:
 		turn.addContent(v.At(0))
 	case finished || v.Get("tool_calls", "toolCalls") != nil:
 		turn.addMessage(v)

@@ -1,6 +1,8 @@
 package llm
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"evals/pkg/base/loose"
@@ -42,15 +44,22 @@ func (r *Request) Add(message Message) {
 	}
 }
 
+func systemIn(body *loose.Value) *loose.Value {
+	keys := []string{"system", "instructions", "system_instruction", "systemInstruction", "system_prompt", "systemPrompt"}
+	return cmp.Or(body.Get(keys...), body.Get("config").Get(keys...))
+}
+
+// ReadInstructions reads only the system prompt that stands beside a request's messages.
+func ReadInstructions(body *loose.Value) Request {
+	system := systemIn(body)
+	return Request{System: ReadText(system), SystemCut: system.Cut()}
+}
+
 func (r *Request) addBody(body *loose.Value) bool {
 	if body.Kind() != loose.Object || body.Get("role") != nil {
 		return false
 	}
-	systemKeys := []string{"system", "instructions", "system_instruction", "systemInstruction", "system_prompt", "systemPrompt"}
-	system := body.Get(systemKeys...)
-	if system == nil {
-		system = body.Get("config").Get(systemKeys...)
-	}
+	system := systemIn(body)
 	turns := body.Get("messages", "contents", "input", "prompt", "prompts")
 	if system == nil && turns == nil {
 		return false
@@ -67,7 +76,7 @@ func (r *Request) addAll(v *loose.Value) (found bool) {
 	if v.Kind() != loose.List {
 		return r.AddMessage(v.Decoded(), "")
 	}
-	if role := roleNamed(v.At(0).Str()); role != "" && v.Len() == 2 { // LangChain's (role, text) pair
+	if role := RoleNamed(v.At(0).Str()); role != "" && v.Len() == 2 { // LangChain's (role, text) pair
 		r.Add(Message{Role: role, Content: ReadText(v.At(1))})
 		return true
 	}
@@ -92,9 +101,9 @@ func (r *Request) addProse(text string) {
 		}
 	}
 	for line := range strings.Lines(text) {
-		if name, _, ok := strings.Cut(line[:min(len(line), len("assistant:"))], ":"); ok && roleNamed(name) != "" {
+		if name, _, ok := strings.Cut(line[:min(len(line), len("assistant:"))], ":"); ok && RoleNamed(name) != "" {
 			flush()
-			role, start = roleNamed(name), at+len(name)+1
+			role, start = RoleNamed(name), at+len(name)+1
 		} else if at == 0 {
 			at = len(text)
 			break
@@ -104,7 +113,8 @@ func (r *Request) addProse(text string) {
 	flush()
 }
 
-func roleNamed(name string) string {
+// RoleNamed returns the role that providers and frameworks mean by a name, or "".
+func RoleNamed(name string) string {
 	if len(name) > len("SystemMessageChunk") {
 		return ""
 	}
@@ -130,17 +140,25 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 	if named != "" {
 		role = named
 	}
+	if name := v.Get("role").Str(); role == RoleUser && RoleNamed(name) == "" && r.hasCalled(name) {
+		role = RoleTool // Langfuse gives a result its tool's name for a role
+	}
 	turn := turn{Message: Message{Role: role}}
 	switch {
 	case role != "":
 		turn.addMessage(v)
-	case v.Len() == 1 && roleNamed(v.At(0).Key) != "": // Monocle's {"user": "…"}
-		role = roleNamed(v.At(0).Key)
+	case v.Len() == 1 && RoleNamed(v.At(0).Key) != "": // Monocle's {"user": "…"}
+		role = RoleNamed(v.At(0).Key)
 		turn.addContent(v.At(0))
 	case v.Get("parts") != nil:
 		role = RoleUser
 		turn.addMessage(v)
 	case turn.addTool(v): // an item of the Responses API
+		// A reply's text and its parallel calls are items of their own.
+		if last := len(r.Messages) - 1; turn.ToolCalls != nil && last >= 0 && r.Messages[last].Role == RoleAssistant {
+			r.Messages[last].ToolCalls = append(r.Messages[last].ToolCalls, turn.ToolCalls...)
+			return true
+		}
 		role = RoleAssistant
 	default:
 		return v.Get("type").Str() == "reasoning"
@@ -165,18 +183,28 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 	return true
 }
 
+// hasCalled reports whether the latest reply asked for that tool, and only results have come since.
+func (r *Request) hasCalled(tool string) bool {
+	for _, message := range slices.Backward(r.Messages) {
+		if message.Role != RoleTool {
+			return slices.ContainsFunc(message.ToolCalls, func(call ToolCall) bool { return call.Name == tool })
+		}
+	}
+	return false
+}
+
 // unwrapMessage finds the object that holds a message's fields, and its role if it names one.
 func unwrapMessage(v *loose.Value) (fields *loose.Value, role string) {
 	if name := v.Get("role").Str(); name != "" {
-		if role = roleNamed(name); role == "" {
+		if role = RoleNamed(name); role == "" {
 			role = RoleUser
 		}
 		return v, role
 	}
 	if class := v.Get("id"); v.Get("kwargs") != nil {
-		return v.Get("kwargs"), roleNamed(class.At(class.Len() - 1).Str())
+		return v.Get("kwargs"), RoleNamed(class.At(class.Len() - 1).Str())
 	}
-	if role = roleNamed(v.Get("type").Str()); role != "" && v.Get("function") == nil {
+	if role = RoleNamed(v.Get("type").Str()); role != "" && v.Get("function") == nil {
 		if data := v.Get("data"); data.Kind() == loose.Object {
 			return data, role
 		}

@@ -27,6 +27,10 @@ type Item struct {
 	// Case is the id of the case that caused the call, and Attempt counts its runs from 1. Other rows have neither.
 	Case    string
 	Attempt int
+	// Saved calls are the replies in a saved conversation.
+	Saved bool
+	// Whole is set on the row of a conversation.
+	Whole *llm.Conversation
 	// Answer marks the last call to the case's own site, or the error that stands for it.
 	Answer bool
 	// Replayed says that the reply is a stored one, so that chance has no part in it.

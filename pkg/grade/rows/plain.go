@@ -33,6 +33,9 @@ func hasAny(names table.Header, fields ...string) bool {
 func hasOwner(names table.Header) bool { return hasAny(names, "call_site_id", "chain_id") }
 
 func isPlain(names table.Header) bool {
+	if names.Has("messages") && !hasAny(names, "output", "tool_calls", "steps") {
+		return false // a saved conversation
+	}
 	return hasOwner(names) || names.Has("output") && !hasAny(names, telemetryFields...)
 }
 

@@ -47,7 +47,7 @@ const Shortened = "the exporter shortened it"
 
 // Recorded makes an item of a call from telemetry.
 func Recorded(c *llm.Call) *Item {
-	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true}
+	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true, Saved: c.Turn > 0}
 	item.ID = cmp.Or(c.ID, c.SpanID)
 	// Span ids are new in every recording, while the same inputs come back.
 	item.ByInput = c.Input != "" || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return m.Content != "" })

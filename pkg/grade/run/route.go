@@ -16,12 +16,10 @@ type series struct {
 	keys    []uint64
 	// caseRows lines up with keys in a run of cases.
 	caseRows []*rows.Item
-	// held waits for the end of the input, which alone shows a conversation's last turn or a whole trace.
-	held []*rows.Item
-	// assemble makes the series' rows from those held.
-	assemble func([]*rows.Item) []*rows.Item
-	drawn    draw[*rows.Item]
-	offered  int
+	// holder, if set, makes the rows from calls.
+	holder  rows.Holder
+	drawn   draw[*rows.Item]
+	offered int
 	// repeats gives rows that share a key separate chances of being drawn.
 	repeats map[uint64]uint64
 }
@@ -67,12 +65,12 @@ func (r *router) seriesOf(owner, scope, caseID string) *series {
 		return s
 	}
 	if scope == bundle.ScopeTrace {
-		s.assemble, r.holding[owner] = rows.LastTurns, append(r.holding[owner], s)
+		s.holder, r.holding[owner] = &rows.Conversations{}, append(r.holding[owner], s)
 		return s
 	}
 	r.direct[owner] = s
 	if chain := r.bundle.Chain(owner); chain != nil {
-		s.assemble = func(held []*rows.Item) []*rows.Item { return rows.Chains(chain.CallSiteIDs, held) }
+		s.holder = &rows.Passes{Sites: chain.CallSiteIDs}
 		for _, site := range slices.Compact(slices.Sorted(slices.Values(chain.CallSiteIDs))) {
 			r.holding[site] = append(r.holding[site], s)
 		}
@@ -88,37 +86,49 @@ func (r *router) route(ctx context.Context, source rows.Source) error {
 	defer cancel()
 	r.pool = startPool(ctx, r.options.Tools, r.options.Progress)
 	defer r.pool.finish()
-	for item, err := range source {
-		if err != nil {
-			cancel()
-			return err
+	for _, s := range r.series {
+		if s.holder != nil {
+			defer s.holder.Close()
 		}
-		if ctx.Err() != nil {
-			return nil
+	}
+	each := func(source rows.Source, take func(*rows.Item) error) error {
+		for item, err := range source {
+			if err == nil && ctx.Err() != nil {
+				return nil
+			} else if err == nil {
+				err = take(item)
+			}
+			if err != nil {
+				cancel()
+				return err
+			}
 		}
-		r.accept(item)
+		return nil
+	}
+	if err := each(source, r.accept); err != nil || ctx.Err() != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.series)) {
 		s := r.series[name]
-		if s.assemble != nil {
-			for _, item := range s.assemble(s.held) {
-				r.offer(s, item)
+		if s.holder != nil {
+			if err := each(s.holder.Items, func(item *rows.Item) error { r.offer(s, item); return nil }); err != nil {
+				return err
 			}
 		}
 		for _, kept := range s.drawn.kept {
 			r.send(s, kept.value, kept.value.Key())
 		}
-		if r.options.Sample > 0 && s.assemble == nil {
+		if r.options.Sample > 0 && s.holder == nil {
 			r.intake.total.SampledOut += s.offered - len(s.keys)
 		}
 	}
 	return nil
 }
 
-func (r *router) accept(item *rows.Item) {
+func (r *router) accept(item *rows.Item) error {
 	owner, gradable := r.intake.admit(item)
 	if !gradable {
-		return
+		return nil
 	}
 	if item.Answer && r.series[answerSeries(item.Case)] != nil {
 		r.offer(r.series[answerSeries(item.Case)], item)
@@ -127,8 +137,11 @@ func (r *router) accept(item *rows.Item) {
 		r.offer(s, item)
 	}
 	for _, s := range r.holding[owner] {
-		s.held = append(s.held, item)
+		if err := s.holder.Add(item); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 // offer draws by key and not by position, so that two runs with one seed take the same rows and can be paired.

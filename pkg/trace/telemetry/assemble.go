@@ -10,6 +10,9 @@ import (
 
 // assemble makes one call of the copies of a span, its updates and its log records, given record by record.
 func assemble(records [][]span) *llm.Call {
+	if saved := records[0][0].saved; saved != nil {
+		return saved
+	}
 	whole := &llm.Call{Metadata: map[string]string{}}
 	logs := span{addition: true}
 	taken := map[uint64]int{}

@@ -85,7 +85,14 @@ type walker struct {
 	onLine func(agent *agent, session string, line *loose.Value)
 	// onOther is given the objects that are neither of those, nor envelopes.
 	onOther func(*loose.Value)
-	refuse  func(*loose.Value) error
+	// onUnanswered is told of each saved conversation that has no reply.
+	onUnanswered func()
+	refuse       func(*loose.Value) error
+	// withOptions has the tools of saved conversations read.
+	withOptions bool
+	// where is the record at hand, and root its value.
+	where *record
+	root  *loose.Value
 }
 
 // walkRecord reports nothing from a record that is damaged anywhere.
@@ -109,12 +116,17 @@ func (w *walker) walkRecord(where *record, text string) error {
 		values, text = append(values, value), strings.TrimLeft(rest, ",")
 	}
 	for _, value := range values {
+		w.where, w.root = where, value
 		w.walk(value, where.origin)
 	}
 	return nil
 }
 
 func (w *walker) walk(v *loose.Value, from *origin) {
+	if isMessageList(v) {
+		w.readChat(chat{messages: v})
+		return
+	}
 	if v.Kind() != loose.Object {
 		for item := range v.All() {
 			w.walk(item, from)
@@ -133,6 +145,8 @@ func (w *walker) walk(v *loose.Value, from *origin) {
 		container.read(v, s)
 		w.onSpan(s)
 		w.walk(v.Get("child_runs"), from)
+	} else if w.walkChats(v, "") {
+		return
 	} else if agent, session := agentOf(v); agent != nil {
 		w.onLine(agent, session, v)
 	} else {
@@ -141,6 +155,9 @@ func (w *walker) walk(v *loose.Value, from *origin) {
 }
 
 func (w *walker) walkEnvelope(v *loose.Value, from *origin) {
+	if data := v.Get("data"); data.Kind() == loose.Object && containerOf(data) == nil && w.walkChats(data, conversationID(v)) {
+		return
+	}
 	known := isLangfuseTrace(v)
 	if known {
 		w.onSpan(readLangfuseTrace(v))
@@ -151,7 +168,7 @@ func (w *walker) walkEnvelope(v *loose.Value, from *origin) {
 			known = true
 		}
 	}
-	if !known && w.onOther != nil {
+	if !known && !w.searchChats(v, "", 0) && w.onOther != nil {
 		w.onOther(v)
 	}
 }

@@ -65,6 +65,10 @@ func dialectsOf(s *span, possible []*dialect) []*dialect {
 
 // interpret fills c from a span. Content is read only where it can belong to a call.
 func interpret(s *span, c *llm.Call) role {
+	if s.saved != nil {
+		*c = *s.saved
+		return roleCall
+	}
 	found, possible := roleUnknown, dialectsOf(s, make([]*dialect, 0, len(dialects)))
 	for i := 0; i < len(possible) && found == roleUnknown && !s.addition; i++ {
 		found = possible[i].role(s)

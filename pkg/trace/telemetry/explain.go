@@ -13,6 +13,8 @@ import (
 // otherRecords counts what is not a span.
 type otherRecords struct {
 	logRecords, transcriptLines, unknown int
+	// unanswered counts the saved conversations without a reply.
+	unanswered int
 	// keys are the first keys of an unknown record: the least such list, so that it is the same in every run.
 	keys string
 }
@@ -27,6 +29,7 @@ func (o *otherRecords) note(v *loose.Value) {
 
 func (o *otherRecords) add(more otherRecords) {
 	o.logRecords, o.transcriptLines, o.unknown = o.logRecords+more.logRecords, o.transcriptLines+more.transcriptLines, o.unknown+more.unknown
+	o.unanswered += more.unanswered
 	if o.keys == "" || more.keys != "" && more.keys < o.keys {
 		o.keys = more.keys
 	}
@@ -80,13 +83,18 @@ func (s *Set) OtherSpans() []NameCount {
 func (s *Set) Explain() string {
 	const shown = 5
 	var held []string
-	advice := "Give an export of OTLP, Jaeger, Tempo, Phoenix, Langfuse or LangSmith, or a transcript of Claude Code, Codex or opencode."
+	advice := "Give conversations as lists of messages with role and content, an export of OTLP, Jaeger, Tempo, Phoenix, Langfuse or LangSmith, " +
+		"or a transcript of Claude Code, Codex or opencode."
 	if s.other.unknown > 0 {
 		held = append(held, fmt.Sprintf("JSON records of no known layout: %d (keys: %s)", s.other.unknown, s.other.keys))
 	}
 	if s.other.transcriptLines > 0 {
 		held = append(held, fmt.Sprintf("transcript lines, none of them a model's reply: %d", s.other.transcriptLines))
 		advice = "Export a session in which the agent has answered."
+	}
+	if s.other.unanswered > 0 {
+		held = append(held, fmt.Sprintf("conversations without a reply: %d", s.other.unanswered))
+		advice = `Give the model's messages the role "assistant".`
 	}
 	if s.other.logRecords > 0 {
 		held = append(held, fmt.Sprintf("log records: %d", s.other.logRecords))

@@ -98,7 +98,7 @@ func (s *Set) inReadingOrder(wanted []*Summary) []*Summary {
 		if a.begin != b.begin {
 			return s.compareRecords(a.begin, b.begin)
 		}
-		return cmp.Or(cmp.Compare(group(a.Summary), group(b.Summary)), cmp.Compare(a.Start, b.Start), cmp.Compare(a.Key, b.Key))
+		return cmp.Or(cmp.Compare(group(a.Summary), group(b.Summary)), cmp.Compare(a.turn, b.turn), cmp.Compare(a.Start, b.Start), cmp.Compare(a.Key, b.Key))
 	})
 	sorted := make([]*Summary, len(order))
 	for i := range order {
@@ -159,7 +159,7 @@ func (s *Set) complete(c *llm.Call, summary *Summary) {
 	c.Labels, c.SessionID = s.labels[summary.Labels], s.sessionIDs[summary.Session]
 	c.Failed, c.Refused, c.Model = summary.Failed, summary.Refused, cmp.Or(c.Model, c.RequestModel)
 	c.SpanID = cmp.Or(c.SpanID, fmt.Sprintf("%016x", summary.Key))
-	c.ID, c.TraceID = c.SpanID, cmp.Or(c.TraceID, c.SpanID)
+	c.ID, c.TraceID = cmp.Or(c.ID, c.SpanID), cmp.Or(c.TraceID, c.SpanID)
 	c.TokensIn, c.TokensOut = unpackCount(summary.TokensIn), unpackCount(summary.TokensOut)
 	if summary.Start > 0 {
 		c.Start = time.Unix(0, summary.Start).UTC()

@@ -107,7 +107,9 @@ type record struct {
 	// position is where it starts in the decoded input, and stored where it can be read again.
 	position, stored int64
 	length           int32
-	protobuf         bool
+	// line is where it starts, or 0 if an earlier record starts there too.
+	line     int32
+	protobuf bool
 }
 
 type framed struct {
@@ -137,6 +139,8 @@ type framer struct {
 	batches chan<- *batch
 	records []framed
 	bytes   int
+	// lastLine is where the latest record started.
+	lastLine int
 }
 
 // emit takes n bytes as a record.
@@ -147,6 +151,9 @@ func (f *framer) emit(n int, from *origin, protobuf bool) {
 
 func (f *framer) send(where record, text string, line int) {
 	where.in, where.stored, where.length = f.in, where.position, int32(len(text))
+	if line > f.lastLine {
+		where.line, f.lastLine = int32(line), line
+	}
 	f.records, f.bytes = append(f.records, framed{where, text, line}), f.bytes+len(text)
 	if f.bytes > chunkBytes { // a larger buffer is not recycled, so several workers can share it
 		f.flush(nil)

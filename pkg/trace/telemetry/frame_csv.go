@@ -17,7 +17,7 @@ const csvColumns = "id traceId span_id parent_id parent_span_id name type startT
 
 func isExportHeader(header table.Header) bool {
 	return header.Has("context.span_id") || header.Has("trace_id", "span_id") || header.Has("id", "traceId", "type") ||
-		header.Has("id", "run_type") || header.Has("id", "timestamp", "sessionId")
+		header.Has("id", "run_type") || header.Has("id", "timestamp", "sessionId") || header.Has("messages")
 }
 
 func isCSV(head []byte) bool {

@@ -111,6 +111,12 @@ func (f *framer) split(from *origin, depth int) bool {
 		return f.splitObject(from, depth)
 	case f.text[0] != '[':
 		return f.damage()
+	case isMessageList(f.peek(0)): // one conversation
+		n := f.measureRecord(0)
+		if n > 0 {
+			f.emit(n, from, false)
+		}
+		return n > 0
 	}
 	line := f.line
 	for f.take(1); f.skipSeparators(); line = f.line {
@@ -147,7 +153,7 @@ func (f *framer) splitObject(from *origin, depth int) bool {
 			return f.damage()
 		}
 		at = f.past(start+keyLength, blank+":")
-		if key := strings.Trim(f.text[start:start+keyLength], `"`); holdsRecords(key) && f.need(at+1) && strings.ContainsRune("{[", rune(f.text[at])) {
+		if key := strings.Trim(f.text[start:start+keyLength], `"`); f.need(at+1) && strings.ContainsRune("{[", rune(f.text[at])) && f.listsRecords(key, at) {
 			if head, _ := loose.Parse("{" + strings.TrimLeft(f.text[:start], "{,"+blank)); !isLeaf(head) {
 				from, envelope = from.within(head).detached(), true
 				if f.take(at); !f.value(from, depth+1) {
@@ -157,14 +163,41 @@ func (f *framer) splitObject(from *origin, depth int) bool {
 				continue
 			}
 		}
-		n := f.measure(at, MaxRecordBytes)
-		if n == tooLong {
-			return f.fail(fmt.Sprintf("the record is longer than %d MB", MaxRecordBytes>>20))
-		} else if n <= 0 {
-			return f.damage()
+		n := f.measureRecord(at)
+		if n <= 0 {
+			return false
 		}
 		at += n
 	}
+}
+
+// listsRecords reports whether the member at that position holds records, as opposed to being part of one.
+func (f *framer) listsRecords(key string, at int) bool {
+	start := f.peek(at)
+	if isMessageList(start) || messageLists(start) != nil {
+		return false
+	}
+	return holdsRecords(key) || start.Kind() == loose.List && (isMessageList(start.At(0)) || messageLists(start.At(0)) != nil)
+}
+
+// peek parses the start of the value at that position.
+func (f *framer) peek(at int) *loose.Value {
+	const enough = 4 << 10
+	f.need(at + enough)
+	var parser loose.Parser
+	start, _, _ := parser.Next(f.text[at:min(len(f.text), at+enough)]) // it is cut off, as a rule
+	return start
+}
+
+// measureRecord is measure for a value that is not to be split. It reports a failure, and moves on as value does.
+func (f *framer) measureRecord(at int) int {
+	n := f.measure(at, MaxRecordBytes)
+	if n == tooLong {
+		f.fail(fmt.Sprintf("the record is longer than %d MB", MaxRecordBytes>>20))
+	} else if n <= 0 {
+		f.damage()
+	}
+	return n
 }
 
 // past returns the first position, from at on, that holds none of the bytes.

@@ -2,8 +2,10 @@ package telemetry
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,3 +56,4 @@ func FuzzClaude(f *testing.F)    { fuzzReader(f, "", fixture(f, "claude.jsonl"))
 func FuzzCodex(f *testing.F)     { fuzzReader(f, "", fixture(f, "codex.jsonl")) }
 func FuzzOpencode(f *testing.F)  { fuzzReader(f, "", fixture(f, "opencode.json")) }
 func FuzzNames(f *testing.F)     { fuzzReader(f, "", "triage\nreply\ttrace\tmetadata.team=care\n") }
+func FuzzChats(f *testing.F)     { fuzzReader(f, "", slices.Sorted(maps.Values(savedChats))...) }

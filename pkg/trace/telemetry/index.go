@@ -28,7 +28,9 @@ type Summary struct {
 	piece, more uint32
 	// These are places in the index, plus one: of the parent, and of the ancestors that hold the system prompt and the messages.
 	parentAt, systemFrom, contentFrom uint32
-	Failed, Refused                   bool
+	// turn is the Turn of a reply in a saved conversation.
+	turn            uint32
+	Failed, Refused bool
 	// HasInput and HasOutput say whether content was captured.
 	HasInput, HasOutput bool
 	// Cut says that the exporter shortened some of it.
@@ -109,7 +111,7 @@ type entry struct {
 // summarize completes a summary from the call.
 func (s *Set) summarize(c *llm.Call, summary Summary, cache labelCache) entry {
 	summary.TokensIn, summary.TokensOut = packCount(c.TokensIn), packCount(c.TokensOut)
-	summary.Failed, summary.Refused, summary.Cut = c.Failed, c.Refused, c.Cut()
+	summary.Failed, summary.Refused, summary.Cut, summary.turn = c.Failed, c.Refused, c.Cut(), uint32(c.Turn)
 	summary.HasInput = c.System != "" || c.Transcript || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return m.Content != "" })
 	summary.HasOutput = c.Output != "" || len(c.ToolCalls) > 0
 	if c.TraceID != "" {

@@ -31,6 +31,7 @@ type lineEntry struct {
 func newIndexer(set *Set) *indexer {
 	x := &indexer{set: set, labels: labelCache{}}
 	x.walker.onSpan, x.walker.onLine, x.walker.onOther = x.span, x.line, x.other.note
+	x.walker.onUnanswered = func() { x.other.unanswered++ }
 	x.walker.refuse, x.walker.parser.ReuseText = set.options.Refuse, true
 	return x
 }
@@ -121,7 +122,7 @@ func (x *indexer) commit(in *input) {
 		}
 		of.lines = append(of.lines, line.sessionLine)
 	}
-	in.known = in.known || len(x.entries)+x.other.logRecords+x.other.transcriptLines > 0
+	in.known = in.known || len(x.entries)+x.other.logRecords+x.other.transcriptLines+x.other.unanswered > 0
 	in.unknown = in.unknown || x.other.unknown > 0
 	s.other.add(x.other)
 	x.other = otherRecords{}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"evals/pkg/base/loose"
+	"evals/pkg/llm"
 )
 
 // span is what every container yields.
@@ -28,6 +29,8 @@ type span struct {
 	uniqueIDs bool
 	// raw identifies a span that has no id.
 	raw *loose.Value
+	// saved is the call, if the span stands for a reply in a saved conversation.
+	saved *llm.Call
 }
 
 type event struct {
@@ -153,6 +156,13 @@ func readTime(v *loose.Value) int64 {
 	}
 	exact, _ := v.Float()
 	return max(whole*unit+int64((exact-float64(whole))*float64(unit)), 0)
+}
+
+func timeOf(v *loose.Value) time.Time {
+	if nanos := readTime(v); nanos > 0 {
+		return time.Unix(0, nanos)
+	}
+	return time.Time{}
 }
 
 // isErrorStatus reads a status code as a number or by any of its names.

@@ -2,58 +2,45 @@ package rows
 
 import (
 	"cmp"
-	"crypto/sha256"
+	"hash/maphash"
 	"slices"
-
-	"evals/pkg/llm"
 )
 
-// LastTurns reduces one site's calls to the last of each conversation, with its history.
-// Calls are one conversation when they share its id or, in telemetry, when one repeats
-// another's messages and reply.
-func LastTurns(items []*Item) []*Item {
-	items = inTimeOrder(items)
-	conversations := map[string][]*Item{}
-	continued := map[[sha256.Size]byte]bool{}
-	for _, item := range items {
-		if item.Conversation != "" {
-			conversations[item.Conversation] = append(conversations[item.Conversation], item)
-		} else if item.Recorded {
-			var sum [sha256.Size]byte
-			for _, message := range item.Messages {
-				sum = extend(sum, message.Content)
-				continued[sum] = true
+// Passes holds the calls of a chain's sites, and gives what Chains makes of each trace.
+type Passes struct {
+	Sites []string
+	holding
+}
+
+// Add implements Holder.
+func (p *Passes) Add(item *Item) error {
+	trace := cmp.Or(item.Trace, item.Conversation)
+	if trace == "" {
+		return nil
+	}
+	call, _, err := p.keep(item)
+	call.group = maphash.String(seed, trace)
+	p.calls = append(p.calls, call)
+	return err
+}
+
+// Items implements Holder.
+func (p *Passes) Items(yield func(*Item, error) bool) {
+	for group := range p.groups() {
+		trace := make([]*Item, len(group))
+		for i, call := range group {
+			var err error
+			if trace[i], err = p.store.get(call.number); err != nil {
+				yield(nil, err)
+				return
+			}
+		}
+		for _, pass := range Chains(p.Sites, trace) {
+			if !yield(pass, nil) {
+				return
 			}
 		}
 	}
-	var last []*Item
-	for _, item := range items {
-		switch turns := conversations[item.Conversation]; {
-		case len(turns) > 0 && item == turns[len(turns)-1]:
-			last = append(last, withHistory(turns))
-		case len(turns) == 0 && (!item.Recorded || !continued[history(item.Messages, item.Output)]):
-			last = append(last, item)
-		}
-	}
-	return last
-}
-
-// withHistory puts the earlier turns before a last turn that was logged without them.
-func withHistory(turns []*Item) *Item {
-	last := *turns[len(turns)-1]
-	if len(turns) == 1 || slices.ContainsFunc(last.Messages, func(m llm.Message) bool { return m.Role == "assistant" }) {
-		return &last
-	}
-	var messages []llm.Message
-	for _, turn := range turns {
-		if messages = append(messages, turn.Messages...); len(turn.Messages) == 0 {
-			messages = append(messages, llm.Message{Role: "user", Content: turn.Input})
-		}
-		messages = append(messages, llm.Message{Role: "assistant", Content: turn.Output, ToolCalls: turn.ToolCalls})
-		last.Err = cmp.Or(last.Err, turn.Err)
-	}
-	last.Input, last.Messages = "", messages[:len(messages)-1]
-	return &last
 }
 
 // Chains finds the passes through a chain of sites. Each call of the last site that has the earlier

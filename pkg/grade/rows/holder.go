@@ -1,0 +1,72 @@
+package rows
+
+import (
+	"cmp"
+	"hash/maphash"
+	"iter"
+	"slices"
+)
+
+// Holder keeps calls until the end of the input, which alone shows a whole conversation or trace. Their text waits on disk.
+type Holder interface {
+	// Add does not change the item.
+	Add(*Item) error
+	// Items is the Source of the rows that the calls make. It can be read once.
+	Items(yield func(*Item, error) bool)
+	Close() error
+}
+
+var seed = maphash.MakeSeed()
+
+// held is a call in a store. Calls with the same group belong together.
+type held struct {
+	group  uint64
+	start  int64
+	number int
+}
+
+// inOrder keeps the order of the files where times are equal or unknown.
+func inOrder(a, b held) int { return cmp.Or(cmp.Compare(a.start, b.start), a.number-b.number) }
+
+// holding is what holders have in common.
+type holding struct {
+	store store
+	calls []held
+}
+
+// keep stores the item, in a group of its own. shared is as in store.add.
+func (h *holding) keep(item *Item) (call held, shared int, err error) {
+	call = held{group: uint64(len(h.store.ends) + 1), number: len(h.store.ends)}
+	if !item.Start.IsZero() {
+		call.start = item.Start.UnixNano()
+	}
+	shared, err = h.store.add(item)
+	return call, shared, err
+}
+
+// groups yields the calls of each group in order, and the groups in the order of their last calls.
+func (h *holding) groups() iter.Seq[[]held] {
+	calls := h.calls
+	slices.SortFunc(calls, func(a, b held) int { return cmp.Or(cmp.Compare(a.group, b.group), inOrder(a, b)) })
+	var lasts []int
+	for i, call := range calls {
+		if i == len(calls)-1 || calls[i+1].group != call.group {
+			lasts = append(lasts, i)
+		}
+	}
+	slices.SortFunc(lasts, func(a, b int) int { return inOrder(calls[a], calls[b]) })
+	return func(yield func([]held) bool) {
+		for _, last := range lasts {
+			first := last
+			for first > 0 && calls[first-1].group == calls[last].group {
+				first--
+			}
+			if !yield(calls[first : last+1]) {
+				return
+			}
+		}
+	}
+}
+
+// Close removes the temporary file.
+func (h *holding) Close() error { return h.store.file.Close() }

@@ -1,0 +1,65 @@
+package telemetry
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"evals/pkg/llm"
+)
+
+const (
+	chatStart    = `{"role":"system","content":"Help."},{"role":"user","content":"Where?"}`
+	chatMessages = `[` + chatStart + `,{"role":"assistant","content":null,"tool_calls":[{"id":"a","function":{"name":"find","arguments":"{}"}},` +
+		`{"id":"b","function":{"name":"find","arguments":"{}"}}]},{"role":"tool","tool_call_id":"a","content":"1"},` +
+		`{"role":"tool","tool_call_id":"b","content":"2"},{"role":"assistant","content":"Here."},{"role":"user","content":"Bye"}]`
+)
+
+// savedChats all hold the same conversation, c7.
+var savedChats = map[string]string{
+	"OpenAI":      `{"id":"c7","messages":` + chatMessages + `}`,
+	"another key": `[{"user_id":"u","task_id":"c7","traj":` + chatMessages + `}]`,
+	"session":     `{"id":9,"type":"chat","session_id":"c7","history":` + chatMessages + `}`,
+	"nested":      `{"export":[{"metadata":{"conversationId":"c7"},"log":{"turns":` + chatMessages + `}}]}`,
+	"under data":  `{"id":"c7","data":{"messages":` + chatMessages + `}}`,
+	"by id":       `{"c7":` + chatMessages + `,"c8":[` + chatStart + `]}`,
+	"as text":     `{"id":"c7","messages":` + js(chatMessages) + `}`,
+	"CSV":         "conversation_id,messages\nc7,\"" + strings.ReplaceAll(chatMessages, `"`, `""`) + "\"\n",
+	"saved twice": `{"id":"c7","messages":` + chatMessages[:strings.Index(chatMessages, `,{"role":"tool"`)] + "]}\n" + `{"id":"c7","messages":` + chatMessages + `}`,
+	"long":        "{\n \"chats\": [\n  {\"id\":\"c7\",\"messages\":" + strings.Replace(chatMessages, "Bye", strings.Repeat("x", 2*splitAbove), 1) + "}\n ]\n}",
+	"Anthropic": `{"id":"c7","system":[{"type":"text","text":"Help."}],"messages":[{"role":"user","content":"Where?"},` +
+		`{"role":"assistant","content":[{"type":"thinking","thinking":"Hm"},{"type":"tool_use","id":"a","name":"find","input":{}},{"type":"tool_use","id":"b","name":"find","input":{}}]},` +
+		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":"1"},{"type":"tool_result","tool_use_id":"b","content":"2"}]},` +
+		`{"role":"assistant","content":[{"type":"text","text":"Here."}]}]}`,
+	"Responses": `{"id":"c7","instructions":"Help.","input":[{"role":"user","content":"Where?"},{"type":"reasoning","summary":[]},` +
+		`{"type":"function_call","call_id":"a","name":"find","arguments":"{}"},{"type":"function_call","call_id":"b","name":"find","arguments":"{}"},` +
+		`{"type":"function_call_output","call_id":"a","output":"1"},{"type":"function_call_output","call_id":"b","output":"2"},{"role":"assistant","content":"Here."}]}`,
+	"other names": `{"id":"c7","messages":` + strings.NewReplacer(`"role":"user","content"`, `"from":"Customer","value"`, `"assistant"`, `"Bot"`).Replace(chatMessages) + `}`,
+}
+
+func outline(c *llm.Call) string {
+	return fmt.Sprint(c.ID, " ", c.System, mapped(c.Messages, func(m llm.Message) string { return m.Role }), c.Output, " ", len(c.ToolCalls))
+}
+
+func TestSavedConversations(t *testing.T) {
+	for name, text := range savedChats {
+		set, calls := open(t, text)
+		got := mapped(calls, outline)
+		slices.Sort(got)
+		if diff := cmp.Diff([]string{"c7#1 Help.[user] 2", "c7#2 Help.[user assistant tool tool]Here. 0"}, got); diff != "" || set.SkippedCount > 0 {
+			t.Errorf("%s: %s%v", name, diff, set.Skipped)
+		}
+	}
+}
+
+func TestConversationsWithoutAnIDAreNamedByTheirLines(t *testing.T) {
+	_, calls := open(t, chatMessages+"\n\n"+`{"messages":[`+chatStart+`],"response":{"choices":[{"message":{"role":"assistant","content":"There."}}]}}`,
+		"[\n "+strings.ReplaceAll(chatStart, "},", "},\n ")+",\n {\"role\":\"assistant\",\"content\":\"No.\"}\n]")
+	want := []string{"0:1#1 Help.[user] 2", "0:1#2 Help.[user assistant tool tool]Here. 0", "0:3#1 Help.[user]There. 0", "1:1#1 Help.[user]No. 0"}
+	if diff := cmp.Diff(want, mapped(calls, outline)); diff != "" {
+		t.Error(diff)
+	}
+}
