@@ -19,9 +19,9 @@ type position struct {
 	at   int
 }
 
-// climb replaces each request that only passes on a prompt with the calls that supply one. It also lists every call on the way.
-func (s *scanner) climb(requests []*call) (sites, reached []*call) {
-	reached = s.linkCode(requests)
+// climb replaces each request that only passes on a prompt with the calls that supply one.
+func (s *scanner) climb(requests []*call) (sites []*call) {
+	s.linkCode(requests)
 	s.linkScripts(requests, map[string][]*call{})
 	lifter := lifter{}
 	for _, request := range requests {
@@ -29,7 +29,7 @@ func (s *scanner) climb(requests []*call) (sites, reached []*call) {
 			sites = append(sites, lifter.sitesOf(request)...)
 		}
 	}
-	return s.withoutIdle(sites, requests, lifter), reached
+	return s.withoutIdle(sites, requests, lifter)
 }
 
 func link(callee, caller *call) {
@@ -37,7 +37,7 @@ func link(callee, caller *call) {
 }
 
 // linkCode links calls to the callers of the functions whose parameters they pass on, a level at a time.
-func (s *scanner) linkCode(level []*call) (reached []*call) {
+func (s *scanner) linkCode(level []*call) {
 	taught := lists.Filter(level, (*call).isTaughtWrapper)
 	known, callers := map[position]*call{}, map[*syntax.Func][]*call{}
 	for _, request := range level {
@@ -80,9 +80,8 @@ func (s *scanner) linkCode(level []*call) (reached []*call) {
 		for i, facts := range project.Map(walks, func(walk func() flow.Facts) flow.Facts { return walk() }) {
 			next[i].facts = facts
 		}
-		reached, level = append(reached, level...), next
+		level = next
 	}
-	return append(reached, level...)
 }
 
 // linkScripts does the same for shell functions, whose callers are in their own script or in one that names it.

@@ -33,11 +33,13 @@ func (r *Result) Leads() (leads Leads) {
 			used[passage.File] = append(used[passage.File], passage.Line)
 		}
 	}
-	for _, c := range r.reached {
+	for _, c := range r.sites {
 		hasCall[c.File] = true
-		if c.wrapper != nil && !slices.ContainsFunc(r.CallSites, func(site *Site) bool { return site.File == c.File && site.Line == c.Line }) {
-			f := c.wrapper.File
-			wrappers[fmt.Sprintf("%s:%d %s, %s", f.Path, f.Line(c.wrapper.At), functionAt(f, c.wrapper.At), words.Count(len(c.above), "caller"))] = true
+	}
+	for _, c := range r.wrapperCalls() {
+		hasCall[c.File] = true
+		if fn := c.wrapper; fn != nil {
+			wrappers[fmt.Sprintf("%s:%d %s, %s", c.File, fn.File.Line(fn.At), functionAt(fn.File, fn.At), words.Count(len(c.above), "caller"))] = true
 		}
 	}
 	leads.Wrappers = slices.Sorted(maps.Keys(wrappers))
@@ -59,6 +61,20 @@ func (r *Result) Leads() (leads Leads) {
 		return speaksOfPrompts(file) && flow.IsTemplate(file) && used[file] == nil
 	})...)
 	return leads
+}
+
+// wrapperCalls lists the requests that are no sites, and the calls between those and the sites.
+func (r *Result) wrapperCalls() (calls []*call) {
+	seen := map[*call]bool{}
+	for _, site := range r.sites {
+		seen[site] = true
+	}
+	for queue := slices.Clone(r.requests); len(queue) > 0; queue = queue[1:] {
+		if c := queue[0]; !seen[c] {
+			seen[c], calls, queue = true, append(calls, c), append(queue, c.above...)
+		}
+	}
+	return calls
 }
 
 func speaksOfPrompts(name string) bool { return strings.Contains(strings.ToLower(name), "prompt") }

@@ -36,8 +36,8 @@ type Result struct {
 	UnusedIdioms []bundle.Idiom `json:"unused_idioms,omitempty"`
 
 	project *project.Project
-	// reached has the requests, and every call that the climb came to.
-	reached []*call
+	// requests holds every call that is known to reach a model, and sites those that stand for them.
+	requests, sites []*call
 }
 
 // Site is one location that makes a model run. Its texts are redacted.
@@ -131,12 +131,13 @@ func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
 		s.idioms = append(s.idioms, &idioms[i])
 	}
 	requests := slices.Concat(append(project.Map(lists.Filter(p.Sources, s.worthReading), s.requestsIn), s.taughtWrappers())...)
-	calls, reached := s.climb(requests)
+	calls := s.climb(requests)
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	sites := lists.Filter(project.Map(calls, describe), func(site *Site) bool { return site != nil })
 	return &Result{
-		CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, UnusedIdioms: s.unusedIdioms(requests), project: p, reached: reached,
+		CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, UnusedIdioms: s.unusedIdioms(requests),
+		project: p, requests: requests, sites: calls,
 	}, nil
 }
 
