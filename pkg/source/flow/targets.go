@@ -186,7 +186,7 @@ func (w *Walker) constructed(a aim, constructor *syntax.Func, param *syntax.Para
 }
 
 func (w *Walker) forward(a aim, fn *syntax.Func, param *syntax.Param) {
-	whole := IsPromptParam(param.Name) || param.Name != "ctx" && slices.ContainsFunc(a.path, IsPromptParam)
+	whole := IsPromptParam(param.Name) || param.Name != "ctx" && a.role != Receiver && slices.ContainsFunc(a.path, IsPromptParam)
 	role, unchanged := a.role, !a.data && !a.muted
 	if role == Receiver && whole {
 		role = Prompt

@@ -37,7 +37,7 @@ func (s *scanner) callsOf(fn *syntax.Func) []use {
 			if f.Kind(at) != syntax.Name || !f.Is(at, names...) || f == fn.File && fn.Body.Has(at) && f.Word(at-1) != "." {
 				continue
 			}
-			if u, ok := useAt(f, at); ok && s.calls(u, fn, lineage) {
+			if u, ok := useAt(f, at); ok && s.reaches(u, fn, lineage) {
 				found = append(found, u)
 			} else if !ok {
 				found = append(found, s.callsOfValue(f, at, fn)...)
@@ -93,8 +93,8 @@ const modelWords words.List = "llm ai model provider chat gpt vendor completer"
 // everydayMethods have two words, and still say nothing of whose they are.
 const everydayMethods words.List = "sendmessage sendrequest handlemessage processmessage"
 
-// calls reports whether the call can reach the function.
-func (s *scanner) calls(u use, fn *syntax.Func, lineage []string) bool {
+// reaches reports whether the call can reach the function.
+func (s *scanner) reaches(u use, fn *syntax.Func, lineage []string) bool {
 	r := s.Resolver()
 	target := r.Lookup(u.f, u.links)
 	if target.Funcs != nil {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ func link(callee, caller *call) {
 // linkCode links calls to the callers of the functions whose parameters they pass on, a level at a time.
 func (s *scanner) linkCode(level []*call) {
 	taught := lists.Filter(level, (*call).isTaughtWrapper)
-	known, callers := map[position]*call{}, map[*syntax.Func][]*call{}
+	known, earlier, callers := s.calls, maps.Clone(s.calls), map[*syntax.Func][]*call{}
 	for _, request := range level {
 		known[position{request.File, request.at}] = request
 	}
@@ -60,6 +61,9 @@ func (s *scanner) linkCode(level []*call) {
 				callers[c.wrapper] = nil
 				for _, u := range s.callsOf(c.wrapper) {
 					at := position{u.f.Path, u.links[0].At}
+					if earlier[at] != nil {
+						continue
+					}
 					if known[at] == nil {
 						caller := newCall(u, "", "", flow.Facts{})
 						known[at], next = caller, append(next, caller)

@@ -118,6 +118,8 @@ type scanner struct {
 	*project.Project
 	libraries *libraryIndex
 	idioms    []*bundle.Idiom
+	// calls holds the requests and the callers that the climb has come to.
+	calls map[position]*call
 }
 
 // Scan finds the call sites in the repository in dir, with the help of its own idioms. It writes nothing.
@@ -126,12 +128,14 @@ func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scanner{Project: p, libraries: indexLibraries(p)}
+	s := &scanner{Project: p, libraries: indexLibraries(p), calls: map[position]*call{}}
 	for i := range idioms {
 		s.idioms = append(s.idioms, &idioms[i])
 	}
 	requests := slices.Concat(append(project.Map(lists.Filter(p.Sources, s.worthReading), s.requestsIn), s.taughtWrappers())...)
 	calls := s.climb(requests)
+	more, presumed := s.presumedSites(calls)
+	calls, requests = append(calls, more...), append(requests, presumed...)
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	sites := lists.Filter(project.Map(calls, describe), func(site *Site) bool { return site != nil })

@@ -76,11 +76,7 @@ func (c *call) passesOn(depth int) *syntax.Func {
 	}
 	// The walk may have lost the way from a parameter to the call, or the callers fill the object beforehand.
 	if fn := c.enclosing(); fn != nil && c.words() < purposeWords {
-		for i := range fn.Params {
-			if flow.IsPromptParam(fn.Params[i].Name) {
-				c.facts.Forwards = append(c.facts.Forwards, flow.Forward{Func: fn, Param: &fn.Params[i], Role: flow.Prompt, Whole: true})
-			}
-		}
+		c.facts.Forwards = append(c.facts.Forwards, promptParams(fn)...)
 		if c.takesPrompt() || depth <= maxLooseDepth && fn.Class != "" && c.isBare() && !c.facts.NamesPrompt {
 			return fn
 		}
@@ -123,9 +119,16 @@ func (c *call) takesPromptText() bool {
 // isPromptedBy reports whether a site above supplies a prompt for this call, and not just a value for the call's own.
 func (c *call) isPromptedBy(site *call) bool {
 	if c.words() >= fullWords {
-		return site.words() >= purposeWords && (c.takesPromptText() || slices.ContainsFunc(site.facts.Texts, isSystem))
+		handedDown := slices.Contains(c.above, site) || slices.ContainsFunc(c.above, (*call).takesPrompt)
+		return handedDown && site.words() >= purposeWords && (c.takesPromptText() || slices.ContainsFunc(site.facts.Texts, isSystem))
 	}
-	return site.words() >= ownWords || site.merged != nil || site.facts.NamesPrompt && (c.takesPrompt() || c.words() < purposeWords && (c.file == nil || !c.facts.NamesPrompt))
+	return site.words() >= ownWords || c.sendsArgument() && site.isAuthor()
+}
+
+// sendsArgument reports whether the prompt is something that the function is given, and not something that it makes of that.
+func (c *call) sendsArgument() bool {
+	return c.file == nil || c.takesPrompt() ||
+		!c.facts.NamesPrompt && slices.ContainsFunc(c.facts.Forwards, func(p flow.Forward) bool { return p.Unchanged && p.Role == flow.Prompt })
 }
 
 // isShared: several callers each supply a prompt, or one of several does and the function has none. A call and its retry are one.
@@ -138,7 +141,8 @@ func (c *call) isShared(authors []*call) bool {
 // onlyForwards: the function has no purpose of its own, and its one caller, in another file or class, has.
 func (c *call) onlyForwards(above []*call) bool {
 	owner := func(c *call) string { return c.File + c.function[:max(0, strings.IndexByte(c.function, '.'))] }
-	return c.words() < purposeWords && !slices.ContainsFunc(above, func(site *call) bool { return site.words() < ownWords || owner(site) == owner(c) })
+	return c.words() < purposeWords && (c.sendsArgument() || c.facts.Forwards != nil && c.isBare()) &&
+		!slices.ContainsFunc(above, func(site *call) bool { return site.words() < ownWords || owner(site) == owner(c) })
 }
 
 // isAdapter: the function is one of several behind the same call, as one for each provider.
