@@ -1,0 +1,314 @@
+package sent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"evals/pkg/base/words"
+	"evals/pkg/source/flow"
+	"evals/pkg/source/project"
+	"evals/pkg/source/syntax"
+)
+
+// textual are the words of library functions whose result holds what they are given, or the file that it names.
+const textual words.List = `format formatted sprintf fprintf join concat dedent cleandoc strip trim trimindent replace substitute render dumps dump stringify
+	marshal serialize encode str string int float number bool list dict tuple set sorted keys values items entries map of from sample enumerate
+	append push add extend insert unshift put update write with merge copy deepcopy assign freeze partial invoke
+	read open load loads parse path resolve include template prompt message messages text content lower upper reader buffer`
+
+// passesOn reports whether the result of a call that the walk cannot enter holds its arguments, and what it is called on.
+// In a prompt, any other call gives data: a query's result does not hold the query.
+func passesOn(a aim, link syntax.Link) bool {
+	if !a.isOpen() || len(a.path) > 0 || link.Name == "" || isLookup(link) || textual.In(link.Name) {
+		return true
+	}
+	if a.part == Setting && !a.computed && a.f.Word(link.At-1) != "." && isLiteral(a.f, link.Args) {
+		return true // stopWhen: stepCountIs(5)
+	}
+	return !a.computed && isUpper(link.Name)
+}
+
+func isUpper(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+// chain walks the longest beginning of a chain that leads somewhere, and then the arguments of the calls after it.
+func (w *Walker) chain(a aim, links []syntax.Link) {
+	a.loader = a.loader || slices.ContainsFunc(links, func(link syntax.Link) bool { return flow.NamesPrompt(link.Name) })
+	target, i := w.resolve(a, links)
+	rest := links[i+1:]
+	if i < 0 || links[i].Called && target.Funcs == nil {
+		rest = links[max(i, 0):]
+	}
+	start := a
+	var selected int
+	start.path, selected = w.selection(a, links[max(i, 0)+1:])
+	if slices.ContainsFunc(rest, func(link syntax.Link) bool { return link.Called && !passesOn(start, link) }) {
+		return
+	}
+	if after := links[max(i, 0)+1+selected:]; len(after) > 0 && len(a.path) > 0 && textual.In(after[0].Name) {
+		start.path = append(start.path, a.path...) // path.read_text(), config.copy()
+	}
+
+	switch head := links[0]; {
+	case i >= 0:
+		w.target(start, target, Call{File: a.f, Links: links, Called: i})
+		w.instance(a, links, target)
+	case a.f.Kind(head.At) != syntax.Name:
+		w.literal(start, head.At)
+	default:
+		w.outside(start, links)
+	}
+	w.configured(a, links)
+	for j, link := range rest {
+		if inner := a; link.Called {
+			inner.path, _ = w.selection(a, rest[j+1:])
+			if len(inner.path) == 0 && j+1 < len(rest) && textual.In(rest[j+1].Name) {
+				inner.path = a.path
+			}
+			w.arguments(inner, link)
+		}
+	}
+}
+
+// resolve finds the last link that names something in the repository, or returns -1.
+func (w *Walker) resolve(a aim, links []syntax.Link) (project.Target, int) {
+	for i := len(links) - 1; i >= 0 && a.f.Word(links[0].At-1) != "."; i-- {
+		if target := w.resolver.Lookup(a.f, links[:i+1]); target.Found() && target.Files == nil {
+			return target, i
+		}
+	}
+	return project.Target{}, -1
+}
+
+// instance walks the object of which a field was selected: whoever made it may have set that field.
+func (w *Walker) instance(a aim, links []syntax.Link, field project.Target) {
+	if len(field.Bindings) == 0 || field.Bindings[0].Class == "" || len(links) < 2 {
+		return
+	}
+	head := 0
+	if a.f.IsSelf(links[0].At) {
+		head = 1
+	}
+	if owner := w.resolver.Lookup(a.f, links[:head+1]); head+1 < len(links) && owner.Classes == nil {
+		a.path, _ = w.selection(a, links[head+1:])
+		w.target(a, owner, Call{File: a.f, Links: links, Called: head})
+	}
+}
+
+// outside walks a name that no code of the repository defines: an imported file, or a library's constant.
+func (w *Walker) outside(a aim, links []syntax.Link) {
+	head, last := links[0], links[len(links)-1]
+	imported := a.f.Imports[head.Name]
+	inFile := a
+	if imported.Name != "" && imported.Name != "default" {
+		inFile.path = prepend(imported.Name, a.path)
+	}
+	if imported.Module != "" && a.f.Language.Family == "js" && w.file(inFile, imported.Module) {
+		return
+	}
+	fromEnvironment := slices.ContainsFunc(links, func(link syntax.Link) bool { return words.List("env environ").Has(strings.ToLower(link.Name)) })
+	own, _ := w.selection(aim{f: a.f}, links[1:])
+	if isUpper(last.Name) && !last.Called && !fromEnvironment && len(own) == len(a.path) && a.f.Word(last.At+1) != "{" &&
+		(a.part == Schema || len(links) > 1 && !a.computed && (a.part == Model || a.part == Setting) && (imported.Module != "" || isUpper(head.Name))) {
+		a.path = nil
+		w.emit(a, last.Name, last.At)
+	}
+}
+
+// arguments walks those of a call that the walk has not entered.
+func (w *Walker) arguments(a aim, link syntax.Link) {
+	f, items := a.f, a.f.Split(link.Args)
+	isMethod := f.Word(link.At-1) == "."
+	switch {
+	case isLookup(link):
+		for _, fallback := range items[1:] {
+			_, value := f.Keyed(fallback)
+			w.expression(a, value)
+		}
+	case link.Name == "languageModel" && isMethod:
+		w.items(a, link.Args)
+	case f.Is(link.At, "Field", "field") && a.part != Schema:
+		for _, value := range flow.Passed(f, link.Args, &syntax.Param{Name: "default"}) {
+			w.expression(a, value)
+		}
+	case isMethod && len(items) == 2 && f.Kind(items[0].From) == syntax.Text && words.List("put set add setdefault").In(link.Name):
+		w.entry(a, f.Value(items[0].From), items[1])
+	case a.part == Schema:
+		if isMethod && !textual.In(link.Name) {
+			w.emit(a, link.Name, link.At) // z.string().min(1)
+		}
+		w.items(a, link.Args)
+	case isMethod && len(a.path) == 0 && a.part != Prompt && a.part != Command && !f.Is(link.At, "format", "execute") && setterKey(a, link, items) != "":
+		w.keyed(a, setterKey(a, link, items), link.Args)
+	default:
+		fills := isMethod && words.List("format formatted render substitute").In(link.Name)
+		a.computed = a.computed || fills && a.isOpen()
+		w.items(a, link.Args)
+	}
+}
+
+// setterKey is the argument that a builder's method sets, as temperature(0) and setStop("x") do, or "".
+func setterKey(a aim, link syntax.Link, items []syntax.Span) string {
+	parts := words.Split(link.Name)
+	isSetter := len(parts) > 1 && words.List("set with").Has(parts[0])
+	if isSetter {
+		parts = parts[1:]
+	}
+	key := strings.Join(parts, "_")
+	switch role := flow.RoleOf(key); {
+	case len(items) == 0:
+		return ""
+	case role != flow.Unknown:
+		return key
+	}
+	if named, _ := a.f.Keyed(items[0]); named == "" && len(items) == 1 && (isSetter || a.f.Language.Family == "jvm" && !textual.In(link.Name)) {
+		return key
+	}
+	return ""
+}
+
+func (w *Walker) target(a aim, target project.Target, call Call) {
+	if target.Param != nil {
+		w.param(a, target.Owner, target.Param)
+	}
+	for _, binding := range target.Bindings {
+		w.binding(a, binding)
+	}
+	for _, fn := range target.Funcs {
+		call.Func = fn
+		w.function(a, call)
+	}
+	for _, class := range target.Classes {
+		w.class(a, class)
+	}
+}
+
+func (w *Walker) function(a aim, call Call) {
+	fn, link := call.Func, call.Links[call.Called]
+	if a.part == Schema && !link.Called && fn.Class == "" || a.part == Schema && !link.Called && len(fn.Params) > 0 {
+		w.tool(a, fn)
+		return
+	}
+	// What is awaited is fetched, unless it is a prompt.
+	fetches := a.isOpen() && a.f.Word(call.Links[0].At-1) == "await" && !a.loader && len(a.path) == 0
+	if fetches || a.calls == maxCalls || !link.Called && fn.Class == "" && !flow.NamesPrompt(fn.Name) {
+		return
+	}
+	for fr := a.frame; fr != nil; fr = fr.outer {
+		if fr.Func == fn {
+			return
+		}
+	}
+	a.computed = a.computed || a.isOpen() && !a.loader && len(a.path) == 0
+	a.f, a.frame, a.calls, a.constant = fn.File, &frame{call, a.frame}, a.calls+1, false
+	for _, returned := range fn.Returns() {
+		w.expression(a, returned)
+	}
+}
+
+func (w *Walker) binding(a aim, binding *syntax.Binding) {
+	if a.f = binding.File; !w.firstVisit(a, binding.At) {
+		return
+	}
+	// A variable of a function is a constant if it is only ever a literal. Others are if they are set outside any function.
+	a.constant = a.f.FuncAt(binding.At) == nil || !binding.Adds && isLiteral(a.f, binding.Value) && len(a.f.Variable(binding.Name, binding.At)) == 1
+	if binding.Picks != "" {
+		a.path = prepend(binding.Picks, a.path)
+	}
+	if binding.Embeds != "" {
+		w.file(a, binding.Embeds)
+	}
+	w.entry(a, binding.Key, binding.Value)
+}
+
+// param walks what is given for a parameter: by the call that the walk came through, or else by every caller.
+func (w *Walker) param(a aim, fn *syntax.Func, param *syntax.Param) {
+	var calls []*frame
+	for fr := a.frame; fr != nil && calls == nil; fr = fr.outer {
+		if fr.Func == fn {
+			calls = []*frame{fr}
+		}
+	}
+	outside := a
+	if calls == nil {
+		if a.f = fn.File; !w.firstVisit(aim{f: a.f, frame: a.frame, part: a.part, key: a.key, path: prepend(param.Name, a.path), computed: a.computed}, fn.At) {
+			return
+		}
+		if a.climbs < maxClimbs && (!a.isOpen() || a.climbs == 0 || project.IsConstructor(fn)) {
+			calls = w.callers(a, fn)
+		}
+		outside.climbs, outside.computed = a.climbs+1, a.computed || a.isOpen() && !project.IsConstructor(fn)
+	}
+	if outside.constant = false; param.Unpacked && !param.Rest {
+		outside.path = prepend(param.Name, a.path)
+	}
+	defaulted := calls == nil
+	for _, call := range calls {
+		outside.f, outside.frame = call.File, call.outer
+		defaulted = !w.passed(outside, call, fn, param) || defaulted
+	}
+	if a.f, a.constant = fn.File, true; defaulted {
+		w.expression(a, param.Default)
+	}
+}
+
+// passed walks what one call gives for a parameter, and reports whether it gives anything.
+func (w *Walker) passed(a aim, call *frame, fn *syntax.Func, param *syntax.Param) bool {
+	f := a.f
+	values := flow.Passed(f, call.args(), param)
+	for _, item := range f.Split(call.args()) {
+		switch key, value := f.Keyed(item); {
+		case key != "" && param.Rest && fn.Param(key) == nil: // **options
+			w.entry(a, key, value)
+		case f.Word(item.From) == "**":
+			spread := a
+			if values = slices.DeleteFunc(values, func(value syntax.Span) bool { return value == item }); !param.Rest {
+				spread.path = prepend(param.Name, a.path)
+			}
+			w.expression(spread, item)
+		}
+	}
+	given := false
+	for _, value := range values {
+		w.expression(a, value)
+		given = given || !param.Unpacked || slices.Contains(f.Names(value), param.Name)
+	}
+	return given
+}
+
+// callers finds the calls of a function that is not on the route. Of a constructor's, those that made the object in use come first.
+func (w *Walker) callers(a aim, fn *syntax.Func) (calls []*frame) {
+	if !project.IsConstructor(fn) {
+		for _, call := range w.Callers(fn) {
+			calls = append(calls, &frame{Call: call})
+		}
+		return calls
+	}
+	var own []*frame
+	for _, made := range w.Constructions(fn) {
+		call := &frame{Call: Call{File: made.File, Links: []syntax.Link{{At: made.Span.From, Args: made.Span}}}}
+		if calls = append(calls, call); w.isReceiver(a.frame, made) {
+			own = append(own, call)
+		}
+	}
+	if own != nil {
+		return own
+	}
+	return calls
+}
+
+// isReceiver reports whether a method on the way was called on the object that these arguments made.
+func (w *Walker) isReceiver(fr *frame, made project.Arguments) bool {
+	if fr == nil {
+		return false
+	}
+	if fr.Called > 0 {
+		receiver := fr.Links[:fr.Called]
+		if fr.File == made.File && receiver[len(receiver)-1].Args == made.Span || slices.ContainsFunc(w.resolver.Lookup(fr.File, receiver).Bindings, func(b *syntax.Binding) bool {
+			return b.File == made.File && b.Value.Has(made.Span.From)
+		}) {
+			return true
+		}
+	}
+	return w.isReceiver(fr.outer, made)
+}

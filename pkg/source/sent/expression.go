@@ -1,0 +1,244 @@
+package sent
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"evals/pkg/base/words"
+	"evals/pkg/source/flow"
+	"evals/pkg/source/syntax"
+)
+
+// expression walks each operand that can be, or go into, the expression's value.
+func (w *Walker) expression(a aim, span syntax.Span) {
+	if a.depth++; a.depth > maxDepth {
+		return
+	}
+	f := a.f
+	for at := span.From; at < span.To && w.steps[a.part] < maxSteps; {
+		switch {
+		case f.Is(at, "true", "True", "false", "False"):
+			if a.part != Prompt && a.part != Message {
+				w.emit(a, strings.ToLower(f.Word(at)), at)
+			}
+			at++
+		case f.Kind(at) == syntax.Operator || f.Kind(at) == syntax.Name && !f.StartsChain(at) && (at > span.From || f.Word(at-1) != "."):
+			at = afterOperator(f, at, span.To)
+		default:
+			w.steps[a.part]++
+			chain := f.ChainAt(at)
+			if at = chain.End; isTested(f, at, span.To) || w.IsRequest(f, chain) && f.Word(chain.Links[0].At-1) != "." {
+				continue
+			}
+			inner := a
+			inner.computed = a.computed || a.part == Prompt && f.Kind(chain.Links[0].At) == syntax.Name && (f.Word(at) == "+" || f.Word(chain.Links[0].At-1) == "+")
+			w.chain(inner, chain.Links)
+		}
+	}
+}
+
+var comparisons = []string{"==", "===", "!=", "!==", "<", ">", "<=", ">="}
+
+// isTested reports whether the operand that ends at a position is part of a condition, or a lambda's parameters.
+func isTested(f *syntax.File, end, limit int) bool {
+	return end < limit && (f.Is(end, comparisons...) || f.Is(end, "&&", "=>") || f.Word(end) == "?" && end+1 < limit && !f.Language.IsRust())
+}
+
+// afterOperator moves past an operator or keyword, and past what follows it if that is no value.
+func afterOperator(f *syntax.File, at, limit int) int {
+	switch {
+	case at+1 == limit:
+	case f.Is(at, comparisons...), f.Is(at, "as", "satisfies") && f.Word(at+1) != "const":
+		return f.ChainEnd(at + 1)
+	case f.Is(at, "throw", "raise"):
+		return max(at+1, f.Expression(at+1).To)
+	case f.Word(at) == "if" && f.Language.Family == "python":
+		for at < limit && !f.Is(at, "else", "for") {
+			at = f.Next(at)
+		}
+		return at
+	}
+	return at + 1
+}
+
+func isLambda(f *syntax.File, value syntax.Span) bool {
+	return f.Is(value.From, "async", "func", "function", "lambda") || !value.Empty() && f.Word(f.Next(value.From)) == "=>" && !f.Language.ArrowKeys
+}
+
+// literal walks a string, a number or a bracketed group.
+func (w *Walker) literal(a aim, at int) {
+	switch f := a.f; f.Kind(at) {
+	case syntax.Number:
+		w.emit(a, numberAt(f, at), at)
+	case syntax.Text:
+		if !w.file(a, f.Value(at)) {
+			w.emit(a, f.Value(at), at)
+		}
+	case syntax.Template:
+		w.template(a, at)
+	case syntax.Open:
+		if f.Word(at) == "{" && f.Word(at-1) == "=>" && !f.Language.ArrowKeys {
+			for inner := at; inner < f.Pair(at); inner++ {
+				if f.Word(inner) == "return" {
+					w.expression(a, f.Expression(inner+1))
+				}
+			}
+			return
+		}
+		if a.group == nil && f.Word(at) != "(" && isLiteral(f, f.Inside(at)) {
+			a.group, a.constant = w.newGroup(f.Path, f.Line(at)), true
+		}
+		w.items(a, f.Inside(at))
+	}
+}
+
+func (w *Walker) template(a aim, open int) {
+	f := a.f
+	var name flow.Text
+	for at := open + 1; at < f.Pair(open); at = f.Next(at) {
+		if f.Kind(at) != syntax.Slot {
+			name.Marked += f.Value(at)
+		} else if text := w.only(a, f.Inside(at)); text != "" {
+			name.Marked += text
+		} else {
+			name.Add(flow.Slot(""))
+		}
+	}
+	if w.file(a, name.Marked) || len(a.path) > 0 {
+		return
+	}
+	if !a.isOpen() && a.part != Command && a.part != Schema {
+		w.emit(a, name.Shown(), open)
+		return
+	}
+	slot := a
+	slot.computed = a.computed || a.isOpen()
+	for at := open + 1; at < f.Pair(open); at = f.Next(at) {
+		if f.Kind(at) == syntax.Slot {
+			w.expression(slot, f.Inside(at))
+		} else {
+			w.emit(a, f.Value(at), at)
+		}
+	}
+}
+
+// only gives the one literal that an expression always is, or "".
+func (w *Walker) only(a aim, span syntax.Span) string {
+	f, fr := a.f, a.frame
+	for range maxCalls {
+		if kind := f.Kind(span.From); span.To == span.From+1 && (kind == syntax.Text || kind == syntax.Number) {
+			return f.Value(span.From)
+		}
+		if !f.StartsChain(span.From) || f.ChainEnd(span.From) != span.To {
+			break
+		}
+		links := f.ChainAt(span.From).Links
+		switch target := w.resolver.Lookup(f, links); {
+		case links[len(links)-1].Called:
+			return ""
+		case len(target.Bindings) == 1 && target.Param == nil && !target.Bindings[0].Adds && target.Bindings[0].Picks == "":
+			f, span = target.Bindings[0].File, target.Bindings[0].Value
+		case target.Bindings == nil && target.Param != nil && fr != nil && fr.Func == target.Owner:
+			passed := flow.Passed(fr.File, fr.args(), target.Param)
+			if len(passed) != 1 {
+				return ""
+			}
+			f, span, fr = fr.File, passed[0], fr.outer
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+// numberAt spells a number one way, with its sign.
+func numberAt(f *syntax.File, at int) string {
+	text := f.Word(at)
+	if f.Word(at-1) == "." && f.Kind(at-2) != syntax.Name {
+		text, at = "."+text, at-1
+	}
+	if f.Word(at-1) == "-" {
+		text = "-" + text
+	}
+	return Number(strings.TrimRight(text, "fFdDlLm"))
+}
+
+// Number spells a number one way, so that 0, 0.0 and 0e0 are equal. Other text stays as it is.
+func Number(text string) string {
+	if number, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64); err == nil {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return text
+}
+
+// isLiteral reports whether a span holds values, and no variable or call.
+func isLiteral(f *syntax.File, span syntax.Span) bool {
+	for at := span.From; at < span.To; at++ {
+		if f.StartsChain(at) && f.Word(at+1) != ":" {
+			return false
+		}
+	}
+	return !span.Empty()
+}
+
+// items walks arguments, or the entries of a list or object.
+func (w *Walker) items(a aim, list syntax.Span) {
+	f := a.f
+	for _, item := range f.Split(list) {
+		key, value := f.Keyed(item)
+		if key == "" && f.Word(list.From-1) == "{" && item.To == item.From+1 && f.Kind(item.From) == syntax.Name && f.Language.Family != "python" {
+			key = f.Word(item.From)
+		}
+		if key != "" && a.part == Prompt && a.group != nil && len(a.path) == 0 {
+			w.emit(a, key, item.From) // of a table that is written into the prompt
+		}
+		w.entry(a, key, value)
+	}
+}
+
+// entry walks a value that has that key, or none, unless the path selects another.
+func (w *Walker) entry(a aim, key string, value syntax.Span) {
+	switch {
+	case key == "":
+		w.expression(a, value)
+	case len(a.path) == 0:
+		w.keyed(a, key, value)
+	case a.path[0] == "*" || words.Fold(a.path[0]) == words.Fold(key):
+		a.path = a.path[1:]
+		w.expression(a, value)
+	case words.List("file files path paths").In(key): // a loader's argument: the path selects from what it reads
+		w.expression(a, value)
+	}
+}
+
+// selection turns the links up to the first call into a path, and says how many it has used.
+func (w *Walker) selection(a aim, links []syntax.Link) (path []string, used int) {
+	key := func(span syntax.Span) []string {
+		if text := w.only(a, span); text != "" && strings.Trim(text, "0123456789") != "" {
+			return strings.FieldsFunc(text, func(r rune) bool { return r == '.' || r == ':' })
+		}
+		return []string{"*"}
+	}
+	for i, link := range links {
+		switch {
+		case isLookup(link):
+			path = append(path, key(a.f.Split(link.Args)[0])...)
+		case link.Name == "languageModel" && link.Called && !link.Args.Empty(): // an alias in the AI SDK's customProvider
+			path = slices.Concat(path, []string{"languageModels"}, key(link.Args))
+		case link.Called:
+			return path, i
+		case link.Name == "" && (a.f.StartsChain(link.Index.From) && a.f.Word(link.Index.From+1) != ":"):
+			path = append(path, key(link.Index)...)
+		case link.Name != "" && !a.f.Is(link.At, "class", "await", "Value", "Result"):
+			path = append(path, link.Name)
+		}
+	}
+	return append(path, a.path...), len(links)
+}
+
+// isLookup reports whether a link is get(key, fallback), or the like.
+func isLookup(link syntax.Link) bool {
+	return link.Called && !link.Args.Empty() &&
+		words.List("get pop fetch getenv getstring getint getfloat getfloat64 getbool getboolean getvalue getproperty getordefault").Has(words.Fold(link.Name))
+}

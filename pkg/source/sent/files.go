@@ -1,0 +1,244 @@
+package sent
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/words"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/source/flow"
+	"evals/pkg/source/project"
+	"evals/pkg/source/syntax"
+)
+
+const (
+	dataExtensions words.List = ".yaml .yml .json .toml .ini .cfg .conf .properties"
+	// Those of files that the scanner does not take for prompts, but which may be written into one.
+	otherExtensions words.List = ".ini .cfg .conf .properties .jsonl .csv .tsv .sql .html .rst"
+	// configWords name an object, or a file, that holds a product's settings.
+	configWords words.List = "config configs configuration conf cfg settings setting appsettings application"
+)
+
+// setting is one value of a data file.
+type setting struct {
+	keys []string
+	text string
+	line int
+}
+
+// files remembers what has been read of the repository's data files.
+type files struct {
+	settings sync.Map
+	once     sync.Once
+	configs  []string
+}
+
+// file walks the files that a string names, and reports whether it names any.
+func (w *Walker) file(a aim, name string) bool {
+	named := w.named(a.f.Path, name, a.loader && a.part == Prompt)
+	for _, file := range named {
+		if dataExtensions.Has(path.Ext(file)) {
+			w.data(a, file, a.path)
+		} else if a.part != Command && a.part != Address {
+			w.text(a, file)
+		}
+	}
+	return named != nil && a.part != Command
+}
+
+func (s *Source) named(from, name string, bare bool) []string {
+	if base := path.Base(name); otherExtensions.Has(path.Ext(base)) && !strings.ContainsAny(name, " \n") {
+		if files := lists.Filter(s.Named(project.Stem(base)), func(file string) bool { return path.Base(file) == base }); len(files) > 0 {
+			return []string{project.Closest(from, files)}
+		}
+	}
+	return flow.TemplatePaths(s.Project, from, name, bare)
+}
+
+func (w *Walker) text(a aim, file string) {
+	if a.part != Schema {
+		a.part, a.group = Prompt, nil
+	}
+	text := w.Text(file)
+	w.add(a, Value{Text: text, File: file, Line: 1})
+	if !w.read[file] {
+		w.read[file] = true
+		w.Includes(file, text)
+	}
+}
+
+// inclusion finds the name in a tag by which one template takes in another, as Jinja, Liquid, Handlebars, Go, ERB and FreeMarker write it.
+var inclusion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\{[{%]|<[%#])[-~=#+ ]*(?:>|(?:include|extends|import|from|render|template|partial|embed)\b)[ (]*["']?([\w./-]+)`)
+})
+
+// Includes walks the templates that a prompt's text takes in. from is the file that holds the text.
+func (w *Walker) Includes(from, text string) {
+	if !words.ContainsAny(text, "{%", "{{", "<%", "<#") {
+		return
+	}
+	for _, tag := range inclusion().FindAllStringSubmatch(text, -1) {
+		named := w.named(from, tag[1], true)
+		if named == nil {
+			named = w.named(from, tag[1]+path.Ext(from), false)
+		}
+		for _, file := range named {
+			w.text(aim{part: Prompt}, file)
+		}
+	}
+}
+
+// data collects the settings of a file that lie under the keys.
+func (w *Walker) data(a aim, file string, keys []string) {
+	for _, s := range w.settingsOf(file) {
+		if !matches(s.keys, keys) {
+			continue
+		}
+		inner, below := a, s.keys[min(len(keys), len(s.keys)):]
+		switch {
+		case a.part == Prompt || a.part == Schema || a.part == Message:
+			if a.group == nil {
+				a.group = w.newGroup(file, s.line)
+			}
+			if inner = a; len(below) > 0 {
+				w.add(inner, Value{Text: strings.Join(below, ".")})
+			}
+		case slices.ContainsFunc(below, isDelivery):
+			continue
+		case len(below) > 0:
+			inner.part, inner.key = partOf(below[len(below)-1]), words.Fold(below[len(below)-1])
+		}
+		// A setting may name the file that holds the prompt.
+		if named := w.named(file, s.text, false); len(named) == 1 && inner.part == Prompt && !dataExtensions.Has(path.Ext(named[0])) {
+			w.text(inner, named[0])
+			continue
+		}
+		w.add(inner, Value{Text: s.text, File: file, Line: s.line})
+		w.Includes(file, s.text)
+	}
+}
+
+// matches reports whether a setting lies under the keys. Those left over select from its value, as a method does.
+func matches(have, wanted []string) bool {
+	for i, key := range wanted[:min(len(have), len(wanted))] {
+		if key != "*" && words.Fold(key) != words.Fold(have[i]) {
+			return false
+		}
+	}
+	return len(have) > 0 || len(wanted) == 0
+}
+
+// configured looks a member of a settings object up in the repository's settings files, since a library usually does the loading.
+func (w *Walker) configured(a aim, links []syntax.Link) {
+	holder := slices.IndexFunc(links, func(link syntax.Link) bool { return configWords.In(link.Name) })
+	if holder < 0 {
+		return
+	}
+	if keys, _ := w.selection(a, links[holder+1:]); len(keys) > 0 && !slices.Contains(keys, "*") {
+		w.lookUp(a, keys)
+	}
+}
+
+// lookUp collects the settings whose keys end with these, from the nearest folder of settings files that has any.
+func (w *Walker) lookUp(a aim, keys []string) {
+	w.files.once.Do(func() {
+		w.files.configs = w.Near("", func(file string) bool {
+			return dataExtensions.Has(path.Ext(file)) && !strings.HasPrefix(file, ".") && !words.List("example sample template test").In(path.Base(file)) &&
+				(configWords.In(project.Stem(file)) || configWords.Has(path.Base(path.Dir(file))))
+		})
+	})
+	found := map[string][][]string{}
+	for _, file := range w.files.configs {
+		for _, s := range w.settingsOf(file) {
+			for end := len(keys); end <= len(s.keys); end++ {
+				// One key is too little to tell a section by.
+				if place := s.keys[:end]; matches(place[end-len(keys):], keys) && (len(keys) > 1 || end <= 2) && !slices.ContainsFunc(found[file], func(known []string) bool { return slices.Equal(known, place) }) {
+					found[file] = append(found[file], place)
+				}
+			}
+		}
+	}
+	holders := slices.Sorted(maps.Keys(found))
+	nearest := path.Dir(project.Closest(a.f.Path, holders))
+	for _, file := range holders {
+		for _, place := range found[file] {
+			if path.Dir(file) == nearest {
+				w.data(a, file, place)
+			}
+		}
+	}
+}
+
+// settingsOf reads a data file, once. A list's items share its keys. A broken file has no settings.
+func (s *Source) settingsOf(file string) []setting {
+	read, _ := s.files.settings.LoadOrStore(file, sync.OnceValue(func() []setting {
+		switch path.Ext(file) {
+		case ".yaml", ".yml", ".json":
+			root, _ := yamldoc.ParseValue(file, []byte(s.Text(file)))
+			return fromYAML(nil, root)
+		case ".toml":
+			var root map[string]any
+			_ = toml.Unmarshal([]byte(s.Text(file)), &root)
+			return fromTOML(nil, root)
+		}
+		return fromINI(s.Text(file))
+	}))
+	return read.(func() []setting)()
+}
+
+func fromYAML(keys []string, node *yaml.Node) (found []setting) {
+	switch {
+	case yamldoc.IsNull(node):
+	case node.Tag == "!!int" || node.Tag == "!!float":
+		return []setting{{keys, Number(node.Value), node.Line}}
+	case node.Kind == yaml.ScalarNode:
+		return []setting{{keys, node.Value, node.Line}}
+	}
+	for _, item := range yamldoc.Items(node) {
+		found = append(found, fromYAML(keys, item)...)
+	}
+	for key, value := range yamldoc.Pairs(node) {
+		found = append(found, fromYAML(append(slices.Clip(keys), key.Value), value)...)
+	}
+	return found
+}
+
+func fromTOML(keys []string, value any) (found []setting) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			found = append(found, fromTOML(append(slices.Clip(keys), key), value[key])...)
+		}
+	case []any:
+		for _, item := range value {
+			found = append(found, fromTOML(keys, item)...)
+		}
+	default:
+		found = []setting{{keys: keys, text: Number(fmt.Sprint(value))}}
+	}
+	return found
+}
+
+// fromINI also reads Java's properties, whose keys have dots for sections.
+func fromINI(text string) (found []setting) {
+	section := ""
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
+			section = strings.Trim(line, "[]")
+		} else if sign := strings.IndexAny(line, "=:"); sign > 0 && !strings.ContainsAny(line[:1], "#;!") {
+			keys := strings.FieldsFunc(section+"."+strings.TrimSpace(line[:sign]), func(r rune) bool { return r == '.' })
+			found = append(found, setting{keys, Number(strings.TrimSpace(line[sign+1:])), i + 1})
+		}
+	}
+	return found
+}
