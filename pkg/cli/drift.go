@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -26,13 +28,13 @@ type driftOptions struct {
 func driftCommand() *Command {
 	return &Command{
 		Name: "drift", Args: "[DIR] | --accept [ID...]", Summary: "List the call sites that are new, changed or gone since the suite was made",
-		Help: "Compares each site's prompt, schema, model and settings with the source. Moved lines, reformatting, comments\n" +
-			"and renamed files are no drift. Exits 1 if there is any.\n\n" +
+		Help: "Compares all that each site sends with the source: every argument of the request, and the constants and\n" +
+			"files behind it. Moved lines, reformatting, comments and renamed files are no drift. Exits 1 if there is any.\n\n" +
 			"The repository is DIR, or else the folder around a bundle named .tessary, or else the current one.",
 		Example: "evals drift\nevals drift --accept summarize_ticket",
 		Setup: func(flags *pflag.FlagSet) Runner {
 			var o driftOptions
-			flags.BoolVar(&o.accept, "accept", false, "take the source as it is now for the sites named, or for all, and leave the graders alone")
+			flags.BoolVar(&o.accept, "accept", false, "take the source as it is now for the sites named, or for all that have drifted, and leave the graders alone")
 			flags.StringVar(&o.repo, "repo", "", "the repository's `directory`, for use with --accept")
 			dir, asJSON := EvalsDirFlag(flags), JSONFlag(flags)
 			return func(env *Env, args []string) (err error) {
@@ -70,7 +72,7 @@ func runDrift(env *Env, o driftOptions) error {
 	if err != nil {
 		return Fail(BadInput, err)
 	}
-	var accepted []string
+	var accepted []drift.Accepted
 	if o.accept {
 		if accepted, err = acceptDrift(o, result); err != nil {
 			return driftFailure(err)
@@ -87,7 +89,7 @@ func runDrift(env *Env, o driftOptions) error {
 		err = env.PrintJSON(struct {
 			*drift.Report
 			Accepted []string `json:"accepted,omitempty"`
-		}{found, accepted})
+		}{found, lists.Map(accepted, func(a drift.Accepted) string { return a.ID })})
 	} else {
 		printDrift(env.Stdout, found, accepted)
 	}
@@ -104,7 +106,7 @@ func driftFailure(err error) error {
 	return blameFiles(BadInput, err)
 }
 
-func acceptDrift(o driftOptions, result *scan.Result) (accepted []string, err error) {
+func acceptDrift(o driftOptions, result *scan.Result) (accepted []drift.Accepted, err error) {
 	err = bundle.Update(o.dir, func(tx *bundle.Tx) error {
 		b, err := tx.Load()
 		if err == nil {
@@ -115,9 +117,14 @@ func acceptDrift(o driftOptions, result *scan.Result) (accepted []string, err er
 	return accepted, err
 }
 
-func printDrift(out io.Writer, found *drift.Report, accepted []string) {
+func printDrift(out io.Writer, found *drift.Report, accepted []drift.Accepted) {
 	if len(accepted) > 0 {
-		fmt.Fprintf(out, "Accepted: %s\n", words.Line(strings.Join(accepted, ", ")))
+		fmt.Fprintf(out, "Accepted: %s\n", words.Line(strings.Join(lists.Map(accepted, func(a drift.Accepted) string { return a.ID }), ", ")))
+	}
+	for _, a := range accepted {
+		if a.Note != "" {
+			fmt.Fprintf(out, "  %s\n", words.Line(a.ID+" "+a.Note))
+		}
 	}
 	for _, group := range []struct {
 		label   string
@@ -138,6 +145,21 @@ func printDrift(out io.Writer, found *drift.Report, accepted []string) {
 		fmt.Fprintf(out, "No drift in %s; %d not watched.\n", words.Count(found.Unchanged, "watched call site"), len(found.NotWatched))
 	default:
 		fmt.Fprintf(out, "No drift in %s.\n", words.Count(found.Unchanged, "call site"))
+	}
+	printDriftNotes(out, found)
+}
+
+// printDriftNotes says what is no drift, and yet worth knowing.
+func printDriftNotes(out io.Writer, found *drift.Report) {
+	if found.Dismissed > 0 {
+		fmt.Fprintf(out, "Dismissed, and so not compared: %s. 'evals status' lists them.\n", words.Count(found.Dismissed, "call"))
+	}
+	if len(found.Moved) > 0 {
+		fmt.Fprintf(out, "The suite cites files that have moved: %s. 'evals drift --accept' updates the paths.\n", words.Line(words.FirstOf(slices.Sorted(maps.Keys(found.Moved)), 3)))
+	}
+	if len(found.PartlyWatched) > 0 {
+		fmt.Fprintf(out, "Release 0.1.0 recorded only part of the request for %s. To watch all of it, run 'evals drift --accept' when there is no drift.\n",
+			words.Count(len(found.PartlyWatched), "site"))
 	}
 }
 

@@ -4,48 +4,81 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
 )
 
-// Accept makes the source as it is now the baseline for the sites with these ids, or for all.
-// A changed site gets a new fingerprint, a new one is dismissed, and a removed one keeps its
-// graders but is no longer watched. A site that was not watched is, if the scanner sees its call.
-// It returns the ids for which it did anything.
-func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) (accepted []string, err error) {
+// Accepted is a site or a new call for which Accept did anything. Note goes on from its id, and says what the user may not expect.
+type Accepted struct{ ID, Note string }
+
+// Accept makes the source as it is now the baseline for the sites with these ids, and writes no other.
+// A changed site gets a new fingerprint, a new one is dismissed, and a removed one keeps its graders but is no longer watched.
+// With no ids, it takes all that have drifted, moved or are not watched; if none has drifted, those that are partly watched too.
+func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) (accepted []Accepted, err error) {
 	c, err := compare(tx.Reader, b, result)
 	if err != nil {
 		return nil, err
 	}
-	candidates := c.candidates()
+	candidates, moves, all := c.candidates(), c.moves(), len(ids) == 0
 	for _, id := range ids {
 		if b.Site(id) == nil && !slices.ContainsFunc(candidates, func(candidate Candidate) bool { return candidate.ID == id }) {
 			return nil, UnknownError(id)
 		}
 	}
-	chosen := func(id string) bool { return len(ids) == 0 || slices.Contains(ids, id) }
+	quiet := len(candidates) == 0 && !slices.ContainsFunc(b.Sites, c.hasDrifted)
 	for _, site := range b.Sites {
-		if !chosen(site.ID) {
+		if !all && !slices.Contains(ids, site.ID) {
 			continue
 		}
-		if c.accept(site, result) {
-			accepted = append(accepted, site.ID)
+		note, changed := "", false
+		switch {
+		case !site.Watched():
+			changed = Watch(site, result)
+		case c.hasDrifted(site), c.hasMoved(site), isPartlyWatched(site) && (quiet || !all):
+			note, changed = c.accept(site), true
 		}
-		if err := putSite(tx, site); err != nil {
+		followed, err := followSite(tx, b, site, moves)
+		if err == nil && (changed || followed) {
+			accepted, err = append(accepted, Accepted{site.ID, note}), putSite(tx, site)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	for _, candidate := range candidates {
-		if chosen(candidate.ID) {
-			accepted = append(accepted, candidate.ID)
-			if err := dismiss(tx, dismissal{candidate.ID, "accepted without graders", candidate.Fingerprint}); err != nil {
+		if all || slices.Contains(ids, candidate.ID) {
+			file, err := dismiss(tx, Dismissal{ID: candidate.ID, Reason: "accepted without graders", Fingerprint: candidate.Fingerprint})
+			if err != nil {
 				return nil, err
 			}
+			accepted = append(accepted, Accepted{candidate.ID, fmt.Sprintf("is a new call and will have no graders. To give it some, delete %s and run %s.", tx.Path(file), RefreshCommand)})
 		}
 	}
-	ForgetReport(tx)
-	return accepted, nil
+	if ForgetReport(tx); all {
+		err = followShared(tx, b, moves)
+	}
+	return accepted, err
+}
+
+// Reread is Accept for sites that are about to be analysed again: it takes the scanner's reading of a prompt that has changed.
+func Reread(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) error {
+	c, err := compare(tx.Reader, b, result)
+	if err != nil {
+		return err
+	}
+	for _, site := range b.Sites {
+		if !slices.Contains(ids, site.ID) || site.Fingerprints() == nil {
+			continue
+		}
+		// A branch of a split has a prompt of its own, which the whole location's must not replace.
+		if now := c.find(*site.Fingerprint); now != nil && c.hasNewPrompt(*site.Fingerprint) && now[0].Dispatch == nil {
+			site.SystemPrompt, site.UserPrompt = cmp.Or(now[0].SystemPrompt, site.SystemPrompt), cmp.Or(now[0].Prompt, site.UserPrompt)
+		}
+	}
+	_, err = Accept(tx, b, result, ids)
+	return err
 }
 
 // UnknownError is an id that is neither a site's nor a new call's.
@@ -55,64 +88,108 @@ func (e UnknownError) Error() string {
 	return fmt.Sprintf("no call site has the id %q; 'evals drift' lists the ids", string(e))
 }
 
-// accept brings a site up to date with its calls, and reports whether it had drifted or is newly watched.
-func (c *comparison) accept(site *bundle.Site, result *scan.Result) bool {
-	if !site.Watched() {
-		return Watch(site, result)
-	}
+func (c *comparison) hasDrifted(site *bundle.Site) bool {
+	entry, present := c.entryOf(site)
+	return !present || entry.Changes != nil
+}
+
+// hasMoved reports whether a call or a watched text is in another file. Other lines in the same file are not worth a write.
+func (c *comparison) hasMoved(site *bundle.Site) bool {
+	return slices.ContainsFunc(site.Fingerprints(), func(old bundle.Fingerprint) bool {
+		return !c.intact[identity(old)] && c.find(old).fingerprint().File != old.File
+	}) || slices.ContainsFunc(site.Texts, func(text bundle.WatchedText) bool { return c.result.Holder(text) != text.File })
+}
+
+func (c *comparison) hasNewPrompt(old bundle.Fingerprint) bool {
+	return !c.intact[identity(old)] && old.Prompt != c.find(old).like(old).Prompt
+}
+
+// accept brings a watched site up to date with its calls.
+func (c *comparison) accept(site *bundle.Site) (note string) {
 	var prints []bundle.Fingerprint
-	drifted := false
 	for _, old := range site.Fingerprints() {
-		now := c.find(old)
-		if drifted = drifted || now == nil || !sameContent(old, now.fingerprint()); now == nil {
-			continue
+		if c.find(old) != nil && prints == nil && !c.intact[identity(old)] {
+			note = c.update(site, old)
 		}
-		if found := now[0]; prints == nil {
-			site.FileHint, site.LineHint, site.SurroundingCode = found.File, found.Line, found.Excerpt
-			// A branch of a split has a prompt of its own, which the whole location's must not replace.
-			if old.Prompt != found.Fingerprint.Prompt && found.Dispatch == nil {
-				site.SystemPrompt, site.UserPrompt = cmp.Or(found.SystemPrompt, site.SystemPrompt), cmp.Or(found.Prompt, site.UserPrompt)
-			}
-			if old.Model != found.Fingerprint.Model {
-				site.Model = found.Model
-			}
-			if site.Texts == nil { // or else they are discovery's
-				site.PromptSources = nil
-			}
-			Describe(site, found)
-		}
-		prints = append(prints, now.fingerprint())
+		prints = append(prints, c.successors(old)...)
+	}
+	if prints == nil && site.Fingerprints() != nil {
+		note, site.Texts = "is no longer in the source. It keeps its graders, and is not watched.", nil
 	}
 	setFingerprints(site, prints)
 	var texts []bundle.WatchedText
 	for _, text := range site.Texts {
 		exists := true
-		if holder := result.Holder(text); holder != "" {
+		if holder := c.result.Holder(text); holder != "" {
 			text.File = holder
 		} else {
-			drifted = true
-			text, exists = result.Successor(text)
+			text, exists = c.result.Successor(text)
+			note = cmp.Or(note, keptPrompt)
 		}
 		if exists {
 			texts = append(texts, text)
 		}
 	}
 	site.Texts = texts
-	return drifted
+	return note
+}
+
+const keptPrompt = "keeps the prompt that was written for it. If that is now out of date, edit system_prompt and user_prompt in its file."
+
+// update takes a site's place from the scanner, and its prompts and model only where they were the scanner's.
+func (c *comparison) update(site *bundle.Site, old bundle.Fingerprint) (note string) {
+	found, now := c.find(old)[0], c.find(old).like(old)
+	site.FileHint, site.LineHint, site.SurroundingCode = found.File, found.Line, found.Excerpt
+	if old.Prompt != now.Prompt {
+		both := site.SystemPrompt + site.UserPrompt
+		for _, field := range []struct {
+			stored           *string
+			digest, nowReads string
+		}{{&site.SystemPrompt, old.System, found.SystemPrompt}, {&site.UserPrompt, old.User, found.Prompt}} {
+			switch stored := *field.stored; {
+			case site.Provisional || wasScanned(old, stored, both, field.digest):
+				*field.stored = field.nowReads
+			case stored != "" && (field.digest == "" || field.digest != scan.PromptDigest(field.nowReads)):
+				note = keptPrompt
+			}
+		}
+	}
+	before, after := strings.Split(old.Model, ", "), strings.Split(now.Model, ", ")
+	added := slices.DeleteFunc(slices.Clone(after), func(model string) bool { return slices.Contains(before, model) })
+	if len(added) == 1 && (site.Provisional && site.Model == "" || slices.Contains(before, site.Model) && !slices.Contains(after, site.Model)) {
+		site.Model = added[0]
+	}
+	if site.Provisional {
+		site.PromptSources = nil
+	}
+	Describe(site, found)
+	return note
+}
+
+// wasScanned reports whether a stored prompt is, word for word, what the scanner had read.
+func wasScanned(old bundle.Fingerprint, stored, both, digest string) bool {
+	if old.Version == bundle.FirstFingerprintVersion {
+		return scan.FirstHolds(old, stored) || scan.FirstHolds(old, both)
+	}
+	return scan.PromptDigest(stored) == digest
 }
 
 // putSite stores a site, and keeps the lock in step if it vouched for the file.
 func putSite(tx *bundle.Tx, site *bundle.Site) error {
+	return keepLocked(tx, site.File, func() error { return tx.Put(site) })
+}
+
+func keepLocked(tx *bundle.Tx, file string, write func() error) error {
 	lock, err := tx.Lock()
 	if err != nil {
 		return err
 	}
-	vouched := lock.Recorded(site.File) == tx.HashOf(site.File)
-	if err := tx.Put(site); err != nil {
+	vouched := lock.Recorded(file) == tx.HashOf(file)
+	if err := write(); err != nil {
 		return err
 	}
 	if vouched {
-		lock.Record(site.File, tx.HashOf(site.File))
+		lock.Record(file, tx.HashOf(file))
 	}
 	return nil
 }

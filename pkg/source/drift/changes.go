@@ -3,9 +3,12 @@ package drift
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/source/scan"
@@ -23,7 +26,7 @@ func (c *comparison) describeChanges(site *bundle.Site, entry *Entry) (present b
 		if !present {
 			present, entry.File, entry.Line, entry.Function = true, now[0].File, now[0].Line, now[0].Function
 		}
-		for _, change := range changesBetween(old, now[0], site.SystemPrompt+"\n"+site.UserPrompt) {
+		for _, change := range c.changesOf(site, old, now) {
 			if !slices.Contains(entry.Changes, change) { // its locations may share a prompt
 				entry.Changes = append(entry.Changes, change)
 			}
@@ -37,25 +40,90 @@ const (
 	maxQuoted   = 70
 )
 
-func changesBetween(old bundle.Fingerprint, site *scan.Site, oldPrompt string) (changes []Change) {
-	now := site.Fingerprint
-	if old.Prompt != now.Prompt {
-		for _, passage := range site.Passages {
-			if !strings.Contains(old.Parts, passage.Digest) && len(changes) < maxPassages {
-				changes = append(changes, Change{What: "prompt", Detail: firstDifference(passage, oldPrompt)})
-			}
-		}
-		if changes == nil {
-			changes = []Change{{What: "prompt", Detail: "text was removed or reordered, or a slot was added"}}
+func (c *comparison) changesOf(site *bundle.Site, old bundle.Fingerprint, now unit) (changes []Change) {
+	if !c.intact[identity(old)] {
+		changes = slices.Concat(promptChanges(old, now, site.SystemPrompt+"\n"+site.UserPrompt), requestChanges(old, now))
+	}
+	if changes == nil && old.Version == bundle.FirstFingerprintVersion && old == *site.Fingerprint && old.File == site.FileHint {
+		return excerptChanges(site.SurroundingCode, old, now[0])
+	}
+	return changes
+}
+
+func promptChanges(old bundle.Fingerprint, u unit, oldPrompt string) (changes []Change) {
+	now := u.like(old)
+	add := func(detail string) {
+		if len(changes) < maxPassages {
+			changes = append(changes, Change{What: "prompt", Detail: detail})
 		}
 	}
+	for _, passage := range u[0].Passages {
+		if old.Prompt != now.Prompt && !strings.Contains(old.Parts, passage.Digest) {
+			add(firstDifference(passage, oldPrompt))
+		}
+	}
+	for _, constant := range u[0].Constants {
+		if old.Constants != now.Constants && !strings.Contains(old.Constants, constant.Digest) {
+			add(fmt.Sprintf("%s: %q", Entry{File: constant.File, Line: constant.Line}.Location(), words.Clip(words.Line(redact.Text(constant.Text)), maxQuoted)))
+		}
+	}
+	switch {
+	case changes != nil:
+	case old.Prompt != now.Prompt:
+		add("text was removed or reordered, or a slot was added")
+	case old.Constants != now.Constants:
+		add("a constant or file no longer goes into it")
+	case (old.System == "") != (now.System == ""):
+		add("text has moved between the system prompt and the messages")
+	}
+	return changes
+}
+
+func requestChanges(old bundle.Fingerprint, u unit) (changes []Change) {
+	const absent = "not in the source"
+	now := u.like(old)
 	if old.Schema != now.Schema {
-		changes = append(changes, Change{What: "schema", Detail: cmp.Or(site.Schema, "the output's format or the tools")})
-	}
-	for _, value := range [][3]string{{"model", old.Model, now.Model}, {"settings", old.Settings, now.Settings}} {
-		if value[1] != value[2] {
-			changes = append(changes, Change{What: value[0], Detail: cmp.Or(value[1], "not in the source") + " -> " + cmp.Or(value[2], "not in the source")})
+		detail := cmp.Or(u[0].Schema, "the output's format or the tools")
+		if keys := differingKeys(old.Schema, now.Schema); len(keys) == 1 && strings.Contains(keys[0], "tool") {
+			detail = "the tools"
 		}
+		changes = append(changes, Change{What: "schema", Detail: detail})
+	}
+	if old.Model != now.Model {
+		changes = append(changes, Change{What: "model", Detail: cmp.Or(old.Model, absent) + " -> " + cmp.Or(now.Model, absent)})
+	}
+	before, after := byKey(old.Settings), byKey(now.Settings)
+	for _, key := range differingKeys(old.Settings, now.Settings) {
+		changes = append(changes, Change{What: "settings", Detail: key + ": " + cmp.Or(before[key], absent) + " -> " + cmp.Or(after[key], absent)})
+	}
+	return changes
+}
+
+// byKey reads "key=value, key=value".
+func byKey(pairs string) map[string]string {
+	values := map[string]string{}
+	for pair := range strings.SplitSeq(pairs, ", ") {
+		if key, value, found := strings.Cut(pair, "="); found {
+			values[key] = strings.TrimPrefix(values[key]+"|"+value, "|")
+		}
+	}
+	return values
+}
+
+func differingKeys(old, now string) []string {
+	before, after := byKey(old), byKey(now)
+	keys := lists.Unique(slices.Concat(slices.Sorted(maps.Keys(after)), slices.Sorted(maps.Keys(before))))
+	return lists.Filter(keys, func(key string) bool { return before[key] != after[key] })
+}
+
+// excerptChanges sees more than a fingerprint of the first method holds: a setting in the call that the stored copy of the call lacks.
+func excerptChanges(excerpt string, old bundle.Fingerprint, site *scan.Site) (changes []Change) {
+	if old.File != site.File || old.Function != site.Function {
+		return nil
+	}
+	for _, value := range site.InlineNotIn(excerpt) {
+		detail := fmt.Sprintf("%s:%d: %s", value.File, value.Line, strings.TrimPrefix(value.Key+" is now ", " is now "))
+		changes = append(changes, Change{What: "settings", Detail: detail + strconv.Quote(words.Clip(value.Text, maxQuoted))})
 	}
 	return changes
 }

@@ -1,56 +1,67 @@
 package drift
 
 import (
+	"fmt"
+
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
 )
 
-// DismissedFile lists the calls that are not to become sites.
-const DismissedFile = bundle.PipelineDir + "/dismissed.yaml"
+const (
+	// dismissedDir has a file for each call that is not to become a site, so that branches never write the same one.
+	dismissedDir = bundle.PipelineDir + "/dismissed"
+	// dismissedList is where release 0.1.0 kept them all.
+	dismissedList = dismissedDir + ".yaml"
+)
 
-type dismissals struct {
-	Entries []dismissal `yaml:"dismissed"`
-}
-
-type dismissal struct {
+// Dismissal is a call that somebody has decided to leave without graders.
+type Dismissal struct {
 	ID          string             `yaml:"id" json:"id"`
 	Reason      string             `yaml:"reason" json:"reason"`
 	Fingerprint bundle.Fingerprint `yaml:"fingerprint" json:"fingerprint"`
+	// Record is the file of the bundle that says so.
+	Record string `yaml:"-" json:"record,omitempty"`
 }
 
-func readDismissals(r *bundle.Reader) (*dismissals, error) {
-	doc, err := r.Doc(DismissedFile)
+// Dismissed lists the calls that have been dismissed.
+func Dismissed(r *bundle.Reader) (all []Dismissal, err error) {
+	files, err := r.List(dismissedDir, ".yaml")
 	if err != nil {
 		return nil, err
 	}
-	list := &dismissals{}
-	yamldoc.Decode(doc.Root, list)
-	return list, nil
+	for _, file := range append(files, dismissedList) {
+		doc, err := r.Doc(file)
+		if err != nil {
+			return nil, err
+		}
+		for _, node := range yamldoc.Items(yamldoc.Get(doc.Root, "dismissed")) {
+			entry := Dismissal{Record: file}
+			yamldoc.Decode(node, &entry)
+			all = append(all, entry)
+		}
+	}
+	return all, nil
 }
 
 // Dismiss records that a site's calls are of no interest, so that they are never new again.
 func Dismiss(tx *bundle.Tx, site *bundle.Site, reason string) error {
 	for _, fingerprint := range site.Fingerprints() {
-		if err := dismiss(tx, dismissal{site.ID, reason, fingerprint}); err != nil {
+		if _, err := dismiss(tx, Dismissal{ID: site.ID, Reason: reason, Fingerprint: fingerprint}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func dismiss(tx *bundle.Tx, entry dismissal) error {
-	doc, err := tx.Doc(DismissedFile)
-	if err != nil {
-		return err
+// dismiss returns the file that it writes. Two branches may give one id to different calls, so the name has more than that.
+func dismiss(tx *bundle.Tx, entry Dismissal) (file string, err error) {
+	call := entry.Fingerprint
+	if file, err = bundle.ShardPath(dismissedDir, entry.ID+"-"+bundle.Hash(fmt.Append(nil, call))[:6]); err != nil {
+		return "", err
 	}
-	node, err := yamldoc.From(entry)
-	if err != nil {
-		return err
+	node, err := yamldoc.From(map[string][]Dismissal{"dismissed": {entry}})
+	if err == nil {
+		tx.SetDoc(file, yamldoc.Wrap(node))
 	}
-	if !yamldoc.IsList(yamldoc.Get(doc.Root, "dismissed")) {
-		yamldoc.Set(doc.Root, "dismissed", yamldoc.List())
-	}
-	yamldoc.Append(yamldoc.Get(doc.Root, "dismissed"), node)
-	tx.Changed(DismissedFile)
-	return nil
+	return file, err
 }

@@ -12,11 +12,12 @@ import (
 type comparison struct {
 	*matching
 	b         *bundle.Bundle
-	dismissed *dismissals
+	result    *scan.Result
+	dismissed []Dismissal
 }
 
 func compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*comparison, error) {
-	dismissed, err := readDismissals(r)
+	dismissed, err := Dismissed(r)
 	if err != nil {
 		return nil, err
 	}
@@ -24,10 +25,10 @@ func compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*comparis
 	for _, site := range b.Sites {
 		recorded = append(recorded, site.Fingerprints()...)
 	}
-	for _, entry := range dismissed.Entries {
+	for _, entry := range dismissed {
 		recorded = append(recorded, entry.Fingerprint)
 	}
-	c := &comparison{match(result, recorded), b, dismissed}
+	c := &comparison{match(result, recorded), b, result, dismissed}
 	// The call that a site without a fingerprint points at is not new.
 	for _, site := range b.Sites {
 		if i := atHint(c.units, site, true); i >= 0 && site.Fingerprints() == nil {
@@ -45,18 +46,14 @@ func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*Report, 
 	}
 	found := NewReport()
 	for _, site := range b.Sites {
-		entry := Entry{ID: site.ID, File: site.FileHint, Line: site.LineHint, Function: site.Function}
 		if !site.Watched() {
-			entry.Reason = whyNotWatched(site)
-			found.NotWatched = append(found.NotWatched, entry)
+			found.NotWatched = append(found.NotWatched, Entry{ID: site.ID, File: site.FileHint, Line: site.LineHint, Function: site.Function, Reason: whyNotWatched(site)})
 			continue
 		}
-		present := c.describeChanges(site, &entry) || site.Fingerprints() == nil
-		for _, text := range site.Texts {
-			if result.Holder(text) == "" {
-				entry.Changes = append(entry.Changes, Change{What: "prompt", Detail: Entry{File: text.File, Line: text.Line}.Location()})
-			}
+		if isPartlyWatched(site) {
+			found.PartlyWatched = append(found.PartlyWatched, site.ID)
 		}
+		entry, present := c.entryOf(site)
 		switch entry.Graders = gradersOf(b, site.ID); {
 		case !present:
 			entry.Changes = nil
@@ -70,10 +67,27 @@ func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*Report, 
 	for _, candidate := range c.candidates() {
 		found.New = append(found.New, Entry{ID: candidate.ID, File: candidate.File, Line: candidate.Line, Function: candidate.Function})
 	}
+	found.Dismissed, found.Moved = len(c.dismissed), c.moves()
 	if found.Drifted() {
 		found.Refresh = RefreshCommand
 	}
 	return found, nil
+}
+
+// entryOf says how a watched site has changed, and reports whether it is still in the source.
+func (c *comparison) entryOf(site *bundle.Site) (entry Entry, present bool) {
+	entry = Entry{ID: site.ID, File: site.FileHint, Line: site.LineHint, Function: site.Function}
+	present = c.describeChanges(site, &entry) || site.Fingerprints() == nil
+	for _, text := range site.Texts {
+		if c.result.Holder(text) == "" {
+			entry.Changes = append(entry.Changes, Change{What: "prompt", Detail: Entry{File: text.File, Line: text.Line}.Location()})
+		}
+	}
+	return entry, present
+}
+
+func isPartlyWatched(site *bundle.Site) bool {
+	return slices.ContainsFunc(site.Fingerprints(), func(f bundle.Fingerprint) bool { return f.Version == bundle.FirstFingerprintVersion })
 }
 
 func whyNotWatched(site *bundle.Site) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
 )
@@ -13,9 +14,17 @@ type unit []*scan.Site
 
 func (u unit) fingerprint() bundle.Fingerprint { return u[0].Fingerprint }
 
+// like is the unit's fingerprint by the method that made another.
+func (u unit) like(old bundle.Fingerprint) bundle.Fingerprint {
+	if old.Version == bundle.FirstFingerprintVersion {
+		return u[0].First
+	}
+	return u[0].Fingerprint
+}
+
 // identity is a fingerprint without what only helps to explain a change.
 func identity(fingerprint bundle.Fingerprint) bundle.Fingerprint {
-	fingerprint.Parts = ""
+	fingerprint.Parts, fingerprint.System, fingerprint.User = "", "", ""
 	return fingerprint
 }
 
@@ -30,10 +39,6 @@ func unitsOf(result *scan.Result) []unit {
 		}
 	}
 	return units
-}
-
-func sameContent(a, b bundle.Fingerprint) bool {
-	return a.Prompt == b.Prompt && a.Schema == b.Schema && a.Model == b.Model && a.Settings == b.Settings
 }
 
 // overlap is the share of two prompts' strings that both have.
@@ -61,27 +66,33 @@ func likeness(a, b bundle.Fingerprint) float64 {
 
 // matching pairs recorded fingerprints with what the source holds now.
 type matching struct {
-	units   []unit
-	unitOf  map[bundle.Fingerprint]int // by identity
+	units []unit
+	// unitsOf has, by identity, what has become of each. Only one of the first method can have become several.
+	unitsOf map[bundle.Fingerprint][]int
+	// intact marks those of the first method that still hold for a wrapper or a caller of their units.
+	intact  map[bundle.Fingerprint]bool
 	claimed []bool
 }
 
 // match pairs on the surest evidence first, so that a moved site is never taken for an edit of its neighbour.
 func match(result *scan.Result, recorded []bundle.Fingerprint) *matching {
-	m := &matching{units: unitsOf(result), unitOf: map[bundle.Fingerprint]int{}}
+	m := &matching{units: unitsOf(result), unitsOf: map[bundle.Fingerprint][]int{}, intact: map[bundle.Fingerprint]bool{}}
 	m.claimed = make([]bool, len(m.units))
 	hasCalls := map[string]bool{}
 	for i, u := range m.units {
 		hasCalls[u.fingerprint().File] = true
-		if slices.ContainsFunc(recorded, func(old bundle.Fingerprint) bool { return identity(old) == identity(u.fingerprint()) }) {
-			m.unitOf[identity(u.fingerprint())], m.claimed[i] = i, true
+		for _, old := range recorded {
+			if identity(old) == identity(u.like(old)) {
+				m.claim(old, i)
+			}
 		}
 	}
+	m.claimEarlier(result, recorded, true)
 	type pair = bundle.Fingerprint
 	for _, same := range []func(old, now pair) bool{
-		func(old, now pair) bool { return sameContent(old, now) && old.File == now.File },
-		func(old, now pair) bool { return sameContent(old, now) && old.Function == now.Function },
-		func(old, now pair) bool { return sameContent(old, now) && (old.Prompt != "" || !hasCalls[old.File]) },
+		func(old, now pair) bool { return old.SendsSame(now) && old.File == now.File },
+		func(old, now pair) bool { return old.SendsSame(now) && old.Function == now.Function },
+		func(old, now pair) bool { return old.SendsSame(now) && (old.Prompt != "" || !hasCalls[old.File]) },
 		func(old, now pair) bool { return old.Prompt != "" && old.Prompt == now.Prompt },
 		func(old, now pair) bool {
 			return old.File == now.File && old.Function == now.Function && overlap(old, now) > 0
@@ -96,15 +107,36 @@ func match(result *scan.Result, recorded []bundle.Fingerprint) *matching {
 			m.claimBest(old, same)
 		}
 	}
+	m.claimEarlier(result, recorded, false)
 	// Two calls that were alike, of which one is left, and a site and a dismissal of one location, share a unit.
 	for _, old := range recorded {
 		if i := slices.IndexFunc(m.units, func(u unit) bool {
 			return u.fingerprint().File == old.File && u.fingerprint().Function == old.Function && old.Prompt != "" && old.Prompt == u.fingerprint().Prompt
 		}); i >= 0 && m.find(old) == nil {
-			m.unitOf[identity(old)] = i
+			m.claim(old, i)
 		}
 	}
 	return m
+}
+
+func (m *matching) claim(old bundle.Fingerprint, i int) {
+	m.unitsOf[identity(old)], m.claimed[i] = lists.Unique(append(m.unitsOf[identity(old)], i)), true
+}
+
+// claimEarlier pairs the fingerprints of the first method that lie at a wrapper or a caller of today's sites.
+func (m *matching) claimEarlier(result *scan.Result, recorded []bundle.Fingerprint, onlyIntact bool) {
+	for _, old := range recorded {
+		if old.Version != bundle.FirstFingerprintVersion || m.find(old) != nil {
+			continue
+		}
+		sites, intact := result.Earlier(old)
+		for i, u := range m.units {
+			if (intact || !onlyIntact) && slices.ContainsFunc(u, func(site *scan.Site) bool { return slices.Contains(sites, site) }) {
+				m.claim(old, i)
+				m.intact[identity(old)] = intact
+			}
+		}
+	}
 }
 
 func (m *matching) claimBest(old bundle.Fingerprint, same func(old, now bundle.Fingerprint) bool) {
@@ -113,21 +145,26 @@ func (m *matching) claimBest(old bundle.Fingerprint, same func(old, now bundle.F
 	}
 	best := -1
 	for i, u := range m.units {
-		if !m.claimed[i] && same(old, u.fingerprint()) && (best < 0 || likeness(old, u.fingerprint()) > likeness(old, m.units[best].fingerprint())) {
+		if !m.claimed[i] && same(old, u.like(old)) && (best < 0 || likeness(old, u.like(old)) > likeness(old, m.units[best].like(old))) {
 			best = i
 		}
 	}
 	if best >= 0 {
-		m.unitOf[identity(old)], m.claimed[best] = best, true
+		m.claim(old, best)
 	}
 }
 
 // find returns what has become of a recorded fingerprint, or nil if it is gone.
 func (m *matching) find(old bundle.Fingerprint) unit {
-	if i, found := m.unitOf[identity(old)]; found {
-		return m.units[i]
+	if found := m.unitsOf[identity(old)]; found != nil {
+		return m.units[found[0]]
 	}
 	return nil
+}
+
+// successors are the fingerprints that replace a recorded one.
+func (m *matching) successors(old bundle.Fingerprint) []bundle.Fingerprint {
+	return lists.Map(m.unitsOf[identity(old)], func(i int) bundle.Fingerprint { return m.units[i].fingerprint() })
 }
 
 // nearLines is how far a hint may be from a call that is in no function.

@@ -30,6 +30,12 @@ type Report struct {
 	// NotWatched sites have no fingerprint to compare: they are neither clean nor removed.
 	NotWatched []Entry `json:"not_watched"`
 	Unchanged  int     `json:"unchanged"`
+	// PartlyWatched names the sites whose fingerprints, made by release 0.1.0, do not cover every argument.
+	PartlyWatched []string `json:"partly_watched,omitempty"`
+	// Dismissed counts the calls that are not to become sites.
+	Dismissed int `json:"dismissed,omitzero"`
+	// Moved has the new path of each file that the bundle cites under an old one. That is no drift.
+	Moved map[string]string `json:"moved,omitempty"`
 	// Refresh is the command to run, when there is drift.
 	Refresh string `json:"refresh,omitempty"`
 }
@@ -83,7 +89,7 @@ func (e Entry) Summary() string {
 func (r *Report) Save(tx *bundle.Tx) error {
 	stamped := *r
 	stamped.CheckedAt = tx.Stamp()
-	data, err := json.Marshal(stamped, jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
+	data, err := json.Marshal(stamped, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
 	if err == nil {
 		tx.Write(reportFile, data)
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
 )
@@ -23,11 +24,12 @@ func Watch(site *bundle.Site, result *scan.Result) bool {
 	}
 	// A hint may point at the prompt, or at one of several calls: those that the site had stay its own.
 	for _, old := range site.Fingerprints() {
-		if now := m.find(old); now != nil && !slices.Contains(prints, now.fingerprint()) {
-			prints, followed = append(prints, now.fingerprint()), slices.Concat(followed, now)
-		}
+		prints, followed = append(prints, m.successors(old)...), slices.Concat(followed, m.find(old))
 	}
 	watchSources(site, result, followed)
+	if len(prints) == 0 && site.LineHint > 0 { // the scanner cannot see the call
+		site.Texts = lists.Unique(append(site.Texts, result.TextsAt(site.FileHint, site.LineHint, site.LineHint, nil)...))
+	}
 	setFingerprints(site, prints)
 	return site.Watched()
 }
@@ -55,6 +57,7 @@ func watchSources(site *bundle.Site, result *scan.Result, followed []*scan.Site)
 }
 
 func setFingerprints(site *bundle.Site, prints []bundle.Fingerprint) {
+	prints = lists.Unique(prints)
 	if site.Fingerprint, site.Merged = nil, nil; len(prints) > 0 {
 		site.Fingerprint = &prints[0]
 		site.Merged = append(site.Merged, prints[1:]...)

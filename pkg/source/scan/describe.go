@@ -41,18 +41,11 @@ func describe(c *call) *Site {
 	}
 	site.FirstLine, site.LastLine = c.extent()
 	site.addRoute(c, facts.Models)
-	if len(sorted(facts.Models)) > maxModels {
-		facts.Models = nil // a catalogue for the user to choose from
-	}
 	for i, hint := range site.Dispatch {
 		site.Dispatch[i] = words.Clip(redact.Text(hint), maxExcerptLine)
 	}
-	site.addPrompts(flow.Prose(facts.Texts))
-	site.WantsJSON = facts.Shape != ""
-	site.Fingerprint.Version, site.Fingerprint.File, site.Fingerprint.Function = bundle.FingerprintVersion, c.File, c.function
-	site.Fingerprint.Schema = digest(strings.Join(facts.Schema, " "), 12)
-	site.Fingerprint.Model = redact.Text(strings.Join(sorted(facts.Models), ", "))
-	site.Fingerprint.Settings = redact.Text(strings.Join(sorted(facts.Settings), ", "))
+	site.addFirstFingerprint(c, facts)
+	site.WantsJSON, site.call = facts.Shape != "", c
 	return site
 }
 
@@ -132,7 +125,7 @@ func (s *Site) addPrompts(texts []flow.Text) {
 	s.PromptSources = lists.Unique(s.PromptSources)
 	s.SystemPrompt = words.Clip(redact.Text(strings.Join(system, "\n\n")), maxPrompt)
 	s.Prompt = words.Clip(redact.Text(strings.Join(other, "\n\n")), maxPrompt)
-	s.Fingerprint.Prompt, s.Fingerprint.Parts = digest(strings.Join(anonymous, ""), 12), strings.Join(digests, " ")
+	s.First.Prompt, s.First.Parts = digest(strings.Join(anonymous, ""), 12), strings.Join(digests, " ")
 }
 
 // digest ignores white space, so that indenting a prompt or wrapping its lines changes nothing. It is "" for no text.

@@ -8,10 +8,12 @@ package scan
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"evals/pkg/base/lists"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
+	"evals/pkg/source/sent"
 	"evals/pkg/source/syntax"
 	"evals/pkg/suite/bundle"
 )
@@ -38,6 +40,8 @@ type Result struct {
 	project *project.Project
 	// requests holds every call that is known to reach a model, and sites those that stand for them.
 	requests, sites []*call
+	// cited remembers how watching has read each file.
+	cited sync.Map
 }
 
 // Site is one location that makes a model run. Its texts are redacted.
@@ -63,11 +67,18 @@ type Site struct {
 	WantsJSON     bool     `json:"wants_json,omitempty"`
 	Excerpt       string   `json:"excerpt"`
 
-	Fingerprint bundle.Fingerprint `json:"-"`
+	// First is the fingerprint by the method of release 0.1.0.
+	Fingerprint, First bundle.Fingerprint `json:"-"`
 	// FirstLine and LastLine are those of the enclosing function, or else Line.
 	FirstLine, LastLine int `json:"-"`
 	// Passages are the strings of the prompt, in the order of Fingerprint.Parts.
 	Passages []Passage `json:"-"`
+	// Constants are the lists, files and single values that go into the prompt besides.
+	Constants []Passage `json:"-"`
+
+	call *call
+	// inline are the settings that are written in the call itself.
+	inline []sent.Value
 }
 
 // Place is a line of a file.
@@ -92,6 +103,9 @@ type call struct {
 	provider   string
 	facts      flow.Facts
 	source     string // of the whole file
+
+	// arguments are those of a command in a script, or of an action in a workflow.
+	arguments []sent.Value
 
 	// These are unset in scripts and workflows.
 	file *syntax.File
@@ -139,6 +153,8 @@ func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	sites := lists.Filter(project.Map(calls, describe), func(site *Site) bool { return site != nil })
+	source := s.sentSource()
+	bundle.InParallel(len(sites), func(i int) { sites[i].addFingerprint(source) })
 	return &Result{
 		CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, UnusedIdioms: s.unusedIdioms(requests),
 		project: p, requests: requests, sites: calls,
@@ -152,6 +168,7 @@ func WithBundle(dir, bundleDir string) (*Result, error) {
 		return nil, err
 	}
 	return Scan(dir, idioms)
+
 }
 
 func (s *scanner) requestsIn(source *project.Source) []*call {

@@ -66,6 +66,7 @@ func (s *scanner) inScript(sc script) (calls []*call) {
 				line = line[slices.Index(line, sc.callee):]
 			}
 			s.addPrompts(found, line)
+			found.arguments = commandValues(line)
 			calls = append(calls, found)
 		}
 	}

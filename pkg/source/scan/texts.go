@@ -5,7 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"evals/pkg/source/project"
 	"evals/pkg/source/syntax"
 	"evals/pkg/suite/bundle"
 )
@@ -26,9 +28,17 @@ type citable struct {
 	prose []syntax.Literal
 	// statements has those of every depth, the outer first. A template has none.
 	statements []statement
+	// digests holds every digest by which a part of the file may be watched.
+	digests map[string]bool
 }
 
-func (r *Result) citable(file string) (c citable) {
+// citable reads a file, once.
+func (r *Result) citable(file string) citable {
+	read, _ := r.cited.LoadOrStore(file, sync.OnceValue(func() citable { return r.readCitable(file) }))
+	return read.(func() citable)()
+}
+
+func (r *Result) readCitable(file string) (c citable) {
 	if !r.project.Has(file) {
 		return c
 	}
@@ -47,6 +57,13 @@ func (r *Result) citable(file string) (c citable) {
 		content = all.String()
 	}
 	c.whole = digest(content, 12)
+	c.digests = map[string]bool{c.whole: true}
+	for _, literal := range c.prose {
+		c.digests[digest(literal.Text, 12)] = true
+	}
+	for _, s := range c.statements {
+		c.digests[s.values], c.digests[s.spelling] = true, true
+	}
 	return c
 }
 
@@ -114,11 +131,7 @@ func (r *Result) Successor(old bundle.WatchedText) (bundle.WatchedText, bool) {
 
 // Holder returns the file that holds a watched text now, or "" if it has changed or gone.
 func (r *Result) Holder(text bundle.WatchedText) string {
-	holds := func(file string) bool {
-		c := r.citable(file)
-		return c.whole == text.Digest || slices.ContainsFunc(c.prose, func(l syntax.Literal) bool { return digest(l.Text, 12) == text.Digest }) ||
-			slices.ContainsFunc(c.statements, func(s statement) bool { return s.values == text.Digest || s.spelling == text.Digest })
-	}
+	holds := func(file string) bool { return r.citable(file).digests[text.Digest] }
 	if holds(text.File) {
 		return text.File
 	}
@@ -127,8 +140,15 @@ func (r *Result) Holder(text bundle.WatchedText) string {
 		return ""
 	}
 	others := r.project.Near(text.File, func(file string) bool { return path.Ext(file) == path.Ext(text.File) })
-	if i := slices.IndexFunc(others[:min(len(others), maxSearched)], holds); i >= 0 {
+	others = others[:min(len(others), maxSearched)]
+	if i := slices.Index(project.Map(others, holds), true); i >= 0 {
 		return others[i]
 	}
 	return ""
 }
+
+// Has reports whether the repository has the file.
+func (r *Result) Has(file string) bool { return r.project.Has(file) }
+
+// Dir is the repository's folder.
+func (r *Result) Dir() string { return r.project.Dir }

@@ -9,6 +9,7 @@ import (
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/source/catalog"
 	"evals/pkg/source/flow"
+	"evals/pkg/source/sent"
 )
 
 // inWorkflow finds the steps of a CI workflow that use a model's action or run a script that calls one.
@@ -74,6 +75,9 @@ func (s *scanner) inAction(sc script, uses, inputs *yaml.Node) []*call {
 		}
 		for key, value := range yamldoc.Pairs(inputs) {
 			text := sc.expandAll([]string{value.Value})[0]
+			if !flow.NamesPrompt(key.Value) && !sent.IsDelivery(key.Value) {
+				c.arguments = append(c.arguments, sent.Value{Part: sent.Setting, Key: words.Fold(key.Value), Text: flow.Text{Marked: text}.Anonymous()})
+			}
 			switch {
 			case flow.NamesPrompt(key.Value):
 				s.addPrompts(c, []string{key.Value, text})

@@ -23,7 +23,7 @@ func passesOn(a aim, link syntax.Link) bool {
 	if !a.isOpen() || len(a.path) > 0 || link.Name == "" || isLookup(link) || textual.In(link.Name) {
 		return true
 	}
-	if a.part == Setting && !a.computed && a.f.Word(link.At-1) != "." && isLiteral(a.f, link.Args) {
+	if (a.part == Setting || a.part == Command) && !a.computed && a.f.Word(link.At-1) != "." && isLiteral(a.f, link.Args) {
 		return true // stopWhen: stepCountIs(5)
 	}
 	return !a.computed && isUpper(link.Name)
@@ -134,7 +134,7 @@ func (w *Walker) arguments(a aim, link syntax.Link) {
 	case isMethod && len(items) == 2 && f.Kind(items[0].From) == syntax.Text && words.List("put set add setdefault").In(link.Name):
 		w.entry(a, f.Value(items[0].From), items[1])
 	case a.part == Schema:
-		if isMethod && !textual.In(link.Name) {
+		if isMethod {
 			w.emit(a, link.Name, link.At) // z.string().min(1)
 		}
 		w.items(a, link.Args)
@@ -199,7 +199,7 @@ func (w *Walker) function(a aim, call Call) {
 			return
 		}
 	}
-	a.computed = a.computed || a.isOpen() && !a.loader && len(a.path) == 0
+	a.computed = a.computed || (a.part == Prompt || a.part == Message) && !a.loader && len(a.path) == 0
 	a.f, a.frame, a.calls, a.constant = fn.File, &frame{call, a.frame}, a.calls+1, false
 	for _, returned := range fn.Returns() {
 		w.expression(a, returned)

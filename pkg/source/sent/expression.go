@@ -108,7 +108,7 @@ func (w *Walker) template(a aim, open int) {
 	if w.file(a, name.Marked) || len(a.path) > 0 {
 		return
 	}
-	if !a.isOpen() && a.part != Command && a.part != Schema {
+	if !a.isOpen() && a.part != Schema {
 		w.emit(a, name.Shown(), open)
 		return
 	}
@@ -170,6 +170,21 @@ func Number(text string) string {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return text
+}
+
+// Literals lists the words of a span, spelled as values are.
+func Literals(f *syntax.File, span syntax.Span) (texts []string) {
+	for at := span.From; at < span.To; at++ {
+		switch {
+		case f.Kind(at) == syntax.Number:
+			texts = append(texts, numberAt(f, at))
+		case f.Is(at, "True", "False"):
+			texts = append(texts, strings.ToLower(f.Word(at)))
+		default:
+			texts = append(texts, f.Value(at))
+		}
+	}
+	return texts
 }
 
 // isLiteral reports whether a span holds values, and no variable or call.

@@ -112,7 +112,7 @@ func (w *Walker) data(a aim, file string, keys []string) {
 			if inner = a; len(below) > 0 {
 				w.add(inner, Value{Text: strings.Join(below, ".")})
 			}
-		case slices.ContainsFunc(below, isDelivery):
+		case slices.ContainsFunc(below, IsDelivery):
 			continue
 		case len(below) > 0:
 			inner.part, inner.key = partOf(below[len(below)-1]), words.Fold(below[len(below)-1])

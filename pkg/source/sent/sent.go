@@ -76,7 +76,7 @@ type Walker struct {
 
 	*Source
 	resolver *project.Resolver
-	site     Call
+	site     project.Arguments
 	seen     map[visit]bool
 	steps    [Setting + 1]int
 	groups   int
@@ -126,14 +126,14 @@ const (
 	maxSteps = 20_000
 )
 
-// Walker starts the collection for a site.
-func (s *Source) Walker() *Walker {
-	return &Walker{Source: s, resolver: s.Resolver(), seen: map[visit]bool{}, read: map[string]bool{}}
+// Walker starts the collection for the site whose call has these arguments.
+func (s *Source) Walker(file *syntax.File, args syntax.Span) *Walker {
+	return &Walker{Source: s, site: project.Arguments{File: file, Span: args}, resolver: s.Resolver(), seen: map[visit]bool{}, read: map[string]bool{}}
 }
 
 // Route walks a request. route leads to it from the site, and part is what its unnamed arguments are.
 func (w *Walker) Route(route []Call, part Part) {
-	w.site, w.steps = route[0], [Setting + 1]int{}
+	w.steps = [Setting + 1]int{}
 	var outer *frame
 	for _, call := range route[:len(route)-1] {
 		w.wrapperCall(aim{f: call.File, frame: outer}, call)
@@ -184,7 +184,8 @@ const delivery words.List = `timeout retries retry signal abort cancellation ctx
 const localOptions words.List = `method role key token httpclient httpagent fetch cache captureoutput encoding check shell stdio maxbuffer
 	runname experimentaltransform dangerouslyallowbrowser`
 
-func isDelivery(key string) bool {
+// IsDelivery reports whether an argument of this name is no part of what a model is asked.
+func IsDelivery(key string) bool {
 	if role := flow.RoleOf(key); role != flow.Unknown && role != flow.Ignored {
 		return role == flow.Label
 	}
@@ -221,7 +222,7 @@ func (w *Walker) keyed(a aim, key string, value syntax.Span) {
 		if words.List("role type id").Has(key) {
 			return
 		}
-	case isDelivery(key), isLambda(a.f, value) && partOf(key) != Prompt:
+	case IsDelivery(key), isLambda(a.f, value) && partOf(key) != Prompt:
 		return
 	case a.part == Command && key == "args":
 	default:
@@ -232,14 +233,13 @@ func (w *Walker) keyed(a aim, key string, value syntax.Span) {
 
 // isOpen reports whether the value may be anything that the product has at hand, as the variables of a template are.
 func (a aim) isOpen() bool {
-	return a.part == Prompt || a.part == Message || a.part == Setting && flow.RoleOf(a.key) != flow.Setting
+	return a.part == Prompt || a.part == Message || a.part == Command || a.part == Setting && flow.RoleOf(a.key) != flow.Setting
 }
 
 // emit collects the text of a literal at a position.
 func (w *Walker) emit(a aim, text string, at int) {
 	if len(a.path) == 0 && (!a.computed || a.constant) {
-		own := w.site.Links
-		w.add(a, Value{Text: text, File: a.f.Path, Line: a.f.Line(at), Inline: a.f == w.site.File && own[0].At <= at && at < w.site.args().To})
+		w.add(a, Value{Text: text, File: a.f.Path, Line: a.f.Line(at), Inline: a.f == w.site.File && w.site.Span.Has(at) && a.f.Kind(at) != syntax.Template})
 	}
 }
 

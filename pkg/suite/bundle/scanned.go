@@ -1,8 +1,12 @@
 package bundle
 
-// FingerprintVersion names the method by which the scanner digests a site. Raise it with any
-// change that gives unchanged source another digest: older fingerprints are then not compared.
-const FingerprintVersion = 1
+// The methods by which the scanner digests a site. A change that gives unchanged source another digest needs a new one.
+const (
+	// FirstFingerprintVersion covers the prose of the prompt, the schema, the model and a few settings.
+	FirstFingerprintVersion = 1
+	// FingerprintVersion covers every argument of the request.
+	FingerprintVersion = 2
+)
 
 // Scanned is the part of a site that comes from the scanner.
 type Scanned struct {
@@ -32,7 +36,7 @@ func (s *Scanned) Watched() bool { return s.Fingerprints() != nil || len(s.Texts
 
 // Fingerprints returns those that can be compared.
 func (s *Scanned) Fingerprints() []Fingerprint {
-	if s.Fingerprint == nil || s.Fingerprint.Version != FingerprintVersion {
+	if s.Fingerprint == nil || s.Fingerprint.Version < FirstFingerprintVersion || s.Fingerprint.Version > FingerprintVersion {
 		return nil
 	}
 	return append([]Fingerprint{*s.Fingerprint}, s.Merged...)
@@ -60,4 +64,15 @@ type Fingerprint struct {
 	Settings string `yaml:"settings" json:"settings,omitempty"`
 	// Parts has a short digest of each of the prompt's strings, to point at the one that changed.
 	Parts string `yaml:"parts" json:"parts,omitempty"`
+	// Constants has one of each list, file or single value that goes into the prompt besides.
+	Constants string `yaml:"constants" json:"constants,omitempty"`
+	// System and User digest the two prompts as the scanner read them, which tells them from an analyst's wording.
+	System string `yaml:"system" json:"system,omitempty"`
+	User   string `yaml:"user" json:"user,omitempty"`
+}
+
+// SendsSame reports whether two fingerprints of one version describe the same request.
+func (f Fingerprint) SendsSame(other Fingerprint) bool {
+	return f.Prompt == other.Prompt && f.Constants == other.Constants && (f.System == "") == (other.System == "") &&
+		f.Schema == other.Schema && f.Model == other.Model && f.Settings == other.Settings
 }

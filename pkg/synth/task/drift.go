@@ -37,8 +37,7 @@ func (c *Changes) rereadPrompts(source *scan.Result) {
 		return
 	}
 	c.Do(func(tx *bundle.Tx) error {
-		_, err := drift.Accept(tx, c.Bundle, source, lists.Map(sites, SiteID))
-		return err
+		return drift.Reread(tx, c.Bundle, source, lists.Map(sites, SiteID))
 	})
 	for _, site := range sites {
 		before := site.Scanned

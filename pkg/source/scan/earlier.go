@@ -1,0 +1,92 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/redact"
+	"evals/pkg/source/flow"
+	"evals/pkg/source/sent"
+	"evals/pkg/source/syntax"
+	"evals/pkg/suite/bundle"
+)
+
+// A fingerprint of the first method may lie at a wrapper whose callers are now the sites, or the reverse.
+
+// Earlier finds the sites that share a request with the calls in the fingerprint's function, and reports
+// whether one of those calls still has that fingerprint.
+func (r *Result) Earlier(old bundle.Fingerprint) (sites []*Site, same bool) {
+	for _, site := range r.CallSites {
+		for _, c := range slices.Concat(site.call.reach(func(c *call) []*call { return c.below }), site.call.reach(func(c *call) []*call { return c.above })) {
+			if c.File == old.File && c.function == old.Function {
+				sites, same = append(sites, site), same || c.mayHave(old)
+			}
+		}
+	}
+	return lists.Unique(sites), same
+}
+
+// reach is the call, and all that lie in one direction from it.
+func (c *call) reach(next func(*call) []*call) []*call {
+	reached := []*call{c}
+	for i := 0; i < len(reached); i++ {
+		reached = lists.Unique(append(reached, next(reached[i])...))
+	}
+	return reached
+}
+
+// mayHave reports whether the call has the fingerprint, alone or with the prompt of any one caller.
+func (c *call) mayHave(old bundle.Fingerprint) bool {
+	for _, lender := range append([]*call{nil}, c.reach(func(c *call) []*call { return c.above })[1:]...) {
+		variant := *c
+		variant.merged = lender
+		for _, request := range append(variant.requests(), nil) {
+			site := &Site{}
+			if site.addFirstFingerprint(&variant, variant.combinedFacts(variant.path(request))); site.First.SendsSame(old) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addFirstFingerprint digests the facts as release 0.1.0 did, so that the sites which it stored stay watched.
+func (s *Site) addFirstFingerprint(c *call, facts flow.Facts) {
+	if len(sorted(facts.Models)) > maxModels {
+		facts.Models = nil // a catalogue for the user to choose from
+	}
+	s.addPrompts(flow.Prose(facts.Texts))
+	s.First.Version, s.First.File, s.First.Function = bundle.FirstFingerprintVersion, c.File, c.function
+	s.First.Schema = digest(strings.Join(facts.Schema, " "), 12)
+	s.First.Model = redact.Text(strings.Join(sorted(facts.Models), ", "))
+	s.First.Settings = redact.Text(strings.Join(sorted(facts.Settings), ", "))
+}
+
+// InlineNotIn lists the settings in the call that its copy in an excerpt lacks. It is empty unless the excerpt holds the whole call.
+func (s *Site) InlineNotIn(excerpt string) []sent.Value {
+	if len(s.inline) == 0 || strings.Contains(excerpt, "…") {
+		return nil
+	}
+	const end = "end_of_excerpt" // which is inside the call if the excerpt cuts it short
+	f := syntax.Parse("excerpt", s.call.file.Language, excerpt+"\n"+end)
+	var copies []syntax.Span
+	for at := range f.Tokens {
+		if f.Word(at) == s.call.use.last().Name && f.Word(at+1) == "(" {
+			copies = append(copies, f.Inside(at+1))
+		}
+	}
+	last := slices.IndexFunc(f.Tokens, func(t syntax.Token) bool { return int(t.Line) > strings.Count(excerpt, "\n")+1 })
+	if len(copies) != 1 || f.Word(last) != end || copies[0].Has(last) || !strings.Contains(strings.Join(strings.Fields(excerpt), ""), s.Call+"(") {
+		return nil
+	}
+	had := sent.Literals(f, copies[0])
+	return lists.Filter(s.inline, func(value sent.Value) bool {
+		return !slices.Contains(had, value.Text) && redact.Text(value.Text) == value.Text && !strings.Contains(value.Text, "\n")
+	})
+}
+
+// FirstHolds reports whether a text is the whole prompt of such a fingerprint, or one of its strings.
+func FirstHolds(old bundle.Fingerprint, text string) bool {
+	return slices.Contains(strings.Fields(old.Parts), digest(text, 4)) || text != "" && old.Prompt == digest(slots().ReplaceAllString(text, "{}"), 12)
+}

@@ -1,0 +1,182 @@
+package scan
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/redact"
+	"evals/pkg/base/words"
+	"evals/pkg/source/flow"
+	"evals/pkg/source/sent"
+	"evals/pkg/source/syntax"
+	"evals/pkg/suite/bundle"
+)
+
+// Limits on what a fingerprint spells out. Past them it holds a digest.
+const (
+	maxValue   = 60
+	maxSetting = 200
+)
+
+// sentSource gives the walk of a request's values what only the scanner knows.
+func (s *scanner) sentSource() *sent.Source {
+	var callers sync.Map
+	return &sent.Source{Project: s.Project, IsRequest: s.isRequest, Callers: func(fn *syntax.Func) []sent.Call {
+		find, _ := callers.LoadOrStore(fn, sync.OnceValue(func() []sent.Call {
+			return lists.Map(s.callsOf(fn), func(u use) sent.Call { return u.sentCall(fn) })
+		}))
+		return find.(func() []sent.Call)()
+	}}
+}
+
+func (u use) sentCall(wrapper *syntax.Func) sent.Call {
+	return sent.Call{File: u.f, Links: slices.Concat(u.links, u.after), Called: len(u.links) - 1, Func: wrapper}
+}
+
+// values collects what the source fixes of every request that the call leads to.
+func (c *call) values(source *sent.Source, prose []flow.Text) []sent.Value {
+	var own syntax.Span
+	if c.file != nil {
+		own = c.use.last().Args
+	}
+	w := source.Walker(c.file, own)
+	for _, request := range c.requests() {
+		path := c.path(request)
+		for lender := c.merged; lender != nil && slices.Contains(lender.below, path[0]); lender = lender.merged {
+			path = slices.Insert(path, 0, lender)
+		}
+		var route []sent.Call
+		for i, step := range path {
+			w.Values = append(w.Values, step.arguments...)
+			if step.file != nil && i+1 < len(path) {
+				route = append(route, step.use.sentCall(path[i+1].wrapper))
+			} else if step.file != nil {
+				parts := map[string]sent.Part{SDK: sent.Message, HTTP: sent.Address, CLIAgent: sent.Command, SandboxAgent: sent.Command}
+				w.Route(append(route, step.use.sentCall(nil)), parts[step.invocation])
+			}
+		}
+	}
+	for _, text := range prose {
+		for _, part := range text.Parts {
+			w.Includes(part.File, part.Text)
+		}
+	}
+	return w.Values
+}
+
+// addFingerprint covers the prose of the prompt, as the first method did, and every other value of the request.
+func (s *Site) addFingerprint(source *sent.Source) {
+	facts := s.call.combinedFacts(s.call.path(nil))
+	prose, inProse := flow.Prose(facts.Texts), map[string]bool{}
+	for _, text := range prose {
+		for _, part := range text.Parts {
+			inProse[part.Text] = true
+		}
+	}
+
+	var constants []sent.Value
+	models, settings, schemas := strings.Split(s.First.Model, ", "), map[string][]string{}, map[string][]string{}
+	for _, value := range s.call.values(source, prose) {
+		switch {
+		case value.Part == sent.Schema:
+			schemas[value.Key] = append(schemas[value.Key], value.Text)
+		case value.Part == sent.Address:
+			for _, match := range modelInAddress().FindAllStringSubmatch(value.Text, -1) {
+				models = append(models, match[1])
+			}
+		case inProse[value.Text] && (value.Part == sent.Prompt || strings.Contains(value.Text, " ")):
+		case value.Part == sent.Prompt:
+			constants = append(constants, value)
+		case value.Part == sent.Model:
+			models = append(models, shown(value.Text))
+		default:
+			key := cmp.Or(value.Key, "command")
+			if settings[key] = append(settings[key], shown(value.Text)); value.Inline {
+				s.inline = append(s.inline, value)
+			}
+		}
+	}
+	for setting := range strings.SplitSeq(s.First.Settings, ", ") {
+		if key, value, _ := strings.Cut(setting, "="); settings[key] == nil && value != "" {
+			settings[key] = []string{sent.Number(value)}
+		}
+	}
+	s.addConstants(constants)
+	s.Fingerprint = s.First
+	s.Fingerprint.Version = bundle.FingerprintVersion
+	s.Fingerprint.System, s.Fingerprint.User = PromptDigest(s.SystemPrompt), PromptDigest(s.Prompt)
+	s.Fingerprint.Constants = strings.Join(sorted(lists.Map(s.Constants, func(p Passage) string { return p.Digest })), " ")
+	s.Fingerprint.Model = spelled(strings.Join(sorted(lists.Filter(models, func(model string) bool { return model != "" })), ", "))
+	s.Fingerprint.Schema = pairs(schemas, func(_ string, parts []string) string { return digest(strings.Join(parts, "\x00"), 8) })
+	s.Fingerprint.Settings = pairs(settings, func(key string, values []string) string {
+		if key == "command" {
+			return spelled(strings.Join(values, " "))
+		}
+		return spelled(strings.Join(sorted(values), "|"))
+	})
+}
+
+// modelInAddress finds the model that Gemini and Bedrock, or the deployment that Azure, take in the URL.
+var modelInAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(?:models?|deployments)/(\w[\w.-]*)`) })
+
+// addConstants digests each list, file or single value that goes into the prompt.
+func (s *Site) addConstants(values []sent.Value) {
+	for len(values) > 0 {
+		end := 1
+		for end < len(values) && values[end].Group == values[0].Group {
+			end++
+		}
+		text := strings.Join(lists.Map(values[:end], func(value sent.Value) string { return value.Text }), ", ")
+		if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			s.Constants = append(s.Constants, Passage{Place{values[0].File, values[0].Line}, digest(text, 6), text})
+		}
+		values = values[end:]
+	}
+}
+
+// pairs writes "key=value, key=value", in the order of the keys.
+func pairs(byKey map[string][]string, write func(key string, values []string) string) string {
+	return strings.Join(lists.Map(slices.Sorted(maps.Keys(byKey)), func(key string) string {
+		return shown(key) + "=" + write(key, byKey[key])
+	}), ", ")
+}
+
+// shown is a value as it stands, if it is short, plain and no secret, or else its digest.
+func shown(value string) string {
+	if len(value) > maxValue || strings.Contains(value, ", ") || strings.ContainsFunc(value, unicode.IsControl) || redact.Text(value) != value {
+		return "#" + cmp.Or(digest(value, 8), bundle.Hash([]byte(value))[:8]) // white space counts where there is nothing else
+	}
+	return value
+}
+
+// spelled is the start of a text that may be long, and then its digest.
+func spelled(text string) string {
+	if kept := words.Clip(redact.Text(text), maxSetting); kept != text {
+		return kept + " #" + digest(text, 8)
+	}
+	return text
+}
+
+var slots = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[\w.]*\}`) })
+
+// PromptDigest digests a prompt as a site shows it, whatever its slots are called.
+func PromptDigest(prompt string) string { return digest(slots().ReplaceAllString(prompt, "{}"), 8) }
+
+// commandValues are the words of a script's command, apart from its headers and where its output goes.
+func commandValues(line []string) (values []sent.Value) {
+	for i, word := range line {
+		if i > 0 && words.List("-H --header -Headers -u --user -o --output > >> 2>").Has(line[i-1]) || strings.Contains(word, "://") {
+			continue
+		}
+		if text := (flow.Text{Marked: word}).Anonymous(); !strings.HasPrefix(text, "$(") && !strings.Contains(text, ">") {
+			values = append(values, sent.Value{Part: sent.Command, Text: text})
+		}
+	}
+	return values
+}
