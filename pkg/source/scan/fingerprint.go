@@ -62,6 +62,9 @@ func (c *call) values(source *sent.Source, prose []flow.Text) []sent.Value {
 			}
 		}
 	}
+	if !slices.ContainsFunc(w.Values, isModel) && !slices.ContainsFunc(c.requests(), func(request *call) bool { return request.invocation != SDK && request.invocation != HTTP }) {
+		w.ConfiguredModel()
+	}
 	for _, text := range prose {
 		for _, part := range text.Parts {
 			w.Includes(part.File, part.Text)
@@ -82,7 +85,10 @@ func (s *Site) addFingerprint(source *sent.Source) {
 
 	var constants []sent.Value
 	models, settings, schemas := strings.Split(s.First.Model, ", "), map[string][]string{}, map[string][]string{}
-	for _, value := range s.call.values(source, prose) {
+	values := s.call.values(source, prose)
+	// A long table of models is a catalogue for the user to choose from.
+	isCatalogue := lists.Count(values, func(value sent.Value) bool { return isModel(value) && value.Chosen }) > maxModels
+	for _, value := range values {
 		switch {
 		case value.Part == sent.Schema:
 			schemas[value.Key] = append(schemas[value.Key], value.Text)
@@ -91,10 +97,12 @@ func (s *Site) addFingerprint(source *sent.Source) {
 				models = append(models, match[1])
 			}
 		case inProse[value.Text] && (value.Part == sent.Prompt || strings.Contains(value.Text, " ")):
-		case value.Part == sent.Prompt:
+		case value.Part == sent.Prompt, value.Part == sent.Setting && strings.Count(value.Text, " ") > 1:
 			constants = append(constants, value)
 		case value.Part == sent.Model:
-			models = append(models, shown(value.Text))
+			if isModel(value) && (!isCatalogue || !value.Chosen) {
+				models = append(models, shown(value.Text))
+			}
 		default:
 			key := cmp.Or(value.Key, "command")
 			if settings[key] = append(settings[key], shown(value.Text)); value.Inline {
@@ -120,6 +128,11 @@ func (s *Site) addFingerprint(source *sent.Source) {
 		}
 		return spelled(strings.Join(sorted(values), "|"))
 	})
+}
+
+// isModel leaves out the prefixes, patterns and messages that lie on the way to a model's name.
+func isModel(value sent.Value) bool {
+	return value.Part == sent.Model && strings.ContainsFunc(value.Text, unicode.IsLetter) && !strings.ContainsAny(value.Text, " \n^$") && !strings.HasSuffix(value.Text, "/")
 }
 
 // modelInAddress finds the model that Gemini and Bedrock, or the deployment that Azure, take in the URL.

@@ -1,6 +1,7 @@
 package sent
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,9 @@ const textual words.List = `format formatted sprintf fprintf join concat dedent 
 	marshal serialize encode str string int float number bool list dict tuple set sorted keys values items entries map of from sample enumerate
 	append push add extend insert unshift put update write with merge copy deepcopy assign freeze partial invoke
 	read open load loads parse path resolve include template prompt message messages text content lower upper reader buffer`
+
+// inspects are the words of methods whose arguments say what to look for, and are not in the result.
+const inspects words.List = "split rsplit partition replace strip removeprefix includes contains starts ends startswith endswith test match find filter some index slice"
 
 // passesOn reports whether the result of a call that the walk cannot enter holds its arguments, and what it is called on.
 // In a prompt, any other call gives data: a query's result does not hold the query.
@@ -40,13 +44,9 @@ func (w *Walker) chain(a aim, links []syntax.Link) {
 		rest = links[max(i, 0):]
 	}
 	start := a
-	var selected int
-	start.path, selected = w.selection(a, links[max(i, 0)+1:])
+	start.path = w.selection(a, links[max(i, 0)+1:])
 	if slices.ContainsFunc(rest, func(link syntax.Link) bool { return link.Called && !passesOn(start, link) }) {
 		return
-	}
-	if after := links[max(i, 0)+1+selected:]; len(after) > 0 && len(a.path) > 0 && textual.In(after[0].Name) {
-		start.path = append(start.path, a.path...) // path.read_text(), config.copy()
 	}
 
 	switch head := links[0]; {
@@ -61,10 +61,7 @@ func (w *Walker) chain(a aim, links []syntax.Link) {
 	w.configured(a, links)
 	for j, link := range rest {
 		if inner := a; link.Called {
-			inner.path, _ = w.selection(a, rest[j+1:])
-			if len(inner.path) == 0 && j+1 < len(rest) && textual.In(rest[j+1].Name) {
-				inner.path = a.path
-			}
+			inner.path = w.selection(a, rest[j+1:])
 			w.arguments(inner, link)
 		}
 	}
@@ -90,7 +87,7 @@ func (w *Walker) instance(a aim, links []syntax.Link, field project.Target) {
 		head = 1
 	}
 	if owner := w.resolver.Lookup(a.f, links[:head+1]); head+1 < len(links) && owner.Classes == nil {
-		a.path, _ = w.selection(a, links[head+1:])
+		a.path = w.selection(a, links[head+1:])
 		w.target(a, owner, Call{File: a.f, Links: links, Called: head})
 	}
 }
@@ -107,7 +104,7 @@ func (w *Walker) outside(a aim, links []syntax.Link) {
 		return
 	}
 	fromEnvironment := slices.ContainsFunc(links, func(link syntax.Link) bool { return words.List("env environ").Has(strings.ToLower(link.Name)) })
-	own, _ := w.selection(aim{f: a.f}, links[1:])
+	own := w.selection(aim{f: a.f}, links[1:])
 	if isUpper(last.Name) && !last.Called && !fromEnvironment && len(own) == len(a.path) && a.f.Word(last.At+1) != "{" &&
 		(a.part == Schema || len(links) > 1 && !a.computed && (a.part == Model || a.part == Setting) && (imported.Module != "" || isUpper(head.Name))) {
 		a.path = nil
@@ -138,10 +135,11 @@ func (w *Walker) arguments(a aim, link syntax.Link) {
 			w.emit(a, link.Name, link.At) // z.string().min(1)
 		}
 		w.items(a, link.Args)
+	case isMethod && a.part != Prompt && a.part != Command && inspects.In(link.Name):
 	case isMethod && len(a.path) == 0 && a.part != Prompt && a.part != Command && !f.Is(link.At, "format", "execute") && setterKey(a, link, items) != "":
 		w.keyed(a, setterKey(a, link, items), link.Args)
 	default:
-		fills := isMethod && words.List("format formatted render substitute").In(link.Name)
+		fills := isMethod && words.List("format formatted render substitute partial").In(link.Name)
 		a.computed = a.computed || fills && a.isOpen()
 		w.items(a, link.Args)
 	}
@@ -189,6 +187,11 @@ func (w *Walker) function(a aim, call Call) {
 		w.tool(a, fn)
 		return
 	}
+	if args := a.f.Split(link.Args); len(args) > 0 && len(fn.Params) > 0 && words.List("key path name").In(fn.Params[0].Name) {
+		if key := w.only(a, args[0]); key != "" && w.lookUp(a, slices.Concat(splitKey(key), a.path), 0) { // load_setting("llm.model")
+			return
+		}
+	}
 	// What is awaited is fetched, unless it is a prompt.
 	fetches := a.isOpen() && a.f.Word(call.Links[0].At-1) == "await" && !a.loader && len(a.path) == 0
 	if fetches || a.calls == maxCalls || !link.Called && fn.Class == "" && !flow.NamesPrompt(fn.Name) {
@@ -207,7 +210,7 @@ func (w *Walker) function(a aim, call Call) {
 }
 
 func (w *Walker) binding(a aim, binding *syntax.Binding) {
-	if a.f = binding.File; !w.firstVisit(a, binding.At) {
+	if a.f = binding.File; words.List("mock mocks").In(path.Base(a.f.Path)) || !w.firstVisit(a, binding.At) {
 		return
 	}
 	// A variable of a function is a constant if it is only ever a literal. Others are if they are set outside any function.

@@ -19,7 +19,7 @@ func (w *Walker) expression(a aim, span syntax.Span) {
 	for at := span.From; at < span.To && w.steps[a.part] < maxSteps; {
 		switch {
 		case f.Is(at, "true", "True", "false", "False"):
-			if a.part != Prompt && a.part != Message {
+			if a.part == Setting || a.part == Schema {
 				w.emit(a, strings.ToLower(f.Word(at)), at)
 			}
 			at++
@@ -72,7 +72,11 @@ func (w *Walker) literal(a aim, at int) {
 	case syntax.Number:
 		w.emit(a, numberAt(f, at), at)
 	case syntax.Text:
-		if !w.file(a, f.Value(at)) {
+		if placeholder, isSetting := strings.CutPrefix(f.Value(at), "${"); isSetting && f.Language.Family == "jvm" { // @Value("${llm.model:fallback}")
+			key, fallback, _ := strings.Cut(strings.TrimSuffix(placeholder, "}"), ":")
+			w.lookUp(a, splitKey(key), 0)
+			w.emit(a, fallback, at)
+		} else if !w.file(a, f.Value(at)) {
 			w.emit(a, f.Value(at), at)
 		}
 	case syntax.Template:
@@ -220,36 +224,40 @@ func (w *Walker) entry(a aim, key string, value syntax.Span) {
 	case len(a.path) == 0:
 		w.keyed(a, key, value)
 	case a.path[0] == "*" || words.Fold(a.path[0]) == words.Fold(key):
-		a.path = a.path[1:]
+		a.path, a.chosen = a.path[1:], a.chosen || a.path[0] == "*"
 		w.expression(a, value)
 	case words.List("file files path paths").In(key): // a loader's argument: the path selects from what it reads
 		w.expression(a, value)
 	}
 }
 
-// selection turns the links up to the first call into a path, and says how many it has used.
-func (w *Walker) selection(a aim, links []syntax.Link) (path []string, used int) {
+// selection turns the links up to the first call into a path, which the one in hand continues.
+func (w *Walker) selection(a aim, links []syntax.Link) (path []string) {
 	key := func(span syntax.Span) []string {
 		if text := w.only(a, span); text != "" && strings.Trim(text, "0123456789") != "" {
-			return strings.FieldsFunc(text, func(r rune) bool { return r == '.' || r == ':' })
+			return splitKey(text)
 		}
 		return []string{"*"}
 	}
-	for i, link := range links {
+	for _, link := range links {
 		switch {
 		case isLookup(link):
 			path = append(path, key(a.f.Split(link.Args)[0])...)
 		case link.Name == "languageModel" && link.Called && !link.Args.Empty(): // an alias in the AI SDK's customProvider
 			path = slices.Concat(path, []string{"languageModels"}, key(link.Args))
 		case link.Called:
-			return path, i
+			return append(path, a.path...)
 		case link.Name == "" && (a.f.StartsChain(link.Index.From) && a.f.Word(link.Index.From+1) != ":"):
 			path = append(path, key(link.Index)...)
 		case link.Name != "" && !a.f.Is(link.At, "class", "await", "Value", "Result"):
 			path = append(path, link.Name)
 		}
 	}
-	return append(path, a.path...), len(links)
+	return append(path, a.path...)
+}
+
+func splitKey(key string) []string {
+	return strings.FieldsFunc(key, func(r rune) bool { return r == '.' || r == ':' })
 }
 
 // isLookup reports whether a link is get(key, fallback), or the like.

@@ -3,6 +3,7 @@ package sent
 import (
 	"fmt"
 	"maps"
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/source/catalog"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
 	"evals/pkg/source/syntax"
@@ -103,6 +105,7 @@ func (w *Walker) data(a aim, file string, keys []string) {
 		if !matches(s.keys, keys) {
 			continue
 		}
+		a.chosen = a.chosen || slices.Contains(keys, "*")
 		inner, below := a, s.keys[min(len(keys), len(s.keys)):]
 		switch {
 		case a.part == Prompt || a.part == Schema || a.part == Message:
@@ -143,39 +146,65 @@ func (w *Walker) configured(a aim, links []syntax.Link) {
 	if holder < 0 {
 		return
 	}
-	if keys, _ := w.selection(a, links[holder+1:]); len(keys) > 0 && !slices.Contains(keys, "*") {
-		w.lookUp(a, keys)
+	if keys := w.selection(a, links[holder+1:]); len(keys) > 0 && !slices.Contains(keys, "*") {
+		w.lookUp(a, keys, len(keys))
 	}
 }
 
-// lookUp collects the settings whose keys end with these, from the nearest folder of settings files that has any.
-func (w *Walker) lookUp(a aim, keys []string) {
+// ConfiguredModel is for a request whose model the walk has not found, since a framework or a callback supplies it.
+// It collects the models in the settings files near the site, and the sampling settings beside them.
+func (w *Walker) ConfiguredModel() {
+	if w.site.File == nil {
+		return
+	}
+	for _, place := range w.places(w.site.File.Path, []string{"model"}, math.MaxInt) {
+		section := place.keys[:len(place.keys)-1]
+		for _, s := range w.settingsOf(place.file) {
+			if len(s.keys) != len(place.keys) || !matches(s.keys, section) || catalog.OtherModels.In(strings.Join(section, " ")) {
+				continue
+			}
+			if key := s.keys[len(section)]; partOf(key) == Model || flow.RoleOf(key) == flow.Setting {
+				w.add(aim{part: partOf(key), key: words.Fold(key)}, Value{Text: s.text, File: place.file, Line: s.line})
+			}
+		}
+	}
+}
+
+// lookUp collects the settings that places finds, and reports whether there are any.
+func (w *Walker) lookUp(a aim, keys []string, sections int) bool {
+	places := w.places(a.f.Path, keys, sections)
+	for _, place := range places {
+		w.data(a, place.file, place.keys)
+	}
+	return len(places) > 0
+}
+
+type place struct {
+	file string
+	keys []string
+}
+
+// places finds these keys, below at most so many sections, in the nearest folder of settings files that has them.
+func (w *Walker) places(from string, keys []string, sections int) []place {
 	w.files.once.Do(func() {
 		w.files.configs = w.Near("", func(file string) bool {
 			return dataExtensions.Has(path.Ext(file)) && !strings.HasPrefix(file, ".") && !words.List("example sample template test").In(path.Base(file)) &&
 				(configWords.In(project.Stem(file)) || configWords.Has(path.Base(path.Dir(file))))
 		})
 	})
-	found := map[string][][]string{}
+	var found []place
 	for _, file := range w.files.configs {
 		for _, s := range w.settingsOf(file) {
-			for end := len(keys); end <= len(s.keys); end++ {
-				// One key is too little to tell a section by.
-				if place := s.keys[:end]; matches(place[end-len(keys):], keys) && (len(keys) > 1 || end <= 2) && !slices.ContainsFunc(found[file], func(known []string) bool { return slices.Equal(known, place) }) {
-					found[file] = append(found[file], place)
+			for above := 0; above <= sections && above+len(keys) <= len(s.keys); above++ {
+				here := place{file, s.keys[:above+len(keys)]}
+				if matches(here.keys[above:], keys) && (found == nil || found[len(found)-1].file != file || !slices.Equal(found[len(found)-1].keys, here.keys)) {
+					found = append(found, here)
 				}
 			}
 		}
 	}
-	holders := slices.Sorted(maps.Keys(found))
-	nearest := path.Dir(project.Closest(a.f.Path, holders))
-	for _, file := range holders {
-		for _, place := range found[file] {
-			if path.Dir(file) == nearest {
-				w.data(a, file, place)
-			}
-		}
-	}
+	nearest := path.Dir(project.Closest(from, lists.Map(found, func(p place) string { return p.file })))
+	return lists.Filter(found, func(p place) bool { return path.Dir(p.file) == nearest })
 }
 
 // settingsOf reads a data file, once. A list's items share its keys. A broken file has no settings.

@@ -44,6 +44,8 @@ type Value struct {
 	Line int
 	// Group is shared by the values of one list or file.
 	Group int
+	// Chosen says that the value is one of a table, from which the product picks at run time.
+	Chosen bool
 	// Inline says that the value is written in the site's own call.
 	Inline bool
 }
@@ -101,6 +103,8 @@ type aim struct {
 	computed bool
 	// constant is set within a constant's value.
 	constant bool
+	// chosen is set within a table's entry that is picked at run time.
+	chosen bool
 	// loader is set where a string may name a template without its extension.
 	loader bool
 	// group is set within a list or object whose values are reported together.
@@ -141,7 +145,7 @@ func (w *Walker) Route(route []Call, part Part) {
 	}
 	request := route[len(route)-1]
 	a := aim{f: request.File, frame: outer, part: Client}
-	if request.Called > 0 {
+	if request.Called > 0 && part != Command {
 		w.chain(a, request.Links[:request.Called])
 	}
 	a.part = part
@@ -244,7 +248,7 @@ func (w *Walker) emit(a aim, text string, at int) {
 }
 
 func (w *Walker) add(a aim, value Value) {
-	if value.Part, value.Key = a.part, a.key; a.part == Client || value.Text == "" {
+	if value.Part, value.Key, value.Chosen = a.part, a.key, a.chosen; a.part == Client || value.Text == "" {
 		return
 	}
 	if a.part == Message {
