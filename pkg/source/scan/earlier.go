@@ -20,7 +20,7 @@ func (r *Result) Earlier(old bundle.Fingerprint) (sites []*Site, same bool) {
 	for _, site := range r.CallSites {
 		for _, c := range slices.Concat(site.call.reach(func(c *call) []*call { return c.below }), site.call.reach(func(c *call) []*call { return c.above })) {
 			if c.File == old.File && c.function == old.Function {
-				sites, same = append(sites, site), same || c.mayHave(old)
+				sites, same = append(sites, site), same || r.scanner.mayHave(c, old)
 			}
 		}
 	}
@@ -36,19 +36,42 @@ func (c *call) reach(next func(*call) []*call) []*call {
 	return reached
 }
 
-// mayHave reports whether the call has the fingerprint, alone or with the prompt of any one caller.
-func (c *call) mayHave(old bundle.Fingerprint) bool {
-	for _, lender := range append([]*call{nil}, c.reach(func(c *call) []*call { return c.above })[1:]...) {
-		variant := *c
-		variant.merged = lender
+// maxLenders bounds the callers, one above the other, whose prompt a call may have been given.
+const maxLenders = 3
+
+// mayHave reports whether the call has the fingerprint, alone or with the prompt of any of its callers.
+func (s *scanner) mayHave(c *call, old bundle.Fingerprint) bool {
+	for _, variant := range s.withLenders(c, maxLenders) {
 		for _, request := range append(variant.requests(), nil) {
 			site := &Site{}
-			if site.addFirstFingerprint(&variant, variant.combinedFacts(variant.path(request))); site.First.SendsSame(old) {
+			if site.addFirstFingerprint(variant, variant.combinedFacts(variant.path(request))); site.First.SendsSame(old) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// withLenders copies the call: once with no lender, and once for each run of callers above it.
+func (s *scanner) withLenders(c *call, depth int) []*call {
+	const maxVariants = 200
+	alone := *c
+	alone.merged = nil
+	variants, callers := []*call{&alone}, c.above
+	if fn := c.enclosing(); fn != nil && callers == nil && depth > 0 && len(c.facts.Forwards) > 0 {
+		callers = lists.Map(s.callsOf(fn), func(u use) *call { return newCall(u, "", "", s.walkCaller(u, fn, c.facts.Forwards)) })
+	}
+	for _, caller := range callers {
+		if depth == 0 || len(variants) > maxVariants {
+			break
+		}
+		for _, lender := range s.withLenders(caller, depth-1) {
+			variant := alone
+			variant.merged = lender
+			variants = append(variants, &variant)
+		}
+	}
+	return variants
 }
 
 // addFirstFingerprint digests the facts as release 0.1.0 did, so that the sites which it stored stay watched.

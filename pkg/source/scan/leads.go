@@ -43,12 +43,12 @@ func (r *Result) Leads() (leads Leads) {
 		}
 	}
 	leads.Wrappers = slices.Sorted(maps.Keys(wrappers))
-	sources := lists.Filter(r.project.Sources, func(source *project.Source) bool {
+	sources := lists.Filter(r.scanner.Sources, func(source *project.Source) bool {
 		return source.Language != nil && (source.Traits&(namesTopic|namesEndpoint) != 0 || speaksOfPrompts(source.Path))
 	})
 	for _, found := range project.Map(sources, func(source *project.Source) (found Leads) {
-		f := r.project.Parse(source)
-		defer r.project.Release(source)
+		f := r.scanner.Parse(source)
+		defer r.scanner.Release(source)
 		if client := clientIn(f); client != "" && !hasCall[f.Path] {
 			found.Clients = []string{f.Path + ": " + client}
 		}
@@ -57,7 +57,7 @@ func (r *Result) Leads() (leads Leads) {
 	}) {
 		leads.Prompts, leads.Clients = append(leads.Prompts, found.Prompts...), append(leads.Clients, found.Clients...)
 	}
-	leads.Prompts = append(leads.Prompts, r.project.Near("", func(file string) bool {
+	leads.Prompts = append(leads.Prompts, r.scanner.Near("", func(file string) bool {
 		return speaksOfPrompts(file) && flow.IsTemplate(file) && used[file] == nil
 	})...)
 	return leads

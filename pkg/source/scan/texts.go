@@ -39,10 +39,10 @@ func (r *Result) citable(file string) citable {
 }
 
 func (r *Result) readCitable(file string) (c citable) {
-	if !r.project.Has(file) {
+	if !r.scanner.Has(file) {
 		return c
 	}
-	content := r.project.Text(file)
+	content := r.scanner.Text(file)
 	if settingsExtensions.Has(path.Ext(file)) {
 		c.statements = settings(strings.Split(content, "\n"))
 	} else if language := syntax.LanguageOf(file); language != nil {
@@ -136,10 +136,10 @@ func (r *Result) Holder(text bundle.WatchedText) string {
 		return text.File
 	}
 	// Elsewhere, the same setting is another environment's, and the same file a copy.
-	if r.project.Has(text.File) && (text.Line == 0 || syntax.LanguageOf(text.File) == nil) {
+	if r.scanner.Has(text.File) && (text.Line == 0 || syntax.LanguageOf(text.File) == nil) {
 		return ""
 	}
-	others := r.project.Near(text.File, func(file string) bool { return path.Ext(file) == path.Ext(text.File) })
+	others := r.scanner.Near(text.File, func(file string) bool { return path.Ext(file) == path.Ext(text.File) })
 	others = others[:min(len(others), maxSearched)]
 	if i := slices.Index(project.Map(others, holds), true); i >= 0 {
 		return others[i]
@@ -148,7 +148,7 @@ func (r *Result) Holder(text bundle.WatchedText) string {
 }
 
 // Has reports whether the repository has the file.
-func (r *Result) Has(file string) bool { return r.project.Has(file) }
+func (r *Result) Has(file string) bool { return r.scanner.Has(file) }
 
 // Dir is the repository's folder.
-func (r *Result) Dir() string { return r.project.Dir }
+func (r *Result) Dir() string { return r.scanner.Dir }

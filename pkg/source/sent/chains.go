@@ -1,6 +1,7 @@
 package sent
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -124,9 +125,16 @@ func (w *Walker) arguments(a aim, link syntax.Link) {
 		}
 	case link.Name == "languageModel" && isMethod:
 		w.items(a, link.Args)
-	case f.Is(link.At, "Field", "field") && a.part != Schema:
-		for _, value := range flow.Passed(f, link.Args, &syntax.Param{Name: "default"}) {
-			w.expression(a, value)
+	case link.Name == "getattr" && len(items) > 1:
+		member := a
+		member.path = prepend(cmp.Or(w.only(a, items[1]), "*"), a.path)
+		w.expression(member, items[0])
+		w.expression(a, syntax.Span{From: items[1].To, To: link.Args.To})
+	case words.List("field column").In(link.Name) && a.part != Schema: // of a field's declaration, only the default is a value
+		for _, name := range []string{"default", "default_factory"} {
+			for _, value := range flow.Passed(f, link.Args, &syntax.Param{Name: name}) {
+				w.expression(a, value)
+			}
 		}
 	case isMethod && len(items) == 2 && f.Kind(items[0].From) == syntax.Text && words.List("put set add setdefault").In(link.Name):
 		w.entry(a, f.Value(items[0].From), items[1])
@@ -139,8 +147,9 @@ func (w *Walker) arguments(a aim, link syntax.Link) {
 	case isMethod && len(a.path) == 0 && a.part != Prompt && a.part != Command && !f.Is(link.At, "format", "execute") && setterKey(a, link, items) != "":
 		w.keyed(a, setterKey(a, link, items), link.Args)
 	default:
-		fills := isMethod && words.List("format formatted render substitute partial").In(link.Name)
-		a.computed = a.computed || fills && a.isOpen()
+		if isMethod && words.List("format formatted render substitute partial").In(link.Name) && (a.part == Client || a.part == Message || a.part == Prompt) {
+			a.part, a.computed = Prompt, true // a template's slots
+		}
 		w.items(a, link.Args)
 	}
 }
@@ -202,9 +211,10 @@ func (w *Walker) function(a aim, call Call) {
 			return
 		}
 	}
-	a.computed = a.computed || (a.part == Prompt || a.part == Message) && !a.loader && len(a.path) == 0
-	a.f, a.frame, a.calls, a.constant = fn.File, &frame{call, a.frame}, a.calls+1, false
+	a.computed = a.computed || a.isOpen() && a.part != Command && !a.loader && len(a.path) == 0
+	a.f, a.frame, a.calls = fn.File, &frame{call, a.frame}, a.calls+1
 	for _, returned := range fn.Returns() {
+		a.constant = a.part == Setting && isLiteral(a.f, returned)
 		w.expression(a, returned)
 	}
 }
@@ -242,7 +252,7 @@ func (w *Walker) param(a aim, fn *syntax.Func, param *syntax.Param) {
 		}
 		outside.climbs, outside.computed = a.climbs+1, a.computed || a.isOpen() && !project.IsConstructor(fn)
 	}
-	if outside.constant = false; param.Unpacked && !param.Rest {
+	if outside.constant, outside.group = false, nil; param.Unpacked && !param.Rest {
 		outside.path = prepend(param.Name, a.path)
 	}
 	defaulted := calls == nil
@@ -268,7 +278,9 @@ func (w *Walker) passed(a aim, call *frame, fn *syntax.Func, param *syntax.Param
 			if values = slices.DeleteFunc(values, func(value syntax.Span) bool { return value == item }); !param.Rest {
 				spread.path = prepend(param.Name, a.path)
 			}
-			w.expression(spread, item)
+			if !param.Rest || a.climbs == 0 { // off the route, most of it is for the other parameters
+				w.expression(spread, item)
+			}
 		}
 	}
 	given := false

@@ -209,6 +209,9 @@ func (w *Walker) items(a aim, list syntax.Span) {
 		if key == "" && f.Word(list.From-1) == "{" && item.To == item.From+1 && f.Kind(item.From) == syntax.Name && f.Language.Family != "python" {
 			key = f.Word(item.From)
 		}
+		if name := f.Word(item.To - 1); key == "" && a.part == Message && len(a.path) == 0 && (partOf(name) == Prompt || f.Word(item.From) == "[") {
+			key = "messages" // what it holds are no arguments of the request
+		}
 		if key != "" && a.part == Prompt && a.group != nil && len(a.path) == 0 {
 			w.emit(a, key, item.From) // of a table that is written into the prompt
 		}

@@ -182,7 +182,7 @@ func (w *Walker) wrapperCall(a aim, call Call) {
 // delivery is in the names of arguments that say how a request travels or is observed, and nothing of what is asked.
 const delivery words.List = `timeout retries retry signal abort cancellation ctx callback callbacks hooks handler logger log logging verbose debug
 	telemetry trace tracing metadata tags header headers auth credential credentials secret password proxy proxies cert verify ssl
-	organization project region host port transport session cwd env stdout stderr stream streaming id`
+	organization project region host port transport session cwd env executable stdout stderr stream streaming id`
 
 // localOptions are the whole names of such arguments.
 const localOptions words.List = `method role key token httpclient httpagent fetch cache captureoutput encoding check shell stdio maxbuffer
@@ -231,6 +231,7 @@ func (w *Walker) keyed(a aim, key string, value syntax.Span) {
 	case a.part == Command && key == "args":
 	default:
 		a.part, a.key, a.group = partOf(key), words.Fold(key), nil
+		a.computed = a.computed && a.isOpen() && a.climbs > 0
 	}
 	w.expression(a, value)
 }
