@@ -37,7 +37,7 @@ type Result struct {
 	// UnusedIdioms are those of the bundle that match no call.
 	UnusedIdioms []bundle.Idiom `json:"unused_idioms,omitempty"`
 
-	project *project.Project
+	scanner *scanner
 	// requests holds every call that is known to reach a model, and sites those that stand for them.
 	requests, sites []*call
 	// cited remembers how watching has read each file.
@@ -157,7 +157,7 @@ func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
 	bundle.InParallel(len(sites), func(i int) { sites[i].addFingerprint(source) })
 	return &Result{
 		CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, UnusedIdioms: s.unusedIdioms(requests),
-		project: p, requests: requests, sites: calls,
+		scanner: s, requests: requests, sites: calls,
 	}, nil
 }
 
