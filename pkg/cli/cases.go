@@ -8,7 +8,6 @@ import (
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/words"
-	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/cases"
 )
@@ -16,7 +15,7 @@ import (
 func casesCommand() *Command {
 	return &Command{
 		Name: "cases", Summary: "List the inputs that run --target feeds to the product, or add one",
-		Example: "evals cases list\nevals cases promote ticket-17",
+		Example: "evals cases list\nevals cases promote ticket-17 --wrong 'It promised a refund.'",
 		Sub:     []*Command{casesListCommand(), casesPromoteCommand()},
 	}
 }
@@ -105,49 +104,4 @@ func (l *caseListing) text() string {
 		fmt.Fprintln(&out, "warning:", words.Line(warning.Error()))
 	}
 	return out.String()
-}
-
-type promoteOptions struct {
-	dir         *string
-	asJSON      *bool
-	run, grader string
-}
-
-func casesPromoteCommand() *Command {
-	return &Command{
-		Name: "promote", Args: "ROW", Summary: "Make a case of a row that failed in a run",
-		Help:    "ROW is an id as evals run or evals view shows it. The case holds the user's messages as the model got them, redacted.",
-		Example: "evals cases promote ticket-17\nevals cases promote ticket-17 --grader invents_order",
-		Setup: func(flags *pflag.FlagSet) Runner {
-			p := &promoteOptions{}
-			flags.StringVar(&p.run, "run", "", "the `id` of a stored run (default: the latest of rows or traces)")
-			flags.StringVar(&p.grader, "grader", "", "the `id` or name of the grader, if several failed the row")
-			p.asJSON, p.dir = JSONFlag(flags), EvalsDirFlag(flags)
-			return p.promote
-		},
-	}
-}
-
-func (p *promoteOptions) promote(env *Env, args []string) error {
-	if len(args) != 1 {
-		return Usagef("give the id of one row")
-	}
-	c, err := results.Promote(*p.dir, p.run, args[0], p.grader)
-	if err != nil {
-		return Fail(BadInput, err)
-	}
-	var file string
-	err = bundle.Update(*p.dir, func(tx *bundle.Tx) (err error) {
-		c, file, err = cases.AddOnce(tx, c)
-		return Fail(BadInput, err)
-	})
-	if err != nil {
-		return err
-	}
-	added, text := file != "", words.Line("That row is a case already: "+c.ID())
-	if added {
-		text = words.Line("Added "+c.ID()+" to "+file+".") + "\nIt holds what the model was told, with personal data as placeholders. " +
-			"Read it before you commit it, and if your product builds that text from other fields, give it those as input."
-	}
-	return env.print(*p.asJSON, map[string]any{"id": c.ID(), "provokes": c.Provokes, "added": added}, text+"\n")
 }

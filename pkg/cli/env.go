@@ -66,7 +66,7 @@ func (e *Env) warn(message any) { fmt.Fprintln(e.Stderr, "warning:", message) }
 
 // untilInterrupted gives a context that Ctrl-C ends. A second Ctrl-C ends the process.
 func untilInterrupted() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }

@@ -41,7 +41,7 @@ verdict on some rows, or may have missed rows that were damaged, shortened or ma
 ended in an error; the run stopped early; or nothing was graded.`,
 		Example: `evals run --kind deterministic
 			evals run traces.jsonl --judge claude --sample 50
-			evals run --target 'python3 evals_driver.py' --repeat 3
+			evals run --target 'python3 evals_driver.py' --replay --baseline .tessary/baseline.json
 			evals run rows.csv --judge openai:gpt-5-mini --baseline .tessary/baseline.json --junit junit.xml`,
 		Setup: func(flags *pflag.FlagSet) Runner {
 			o := &runOptions{}
@@ -75,15 +75,14 @@ func (o *runOptions) run(env *Env, files []string) error {
 		return Fail(BadInput, err)
 	}
 	if o.target.given() && o.tools.judge.DryRun {
-		return o.target.printPlan(env, *o.asJSON)
+		return o.target.printEstimate(env, o.grade, o.tools.price, *o.asJSON)
 	}
 	var result *run.Result
 	gradeWithProgress(env, o.grade.Tools, func(ctx context.Context, progress func()) {
 		o.grade.Progress = progress
 		if o.target.given() {
-			if err = o.target.collect(ctx, env, &o.grade); err != nil {
-				return
-			}
+			result, err = o.target.grade(ctx, env, o.grade)
+			return
 		}
 		result, err = run.Grade(ctx, b, o.grade)
 		err = Fail(BadInput, err)
@@ -104,6 +103,8 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.Check(b.Dir)); err != nil {
 		return err
 	}
+	// The replies that a live run will get are not those that the judge has seen.
+	o.tools.judge.NoCache = o.tools.judge.NoCache || o.tools.judge.DryRun && o.target.given()
 	if o.grade.Tools, err = o.tools.Tools(env, b); err != nil {
 		return err
 	}
@@ -119,6 +120,8 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 			return err
 		}
 	}
+	t := &o.target.options
+	t.Baseline, t.SaveBaseline, t.AskJudgeAgain = o.baseline, o.outputs.Baseline, o.tools.judge.NoCache
 	return o.target.prepare(env, b, files, o.grade)
 }
 
@@ -140,8 +143,11 @@ func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) erro
 	if trouble != nil {
 		env.warn(trouble)
 	}
-	err := errors.Join(printed, o.outputs.Write(result, o.baseline, env.warn))
-	switch {
+	err := o.outputs.Write(result, o.baseline, env.warn)
+	if err == nil && o.target.given() {
+		err = o.target.plan.SaveReplay()
+	}
+	switch err = errors.Join(printed, err); {
 	case r.Gate.ExitCode == 0:
 		return err
 	case err != nil:

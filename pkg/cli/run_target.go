@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/grade/target"
 	"evals/pkg/suite/bundle"
@@ -33,6 +34,7 @@ func (t *targetFlags) declare(flags *pflag.FlagSet) {
 	t.flags = flags
 	flags.StringVar(&t.options.Command, "target", "", "run this shell `command` on each case, and grade its model calls; they cost what they always do")
 	flags.StringSliceVar(&t.options.Cases, "case", nil, "with --target: only these cases; `ids` or names, which may hold *")
+	flags.BoolVar(&t.options.Replay, "replay", false, "with --target: pay only for requests that changed since the baseline; with --save-baseline, store the calls beside it")
 	flags.IntVar(&t.options.Repeat, "repeat", 1, "with --target: run each case `N` times, and name the flaky ones")
 	flags.IntVar(&t.options.Jobs, "jobs", 4, "with --target: run `N` cases at once")
 	flags.DurationVar(&t.options.Timeout, "case-timeout", 2*time.Minute, "with --target: how long one run of a case may take")
@@ -44,8 +46,8 @@ func (t *targetFlags) given() bool { return t.flags.Changed("target") }
 func (t *targetFlags) prepare(env *Env, b *bundle.Bundle, files []string, grade run.Options) (err error) {
 	o := &t.options
 	switch {
-	case !t.given() && slices.ContainsFunc([]string{"case", "repeat", "jobs", "case-timeout"}, t.flags.Changed):
-		return errors.New("--case, --repeat, --jobs and --case-timeout need --target")
+	case !t.given() && slices.ContainsFunc([]string{"case", "replay", "repeat", "jobs", "case-timeout"}, t.flags.Changed):
+		return errors.New("--case, --replay, --repeat, --jobs and --case-timeout need --target")
 	case !t.given():
 		return nil
 	case strings.TrimSpace(o.Command) == "":
@@ -60,20 +62,49 @@ func (t *targetFlags) prepare(env *Env, b *bundle.Bundle, files []string, grade 
 		return errors.New("that baseline is of other rows than cases; save one from a run with --target")
 	}
 	o.Sites, o.Getenv, o.Warn = grade.Filter.Sites, env.Getenv, env.warn
+	if grade.Tools.Judge != nil {
+		o.Judge = grade.Tools.Judge.Name
+	}
 	t.plan, err = target.NewPlan(b, *o)
 	return err
 }
 
-// printPlan gives the result of a dry run, which cannot know what the product would ask of a judge.
-func (t *targetFlags) printPlan(env *Env, asJSON bool) error {
-	text := fmt.Sprintf("Dry run: the target would run %s, on %s.\nNothing was run.\n",
-		words.Count(t.plan.Runs(), "time"), words.Count(len(t.plan.Chosen), "case"))
-	return env.print(asJSON, map[string]any{"dry_run": true, "cases": len(t.plan.Chosen), "target_runs": t.plan.Runs()}, text)
+// printEstimate gives the result of a dry run.
+func (t *targetFlags) printEstimate(env *Env, grade run.Options, price []float64, asJSON bool) error {
+	e, err := t.plan.Estimate(context.Background(), grade)
+	if err != nil {
+		return Fail(BadInput, err)
+	}
+	judged := grade.Tools.Judge.Usage()
+	scaled := func(n int) int { return int(float64(n) * e.Scale()) }
+	shown := struct {
+		DryRun bool `json:"dry_run"`
+		target.Estimate
+		ProductCostUSD *float64 `json:"product_cost_usd,omitempty"`
+		results.Usage
+	}{DryRun: true, Estimate: e, Usage: results.Usage{Calls: scaled(judged.Calls), InputTokens: scaled(judged.InputTokens), OutputTokens: scaled(judged.OutputTokens)}}
+	text := fmt.Sprintf("Dry run: the target would run %s, on %s.\n", words.Count(e.Runs, "time"), words.Count(e.Cases, "case"))
+	cost := "Add --price INPUT,OUTPUT for the cost."
+	if price != nil {
+		dollars := func(in, out int) *float64 { return new((float64(in)*price[0] + float64(out)*price[1]) / 1e6) }
+		shown.ProductCostUSD, shown.CostUSD = dollars(e.InputTokens, e.OutputTokens), dollars(shown.Usage.InputTokens, shown.Usage.OutputTokens)
+		cost = fmt.Sprintf("At --price for both, that is about $%.4f for the product and $%.4f for the judge.", *shown.ProductCostUSD, *shown.CostUSD)
+	}
+	if e.Recorded == 0 {
+		text += "No run of these cases is recorded here, so their cost is unknown. Run one with --case to get an estimate.\n"
+	} else {
+		text += fmt.Sprintf("Going by the last recording of %s, a live run takes about:\n  the product: %s, %d tokens in and %d out\n  a judge: %s, %d tokens in and %d out\n%s\n",
+			words.Count(e.Recorded, "case"), words.Count(e.Calls, "call"), e.InputTokens, e.OutputTokens, words.Count(shown.Usage.Calls, "call"), shown.Usage.InputTokens, shown.Usage.OutputTokens, cost)
+	}
+	if t.options.Replay {
+		text += "With --replay, only the requests that have changed are paid for.\n"
+	}
+	return env.print(asJSON, shown, text+"Nothing was run.\n")
 }
 
-// collect runs the cases, and makes their calls the rows to grade.
-func (t *targetFlags) collect(ctx context.Context, env *Env, grade *run.Options) error {
+// grade runs the cases, and grades their calls.
+func (t *targetFlags) grade(ctx context.Context, env *Env, grade run.Options) (*run.Result, error) {
 	line := progressLine{env: env}
 	defer line.clear()
-	return t.plan.Run(ctx, grade, line.counter("Cases: %d of "+strconv.Itoa(t.plan.Runs())))
+	return t.plan.Grade(ctx, grade, line.counter("Cases: %d of "+strconv.Itoa(t.plan.Runs())))
 }

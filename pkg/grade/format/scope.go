@@ -14,7 +14,7 @@ func scope(r *results.Run) []string {
 	counts := r.Rows
 	lines := []string{fmt.Sprintf("Read %s from %s.", words.Count(counts.Read, "row"), some(r.Sources, len(r.Sources)))}
 	if r.Cases != nil {
-		lines = caseLines(r.Cases)
+		lines = append(caseLines(r.Cases), replayLines(r)...)
 	}
 	groups := func(n int, what string, groups []results.Group) {
 		var parts []string

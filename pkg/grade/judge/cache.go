@@ -7,10 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 
+	"evals/pkg/base/lists"
+	"evals/pkg/base/transient"
+	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
 
@@ -18,7 +22,7 @@ const cacheDir = bundle.CacheDir + "/verdicts-v1"
 
 // cache keeps verdicts between runs. A hit is right only if nothing that can change a verdict differs:
 // a shelf's name covers the provider, model, address, settings, prompt and schema, and an entry's key
-// the record as it was sent. Errors are never kept.
+// the record as it was sent. An entry has a second key, for which the record lacks what changes by itself. Errors are never kept.
 type cache struct {
 	dir   string
 	fresh bool
@@ -40,6 +44,7 @@ type shelf struct {
 
 type entry struct {
 	Key      string         `json:"key"`
+	Steady   string         `json:"steady,omitempty"`
 	Judgment bundle.Outcome `json:"judgment"`
 }
 
@@ -49,6 +54,32 @@ func digest(parts ...string) string {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+// steadyRecord puts numbered marks in place of the clock and the random ids in a record's request, also where the reply repeats them.
+// Without a case it cannot be told what the user gave, so only the system prompt is searched.
+func steadyRecord(record string, row *llm.Row) string {
+	occasion := cmp.Or(row.Occasion, &llm.Occasion{})
+	var values []string
+	for _, call := range append([]llm.Row{*row}, row.Steps...) {
+		values = append(values, transient.Values(call.System, occasion.Sent, occasion.Given)...)
+		for _, message := range call.Messages {
+			if occasion.Case != "" && message.Role != llm.RoleAssistant {
+				values = append(values, transient.Values(message.Content, occasion.Sent, occasion.Given)...)
+			}
+		}
+	}
+	if values == nil {
+		return record
+	}
+	// The tags' code is a digest of all between them.
+	_, code, _ := strings.Cut(record, "<record-")
+	code, _, _ = strings.Cut(code, ">")
+	var marks []string
+	for i, value := range lists.Unique(append(values, code)) {
+		marks = append(marks, value, fmt.Sprintf("\x00%d\x00", i))
+	}
+	return strings.NewReplacer(marks...).Replace(record)
 }
 
 func (c *cache) shelf(parts ...string) *shelf {
@@ -89,7 +120,7 @@ func (s *shelf) load() {
 	for line := range bytes.Lines(data) {
 		var stored entry
 		if !s.cache.fresh && json.Unmarshal(line, &stored) == nil {
-			s.known[stored.Key] = stored.Judgment
+			s.known[stored.Key], s.known[stored.Steady] = stored.Judgment, stored.Judgment
 		}
 	}
 }
@@ -100,9 +131,10 @@ func (s *shelf) remember(key string, judgment bundle.Outcome) {
 	s.known[key] = judgment
 }
 
-func (s *shelf) put(key string, judgment bundle.Outcome) {
+func (s *shelf) put(key, steady string, judgment bundle.Outcome) {
 	s.remember(key, judgment)
-	if err := s.cache.append(s.file, entry{key, judgment}); err != nil {
+	s.remember(steady, judgment)
+	if err := s.cache.append(s.file, entry{key, steady, judgment}); err != nil {
 		s.cache.mutex.Lock()
 		defer s.cache.mutex.Unlock()
 		s.cache.err = cmp.Or(s.cache.err, err)

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/singleflight"
 
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
 	"evals/pkg/llm"
 	"evals/pkg/llm/client"
+	"evals/pkg/llm/wire"
 	"evals/pkg/suite/bundle"
 )
 
@@ -113,11 +113,12 @@ func (j *Judge) Question(b *bundle.Bundle, g *bundle.Grader) *Question {
 	return q
 }
 
-// Ask returns the judgment of a record, which prompt.Record made from a redacted row, and of the row's attachments.
-func (j *Judge) Ask(ctx context.Context, q *Question, record string, attachments ...jsontext.Value) (bundle.Outcome, error) {
+// Ask returns the judgment of a record, which prompt.Record made from a redacted copy of row.
+func (j *Judge) Ask(ctx context.Context, q *Question, record string, row *llm.Row) (bundle.Outcome, error) {
 	if len(record) > maxRecordBytes {
 		return bundle.Outcome{}, fmt.Errorf("the row has %d bytes, and a judge is sent at most %d; rows are never cut", len(record), maxRecordBytes)
 	}
+	attachments := wire.Attachments(row)
 	message, identity := llm.Message{Role: llm.RoleUser, Content: record, Parts: attachments}, []string{record}
 	if len(attachments) > 0 {
 		message.Content = prompt.AttachmentsNote + record
@@ -131,6 +132,10 @@ func (j *Judge) Ask(ctx context.Context, q *Question, record string, attachments
 		if known, ok := q.shelf.get(key); ok {
 			return known, nil
 		}
+		steady := digest(append(identity[1:], steadyRecord(record, row))...)
+		if known, ok := q.shelf.get(steady); ok {
+			return known, nil
+		}
 		called = true
 		if j.dryRun {
 			j.client.Plan(j.request(q, message))
@@ -139,7 +144,7 @@ func (j *Judge) Ask(ctx context.Context, q *Question, record string, attachments
 		}
 		judgment, err := j.call(ctx, q, message)
 		if err == nil {
-			q.shelf.put(key, judgment)
+			q.shelf.put(key, steady, judgment)
 		}
 		return judgment, err
 	})

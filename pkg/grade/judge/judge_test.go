@@ -61,7 +61,7 @@ func (f *fixture) ask(config judge.Config, rows int) (j *judge.Judge, passes int
 		slots <- true
 		group.Go(func() {
 			defer func() { <-slots }()
-			judgment, err := j.Ask(f.t.Context(), question, prompt.Record(&llm.Row{Output: fmt.Sprint("row ", i)}))
+			judgment, err := j.Ask(f.t.Context(), question, prompt.Record(&llm.Row{Output: fmt.Sprint("row ", i)}), &llm.Row{})
 			mutex.Lock()
 			defer mutex.Unlock()
 			if judgment.Verdict == bundle.Pass {
@@ -305,7 +305,7 @@ func TestLongRowsAreNeverCut(t *testing.T) {
 	f := serve(t, always(reply{Text: judgetest.Verdict(true).Text, InputTokens: 4096}))
 	j, _, _ := f.ask(judge.Config{Name: "openai:m"}, 0)
 	for size, says := range map[int]string{100 << 10: "it cut the row", 3 << 20: "never cut"} {
-		_, err := j.Ask(t.Context(), j.Question(f.bundle, f.grader), strings.Repeat("word ", size/5))
+		_, err := j.Ask(t.Context(), j.Question(f.bundle, f.grader), strings.Repeat("word ", size/5), &llm.Row{})
 		if err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%d bytes: %v", size, err)
 		}

@@ -15,6 +15,8 @@ type Cases struct {
 	Unreached []string `json:"unreached,omitempty"`
 	// BoundByCase counts the calls whose prompt matched no site, and which were taken for their case's.
 	BoundByCase int `json:"bound_by_case,omitempty"`
+	// Replay is set by --replay.
+	Replay *Replay `json:"replay,omitempty"`
 	// Recording is the file that holds the calls.
 	Recording string `json:"recording,omitempty"`
 }

@@ -48,6 +48,9 @@ const Shortened = "the exporter shortened it"
 // Recorded makes an item of a call from telemetry.
 func Recorded(c *llm.Call) *Item {
 	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true, Saved: c.Turn > 0}
+	if item.Occasion == nil && !c.Start.IsZero() {
+		item.Occasion = &llm.Occasion{Sent: c.Start}
+	}
 	item.ID = cmp.Or(c.ID, c.SpanID)
 	// Span ids are new in every recording, while the same inputs come back.
 	item.ByInput = c.Input != "" || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return m.Content != "" })

@@ -11,7 +11,6 @@ import (
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
 	"evals/pkg/llm"
-	"evals/pkg/llm/wire"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/check"
 )
@@ -77,7 +76,7 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 		case tools.Judge != nil:
 			question := tools.Judge.Question(b, g)
 			prepared.decide = func(ctx context.Context, s *Subject) bundle.Outcome {
-				return settled(tools.Judge.Ask(ctx, question, s.forJudge(), wire.Attachments(s.Row)...))
+				return settled(tools.Judge.Ask(ctx, question, s.forJudge(), s.Row))
 			}
 		case g.Kind == bundle.KindDeterministic:
 			idle(bundle.NotRun, "a rule in prose only needs --judge")

@@ -1,62 +1,110 @@
 package target
 
 import (
+	"cmp"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/grade/rows"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/trace/ingest"
 )
 
-// bind sets each call's CallSiteID where it can be told, and returns how many were told by their cases.
-//
-// A prompt that has been rewritten matches no site, and that is when the cases matter most. If a run lacks calls
-// of just one of its sites and has just one unknown prompt, that prompt is the site's, unless another case claims it for another.
-func bind(b *bundle.Bundle, attempts []*Attempt) (byCase int) {
-	matcher := ingest.NewMatcher(b.Sites)
-	bundle.InParallel(len(attempts), func(i int) {
-		for _, c := range attempts[i].Calls {
-			if site := matcher.Match(c); site != nil {
-				c.CallSiteID = site.ID
+// bind gives a site to the calls whose prompt matched none, where that can be told, and returns how many got one.
+// A prompt that has been rewritten matches no site, and that is when the cases matter most.
+func bind(b *bundle.Bundle, attempts []*Attempt) (bound int) {
+	bound = bindByUserPrompt(b, attempts)
+	// What one case settles may leave another with a single unknown prompt.
+	for before := -1; before < bound; {
+		before = bound
+		claimed, claims := map[*llm.Call]string{}, map[string][]string{}
+		for _, a := range attempts {
+			for c, site := range a.claims(b) {
+				claimed[c], claims[kindOf(c)] = site, append(claims[kindOf(c)], site)
 			}
 		}
-	})
-	// What one case settles may leave another with a single unknown prompt.
-	for before := -1; before < byCase; {
-		before = byCase
-		claims := claimsOf(b, attempts)
 		for _, a := range attempts {
 			for _, c := range a.unbound() {
-				if sites := claims[rows.Instructions(&c.Row)]; len(sites) == 1 {
+				// Cases that claim one kind of request for different sites are all right only if those sites shared their prompt.
+				// Otherwise it is more likely some new step that they all go through.
+				sites := lists.Unique(claims[kindOf(c)])
+				if len(sites) == 1 {
 					c.CallSiteID = sites[0]
-					byCase++
+				} else if claimed[c] != "" && sharePrompt(b, sites) {
+					c.CallSiteID = claimed[c]
+				}
+				if c.CallSiteID != "" {
+					bound++
 				}
 			}
 		}
 	}
-	return byCase
+	return bound
 }
 
-// claimsOf gives the sites that the cases point to, for each unknown prompt.
-func claimsOf(b *bundle.Bundle, attempts []*Attempt) map[string][]string {
-	claims := map[string][]string{}
+// bindByUserPrompt knows a call with a new system prompt by the template of its user message.
+func bindByUserPrompt(b *bundle.Bundle, attempts []*Attempt) (bound int) {
+	var matcher *ingest.Matcher
 	for _, a := range attempts {
-		unbound, missing := a.unbound(), a.missing(b)
-		if a.Err != nil || len(unbound) == 0 || len(missing) != 1 {
-			continue
-		}
-		if slices.ContainsFunc(unbound, func(c *llm.Call) bool { return !samePrompt(c, unbound[0]) }) {
-			continue
-		}
-		for _, c := range unbound {
-			if unknown := rows.Instructions(&c.Row); !slices.Contains(claims[unknown], missing[0]) {
-				claims[unknown] = append(claims[unknown], missing[0])
+		for _, c := range a.unbound() {
+			if matcher == nil {
+				matcher = ingest.NewMatcher(lists.Map(b.Sites, func(s *bundle.Site) *bundle.Site {
+					known := &bundle.Site{ID: s.ID}
+					known.UserPrompt = s.UserPrompt
+					return known
+				}))
+			}
+			if site := matcher.Match(&llm.Call{Row: llm.Row{Messages: c.Messages}}); site != nil {
+				c.CallSiteID = site.ID
+				bound++
 			}
 		}
 	}
+	return bound
+}
+
+// claims pairs the unknown calls with the case's sites that were not called, in order, if there are as many of each.
+func (a *Attempt) claims(b *bundle.Bundle) map[*llm.Call]string {
+	unbound, missing := a.unbound(), a.missing(b)
+	var kinds []*llm.Call
+	steps := lists.Map(unbound, func(c *llm.Call) int {
+		step := slices.IndexFunc(kinds, func(first *llm.Call) bool {
+			return samePrompt(first, c) && (len(missing) == 1 || optionsOf(first) == optionsOf(c))
+		})
+		if step < 0 {
+			step, kinds = len(kinds), append(kinds, c)
+		}
+		return step
+	})
+	claims := map[*llm.Call]string{}
+	for i, c := range unbound {
+		switch {
+		case a.Err != nil:
+		case len(kinds) == len(missing):
+			claims[c] = missing[steps[i]]
+		case len(unbound) == len(missing) && sharePrompt(b, missing):
+			claims[c] = missing[i]
+		}
+	}
 	return claims
+}
+
+// kindOf is all of a request but its conversation.
+func kindOf(c *llm.Call) string { return rows.Instructions(&c.Row) + optionsOf(c) }
+
+func optionsOf(c *llm.Call) string {
+	options, _ := json.Marshal(c.Options, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // they were read from JSON
+	return c.RequestModel + string(options)
+}
+
+func sharePrompt(b *bundle.Bundle, sites []string) bool {
+	return len(lists.Unique(lists.Map(sites, func(id string) string { return cmp.Or(b.Site(id), &bundle.Site{}).SystemPrompt }))) == 1
 }
 
 // samePrompt compares system prompts or else, since data stands among the instructions, asks that half the lines be shared.

@@ -10,7 +10,10 @@ import (
 	"slices"
 	"time"
 
+	"evals/pkg/base/transient"
 	"evals/pkg/base/words"
+	"evals/pkg/grade/replay"
+	"evals/pkg/grade/rows"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/cases"
@@ -25,7 +28,13 @@ type Options struct {
 	Sites, Cases []string
 	Repeat, Jobs int
 	Timeout      time.Duration
-	Getenv       func(string) string
+	// Replay answers unchanged requests from the calls stored beside Baseline, or else beside SaveBaseline.
+	Replay                 bool
+	Baseline, SaveBaseline string
+	// Judge is the name of the run's judge, if it has one. AskJudgeAgain sets its stored verdicts aside.
+	Judge         string
+	AskJudgeAgain bool
+	Getenv        func(string) string
 	// Warn is told of faults that do not stop the work.
 	Warn func(any)
 }
@@ -37,10 +46,14 @@ type Plan struct {
 	bundle    *bundle.Bundle
 	options   Options
 	upstreams []recorder.Upstream
-	haveCases map[string]bool
+	all       []*cases.Case
+	source    *transient.Source
+	// store is nil unless calls are replayed or, if saving is set, stored.
+	store  *replay.Store
+	saving bool
 }
 
-// NewPlan chooses the cases. An error is a fault in the options or the bundle.
+// NewPlan chooses the cases, and adds what they expect to the bundle's graders. An error is a fault in the options or the bundle.
 func NewPlan(b *bundle.Bundle, options Options) (*Plan, error) {
 	set, err := cases.Open(b)
 	if err != nil {
@@ -54,14 +67,17 @@ func NewPlan(b *bundle.Bundle, options Options) (*Plan, error) {
 			return nil, fmt.Errorf("--case %q matches no case's id or name; see evals cases list", pattern)
 		}
 	}
-	p := &Plan{bundle: b, options: options, haveCases: map[string]bool{}}
+	p := &Plan{bundle: b, options: options, all: set.Cases}
 	for _, c := range set.Cases {
-		if p.haveCases[c.Owner] = true; run.Matches(options.Sites, c.Owner) && run.Matches(options.Cases, c.ID(), c.Name) {
+		if b.Graders = append(b.Graders, c.Graders(b)...); run.Matches(options.Sites, c.Owner) && run.Matches(options.Cases, c.ID(), c.Name) {
 			p.Chosen = append(p.Chosen, c)
 		}
 	}
-	if len(p.Chosen) == 0 {
+	if b.Index(); len(p.Chosen) == 0 {
 		return nil, errors.New("there are no cases to run; /evals:write-cases writes some")
+	}
+	if err := p.openStore(); err != nil {
+		return nil, err
 	}
 	var hidden []recorder.Hidden
 	p.upstreams, hidden, err = recorder.Upstreams(options.Getenv, recorder.Product())
@@ -74,36 +90,53 @@ func NewPlan(b *bundle.Bundle, options Options) (*Plan, error) {
 // Runs is how often the command will be started.
 func (p *Plan) Runs() int { return len(p.Chosen) * p.options.Repeat }
 
-// Run runs the cases, and makes their calls the rows that grade is about.
-// progress is called, from many goroutines, when a run of a case ends.
-func (p *Plan) Run(ctx context.Context, grade *run.Options, progress func()) error {
+// Grade runs the cases and grades their calls. progress is called, from many goroutines, when a first run of a case ends.
+func (p *Plan) Grade(ctx context.Context, grade run.Options, progress func()) (*run.Result, error) {
 	grade.Started = cmp.Or(grade.Started, time.Now())
-	attempts, err := p.attempts(ctx, progress)
+	s, err := p.open()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	grade.Sources, grade.HaveCases = []string{filepath.Join(p.bundle.Dir, cases.Dir)}, p.haveCases
-	grade.Source, grade.Cases = Rows(p.bundle, attempts)
-	grade.Cases.Command = ShownCommand(p.options.Command, os.Environ())
-	if grade.Cases.Recording, err = keepCalls(p.bundle.Dir, attempts); err != nil {
-		p.options.Warn(fmt.Errorf("the calls were not stored: %w", err))
-	}
-	return nil
-}
-
-// keepCalls stores calls that were paid for, so that they can be read or graded again.
-func keepCalls(dir string, attempts []*Attempt) (path string, err error) {
-	file, err := recorder.CreateIn(dir, time.Now())
-	if err != nil {
-		return "", err
-	}
-	for _, attempt := range attempts {
-		for _, c := range attempt.Calls {
-			file.Write(c)
+	var planned []*Attempt
+	for _, c := range p.Chosen {
+		for number := 1; number <= p.options.Repeat; number++ {
+			planned = append(planned, &Attempt{Case: c, Number: number})
 		}
 	}
-	if calls, _, err := file.Close(); err != nil || calls == 0 {
-		return "", err
+	first := s.live
+	if p.store != nil {
+		first, grade.Verdicts = s.play, p.store
 	}
-	return file.Path, nil
+	attempts := s.runAll(ctx, planned, func(ctx context.Context, a *Attempt) {
+		first(ctx, a)
+		progress()
+	})
+	boundByCase := bind(p.bundle, attempts)
+	grade.Source, grade.Cases = summarize(p.bundle, attempts)
+	grade.Cases.BoundByCase, grade.Cases.Command = boundByCase, ShownCommand(p.options.Command, os.Environ())
+	if p.options.Replay {
+		grade.Cases.Replay = replaySummary(attempts)
+	}
+	grade.Sources, grade.Again = []string{filepath.Join(p.bundle.Dir, cases.Dir)}, s.again
+	grade.HaveCases, grade.Suite = map[string]bool{}, map[string]run.Case{}
+	for _, c := range p.all {
+		grade.HaveCases[c.Owner], grade.Suite[c.ID()] = true, run.Case{Digest: c.InputDigest(), Chosen: slices.Contains(p.Chosen, c)}
+	}
+	result, err := run.Grade(ctx, p.bundle, grade)
+	grade.Cases.Recording = s.close()
+	return result, err
+}
+
+// again runs cases once more, live.
+func (s *session) again(ctx context.Context, caseIDs []string, number int) (rows.Source, error) {
+	var planned []*Attempt
+	for _, c := range s.Chosen {
+		if slices.Contains(caseIDs, c.ID()) {
+			planned = append(planned, &Attempt{Case: c, Number: number})
+		}
+	}
+	attempts := s.runAll(ctx, planned, s.live)
+	bind(s.bundle, s.attempts)
+	source, _ := summarize(s.bundle, attempts)
+	return source, nil
 }

@@ -2,8 +2,6 @@ package target
 
 import (
 	"cmp"
-	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,19 +16,21 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
-// Rows binds the attempts' calls to their sites, and returns them for grading, with a summary of the cases.
-// It labels the calls too, so that a recording of them is graded the same way.
-func Rows(b *bundle.Bundle, attempts []*Attempt) (rows.Source, *results.Cases) {
-	summary := &results.Cases{BoundByCase: bind(b, attempts)}
+// summarize returns the attempts' calls for grading, with a summary of the cases.
+func summarize(b *bundle.Bundle, attempts []*Attempt) (rows.Source, *results.Cases) {
+	summary := &results.Cases{}
 	var items []*rows.Item
 	for _, a := range attempts {
 		if summary.Repeat = max(summary.Repeat, a.Number); a.Number == 1 {
 			summary.Count++
 		}
-		own := a.items()
+		own := a.items(b)
 		summary.Calls += len(own)
 		if a.Err == nil {
 			a.Err = a.shortfall(b, own)
+		}
+		if a.Err != nil && a.missingKeys != nil {
+			a.Err = fmt.Errorf("a request has changed, and %s is not set: %w", strings.Join(a.missingKeys, " or "), a.Err)
 		}
 		if items = append(items, own...); a.Err == nil {
 			continue
@@ -51,13 +51,9 @@ func Rows(b *bundle.Bundle, attempts []*Attempt) (rows.Source, *results.Cases) {
 	}, summary
 }
 
-// items makes the attempt one trace and one conversation.
-func (a *Attempt) items() (items []*rows.Item) {
-	var trace [16]byte
-	rand.Read(trace[:])
+func (a *Attempt) items(b *bundle.Bundle) (items []*rows.Item) {
+	answer, sites := &rows.Item{}, a.sites(b)
 	for _, c := range a.Calls {
-		c.TraceID, c.ParentSpanID = hex.EncodeToString(trace[:]), ""
-		c.SessionID, c.TaggedSite, c.Metadata = c.TraceID, c.CallSiteID, map[string]string{"evals.case.id": a.Case.ID()}
 		item := rows.Recorded(c)
 		if c.Failed { // what arrived before it was cut off is no output of the product's
 			item.Skip = "the call failed"
@@ -66,8 +62,11 @@ func (a *Attempt) items() (items []*rows.Item) {
 			item.Hint = cmp.Or(c.System, "no system prompt")
 		}
 		a.own(item).ID = a.callID(len(items))
-		items = append(items, item)
+		if items = append(items, item); item.Skip == "" && len(sites) > 0 && c.CallSiteID == sites[len(sites)-1] {
+			answer = item
+		}
 	}
+	answer.Answer = true
 	return items
 }
 
@@ -90,7 +89,7 @@ func (a *Attempt) callID(index int) string {
 
 func (a *Attempt) own(item *rows.Item) *rows.Item {
 	item.Case, item.Attempt, item.ByInput = a.Case.ID(), a.Number, false
-	item.ID = item.Case
+	item.ID, item.Replayed = item.Case, a.replay.Replayed > 0 && a.replay.Live == 0
 	return item
 }
 
@@ -128,12 +127,12 @@ func (a *Attempt) errorItems(b *bundle.Bundle) (items []*rows.Item) {
 	called := calledSites(a.Calls)
 	for _, site := range b.Sites {
 		if site.ID == a.Case.Owner || slices.Contains(called, site.ID) {
-			items = append(items, a.own(&rows.Item{Row: llm.Row{CallSiteID: site.ID}, Err: a.Err}))
+			items = append(items, a.own(&rows.Item{Row: llm.Row{CallSiteID: site.ID}, Err: a.Err, Answer: site.ID == a.Case.Owner}))
 		}
 	}
 	for _, chain := range b.Chains {
 		if chain.ID == a.Case.Owner || !slices.ContainsFunc(chain.CallSiteIDs, func(site string) bool { return !slices.Contains(called, site) }) {
-			items = append(items, a.own(&rows.Item{ChainID: chain.ID, Err: a.Err}))
+			items = append(items, a.own(&rows.Item{ChainID: chain.ID, Err: a.Err, Answer: chain.ID == a.Case.Owner}))
 		}
 	}
 	return items

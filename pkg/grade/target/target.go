@@ -4,20 +4,24 @@ package target
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
-
-	"evals/pkg/base/redact"
+	"time"
 
 	"evals/pkg/base/subprocess"
+	"evals/pkg/grade/replay"
 	"evals/pkg/llm"
 	"evals/pkg/suite/cases"
+	"evals/pkg/trace/ingest"
 	"evals/pkg/trace/recorder"
 )
+
+// caseTag names a call's case in a recording.
+const caseTag = "evals.case.id"
 
 // Attempt is one run of one case.
 type Attempt struct {
@@ -28,106 +32,140 @@ type Attempt struct {
 	Calls []*llm.Call
 	// Err is free of secrets.
 	Err error
+
+	replay replay.Outcome
+	// missingKeys names the variables that a changed request needed, and that are not set.
+	missingKeys []string
 }
 
-// attempts runs each case Repeat times. When ctx ends it kills what is running, and starts nothing more.
-func (p *Plan) attempts(ctx context.Context, progress func()) ([]*Attempt, error) {
-	options := p.options
-	proxy, err := recorder.Listen(p.upstreams)
-	if err != nil {
+// session is a plan while it runs.
+type session struct {
+	*Plan
+	proxy   *recorder.Proxy
+	matcher *ingest.Matcher
+	// file is nil if no recording could be started.
+	file     *recorder.File
+	attempts []*Attempt
+	warning  sync.Mutex
+}
+
+func (p *Plan) open() (s *session, err error) {
+	s = &session{Plan: p, matcher: ingest.NewMatcher(p.bundle.Sites)}
+	if s.proxy, err = recorder.Listen(p.upstreams); err != nil {
 		return nil, err
 	}
-	defer proxy.Close()
-	var (
-		attempts []*Attempt
-		running  sync.WaitGroup
-		slots    = make(chan struct{}, options.Jobs)
-	)
-	for _, c := range p.Chosen {
-		for number := 1; number <= options.Repeat && ctx.Err() == nil; number++ {
-			slots <- struct{}{}
-			attempt := &Attempt{Case: c, Number: number}
-			attempts = append(attempts, attempt)
-			running.Go(func() {
-				attempt.run(ctx, proxy, options)
-				progress()
-				<-slots
-			})
-		}
+	if s.file, err = recorder.CreateIn(p.bundle.Dir, time.Now()); err != nil {
+		s.warn(fmt.Errorf("the calls will not be stored: %w", err))
 	}
-	running.Wait()
-	return attempts, nil
+	return s, nil
 }
 
-func (a *Attempt) run(ctx context.Context, proxy *recorder.Proxy, options Options) {
-	request, err := a.Case.Request()
-	if a.Err = err; err != nil {
-		return
+func (s *session) warn(what any) {
+	s.warning.Lock()
+	defer s.warning.Unlock()
+	s.options.Warn(what)
+}
+
+// close returns the recording's path, or "" if there is none. The recording is then graded as the run was.
+func (s *session) close() (recording string) {
+	_ = s.proxy.Close() // its taps have kept all there was
+	if s.file == nil {
+		return ""
 	}
-	var mutex sync.Mutex
-	tap := proxy.Open(func(c *llm.Call) {
+	late := map[string]string{}
+	for _, a := range s.attempts {
+		for _, c := range a.Calls {
+			if c.CallSiteID != c.TaggedSite {
+				late[c.SpanID] = c.CallSiteID
+			}
+		}
+	}
+	calls, _, err := s.file.Close()
+	if err == nil && len(late) > 0 {
+		err = s.file.Tag(late)
+	}
+	if err != nil {
+		s.warn(fmt.Errorf("the calls were not all stored: %w", err))
+	}
+	if calls == 0 {
+		return ""
+	}
+	return s.file.Path
+}
+
+// runAll returns the attempts that it began. When ctx ends it kills what is running, and starts nothing more.
+func (s *session) runAll(ctx context.Context, attempts []*Attempt, run func(context.Context, *Attempt)) (begun []*Attempt) {
+	var running sync.WaitGroup
+	slots := make(chan struct{}, s.options.Jobs)
+	for _, a := range attempts {
+		if slots <- struct{}{}; ctx.Err() != nil {
+			break
+		}
+		begun = append(begun, a)
+		running.Go(func() {
+			run(ctx, a)
+			slices.SortStableFunc(a.Calls, func(a, b *llm.Call) int { return a.Start.Compare(b.Start) })
+			<-slots
+		})
+	}
+	running.Wait()
+	s.attempts = append(s.attempts, begun...)
+	return begun
+}
+
+func (s *session) live(ctx context.Context, a *Attempt) {
+	a.Err = s.start(ctx, a.Case, nil, nil, s.keeper(a))
+}
+
+// keeper makes the attempt one trace and one conversation. It writes each call at once, so that a kill loses none that was paid for.
+func (s *session) keeper(a *Attempt) func(*llm.Call) {
+	var (
+		mutex sync.Mutex
+		trace [16]byte
+	)
+	rand.Read(trace[:])
+	k, given := compactor{texts: map[string]string{}}, s.given(a.Case)
+	return func(c *llm.Call) {
+		if site := s.matcher.Match(c); site != nil {
+			c.CallSiteID = site.ID
+		}
+		c.TraceID, c.ParentSpanID = hex.EncodeToString(trace[:]), ""
+		c.SessionID, c.TaggedSite, c.Metadata = c.TraceID, c.CallSiteID, map[string]string{caseTag: a.Case.ID()}
+		if s.file != nil {
+			s.file.Write(c)
+		}
 		mutex.Lock()
 		defer mutex.Unlock()
+		c = k.compact(c)
+		c.Occasion = &llm.Occasion{Sent: c.Start, Case: a.Case.ID(), Given: given}
 		a.Calls = append(a.Calls, c)
-	})
+	}
+}
+
+// start runs the command on a case, to its end. memory may be nil.
+func (s *session) start(ctx context.Context, c *cases.Case, memory recorder.Memory, env []string, keep func(*llm.Call)) error {
+	options := s.options
+	request, err := c.Request()
+	if err != nil {
+		return err
+	}
+	tap := s.proxy.Open(keep)
+	defer tap.Close()
+	tap.Replay(memory)
 	timed, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	var stdout, stderr subprocess.Tail
 	command := subprocess.Shell(timed, options.Command)
-	command.Env = append(command.Environ(), tap.Env(options.Getenv)...)
+	command.Env = slices.Concat(command.Environ(), env, tap.Env(options.Getenv))
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(request), &stdout, &stderr
 	switch err := subprocess.Run(command); {
 	case err == nil:
+		return nil
 	case ctx.Err() != nil:
-		a.Err = errors.New("the run was interrupted")
+		return errors.New("the run was interrupted")
 	case timed.Err() != nil:
-		a.Err = fmt.Errorf("the target did not end within %v", options.Timeout)
+		return fmt.Errorf("the target did not end within %v", options.Timeout)
 	default:
-		a.Err = fmt.Errorf("the target crashed (%w)%s", err, lastWords(options.Command, command.Env, stderr.String(), stdout.String()))
+		return fmt.Errorf("the target crashed (%w)%s", err, lastWords(options.Command, command.Env, stderr.String(), stdout.String()))
 	}
-	tap.Close()
-	slices.SortStableFunc(a.Calls, func(a, b *llm.Call) int { return a.Start.Compare(b.Start) })
-}
-
-// lastWords quotes the end of the first stream that has any. It redacts before it cuts.
-func lastWords(command string, environ []string, streams ...string) string {
-	const characters = 600
-	for _, text := range streams {
-		switch words := []rune(withoutSecrets(text, command, environ)); {
-		case len(words) > characters:
-			return ": …" + string(words[len(words)-characters:])
-		case len(words) > 0:
-			return ": " + string(words)
-		}
-	}
-	return ""
-}
-
-// secretArgument matches NAME=value and --name value, for a name that suggests a secret.
-var secretArgument = sync.OnceValue(func() *regexp.Regexp {
-	name := `[\w.-]*` + redact.SecretName + `[\w.-]*`
-	return regexp.MustCompile(`(?i)(\b` + name + `=|(?:^|\s)-` + name + `\s+)('[^']*'|"[^"]*"|[^\s'";&|-][^\s'";&|]*)`)
-})
-
-// ShownCommand is the command as it may be stored and shown. A variable that stands for a secret stays.
-func ShownCommand(command string, environ []string) string {
-	masked := secretArgument().ReplaceAllStringFunc(command, func(argument string) string {
-		parts := secretArgument().FindStringSubmatch(argument)
-		if strings.HasPrefix(strings.TrimPrefix(parts[2], `"`), "$") {
-			return argument
-		}
-		return parts[1] + redact.SecretPlaceholder
-	})
-	return withoutSecrets(masked, command, environ)
-}
-
-// withoutSecrets redacts text, and takes out the secrets that the command was given, on its line or in its environment.
-func withoutSecrets(text, command string, environ []string) string {
-	environ = slices.Clip(environ)
-	for _, parts := range secretArgument().FindAllStringSubmatch(command, -1) {
-		if value := strings.Trim(parts[2], `'"`); !strings.HasPrefix(value, "$") {
-			environ = append(environ, strings.Trim(parts[1], "= \t\n")+"="+value)
-		}
-	}
-	return redact.Text(redact.WithoutKeys(text, environ))
 }

@@ -31,6 +31,7 @@ type Case struct {
 	Why      string         `json:"why,omitempty"`
 	Input    jsontext.Value `json:"input,omitzero"`
 	Turns    jsontext.Value `json:"turns,omitzero"`
+	Expect   Expect         `json:"expect,omitzero"`
 
 	WrittenBy    string `json:"written_by,omitempty"`
 	PromotedFrom string `json:"promoted_from,omitempty"`
@@ -41,6 +42,7 @@ type Case struct {
 	Owner string `json:"-"`
 	node  *yaml.Node
 	file  string
+	home  *file
 }
 
 // Read takes a case from a file or a draft. It reports what a schema cannot say well, and leaves the rest to one.
@@ -61,11 +63,17 @@ func Read(file, owner string, node *yaml.Node) (*Case, finding.List) {
 	if yamldoc.IsMapping(node) && c.Input == nil && c.Turns == nil {
 		return c, finding.List{finding.At(file, node, "case", "a case needs input, turns or both")}
 	}
-	return c, nil
+	return c, c.readExpect()
 }
 
 // ID names the case in every run.
 func (c *Case) ID() string { return c.Owner + "/" + c.Name }
+
+// Given is all that the case gives the product, as JSON.
+func (c *Case) Given() string { return string(c.Input) + "\n" + string(c.Turns) }
+
+// InputDigest changes when Given does.
+func (c *Case) InputDigest() string { return bundle.Hash([]byte(c.Given()))[:16] }
 
 // Request is the line that a driver gets on its standard input.
 func (c *Case) Request() ([]byte, error) {
@@ -104,6 +112,9 @@ func digest(node *yaml.Node) string {
 	content := []byte(strings.Join(yamldoc.Comments(node), "\n"))
 	for _, key := range []string{"name", "provokes", "why", "input", "turns"} {
 		content = yamldoc.AppendJSON(content, yamldoc.Get(node, key))
+	}
+	if expect := yamldoc.Get(node, "expect"); expect != nil {
+		content = yamldoc.AppendJSON(content, expect)
 	}
 	return "sha256-" + bundle.Hash(content)[:16]
 }

@@ -90,6 +90,7 @@ func (s *Set) add(b *bundle.Bundle, f *file, shownAs string) (problems finding.L
 	}
 	for _, node := range yamldoc.Items(yamldoc.Get(f.doc.Root, "cases")) {
 		c, found := Read(shownAs, owner, node)
+		c.home = f
 		s.Cases, problems = append(s.Cases, c), append(problems, found...)
 		if c.Provokes != Ordinary && b.FailureMode(bundle.ChildID(owner, c.Provokes)) == nil {
 			warning := finding.At(shownAs, yamldoc.Get(node, "provokes"), "reference",

@@ -6,54 +6,52 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"evals/pkg/llm"
+	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
 )
 
-// Fill gives the case its name and its input, from what the user said in row.
-func (c *Case) Fill(row llm.Row) (err error) {
-	if len(row.Steps) > 0 {
-		row = row.Steps[0]
-	}
-	var said []string
-	for _, message := range row.Messages {
-		if message.Role == llm.RoleUser && message.Content != "" {
-			said = append(said, message.Content)
-		}
-	}
-	switch {
-	case len(said) > 1:
-		c.Turns, err = json.Marshal(said, jsontext.AllowInvalidUTF8(true))
-	case len(said) == 1 || row.Input != "":
-		c.Input, err = json.Marshal(cmp.Or(row.Input, strings.Join(said, "")), jsontext.AllowInvalidUTF8(true))
-	default:
-		err = fmt.Errorf("the %s has no input to make a case of", c.PromotedFrom)
-	}
-	c.Name = "row_" + bundle.Hash(slices.Concat(c.Input, c.Turns))[:8]
-	return err
-}
-
-// AddOnce stores a case. If its owner has one of that name or input, it returns that one, and no file.
-func AddOnce(tx *bundle.Tx, c *Case) (stored *Case, file string, err error) {
-	b, err := tx.Load()
-	if err != nil {
-		return nil, "", err
-	}
-	if b.Site(c.Owner) == nil && b.Chain(c.Owner) == nil {
-		return nil, "", fmt.Errorf("the row is of %s, which is no longer in the bundle", c.Owner)
-	}
+// AddOnce stores a case as the user's own, and returns the file that it wrote. If the owner has a case with that input,
+// it returns that one, after giving it what c expects; the file is "" if that changed nothing.
+func AddOnce(tx *bundle.Tx, b *bundle.Bundle, c *Case) (stored *Case, file string, err error) {
 	set, err := Load(tx.Reader, b)
 	if err != nil {
 		return nil, "", err
 	}
-	for _, other := range set.Of(c.Owner) {
-		if other.Name == c.Name || other.SameInput(c) {
-			return other, "", nil
-		}
+	own := set.Of(c.Owner)
+	if i := slices.IndexFunc(own, c.SameInput); i >= 0 {
+		file, err = own[i].alsoExpect(tx, c.Expect)
+		return own[i], file, err
+	}
+	c.Name = cmp.Or(c.Name, "row_"+c.InputDigest()[:8])
+	if slices.ContainsFunc(own, func(other *Case) bool { return other.Name == c.Name }) {
+		return nil, "", fmt.Errorf("%s is a case with another input; choose another --name", c.ID())
 	}
 	file, err = set.Add(tx, c)
 	return c, file, err
+}
+
+// alsoExpect loses nothing of what the case expected before.
+func (c *Case) alsoExpect(tx *bundle.Tx, more Expect) (file string, err error) {
+	joined := c.Expect
+	if more.Check != "" && joined.Check != more.Check && !strings.Contains(joined.Check, "("+more.Check+")") {
+		if joined.Check = more.Check; c.Expect.Check != "" {
+			joined.Check = "(" + c.Expect.Check + ") && (" + more.Check + ")"
+		}
+	}
+	if !strings.Contains(joined.Says, more.Says) {
+		if joined.Says = more.Says; c.Expect.Says != "" {
+			joined.Says = c.Expect.Says + "\n" + more.Says
+		}
+	}
+	if joined == c.Expect {
+		return "", nil
+	}
+	node, err := yamldoc.From(joined)
+	if err != nil {
+		return "", err
+	}
+	c.Expect = joined
+	yamldoc.Update(c.node, "expect", node)
+	tx.SetDoc(c.home.path, c.home.doc)
+	return tx.Path(c.home.path), nil
 }

@@ -57,7 +57,7 @@ func briefCases(b *briefing) error {
 	}
 	b.facts("Input formats in use, by site or chain", formats)
 	b.facts("Its cases so far", lists.Map(set.Of(owner), func(c *cases.Case) caseFacts {
-		return caseFacts{cases.Case{Name: c.Name, Provokes: c.Provokes, Input: c.Input, Turns: c.Turns}, c.Author()}
+		return caseFacts{cases.Case{Name: c.Name, Provokes: c.Provokes, Input: c.Input, Turns: c.Turns, Expect: c.Expect}, c.Author()}
 	}))
 	return nil
 }

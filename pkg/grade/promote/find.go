@@ -1,0 +1,160 @@
+package promote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/loose"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/cases"
+)
+
+// othersKept is how many more calls of a site are enough to see what they share.
+const othersKept = 20
+
+// findRow looks in the stored runs, the latest first, then in the files that the latest one graded, and then in the datasets.
+func (c *Complaint) findRow(b *bundle.Bundle) (*exchange, error) {
+	runs, err := results.List(b.Dir, -1)
+	if err != nil {
+		return nil, err
+	}
+	if runs = slices.DeleteFunc(runs, func(run *results.Run) bool { return c.Run != "" && run.ID != c.Run }); c.Run != "" && len(runs) == 0 {
+		return nil, fmt.Errorf("%s has no stored run %q", b.Dir, c.Run)
+	}
+	readFiles := false
+	for _, run := range slices.Backward(runs) {
+		e, err := c.inSamples(b, run)
+		if e == nil && err == nil && run.Cases == nil && !readFiles && !slices.Contains(run.Sources, "-") {
+			e, readFiles = c.inSource(rows.Files{Bundle: b, Paths: run.Sources}.Items), true
+		}
+		if err != nil {
+			return nil, err
+		} else if e != nil {
+			e.origin = "row " + c.Row + " of run " + run.ID
+			return e, nil
+		}
+	}
+	if e := c.inSource(rows.Datasets(b)); e != nil && c.Run == "" {
+		e.origin = "row " + c.Row + " of the dataset"
+		return e, nil
+	}
+	return nil, fmt.Errorf("no stored run or dataset has a row %q. evals view shows the rows' ids; for any other exchange, use --exchange FILE", c.Row)
+}
+
+func (c *Complaint) inSamples(b *bundle.Bundle, run *results.Run) (e *exchange, err error) {
+	samples, err := results.LoadSamples(b.Dir, run.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range run.Graders {
+		name := strings.TrimPrefix(bundle.SubjectID(g.ID), bundle.ChildID(g.Owner, ""))
+		for _, sample := range samples.Graders[g.ID] {
+			if sample.Row < 0 || sample.Row >= len(samples.Rows) || samples.Rows[sample.Row].ID != c.Row || c.Site != "" && c.Site != g.Owner {
+				continue
+			}
+			// A call is also the last step of a chain's row. The owner is that of the grader named, or of the worst that failed it.
+			named := slices.Contains([]string{g.ID, bundle.SubjectID(g.ID), name}, c.Grader)
+			if e == nil || e.owner != g.Owner && (named || c.Grader == "" && e.failed == nil && (sample.Verdict == bundle.Fail || g.Scope != bundle.ScopeChain)) {
+				e = &exchange{Row: samples.Rows[sample.Row], owner: g.Owner, others: samples.Rows}
+			}
+			if e.owner == g.Owner && sample.Verdict == bundle.Fail && b.FailureMode(bundle.SubjectID(g.ID)) != nil {
+				e.failed = append(e.failed, name)
+			}
+		}
+	}
+	if e == nil || run.Cases == nil {
+		return e, nil
+	}
+	set, err := cases.Open(b)
+	if err != nil {
+		return nil, err
+	}
+	for _, known := range set.Cases {
+		if rest, found := strings.CutPrefix(c.Row, known.ID()); found && (rest == "" || strings.ContainsAny(rest[:1], "#@:")) {
+			e.of, e.owner = known, known.Owner
+		}
+	}
+	return e, nil
+}
+
+// inSource gives nil for a file that has gone since, too.
+func (c *Complaint) inSource(source rows.Source) (e *exchange) {
+	others := map[string][]llm.Row{}
+	for item, err := range source {
+		if err != nil {
+			break
+		}
+		if item.ID == c.Row && (c.Site == "" || c.Site == cmp.Or(item.ChainID, item.CallSiteID, c.Site)) {
+			e = &exchange{owner: cmp.Or(item.ChainID, item.CallSiteID, c.Site)}
+			e.Row, _ = item.Redacted()
+		} else if len(others[item.CallSiteID]) < othersKept {
+			row, _ := item.Redacted()
+			others[item.CallSiteID] = append(others[item.CallSiteID], row)
+		}
+	}
+	if e != nil {
+		e.others = others[e.CallSiteID]
+	}
+	return e
+}
+
+// The labels with which people paste a conversation.
+const (
+	userLabels      = "user customer human client visitor me you q question input"
+	assistantLabels = "assistant bot chatbot ai agent model support a answer reply output"
+)
+
+// readPasted reads a transcript, or JSON that holds messages or a plain row.
+func (c *Complaint) readPasted(b *bundle.Bundle) (*exchange, error) {
+	text := strings.TrimSpace(strings.ReplaceAll(string(yamldoc.Clean(c.Pasted)), "\r\n", "\n"))
+	row, site := llm.Row{Messages: transcript(text)}, ""
+	if value, err := loose.Parse(text); err == nil && value.Kind() >= loose.List {
+		request := llm.ReadRequest(value)
+		row, site = llm.Row{System: request.System, Messages: request.Messages, Output: value.Get("output").Text()}, value.Get("call_site_id").Str()
+	}
+	// What the user said after the last reply, such as the complaint itself, did not cause it.
+	for i, message := range slices.Backward(row.Messages) {
+		if row.Output == "" && message.Role == llm.RoleAssistant && slices.ContainsFunc(row.Messages[:i], func(m llm.Message) bool { return m.Role == llm.RoleUser }) {
+			row.Messages, row.Output, row.ToolCalls = row.Messages[:i], message.Content, message.ToolCalls
+			break
+		}
+	}
+	if len(row.Messages) == 0 {
+		return nil, errors.New(`the exchange has no message; start each with a label such as "User:" or "Assistant:", or give JSON with messages`)
+	}
+	if len(b.Sites) == 1 {
+		site = cmp.Or(site, b.Sites[0].ID)
+	}
+	e := &exchange{owner: cmp.Or(c.Site, site), origin: "a pasted exchange"}
+	if e.owner == "" {
+		return nil, errors.New("say with --site which call site or chain the exchange is of; evals cases list shows them")
+	}
+	row.CallSiteID = e.owner
+	e.Row, _ = row.Redacted()
+	return e, nil
+}
+
+func transcript(text string) (messages []llm.Message) {
+	for line := range strings.Lines(text) {
+		label, rest, labelled := strings.Cut(line, ":")
+		switch label, rest = strings.ToLower(strings.Trim(label, " \t*>#-")), strings.TrimPrefix(rest, "**"); {
+		case labelled && slices.Contains(strings.Fields(userLabels), label):
+			messages = append(messages, llm.Message{Role: llm.RoleUser, Content: rest})
+		case labelled && slices.Contains(strings.Fields(assistantLabels), label):
+			messages = append(messages, llm.Message{Role: llm.RoleAssistant, Content: rest})
+		case messages != nil:
+			messages[len(messages)-1].Content += line
+		}
+	}
+	for i := range messages {
+		messages[i].Content = strings.TrimSpace(messages[i].Content)
+	}
+	return messages
+}

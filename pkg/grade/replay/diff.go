@@ -1,0 +1,152 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/base/words"
+	"evals/pkg/llm/wire"
+)
+
+// How much of a change is shown, in lines and characters.
+const (
+	linesShown = 12
+	lineWidth  = 200
+)
+
+// diff says what is different in a request. It leaves out what changes by itself.
+func (c *comparison) diff(before, after fields) (lines []string) {
+	all := maps.Clone(before)
+	maps.Copy(all, after)
+	// A message or a tool that was put in moves those after it, which are no change.
+	values := func(f fields) map[string]bool {
+		set := map[string]bool{}
+		for path, value := range f {
+			set[withoutIndexes(path)+value] = true
+		}
+		return set
+	}
+	had, has := values(before), values(after)
+	var reordered []string
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		old, was := before[path]
+		text, is := after[path]
+		if was && is && c.sameText(path, old, text) {
+			continue
+		}
+		label := labelOf(path, all)
+		was, is = was && !has[withoutIndexes(path)+old], is && !had[withoutIndexes(path)+text]
+		switch {
+		case !was && !is:
+			reordered = append(reordered, label)
+		case was && is && len(old)+len(text) < lineWidth/2 && !strings.Contains(old+text, "\n"):
+			lines = append(lines, fmt.Sprintf("%s: %s → %s", label, old, text))
+		default:
+			lines = append(lines, c.diffLines(path, label, linesIf(was, old), linesIf(is, text))...)
+		}
+	}
+	if lines == nil && reordered != nil {
+		lines = []string{"moved or repeated: " + words.FirstOf(reordered, 3)}
+	}
+	if len(lines) > linesShown {
+		lines = append(lines[:linesShown], "and "+words.Count(len(lines)-linesShown, "more line"))
+	}
+	for i, line := range lines {
+		lines[i] = strings.Clone(redact.Text(line))
+	}
+	return lines
+}
+
+func linesIf(present bool, text string) []string {
+	if !present {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}
+
+func withoutIndexes(path string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, path) + "="
+}
+
+// labelOf names a message by its role, and a tool by its name.
+func labelOf(path string, f fields) string {
+	item, rest, inList := strings.Cut(path, "]")
+	item += "]"
+	switch role, tool := f[item+".role"], cmp.Or(f[item+".function.name"], f[item+".name"]); {
+	case inList && role != "" && (rest == ".content" || strings.HasSuffix(rest, ".text")):
+		return role + " message"
+	case inList && strings.HasPrefix(item, "tools[") && tool != "":
+		return "tool " + tool + " " + strings.TrimPrefix(strings.TrimPrefix(rest, ".function"), ".")
+	}
+	return cmp.Or(path, "body")
+}
+
+// diffLines lists the lines that only one side has.
+func (c *comparison) diffLines(path, label string, before, after []string) (lines []string) {
+	gone, added := onlyIn(before, after), onlyIn(after, before)
+	const mostPaired = 200 // past that, the text was replaced
+	for i := len(gone) - 1; i >= 0 && len(gone)+len(added) < mostPaired; i-- {
+		if j := slices.IndexFunc(added, func(line string) bool { return c.sameText(path, gone[i], line) }); j >= 0 {
+			gone, added = slices.Delete(gone, i, i+1), slices.Delete(added, j, j+1)
+		}
+	}
+	if len(gone)+len(added) == 0 {
+		return []string{label + ": the same lines in another order"}
+	}
+	for i := range max(len(gone), len(added)) {
+		shared := 0
+		for i < min(len(gone), len(added)) && shared < min(len(gone[i]), len(added[i])) && gone[i][shared] == added[i][shared] {
+			shared++
+		}
+		if i < len(gone) {
+			lines = append(lines, label+" - "+excerpt(gone[i], shared))
+		}
+		if i < len(added) {
+			lines = append(lines, label+" + "+excerpt(added[i], shared))
+		}
+	}
+	return lines
+}
+
+func onlyIn(ours, theirs []string) (lines []string) {
+	left := map[string]int{}
+	for _, line := range theirs {
+		left[line]++
+	}
+	for _, line := range ours {
+		if left[line]--; left[line] < 0 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// excerpt shows a long line from a little before the place where it differs.
+func excerpt(line string, from int) string {
+	if start := from - lineWidth/4; start > 0 && len(line) > lineWidth {
+		line = "…" + line[wholeRune(line, start):]
+	}
+	return cmp.Or(words.Clip(line, lineWidth), "(an empty line)")
+}
+
+// said is a reply in brief.
+func (r *reply) said() string {
+	outcome := wire.Fold(r.text())
+	parts := []string{outcome.Text, outcome.Failure}
+	for _, tool := range outcome.ToolCalls {
+		arguments, _ := json.Marshal(tool.Arguments, json.Deterministic(true)) // they were read from JSON
+		parts = append(parts, tool.Name+"("+string(arguments)+")")
+	}
+	return cmp.Or(strings.Clone(words.Clip(redact.Text(strings.TrimSpace(strings.Join(parts, " "))), 2*lineWidth)), "(no text)")
+}

@@ -1,0 +1,224 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/loose"
+	"evals/pkg/base/redact"
+	"evals/pkg/base/transient"
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/llm/wire"
+	"evals/pkg/trace/recorder"
+)
+
+// standInKey lets a client start that insists on a key. It is never sent on.
+const standInKey = "evals-replay-has-no-key-0"
+
+// Player answers one run of a case from a stored run, and keeps what the provider answers.
+type Player struct {
+	store   *Store
+	caseID  string
+	secrets secrets
+	given   transient.Given
+	// exact is set when the case has changed, and learning for a second run that finds the random words.
+	exact, learning bool
+
+	mutex  sync.Mutex
+	from   *Run
+	stored []*storedCall
+	played []*playedCall
+	asking map[*recorder.Exchange]*playedCall
+	keys   []string
+	// lackedKey says that a changed request came with the stand-in.
+	lackedKey bool
+}
+
+type storedCall struct {
+	*call
+	request *loose.Value
+	fields  fields
+	used    bool
+}
+
+// playedCall has no call until the provider has answered it.
+type playedCall struct {
+	*call
+	start    time.Time
+	replayed bool
+	request  *loose.Value
+	fields   fields
+}
+
+func (p *Player) load(from *Run) *Player {
+	p.from, p.asking = cmp.Or(from, &Run{}), map[*recorder.Exchange]*playedCall{}
+	for i, request := range p.from.requests() {
+		c := p.from.Calls[i]
+		p.stored = append(p.stored, &storedCall{call: c, request: request, fields: fieldsOf(c.Endpoint, c.Header, request)})
+	}
+	return p
+}
+
+// MissingKeys names the variables that held the product's keys when the run was stored, and are not set now.
+func (p *Player) MissingKeys() []string {
+	return lists.Filter(p.from.Keys, func(name string) bool { return isKeyName(name) && p.store.getenv(name) == "" })
+}
+
+// isKeyName keeps a stored file from setting any other variable.
+func isKeyName(name string) bool {
+	return redact.IsCredentialField(strings.ToLower(name)) || strings.HasSuffix(name, "_KEY") && !strings.Contains(name, "=")
+}
+
+// StandInKeys returns variables that take the place of the missing keys.
+func (p *Player) StandInKeys() []string {
+	return lists.Map(p.MissingKeys(), func(name string) string { return name + "=" + standInKey })
+}
+
+// LackedKey reports whether a changed request was refused because it came with a stand-in.
+func (p *Player) LackedKey() bool { return p.lackedKey }
+
+func (p *Player) comparison(c *storedCall, now time.Time) *comparison {
+	return &comparison{stored: c.call, now: now, given: p.given, exact: p.exact, learning: p.learning}
+}
+
+// Recall implements recorder.Memory. Each stored call answers once, in whatever order the requests come.
+func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exchange, string, error) {
+	request := p.secrets.tree(tree(asJSON(asked.Request)))
+	played := &playedCall{start: asked.Start, request: request, fields: fieldsOf(asked.Endpoint, asked.Header, request)}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.played, p.keys = append(p.played, played), append(p.keys, p.keyNames(asked.Endpoint, keys)...)
+	var best *storedCall
+	var closest *comparison
+	for _, c := range p.stored {
+		if compared := p.comparison(c, asked.Start); !c.used && compared.same(c.fields, played.fields) && (best == nil || len(compared.moved) < len(closest.moved)) {
+			best, closest = c, compared
+		}
+	}
+	switch {
+	case best != nil:
+		found := new(*best.call)
+		found.Random = lists.Unique(slices.Concat(found.Random, closest.learned))
+		best.used, played.call, played.replayed, played.request, played.fields = true, found, true, best.request, nil
+		text := found.text()
+		return &recorder.Exchange{
+			Request: best.request.Text(), Status: found.Status, ContentType: found.ContentType, Reply: text,
+			Latency: time.Duration(found.LatencyMS) * time.Millisecond,
+		}, closest.renew(text), nil
+	case p.learning || slices.Contains(keys, standInKey):
+		p.lackedKey = true
+		return nil, "", errors.New("this request is not among the stored ones, and is not sent")
+	}
+	p.asking[asked] = played
+	return nil, "", nil
+}
+
+// keyNames finds the variables that hold a request's keys. A key from elsewhere, such as a .env file, is taken for the API's usual one.
+func (p *Player) keyNames(endpoint string, keys []string) (names []string) {
+	for _, variable := range p.secrets.variables {
+		if name, value, _ := strings.Cut(variable, "="); slices.Contains(keys, value) && isKeyName(name) {
+			names = append(names, name)
+		}
+	}
+	_, path, _ := strings.Cut(endpoint, " ")
+	api, _ := wire.At("/" + path)
+	usual := map[string]string{"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY", "gcp.gemini": "GEMINI_API_KEY"}[api.Provider]
+	if names == nil && usual != "" && !slices.Contains(keys, standInKey) && (len(keys) > 0 || p.store.getenv(usual) != "") {
+		return []string{usual}
+	}
+	return names
+}
+
+// Remember implements recorder.Memory.
+func (p *Player) Remember(asked *recorder.Exchange) {
+	if !worthStoring(asked.Status) || !utf8.ValidString(asked.Request) || !utf8.ValidString(asked.Reply) {
+		return
+	}
+	c := &call{
+		Endpoint: asked.Endpoint, At: asked.Start.Truncate(time.Second), Header: asked.Header, LatencyMS: asked.Latency.Milliseconds(),
+		reply: p.secrets.reply(readReply(asked.Status, asked.ContentType, asked.Reply)),
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.asking[asked].call = c
+	delete(p.asking, asked)
+}
+
+// Outcome is what came of a run.
+type Outcome struct {
+	// Run is to be stored.
+	Run *Run
+	// Replayed and Live count the requests.
+	Replayed, Live int
+	// Change is the first difference from the stored run, or nil. Later ones mostly follow from it.
+	Change *results.Change
+}
+
+// Finish is called once the product has ended.
+func (p *Player) Finish() Outcome {
+	outcome := Outcome{Run: &Run{Keys: p.from.Keys}, Change: p.change()}
+	var calls []*call
+	for _, played := range p.played {
+		if played.replayed {
+			outcome.Replayed++
+		} else {
+			outcome.Live++
+		}
+		if played.call != nil {
+			played.Request = asJSON(played.request.Text())
+			calls = append(calls, played.call)
+		}
+	}
+	if outcome.Run.Calls = shorten(calls); outcome.Live > 0 {
+		outcome.Run.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.keys, p.MissingKeys()))))
+	} else if outcome.Change == nil && !p.learning {
+		outcome.Run = p.from // parallel calls come in any order, which must not show in a diff
+	}
+	return outcome
+}
+
+func (p *Player) change() *results.Change {
+	unused := lists.Filter(p.stored, func(c *storedCall) bool { return !c.used })
+	first := slices.IndexFunc(p.played, func(c *playedCall) bool { return !c.replayed })
+	change := &results.Change{Case: p.caseID}
+	switch {
+	case first < 0 && len(unused) == 0:
+		return nil
+	case first < 0:
+		change.Lines, change.Before = []string{words.Count(len(unused), "request") + " no longer made"}, unused[0].said()
+		return change
+	case len(p.stored) == 0:
+		change.Lines = []string{"nothing is stored yet"}
+		return change
+	case len(unused) == 0:
+		change.Lines = []string{"one more request than before"}
+	default:
+		asked := p.played[first]
+		nearest := slices.MinFunc(unused, func(a, b *storedCall) int { return distance(a.fields, asked.fields) - distance(b.fields, asked.fields) })
+		change.Lines, change.Before = p.comparison(nearest, asked.start).diff(nearest.fields, asked.fields), nearest.said()
+	}
+	if asked := p.played[first]; asked.call != nil {
+		change.After = asked.said()
+	}
+	return change
+}
+
+// distance counts the fields that differ.
+func distance(a, b fields) int {
+	differing := len(a) + len(b)
+	for path, value := range a {
+		if other, found := b[path]; found && other == value {
+			differing -= 2
+		} else if found {
+			differing--
+		}
+	}
+	return differing
+}

@@ -1,0 +1,177 @@
+// Package replay keeps the requests, replies and verdicts of a product's cases beside a baseline,
+// and gives them back for as long as the requests stay the same.
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"evals/pkg/base/transient"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/cases"
+)
+
+const (
+	callsSuffix    = ".yaml"
+	verdictsSuffix = ".verdicts.jsonl"
+	// Each line of verdicts stands alone, so two branches' lines can simply both be kept.
+	attributesFile, attributes = ".gitattributes", "*" + verdictsSuffix + " merge=union\n"
+)
+
+// Folder is where the calls of a baseline are: baseline.replay for baseline.json.
+func Folder(baseline string) string { return strings.TrimSuffix(baseline, ".json") + ".replay" }
+
+// Store is the stored calls and verdicts of some cases, and those that will replace them. It is safe for goroutines.
+type Store struct {
+	bundle    *bundle.Bundle
+	judge     string
+	getenv    func(string) string
+	variables []string
+
+	mutex   sync.Mutex
+	cases   map[string]*storedCase
+	digests sync.Map
+}
+
+type storedCase struct {
+	*cases.Case
+	// name is the path of its files, without their endings.
+	name    string
+	secrets secrets
+	// old is nil if nothing is stored.
+	old                      *caseFile
+	runs                     map[int]*Run
+	oldVerdicts, newVerdicts map[string]verdict
+}
+
+// New makes an empty store. judge is the name of this run's judge, or "". environ has the secrets to keep out.
+func New(b *bundle.Bundle, all []*cases.Case, judge string, environ []string, getenv func(string) string) *Store {
+	s := &Store{bundle: b, judge: judge, getenv: getenv, variables: secretVariables(environ), cases: map[string]*storedCase{}}
+	for _, c := range all {
+		var name string
+		for part := range strings.SplitSeq(c.Owner+"::"+c.Name, "::") {
+			name = path.Join(name, bundle.EscapeName(part))
+		}
+		s.cases[c.ID()] = &storedCase{
+			Case: c, name: name, secrets: secrets{s.variables, c.Given()},
+			runs: map[int]*Run{}, oldVerdicts: map[string]verdict{}, newVerdicts: map[string]verdict{},
+		}
+	}
+	return s
+}
+
+// Load reads what the folder has of those cases. It goes on past a damaged file, and the error names each.
+func (s *Store) Load(folder string, chosen []*cases.Case) error {
+	root, err := os.OpenRoot(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer root.Close()
+	problems := make([]error, len(chosen))
+	bundle.InParallel(len(chosen), func(i int) {
+		c := s.cases[chosen[i].ID()]
+		data, err := root.ReadFile(c.name + callsSuffix)
+		if err == nil {
+			c.old, err = decodeCase(filepath.Join(folder, c.name+callsSuffix), data)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			problems[i] = err
+		}
+		data, _ = root.ReadFile(c.name + verdictsSuffix) // without them the judge is asked
+		c.readVerdicts(data)
+	})
+	return errors.Join(problems...)
+}
+
+// Player returns what answers the case's run of that number, which counts from 1.
+func (s *Store) Player(caseID string, number int, given transient.Given) *Player {
+	c := s.cases[caseID]
+	p := &Player{store: s, caseID: caseID, secrets: c.secrets, given: given}
+	if c.old == nil || len(c.old.Runs) == 0 {
+		return p.load(nil)
+	}
+	p.exact = c.old.Input != c.InputDigest()
+	return p.load(c.old.Runs[(number-1)%len(c.old.Runs)])
+}
+
+// Learner returns a player that sends nothing on. It answers a second run of the case from the first,
+// and notes the words that differ between them as random.
+func (s *Store) Learner(caseID string, first *Run, given transient.Given) *Player {
+	return (&Player{store: s, caseID: caseID, secrets: s.cases[caseID].secrets, given: given, learning: true}).load(first)
+}
+
+// Keep notes a run for Save.
+func (s *Store) Keep(caseID string, number int, run *Run) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.cases[caseID].runs[number] = run
+}
+
+// Save writes the cases that were run, and removes the files of cases that no longer exist.
+func (s *Store) Save(folder string) (err error) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	current := map[string]bool{}
+	for id, c := range s.cases {
+		if current[c.name] = true; len(c.runs) == 0 {
+			continue
+		}
+		file := &caseFile{Version: version, Case: id, Input: c.InputDigest()}
+		for number := 1; c.runs[number] != nil; number++ {
+			file.Runs = append(file.Runs, c.runs[number])
+		}
+		data, problem := file.encode()
+		if problem == nil {
+			problem = errors.Join(replace(root, c.name+callsSuffix, data), replace(root, c.name+verdictsSuffix, s.verdictLines(c)))
+		}
+		if problem != nil {
+			err = errors.Join(err, fmt.Errorf("the calls of %s were not stored: %w", id, problem))
+		}
+	}
+	return errors.Join(err, replace(root, attributesFile, []byte(attributes)), removeOthers(root, current))
+}
+
+// removeOthers removes only what Save wrote.
+func removeOthers(root *os.Root, current map[string]bool) error {
+	return fs.WalkDir(root.FS(), ".", func(file string, _ fs.DirEntry, err error) error {
+		name, isCalls := strings.CutSuffix(file, callsSuffix)
+		if err != nil || !isCalls || current[name] {
+			return err
+		}
+		if data, _ := root.ReadFile(file); !bytes.HasPrefix(data, []byte("version: ")) || !bytes.Contains(data, []byte("\nruns:")) {
+			return nil
+		}
+		return errors.Join(replace(root, file, nil), replace(root, name+verdictsSuffix, nil))
+	})
+}
+
+// replace gives a file that content all at once, or with none removes it.
+func replace(root *os.Root, file string, data []byte) error {
+	switch old, err := root.ReadFile(file); {
+	case bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data):
+		return nil
+	case err == nil && len(data) == 0:
+		return root.Remove(file)
+	}
+	draft := file + ".tmp"
+	if err := errors.Join(root.MkdirAll(path.Dir(file), 0o777), root.WriteFile(draft, data, 0o666)); err != nil {
+		_ = root.Remove(draft) // it may never have been made
+		return err
+	}
+	return root.Rename(draft, file)
+}

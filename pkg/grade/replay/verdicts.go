@@ -1,0 +1,99 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+)
+
+// verdict is a line of a case's file of verdicts.
+type verdict struct {
+	Grader string `json:"grader"`
+	bundle.Outcome
+	Judge string `json:"judge"`
+	// Key covers the grader's whole prompt, and the request and reply that it was shown.
+	Key string `json:"key"`
+}
+
+// readVerdicts passes over any other line, such as a merge's marks. That only means asking again.
+func (c *storedCase) readVerdicts(data []byte) {
+	for line := range bytes.Lines(data) {
+		var v verdict
+		if json.Unmarshal(line, &v) == nil && slices.Contains([]bundle.Verdict{bundle.Pass, bundle.Fail, bundle.NotApplicable, bundle.Scored}, v.Verdict) {
+			c.oldVerdicts[v.Key] = v
+		}
+	}
+}
+
+// verdictLines has this run's verdicts, and the stored ones of the graders that it left out.
+func (s *Store) verdictLines(c *storedCase) []byte {
+	var all []verdict
+	judged := map[string]bool{}
+	for _, v := range c.newVerdicts {
+		all, judged[v.Grader] = append(all, v), true
+	}
+	for _, v := range c.oldVerdicts {
+		if !judged[v.Grader] && s.bundle.Grader(v.Grader) != nil {
+			all = append(all, v)
+		}
+	}
+	slices.SortFunc(all, func(a, b verdict) int { return cmp.Or(cmp.Compare(a.Grader, b.Grader), cmp.Compare(a.Key, b.Key)) })
+	var lines []byte
+	for _, v := range all {
+		line, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true)) // it holds only strings and a number
+		lines = append(append(lines, line...), '\n')
+	}
+	return lines
+}
+
+// find returns the row's case, if it has one, and the key of the grader's verdict on it.
+func (s *Store) find(g *bundle.Grader, row *llm.Row) (c *storedCase, key string) {
+	if row.Occasion == nil || s.cases[row.Occasion.Case] == nil {
+		return nil, ""
+	}
+	c = s.cases[row.Occasion.Case]
+	digest, known := s.digests.Load(g)
+	if !known {
+		digest = g.ID + prompt.Digest(s.bundle, g)
+		s.digests.Store(g, digest)
+	}
+	// A live row still has the secrets that its stored copy will lack.
+	record := prompt.Record(new(row.MapTexts(func(_, text string) string { return c.secrets.text(text) })))
+	return c, bundle.Hash([]byte(digest.(string) + record))[:24]
+}
+
+// Get returns a stored verdict, unless this run names another judge than the one that gave it.
+func (s *Store) Get(g *bundle.Grader, row *llm.Row) (bundle.Outcome, bool) {
+	c, key := s.find(g, row)
+	if c == nil {
+		return bundle.Outcome{}, false
+	}
+	v, found := c.oldVerdicts[key]
+	return v.Outcome, found && (s.judge == "" || s.judge == v.Judge)
+}
+
+// Put notes a verdict for Save.
+func (s *Store) Put(g *bundle.Grader, row *llm.Row, outcome bundle.Outcome) {
+	c, key := s.find(g, row)
+	if c == nil {
+		return
+	}
+	outcome.Reason = c.secrets.text(outcome.Reason)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	c.newVerdicts[key] = verdict{g.ID, outcome, cmp.Or(s.judge, c.oldVerdicts[key].Judge), key}
+}
+
+// ForgetVerdicts has the judge asked again.
+func (s *Store) ForgetVerdicts() {
+	for _, c := range s.cases {
+		clear(c.oldVerdicts)
+	}
+}
