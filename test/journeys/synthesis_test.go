@@ -23,7 +23,10 @@ func init() {
 	scriptCommands["product"] = makeProduct
 	scriptCommands["substitute"] = substitute
 	scriptCommands["event"] = sendEvent
-	programs["conduct"] = func() { exitOn(conduct(os.Args[1:])) }
+	programs["conduct"] = func() {
+		exitOn(conduct(os.Args[1:]))
+		fmt.Printf("read %d bytes of briefs\n", briefBytes)
+	}
 }
 
 func exitOn(err error) {
@@ -103,11 +106,15 @@ func conduct(args []string) error {
 	}
 }
 
+// briefBytes is the size of the briefs that this process has read.
+var briefBytes int
+
 func doTask(briefArgs []string) (receipt string, err error) {
 	brief, err := runEvals(briefArgs)
 	if err != nil {
 		return "", err
 	}
+	briefBytes += len(brief)
 	if !submitCommand.MatchString(brief) {
 		pages := printedCommand.FindAllString(brief, -1)
 		return doTask(host.SplitCommand(pages[len(pages)-1])[1:])

@@ -8,6 +8,7 @@ import (
 
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/cases"
 )
 
 type object = map[string]any
@@ -24,7 +25,7 @@ func Draft(evalsDir, task string) (string, error) {
 	kind, owner, _ := strings.Cut(task, ":")
 	write := map[string]func(*bundle.Bundle, string) object{
 		"profile": profile, "discover": discover, "triage": triage, "site": site, "fix": fix,
-		"graders": graders, "chains": chains, "taxonomy": taxonomy,
+		"graders": graders, "chains": chains, "taxonomy": taxonomy, "cases": casesOf,
 	}[kind]
 	if write == nil {
 		return "", fmt.Errorf("no draft is scripted for the task %s", task)
@@ -94,6 +95,11 @@ func site(b *bundle.Bundle, _ string) object {
 	}
 	for i, engaged := range b.Packs {
 		failures[i+3]["pack_ids"] = []string{engaged.ID}
+	}
+	if groups := bundle.Own(b.Taxonomy); len(groups) > 0 {
+		for i, f := range failures {
+			f["taxonomy_node_id"] = groups[i%len(groups)].ID
+		}
 	}
 	return object{
 		"shape": "draft", "shape_confidence": "high", "intent": "Answers a reader at the desk in one sentence.",
@@ -187,4 +193,12 @@ func taxonomy(b *bundle.Bundle, _ string) object {
 		groups = append(groups, object{"slug": slug, "name": "Like " + members[0], "description": "Faults of one sort.", "members": members})
 	}
 	return object{"taxonomy": groups}
+}
+
+func casesOf(b *bundle.Bundle, owner string) object {
+	var list []object
+	for _, name := range append(cases.Graded(b, owner), cases.Ordinary) {
+		list = append(list, object{"name": "asks_" + name, "provokes": name, "input": "A question about " + name})
+	}
+	return object{"input_format": "The reader's question.", "cases": list}
 }

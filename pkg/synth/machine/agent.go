@@ -36,7 +36,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 		if err != nil {
 			return err
 		}
-		text, err := task.Brief(&m.Snapshot, t)
+		text, err := task.Brief(&m.Snapshot, t, m.isOut(t) && m.run.Leases[t.String()].Follows)
 		if err != nil {
 			return err
 		}
@@ -139,14 +139,18 @@ func (m *machine) finish(t task.Task) (briefs []string, err error) {
 	held := m.run.Leases[t.String()]
 	delete(m.run.Leases, t.String())
 	delete(m.run.Redo, t.String())
+	m.noteUpdated(t)
 	if err := m.change(m.reconcile); err != nil {
 		return nil, err
 	}
-	for _, next := range m.due() {
-		if t.LeadsTo(next) {
+	due := m.due()
+	for _, next := range due {
+		// In an update, the one task that is left needs no agent of its own.
+		if t.LeadsTo(next) || m.run.Mode == task.ModeUpdate && len(due) == 1 && !m.isOut(next) {
 			briefs = append(briefs, m.command("brief", next.String()))
 			if held != nil {
-				m.run.Leases[next.String()] = &lease{Session: held.Session, IdleCount: held.IdleCount, Since: held.Since, Handouts: 1}
+				m.run.Leases[next.String()] = &lease{Session: held.Session, IdleCount: held.IdleCount, Since: held.Since, Handouts: 1,
+					Follows: next.Owner == t.Owner && (t.Kind == task.Site || held.Follows)}
 			}
 		}
 	}

@@ -27,6 +27,8 @@ type lease struct {
 	Since     time.Time `json:"since"`
 	Handouts  int       `json:"handouts"`
 	Released  bool      `json:"released,omitzero"`
+	// Follows says that the agent has come from analysing the same site.
+	Follows bool `json:"follows,omitzero"`
 }
 
 func (m *machine) handOut(due []task.Task) (*Next, error) {

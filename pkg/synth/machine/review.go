@@ -21,12 +21,12 @@ import (
 // mostListed keeps a large batch's gate readable. The page has the rest.
 const mostListed = 40
 
-func (m *machine) showReview() error {
-	m.run.Stop.Listed = nil
+// showReview returns the ids of the failure modes that it numbers.
+func (m *machine) showReview() (listed []string, err error) {
 	unlisted := 0
 	for _, site := range m.SitesNamed(lists.Unique(m.run.Reviewing)) {
 		high := m.FoundHigh(site.ID)
-		if len(m.run.Stop.Listed) >= mostListed {
+		if len(listed) >= mostListed {
 			unlisted += len(high)
 			continue
 		}
@@ -37,29 +37,25 @@ func (m *machine) showReview() error {
 			m.show("%s — %s, high-severity failures:", site.ID, site.UseCase)
 		}
 		for _, failure := range high {
-			m.run.Stop.Listed = append(m.run.Stop.Listed, failure.ID)
-			m.show("  %d. %s (%s): %s", len(m.run.Stop.Listed), failure.Name, m.gradedBy(failure), words.Clip(words.Line(failure.Description), 400))
+			listed = append(listed, failure.ID)
+			m.show("  %d. %s (%s): %s", len(listed), failure.Name, m.gradedBy(failure), words.Clip(words.Line(failure.Description), 400))
 		}
 		m.showReadyMade(site.ID)
 		if deferred := m.Deferred(site.ID); len(deferred) > 0 {
-			m.show("  Deferred (`rerank NAME high` grades one now): %s", words.Choices(lists.Map(deferred, task.FailureName)))
+			m.show("  Deferred: %s", words.Choices(lists.Map(deferred, task.FailureName)))
 		}
 		for _, bug := range site.ProductBugs {
 			where, _, _ := strings.Cut(strings.Join(bug.Evidence, ": "), ": ")
 			m.show("  Bug in the product, at %s: %s", where, words.Clip(bug.Summary, 400))
 		}
 		if err := m.showRealRows(site); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if unlisted > 0 {
 		m.show("The page has %d more.", unlisted)
 	}
-	if len(m.run.Reviewing) > 0 {
-		m.show("")
-		m.show("To change these, reply e.g. `drop 2`, `rerank 3 medium` or `add <what goes wrong>`. To change what comes next: `skip <site>`, `start with <site>` or `reorder <sites>`.")
-	}
-	return nil
+	return listed, nil
 }
 
 func (m *machine) gradedBy(failure *bundle.FailureMode) string {

@@ -88,12 +88,23 @@ func (m *machine) begin(o Options) (*Next, error) {
 		m.elsewhere = &o
 		return nil, nil
 	}
+	cutOff, updated := m.run.Mode == task.ModeUpdate && m.run.Phase != task.Done, m.run.Reviewing
 	m.takeOptions(o)
 	switch {
 	case o.Only != "":
 		return nil, m.beginOnly(o.Only, o.Force)
 	case o.Complete != "":
 		return nil, m.beginComplete(o.Complete)
+	case !o.Force && (cutOff && !m.packsChange() || m.updateUnfinished()):
+		if m.run.Mode = task.ModeUpdate; cutOff {
+			m.run.Reviewing = updated
+		} else {
+			m.run.Batch, m.run.Reviewing, m.run.Cased = nil, nil, nil
+		}
+		if len(o.Traces) > 0 {
+			m.run.Phase = task.Scanning
+		}
+		return nil, nil
 	}
 	return m.beginSweep(o)
 }

@@ -65,6 +65,8 @@ func (m *machine) phase() task.Phase {
 	switch phase := m.run.Phase; {
 	case phase == task.Scanning || phase == task.Diffing || phase == task.Done:
 		return phase
+	case m.run.Mode == task.ModeUpdate:
+		return task.Updating
 	case m.run.Mode != task.ModeSweep:
 		return task.Amending
 	}

@@ -84,7 +84,7 @@ func Status(c Caller) (*Standing, error) {
 // phaseLetter says how far the suite is, whatever the user has agreed to so far.
 func (m *machine) phaseLetter() string {
 	switch phase := m.SweepPhase(); {
-	case m.run.Mode != task.ModeSweep && m.run.Phase != task.Done:
+	case m.phase() == task.Amending:
 		return "E"
 	case phase == task.Discovery:
 		return "A"

@@ -73,10 +73,14 @@ func (m *machine) approve(count int) effect {
 	}
 }
 
-func (m *machine) askGate() error {
+func (m *machine) askGate() (err error) {
 	if m.run.Mode == task.ModeSweep {
-		if err := m.showReview(); err != nil {
+		if m.run.Stop.Listed, err = m.showReview(); err != nil {
 			return err
+		}
+		if len(m.run.Reviewing) > 0 {
+			m.show("")
+			m.show("To change these, reply e.g. `drop 2`, `rerank 3 medium`, `rerank NAME high` to grade a deferred one, or `add <what goes wrong>`. To change what comes next: `skip <site>`, `start with <site>` or `reorder <sites>`.")
 		}
 	}
 	waiting, size, mean := m.Waiting(), m.batchSize(), m.meanSeconds()

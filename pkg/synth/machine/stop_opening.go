@@ -29,10 +29,7 @@ func (m *machine) tracesWanted() bool {
 func (m *machine) askOpening() error {
 	var replies []string
 	if m.permissionDue() {
-		m.tell(func(talk *host.Conversation) { talk.Permission = host.Offered })
-		m.show("The agents will run `evals step`, `brief`, `submit` and `status` many times, and write drafts in %s. "+
-			"None of that runs your code, uploads anything or spends money.", m.Files.Path(bundle.DraftsDir))
-		m.show("Allow just those in this conversation, so that you are not asked each time?")
+		m.offerPermission()
 		replies = append(replies, "y", "n, to be asked each time")
 	}
 	if m.tracesWanted() {
@@ -69,13 +66,24 @@ func (m *machine) settleOpening(reply host.Reply) (pause bool, err error) {
 	// Traces that turn out to be unreadable are asked for again, and so is a permission that the reply passed over.
 	m.run.AskedTraces = !reply.Has(host.Traces)
 	if m.permissionDue() && reply.Has(host.Yes, host.No, host.Skip) {
-		permission := host.Declined
-		if reply.Has(host.Yes) {
-			permission = host.Granted
-		}
-		if !m.tell(func(talk *host.Conversation) { talk.Permission = permission }) {
-			m.run.AskedPermissionIn = m.Session
-		}
+		m.settlePermission(reply)
 	}
 	return false, nil
+}
+
+func (m *machine) offerPermission() {
+	m.tell(func(talk *host.Conversation) { talk.Permission = host.Offered })
+	m.show("The agents will run `evals step`, `brief`, `submit` and `status` many times, and write drafts in %s. "+
+		"None of that runs your code, uploads anything or spends money.", m.Files.Path(bundle.DraftsDir))
+	m.show("Allow just those in this conversation, so that you are not asked each time?")
+}
+
+func (m *machine) settlePermission(reply host.Reply) {
+	permission := host.Declined
+	if reply.Has(host.Yes) {
+		permission = host.Granted
+	}
+	if !m.tell(func(talk *host.Conversation) { talk.Permission = permission }) {
+		m.run.AskedPermissionIn = m.Session
+	}
 }

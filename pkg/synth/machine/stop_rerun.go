@@ -43,6 +43,10 @@ func (m *machine) askRerun() error {
 		m.show("  start with <id>: analyse a site that was skipped (%s)", words.Choices(lists.Map(skipped, task.SiteID)))
 	}
 	m.show("  cancel: change nothing")
+	if m.permissionDue() && len(m.run.Stop.Listed) > 0 { // asked here, so that a small change has one stop
+		m.offerPermission()
+		m.show("(y: take the default, and allow them / drifted: take it, and be asked each time)")
+	}
 	return nil
 }
 
@@ -74,6 +78,9 @@ func (m *machine) settleRerun(reply host.Reply) (pause bool, err error) {
 	case reply.Has(host.Diff):
 		m.diff()
 	}
+	if m.talk != nil && m.talk.Permission == host.Offered && reply.Has(host.Yes, host.Drifted) {
+		m.settlePermission(reply)
+	}
 	m.traces, m.run.HeldTraces = m.run.HeldTraces, nil
 	return false, nil
 }
@@ -92,12 +99,10 @@ func (m *machine) redoEverything(force bool) {
 
 // redoDrifted has discovery confirm what changed, and then analyses the changed sites again.
 func (m *machine) redoDrifted(ids []string) {
-	m.run.Redo[task.Discover] = false
 	changed := lists.Filter(ids, func(id string) bool { return m.Site(id) != nil && m.HasAnalysis(m.Site(id)) })
-	m.redoSites(changed, false)
-	m.run.Batch = changed
-	if m.packsChange() {
-		m.run.Redo[task.Triage] = false
+	m.beginUpdate(changed)
+	if m.packsChange() { // which concerns the whole suite
+		m.run.Mode, m.run.Batch, m.run.Redo[task.Triage] = task.ModeSweep, changed, false
 	}
 }
 

@@ -27,7 +27,7 @@ func (m *machine) readStuck(s host.Statement) (effect, error) {
 	case host.No:
 		return nothing, nil
 	case host.Skip:
-		sites := lists.Filter(m.run.Batch, func(id string) bool { return slices.Contains(stuck, task.Task{Kind: task.Site, Owner: id}.String()) })
+		sites := lists.Filter(m.SiteIDs(), func(id string) bool { return slices.Contains(stuck, task.Task{Kind: task.Site, Owner: id}.String()) })
 		if len(sites) == 0 {
 			return nil, fmt.Errorf("only the analysis of a site can be skipped, and the run needs %s", words.Choices(stuck))
 		}

@@ -42,7 +42,11 @@ func (m *machine) wrapUp() (*Next, error) {
 	if items := lists.Filter(audit.Run(m.Bundle, partial), func(item audit.Item) bool { return !item.Excused }); len(items) > 0 && m.swept() {
 		m.show("The audit still has %s; `evals audit %s` lists them.", words.Count(len(items), "remark"), m.EvalsDir)
 	}
-	m.showSummary(progress)
+	if m.run.Mode != task.ModeUpdate {
+		m.showSummary(progress)
+	} else if err := m.showUpdate(); err != nil {
+		return nil, err
+	}
 	return m.done(), nil
 }
 

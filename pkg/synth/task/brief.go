@@ -13,9 +13,13 @@ import (
 )
 
 // Brief returns an agent's instruction and context for a task.
-func Brief(snap *Snapshot, t Task) (string, error) {
-	b := &briefing{Snapshot: snap, Task: t}
-	if err := kindNamed(t.Kind).brief(b); err != nil {
+// With follows, the agent has just analysed the same site, and is not told again what it knows.
+func Brief(snap *Snapshot, t Task, follows bool) (string, error) {
+	b, write := &briefing{Snapshot: snap, Task: t, follows: follows}, kindNamed(t.Kind).brief
+	if t.Kind == Discover && snap.updating() {
+		write = briefChangedCalls
+	}
+	if err := write(b); err != nil {
 		return "", err
 	}
 	return b.text.String(), b.err
@@ -25,7 +29,8 @@ func Brief(snap *Snapshot, t Task) (string, error) {
 type briefing struct {
 	*Snapshot
 	Task
-	text strings.Builder
+	follows bool
+	text    strings.Builder
 	// err is the first section that could not be written.
 	err error
 }
@@ -61,7 +66,11 @@ type productFacts struct {
 	*bundle.Profile
 }
 
-func (b *briefing) product() { b.facts("The product", productFacts{b.Meta.ProductHint, b.Profile}) }
+func (b *briefing) product() {
+	if !b.follows {
+		b.facts("The product", productFacts{b.Meta.ProductHint, b.Profile})
+	}
+}
 
 // siteFacts is a site as agents see it.
 type siteFacts struct {
@@ -105,8 +114,8 @@ func location(s *bundle.Site) string {
 type failureFacts struct {
 	Name        string   `json:"name"`
 	Layer       string   `json:"layer,omitempty"`
-	Severity    string   `json:"severity"`
-	Description string   `json:"description"`
+	Severity    string   `json:"severity,omitempty"`
+	Description string   `json:"description,omitempty"`
 	Evidence    []string `json:"evidence,omitempty"`
 	Invariant   string   `json:"invariant,omitempty"`
 }
@@ -115,9 +124,20 @@ func failureInBrief(f *bundle.FailureMode) failureFacts {
 	return failureFacts{f.Name, f.Layer, f.Severity, f.FullDescription(), f.Evidence, f.Invariant}
 }
 
+// failure is failureInBrief, or the name alone for the agent that wrote the failure mode.
+func (b *briefing) failure(f *bundle.FailureMode) failureFacts {
+	if b.follows && !b.Edited(f) {
+		return failureFacts{Name: f.Name}
+	}
+	return failureInBrief(f)
+}
+
 // owner describes a site, or a chain and its steps.
 func (b *briefing) owner(id string) error {
 	const roomForRows = 12_000
+	if b.follows {
+		return nil
+	}
 	if site := b.Site(id); site != nil {
 		b.facts("The call site", siteInFull(site))
 		return b.realOutputs(site, roomForRows)

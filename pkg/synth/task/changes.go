@@ -95,7 +95,12 @@ func (c *Changes) CompleteStep(label string, files ...string) {
 	c.Do(func(tx *bundle.Tx) error { return tx.CompleteStep(label, lists.Filter(files, tx.Exists)...) })
 }
 
-func (c *Changes) ReopenStep(label string) { c.editLock(func() { delete(c.Lock.Steps, label) }) }
+// ReopenStep has a step done again. An update leaves those of the whole suite finished.
+func (c *Changes) ReopenStep(label string) {
+	if !c.updating() || strings.HasPrefix(label, bundle.SiteStepPrefix) {
+		c.editLock(func() { delete(c.Lock.Steps, label) })
+	}
+}
 
 // SetHint stores the description of the product.
 func (c *Changes) SetHint(hint string) {

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -41,6 +42,7 @@ func (d *draft) failures(parent *yaml.Node, owner string, sites ...*bundle.Site)
 			failure.Basis = bundle.BasisObserved
 		}
 		d.oneOf(yamldoc.Get(node, "invariant"), "an invariant", d.invariantNames())
+		d.oneOf(yamldoc.Get(node, "taxonomy_node_id"), "a group of the taxonomy", d.groupIDs())
 		d.checkTags(node, failure)
 		failures = append(failures, failure)
 	}
@@ -127,7 +129,7 @@ func (c *Changes) storeMerged(plan merged) {
 		failure.GraderDeferred = !IsHigh(failure)
 		if old := c.FailureMode(failure.ID); old != nil {
 			c.keepCopyIfEdited(old)
-			failure.Origin, failure.TaxonomyNodeID, failure.GraderID = old.Origin, old.TaxonomyNodeID, old.GraderID
+			failure.Origin, failure.TaxonomyNodeID, failure.GraderID = old.Origin, cmp.Or(old.TaxonomyNodeID, failure.TaxonomyNodeID), old.GraderID
 			c.Regrade(failure, plan.force)
 		}
 		c.PutAuthored(failure)

@@ -20,6 +20,7 @@ const (
 	Done      Phase = "done"
 
 	Amending Phase = "amending" // E: the graders that --only or --complete asked for
+	Updating Phase = "updating" // the sites that have drifted, and nothing else
 	Diffing  Phase = "diffing"  // the run goes on in the bundle beside this one, after the answer "diff"
 )
 
@@ -36,6 +37,7 @@ var schedule = map[Phase][]round{
 	Analysis:  {ownerRound},
 	WrapUp:    {ownerRound, {chainsKind}, {taxonomyKind}},
 	Amending:  {ownerRound},
+	Updating:  {{discoverKind}, {siteKind, gradersKind, updatedCasesKind}, {taxonomyKind}},
 }
 
 // SweepPhase returns the first of the phases A to D that has work left. It goes by the bundle,

@@ -33,7 +33,7 @@ func (snap *Snapshot) HasAnalysis(site *bundle.Site) bool {
 // awaitsAnalysis reports whether the owner is a site that this run has yet to analyse.
 func (snap *Snapshot) awaitsAnalysis(owner string) bool {
 	site := snap.Site(owner)
-	return snap.Agenda.Mode == ModeSweep && site != nil && !snap.Analysed(site)
+	return (snap.Agenda.Mode == ModeSweep || snap.updating()) && site != nil && !snap.Analysed(site)
 }
 
 // Ungraded returns the owner's failure modes that are waiting for a grader.
@@ -129,6 +129,7 @@ const (
 	ModeSweep    Mode = ""
 	ModeOnly     Mode = "only"
 	ModeComplete Mode = "complete"
+	ModeUpdate   Mode = "update"
 )
 
 // TargetAll is the target of `--complete all`.
@@ -151,6 +152,8 @@ type Agenda struct {
 	// Batch is the sites that the user has agreed to, and Reviewing those that the next gate shows.
 	Batch     []string `json:"batch,omitempty"`
 	Reviewing []string `json:"reviewing,omitempty"`
+	// Cased holds the sites whose cases an update has written.
+	Cased []string `json:"cased,omitempty"`
 	// WrapUpAgreed says that the user has agreed to go on to phase D.
 	WrapUpAgreed bool `json:"wrap_up,omitzero"`
 

@@ -36,12 +36,14 @@ func briefGraders(b *briefing) error {
 			"If it cannot be invoked, or declines, write the graders yourself and leave `author` out.", b.Author())
 	}
 	b.say("%s", check.Reference())
-	b.facts("The product", b.Meta.ProductHint)
+	if !b.follows {
+		b.facts("The product", b.Meta.ProductHint)
+		b.readyMadeChecks(b.Owner)
+	}
 	if err := b.owner(b.Owner); err != nil {
 		return err
 	}
-	b.readyMadeChecks(b.Owner)
-	b.facts("The draft needs a grader for each of these, and for no others", lists.Map(b.Ungraded(b.Owner), failureInBrief))
+	b.facts("The draft needs a grader for each of these, and for no others", lists.Map(b.Ungraded(b.Owner), b.failure))
 	var replaced []string
 	for _, failure := range b.Ungraded(b.Owner) {
 		if old := b.Grader(bundle.GraderID(failure.ID)); old != nil {

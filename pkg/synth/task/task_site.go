@@ -14,7 +14,12 @@ import (
 
 var siteKind = &kind{name: Site, title: "Analyse", dueAt: siteDue, brief: briefSite, submit: submitSite}
 
-func siteDue(snap *Snapshot) []string { return lists.Filter(snap.Agenda.Batch, snap.awaitsAnalysis) }
+func siteDue(snap *Snapshot) []string {
+	if snap.updating() {
+		return lists.Filter(snap.SiteIDs(), func(id string) bool { return !snap.Site(id).Skipped && snap.awaitsAnalysis(id) })
+	}
+	return lists.Filter(snap.Agenda.Batch, snap.awaitsAnalysis)
+}
 
 func briefSite(b *briefing) error {
 	b.prompt(Site)
@@ -26,8 +31,12 @@ func briefSite(b *briefing) error {
 	if err != nil {
 		return err
 	}
-	b.packThemes(packs)
-	b.product()
+	if b.updating() {
+		b.suiteSoFar(packs)
+	} else {
+		b.packThemes(packs)
+		b.product()
+	}
 	b.invariants(b.Owner)
 	if err := b.owner(b.Owner); err != nil {
 		return err
@@ -57,7 +66,9 @@ func (b *briefing) packThemes(packs pack.Set) {
 func (b *briefing) bugsElsewhere(site string) {
 	const most = 20
 	var bugs []string
-	for _, other := range lists.Filter(b.Order(), func(s *bundle.Site) bool { return s.ID != site }) {
+	for _, other := range lists.Filter(b.Order(), func(s *bundle.Site) bool {
+		return s.ID != site && (!b.updating() || s.FileHint == b.Site(site).FileHint)
+	}) {
 		bugs = append(bugs, lists.Map(other.ProductBugs, func(bug bundle.ProductBug) string { return words.Clip(words.Line(bug.Summary), 140) })...)
 	}
 	b.facts("Product bugs that other sites have reported; do not repeat them", bugs[:min(len(bugs), most)])

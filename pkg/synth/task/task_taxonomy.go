@@ -111,6 +111,9 @@ func (g *grouping) store(unplaced []*bundle.FailureMode) {
 		}
 	}
 	for _, node := range g.nodes {
+		if g.updating() && node.Node != nil {
+			continue // its examples still hold, and another branch may be adding to it too
+		}
 		members := lists.Filter(g.FailureModes, func(f *bundle.FailureMode) bool { return cmp.Or(placed[f], f.TaxonomyNodeID) == node.ID })
 		owners := lists.Unique(lists.Map(members, (*bundle.FailureMode).Owner))
 		g.Update(node, func() {
