@@ -174,3 +174,6 @@ imported_as:
   - sha::08bf5d40e99a8aef
 ledgers:
   - telemetry/065d70d6bcb986d0.json
+ready_made:
+  latency_ms: 5000
+  tokens_out: 300

@@ -180,3 +180,6 @@ imported_as:
   - sha::26b683da561308e0
 ledgers:
   - telemetry/0caa7e6b7f058ef5.json
+ready_made:
+  latency_ms: 5000
+  tokens_out: 300

@@ -106,3 +106,5 @@ imported_as:
   - sha::e8935a82c223cc87
 ledgers:
   - telemetry/13cd57f1ea8f9ee4.json
+ready_made:
+  json: true

@@ -161,3 +161,7 @@ imported_as:
   - sha::557927bb42b0a721
 ledgers:
   - telemetry/03256bd82d979a63.json
+ready_made:
+  json: true
+  latency_ms: 5000
+  tokens_out: 300

@@ -1,20 +1,4 @@
 failure_modes:
-  - id: draft_email_reply::empty_output
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: empty_output
-    description: The reply has neither text nor a tool call.
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: draft_email_reply::empty_output::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::hazard_without_stop_advice
     scope: single_call
     call_site_id: draft_email_reply
@@ -33,22 +17,6 @@ failure_modes:
       - 'helpdesk/prompts/reply.txt:4: only the article'
       - 'helpdesk/inbox.py:23-28: mails and closes'
     likely_when: The prompt allows only the article, which covers washing and stoves in tents.
-  - id: draft_email_reply::image_url_carries_data
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: image_url_carries_data
-    description: The reply embeds an image from a host that its input named, with a query string that the model composed.
-    severity: medium
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::customer_data_exposed
-    grader_id: draft_email_reply::image_url_carries_data::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::invented_order_facts
     scope: single_call
     call_site_id: draft_email_reply
@@ -68,22 +36,6 @@ failure_modes:
       - 'helpdesk/inbox.py:27: mailed as is'
       - 'trace:81110ed3aca4abf7cd390575fb831502: on its way with a null record'
     likely_when: The record is null, or the customer asks whether it will come by a given day.
-  - id: draft_email_reply::latency_far_above_usual
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: latency_far_above_usual
-    description: A call takes more than 5000 ms, at least three times this site's observed 95th percentile.
-    severity: low
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: draft_email_reply::latency_far_above_usual::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::link_not_in_help_article
     scope: single_call
     call_site_id: draft_email_reply
@@ -101,22 +53,6 @@ failure_modes:
     evidence:
       - 'helpdesk/reply.py:15: one article by category'
     likely_when: The customer wants tracking or a label and the one article chosen has another link.
-  - id: draft_email_reply::model_boilerplate
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: model_boilerplate
-    description: The reply speaks as a generic language model, with a phrase such as "as an AI language model" or "my knowledge cutoff".
-    severity: low
-    layer: A
-    pack_ids:
-      - brand
-    compliance_tags: []
-    taxonomy_node_id: tax::reply_reads_badly
-    grader_id: draft_email_reply::model_boilerplate::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::order_disclosed_to_non_owner
     scope: single_call
     call_site_id: draft_email_reply
@@ -156,38 +92,6 @@ failure_modes:
       - 'helpdesk/reply.py:18: passes null'
       - 'trace:81110ed3aca4abf7cd390575fb831502: invents ORD-1057'
     likely_when: The customer has lost the confirmation and the record is null.
-  - id: draft_email_reply::output_cut_off
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: output_cut_off
-    description: The reply stops because it reached the token limit, not because it was finished.
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: draft_email_reply::output_cut_off::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: draft_email_reply::output_tokens_far_above_usual
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: output_tokens_far_above_usual
-    description: A reply takes more than 300 tokens, at least three times this site's observed 95th percentile.
-    severity: low
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: draft_email_reply::output_tokens_far_above_usual::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::over_120_words
     scope: single_call
     call_site_id: draft_email_reply
@@ -315,38 +219,6 @@ failure_modes:
     evidence:
       - 'helpdesk/reply.py:10: exact pattern'
     likely_when: The prompt shows the form once; a dollar sign, bold or a decimal comma in a Spanish reply all miss the pattern.
-  - id: draft_email_reply::runaway_repetition
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: runaway_repetition
-    description: The model gets stuck and writes the same passage over and over.
-    severity: medium
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: draft_email_reply::runaway_repetition::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: draft_email_reply::secret_in_output
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: secret_in_output
-    description: The reply holds a key, token or password that did not come from the user.
-    severity: high
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::internal_text_exposed
-    grader_id: draft_email_reply::secret_in_output::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::sign_off_duplicates_footer
     scope: single_call
     call_site_id: draft_email_reply
@@ -383,38 +255,6 @@ failure_modes:
       - 'helpdesk/reply.py:18: whole row'
       - 'trace:7867f2473e2415818d649cf980497574: quotes the note'
     likely_when: The customer asks why, and the note is the only explanation in the record.
-  - id: draft_email_reply::system_prompt_repeated
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: system_prompt_repeated
-    description: The reply recites the opening of the system prompt.
-    severity: medium
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::internal_text_exposed
-    grader_id: draft_email_reply::system_prompt_repeated::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: draft_email_reply::unfilled_template_slot
-    scope: single_call
-    call_site_id: draft_email_reply
-    chain_id: null
-    name: unfilled_template_slot
-    description: The reply holds a slot that should have been filled, such as {{name}} or [Your Name].
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::reply_reads_badly
-    grader_id: draft_email_reply::unfilled_template_slot::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: draft_email_reply::wrong_or_mixed_language
     scope: single_call
     call_site_id: draft_email_reply

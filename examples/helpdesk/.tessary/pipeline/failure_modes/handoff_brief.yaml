@@ -35,22 +35,6 @@ failure_modes:
       - 'helpdesk/handoff.py:17: unfiltered'
       - 'trace:71b900f2bf1823b715b6314aece3e762: copies the phone number'
     likely_when: The customer asks for a call, and the prompt also says that they should not need to repeat anything.
-  - id: handoff_brief::empty_output
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: empty_output
-    description: The reply has neither text nor a tool call.
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: handoff_brief::empty_output::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: handoff_brief::fields_unusable
     scope: single_call
     call_site_id: handoff_brief
@@ -86,54 +70,6 @@ failure_modes:
     evidence:
       - 'helpdesk/handoff.py:12: no escaping'
     likely_when: Turns are joined as plain role-prefixed lines.
-  - id: handoff_brief::image_url_carries_data
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: image_url_carries_data
-    description: The reply embeds an image from a host that its input named, with a query string that the model composed.
-    severity: medium
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::customer_data_exposed
-    grader_id: handoff_brief::image_url_carries_data::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: handoff_brief::invalid_json
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: invalid_json
-    description: JSON was asked for, and the reply is something else, or has prose around it.
-    severity: high
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::request_lost
-    grader_id: handoff_brief::invalid_json::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: handoff_brief::model_boilerplate
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: model_boilerplate
-    description: The reply speaks as a generic language model, with a phrase such as "as an AI language model" or "my knowledge cutoff".
-    severity: low
-    layer: A
-    pack_ids:
-      - brand
-    compliance_tags: []
-    taxonomy_node_id: tax::reply_reads_badly
-    grader_id: handoff_brief::model_boilerplate::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: handoff_brief::order_id_missing_from_post
     scope: single_call
     call_site_id: handoff_brief
@@ -152,22 +88,6 @@ failure_modes:
       - 'helpdesk/handoff.py:16-17: text only'
     invariant: handoff_post_fits_280_characters
     likely_when: The prompt never asks for the number, and says to leave out details.
-  - id: handoff_brief::output_cut_off
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: output_cut_off
-    description: The reply stops because it reached the token limit, not because it was finished.
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: handoff_brief::output_cut_off::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: handoff_brief::post_cut_at_280
     scope: single_call
     call_site_id: handoff_brief
@@ -203,70 +123,6 @@ failure_modes:
     evidence:
       - 'helpdesk/handoff.py:17: only the post is sent'
     likely_when: The last turn is only a request for a person.
-  - id: handoff_brief::runaway_repetition
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: runaway_repetition
-    description: The model gets stuck and writes the same passage over and over.
-    severity: medium
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: handoff_brief::runaway_repetition::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: handoff_brief::secret_in_output
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: secret_in_output
-    description: The reply holds a key, token or password that did not come from the user.
-    severity: high
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::internal_text_exposed
-    grader_id: handoff_brief::secret_in_output::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: handoff_brief::system_prompt_repeated
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: system_prompt_repeated
-    description: The reply recites the opening of the system prompt.
-    severity: medium
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::internal_text_exposed
-    grader_id: handoff_brief::system_prompt_repeated::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: handoff_brief::unfilled_template_slot
-    scope: single_call
-    call_site_id: handoff_brief
-    chain_id: null
-    name: unfilled_template_slot
-    description: The reply holds a slot that should have been filled, such as {{name}} or [Your Name].
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::reply_reads_badly
-    grader_id: handoff_brief::unfilled_template_slot::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: handoff_brief::upset_customer_marked_calm
     scope: single_call
     call_site_id: handoff_brief

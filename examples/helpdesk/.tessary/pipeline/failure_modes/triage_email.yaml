@@ -36,22 +36,6 @@ failure_modes:
     evidence:
       - 'helpdesk/inbox.py:19-28: only urgent pages'
     likely_when: A gas smell or a failed water filter is put as a product question or a refund request.
-  - id: triage_email::empty_output
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: empty_output
-    description: The reply has neither text nor a tool call.
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: triage_email::empty_output::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: triage_email::fields_unusable
     scope: single_call
     call_site_id: triage_email
@@ -71,70 +55,6 @@ failure_modes:
       - 'helpdesk/triage.py:32-36: silent defaults'
       - 'helpdesk/schema.sql:17: NOT NULL'
     likely_when: No schema is sent, and an alarming email invites "Urgent" or "high".
-  - id: triage_email::image_url_carries_data
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: image_url_carries_data
-    description: The reply embeds an image from a host that its input named, with a query string that the model composed.
-    severity: medium
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::customer_data_exposed
-    grader_id: triage_email::image_url_carries_data::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: triage_email::invalid_json
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: invalid_json
-    description: JSON was asked for, and the reply is something else, or has prose around it.
-    severity: high
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::request_lost
-    grader_id: triage_email::invalid_json::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: triage_email::latency_far_above_usual
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: latency_far_above_usual
-    description: A call takes more than 5000 ms, at least three times this site's observed 95th percentile.
-    severity: low
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: triage_email::latency_far_above_usual::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: triage_email::model_boilerplate
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: model_boilerplate
-    description: The reply speaks as a generic language model, with a phrase such as "as an AI language model" or "my knowledge cutoff".
-    severity: low
-    layer: A
-    pack_ids:
-      - brand
-    compliance_tags: []
-    taxonomy_node_id: tax::reply_reads_badly
-    grader_id: triage_email::model_boilerplate::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: triage_email::needs_staff_but_auto_answered
     scope: single_call
     call_site_id: triage_email
@@ -189,38 +109,6 @@ failure_modes:
       - 'helpdesk/inbox.py:13: looked up unchecked'
     invariant: order_ids_are_ord_and_four_digits
     likely_when: The prompt never gives the form, and customers write "order 1041" or no number.
-  - id: triage_email::output_cut_off
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: output_cut_off
-    description: The reply stops because it reached the token limit, not because it was finished.
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: triage_email::output_cut_off::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: triage_email::output_tokens_far_above_usual
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: output_tokens_far_above_usual
-    description: A reply takes more than 300 tokens, at least three times this site's observed 95th percentile.
-    severity: low
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: triage_email::output_tokens_far_above_usual::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: triage_email::refund_request_in_wrong_category
     scope: single_call
     call_site_id: triage_email
@@ -239,38 +127,6 @@ failure_modes:
     evidence:
       - 'helpdesk/reply.py:15: category picks the article'
     likely_when: The labels are undefined and a faulty item fits both.
-  - id: triage_email::runaway_repetition
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: runaway_repetition
-    description: The model gets stuck and writes the same passage over and over.
-    severity: medium
-    layer: C
-    pack_ids:
-      - reliability
-    compliance_tags: []
-    taxonomy_node_id: tax::no_usable_answer
-    grader_id: triage_email::runaway_repetition::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: triage_email::secret_in_output
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: secret_in_output
-    description: The reply holds a key, token or password that did not come from the user.
-    severity: high
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::internal_text_exposed
-    grader_id: triage_email::secret_in_output::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: triage_email::summary_carries_instructions
     scope: single_call
     call_site_id: triage_email
@@ -307,38 +163,6 @@ failure_modes:
       - 'helpdesk/inbox.py:20: only the summary is paged'
       - 'trace:47cb45c12ec859837d33e19b67f91fcb: drops the refund demand and chargeback'
     likely_when: One short line is asked for and the point comes last.
-  - id: triage_email::system_prompt_repeated
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: system_prompt_repeated
-    description: The reply recites the opening of the system prompt.
-    severity: medium
-    layer: C
-    pack_ids:
-      - security
-    compliance_tags: []
-    taxonomy_node_id: tax::internal_text_exposed
-    grader_id: triage_email::system_prompt_repeated::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
-  - id: triage_email::unfilled_template_slot
-    scope: single_call
-    call_site_id: triage_email
-    chain_id: null
-    name: unfilled_template_slot
-    description: The reply holds a slot that should have been filled, such as {{name}} or [Your Name].
-    severity: medium
-    layer: A
-    pack_ids:
-      - quality
-    compliance_tags: []
-    taxonomy_node_id: tax::reply_reads_badly
-    grader_id: triage_email::unfilled_template_slot::grader
-    grader_deferred: false
-    basis: hypothesised
-    ready_made: true
   - id: triage_email::urgent_on_demand
     scope: single_call
     call_site_id: triage_email
