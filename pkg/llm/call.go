@@ -31,6 +31,8 @@ type Call struct {
 	Metadata map[string]string
 	// These say that the exporter's limit on length ended System, Messages or the reply early.
 	SystemCut, InputCut, OutputCut bool
+	// HasReply says that the tracer wrote down a reply, even if that is empty.
+	HasReply bool
 	// Repo is the state of a coding agent's repository after the call.
 	Repo RepoState
 	// RedactionState is set on calls read from a dataset.

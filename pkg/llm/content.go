@@ -39,6 +39,10 @@ func (t *turn) addText(text string) { t.Content = joinText(t.Content, text) }
 func (t *turn) keep(part *loose.Value) { t.Parts = append(t.Parts, jsontext.Value(part.Text())) }
 
 func (t *turn) addTextPart(text *loose.Value, continues bool) {
+	if blocks := blocksIn(text); blocks != nil {
+		t.addContent(blocks)
+		return
+	}
 	if continues {
 		t.Content += text.Text()
 	} else {
@@ -49,6 +53,7 @@ func (t *turn) addTextPart(text *loose.Value, continues bool) {
 
 func (t *turn) addMessage(v *loose.Value) {
 	t.inText = false
+	earlier := len(t.ToolCalls) // a reply may be written as several messages
 	t.addContent(cmp.Or(v.Get("content", "parts", "contents", "text"), v.Get("audio").Get("transcript")))
 	extra := v.Get("additional_kwargs")
 	calls := v.Get("tool_calls", "toolCalls").Decoded()
@@ -56,7 +61,7 @@ func (t *turn) addMessage(v *loose.Value) {
 		calls = extra.Get("tool_calls")
 	}
 	if calls.Len() > 0 {
-		t.ToolCalls = nil // LangChain lists them in the content as well
+		t.ToolCalls = t.ToolCalls[:earlier] // LangChain lists them in the content as well
 		if t.Content == "null" {
 			t.Content = ""
 		}
@@ -82,16 +87,23 @@ func (t *turn) addContent(v *loose.Value) {
 	case loose.Object:
 		t.addPart(v)
 	default:
-		text := v.Str()
-		if strings.HasPrefix(text, `[{"type":`) { // some instrumentation stores blocks as a string
-			if blocks := v.Decoded(); isBlock(blocks.At(0)) {
-				t.addContent(blocks)
-				return
-			}
+		if blocks := blocksIn(v); blocks != nil {
+			t.addContent(blocks)
+			return
 		}
-		t.addText(text)
+		t.addText(v.Str())
 		t.cut = t.cut || v.Cut()
 	}
+}
+
+// blocksIn returns the content blocks that some instrumentation stores as a string, or nil.
+func blocksIn(text *loose.Value) *loose.Value {
+	if strings.HasPrefix(text.Str(), `[{"type":`) {
+		if blocks := text.Decoded(); isBlock(blocks.At(0)) {
+			return blocks
+		}
+	}
+	return nil
 }
 
 func isBlock(v *loose.Value) bool {
@@ -121,19 +133,32 @@ func (t *turn) addPart(part *loose.Value) {
 	case t.Role == RoleAssistant && (kind == "compaction" || kind == "fallback" || kind == "mcp_tool_listing" || kind == "container_upload"):
 		t.keep(part)
 	case t.addTool(part):
+	case isBookkeeping(kind, part):
+		t.inText = continues
 	case part.Get("text") != nil:
 		t.addTextPart(part.Get("text"), continues)
 	case part.Get("parts") != nil:
 		t.addContent(part.Get("parts"))
-	case part.Get("image_url", "image", "source", "file", "input_audio", "inline_data", "inlineData", "fileData", "file_data",
+	case isMedia(kind) || part.Get("image_url", "image", "source", "file", "input_audio", "inline_data", "inlineData", "fileData", "file_data",
 		"mime_type", "mediaType", "modality", "file_id") != nil:
-		t.addText("[" + cmp.Or(kind, "file") + "]")
+		t.addText("[" + strings.TrimPrefix(cmp.Or(kind, "file"), "anthropic_") + "]")
 		t.keep(part)
 	case isEmptyText(part):
 		t.inText = continues
 	case part.Len() > 0 && !part.Cut():
 		t.addText(part.Text())
 	}
+}
+
+// isBookkeeping recognises the parts with which an SDK marks steps, sources and events among what was said.
+func isBookkeeping(kind string, part *loose.Value) bool {
+	switch kind {
+	case "step-start", "step-finish", "source", "source-url", "source-document", "tool-approval-request", "tool-approval-response", "item_reference":
+		return true
+	case "custom":
+		return part.Get("kind") != nil
+	}
+	return strings.HasPrefix(kind, "data-") || strings.HasPrefix(kind, "anthropic_") && !isMedia(kind)
 }
 
 // isEmptyText recognises the part with which Gemini ends a reply.

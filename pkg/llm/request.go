@@ -154,14 +154,15 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 		role = RoleUser
 		turn.addMessage(v)
 	case turn.addTool(v): // an item of the Responses API
-		// A reply's text and its parallel calls are items of their own.
-		if last := len(r.Messages) - 1; turn.ToolCalls != nil && last >= 0 && r.Messages[last].Role == RoleAssistant {
-			r.Messages[last].ToolCalls = append(r.Messages[last].ToolCalls, turn.ToolCalls...)
-			return true
-		}
 		role = RoleAssistant
 	default:
 		return v.Get("type").Str() == "reasoning"
+	}
+	// The Responses API has a reply's text and each of its parallel calls as an item, and tracers make a message of each.
+	if last := len(r.Messages) - 1; turn.ToolCalls != nil && turn.Content == "" && turn.results == nil && last >= 0 &&
+		r.Messages[last].Role == RoleAssistant && (named == "" || r.Messages[last].ToolCalls != nil) {
+		r.Messages[last].ToolCalls = append(r.Messages[last].ToolCalls, turn.ToolCalls...)
+		return true
 	}
 	if role == RoleTool && turn.results == nil {
 		if v.Get("content").Get("function").Get("parameters") != nil {

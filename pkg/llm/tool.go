@@ -158,7 +158,7 @@ func ReadToolResult(v *loose.Value) Message {
 		result = result.Get("value")
 	}
 	var turn turn
-	if first := result.At(0); result.Kind() == loose.List && first.Get("text", "source", "image_url") != nil {
+	if first := result.At(0); result.Kind() == loose.List && (first.Get("text", "source", "image_url") != nil || first.Len() == 1 && isMedia(first.Get("type").Str())) {
 		turn.addContent(result)
 	} else {
 		turn.Content = result.Text()

@@ -45,11 +45,31 @@ func ReadUsage(usage *loose.Value) (u Usage) {
 	u.TokensOut = Sum(u.TokensOut, u.Reasoning)
 	in := cmp.Or(usage.Get("prompt_tokens_details", "input_tokens_details", "input_token_details"), usage)
 	out := cmp.Or(usage.Get("completion_tokens_details", "output_tokens_details", "output_token_details"), usage)
-	return u.Or(Usage{TokenDetails: TokenDetails{
+	u = u.Or(Usage{TokenDetails: TokenDetails{
 		CacheRead:  Count(in.Get("cached_tokens", "cache_read", "cached_input_tokens", "cachedContentTokenCount", "cached_content_token_count")),
 		CacheWrite: Count(in.Get("cache_write_tokens", "cache_creation", "cache_write_input_tokens")),
 		Reasoning:  Count(out.Get("reasoning_tokens", "reasoning", "thinking_tokens", "reasoning_output_tokens")),
 	}})
+	return u.WithTotal(Count(usage.Get("total_tokens", "totalTokens")))
+}
+
+// WithTotal adds reasoning to the output where the figures show that it was counted apart, as xAI and Gemini do.
+// total is nil if it was not recorded.
+func (u Usage) WithTotal(total *int) Usage {
+	if u.TokensIn == nil || u.TokensOut == nil {
+		return u
+	}
+	rest := 0
+	if total != nil {
+		rest = *total - *u.TokensIn - *u.TokensOut
+	}
+	switch cached := Sum(u.CacheRead, u.CacheWrite); {
+	case u.Reasoning != nil && (rest == *u.Reasoning || *u.Reasoning > *u.TokensOut):
+		u.TokensOut = Sum(u.TokensOut, u.Reasoning)
+	case u.Reasoning == nil && rest > 0 && (cached == nil || *cached != rest):
+		u.TokensOut = Sum(u.TokensOut, &rest)
+	}
+	return u
 }
 
 // Count reads a number of tokens. It is nil when there is none, or none that could be true.

@@ -8,10 +8,13 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 
 	"evals/pkg/base/table"
+	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dataset"
+	"evals/pkg/trace/ingest"
 )
 
 // Files is the input that a user named.
@@ -20,7 +23,7 @@ type Files struct {
 	// Paths hold plain rows, traces, or one of the bundle's datasets. "-" is Stdin.
 	Paths []string
 	Stdin io.Reader
-	// Site, if set, takes the plain rows that name none.
+	// Site, if set, takes the plain rows that name none, and the saved conversations without a system prompt.
 	Site string
 }
 
@@ -31,6 +34,7 @@ func (f Files) Items(yield func(*Item, error) bool) {
 	for _, site := range f.Bundle.Sites {
 		siteIDs[strings.ToLower(site.ID)] = site.ID
 	}
+	matcher := sync.OnceValue(func() *ingest.Matcher { return ingest.NewMatcher(f.Bundle.Sites) })
 	var tracePaths []string
 	for _, path := range f.Paths {
 		in := f.Stdin
@@ -54,6 +58,9 @@ func (f Files) Items(yield func(*Item, error) bool) {
 		for item, err := range source {
 			if err == nil && item.ChainID == "" && f.Bundle.Site(item.CallSiteID) == nil {
 				item.CallSiteID = cmp.Or(siteIDs[strings.ToLower(item.CallSiteID)], item.CallSiteID)
+				if item.CallSiteID == "" && item.System != "" { // as ingest would bind it
+					item.CallSiteID = cmp.Or(matcher().Match(&llm.Call{Row: item.Row}), &bundle.Site{}).ID
+				}
 			}
 			if !yield(item, err) || err != nil {
 				return

@@ -3,6 +3,7 @@ package rows
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -66,6 +67,37 @@ func Recorded(c *llm.Call) *Item {
 	// An empty reply to a recorded question is the product's doing, and is graded.
 	case silent && !item.ByInput:
 		item.Skip = "the content was not recorded"
+	case isHidden(c.Output) || isHidden(c.System) || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return isHidden(m.Content) }):
+		item.Skip = "the exporter hid some of the content"
+	case silent && !c.HasReply && !c.Transcript && c.Sent.Body == "" && saidSomething(c):
+		item.Skip = "the reply was not recorded"
+	case !item.ByInput && c.System == "" && !c.Transcript && c.TokensIn != nil && *c.TokensIn > 0:
+		item.Skip = "the input was not recorded"
+	case llm.MediaMarks(c.Output) != nil:
+		item.Skip = "the reply is an image, a sound or a file"
 	}
+	item.NoteLostMedia()
 	return item
+}
+
+// isHidden recognises what tracers put in the place of a whole text: __REDACTED__, <redacted>, [MASKED] and the like.
+func isHidden(text string) bool {
+	const longest = 40
+	if len(text) > longest {
+		return false
+	}
+	word := strings.Trim(text, "_<>[]* ")
+	return len(word) < len(text) && slices.Contains([]string{"redacted", "masked", "hidden", "filtered", "scrubbed", "omitted"}, strings.ToLower(word))
+}
+
+// saidSomething reports whether the figures of a call without a reply show that it had one.
+func saidSomething(c *llm.Call) bool {
+	const mostInEmptyReply = 8
+	switch reason := strings.ToLower(c.FinishReason); {
+	case strings.HasPrefix(reason, "tool"):
+		return c.ToolCalls == nil
+	case c.Refused || reason == "length" || strings.HasPrefix(reason, "max_"): // reasoning may have used them all
+		return false
+	}
+	return c.TokensOut != nil && *c.TokensOut-*cmp.Or(c.Reasoning, new(0)) > mostInEmptyReply
 }

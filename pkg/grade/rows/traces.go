@@ -7,20 +7,21 @@ import (
 
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
 	"evals/pkg/trace/ingest"
-	"evals/pkg/trace/telemetry"
 )
 
 var errEnough = errors.New("the reader has had enough")
 
 // traces yields the calls in telemetry, each bound to the site that made it.
 func (f Files) traces(paths []string, yield func(*Item, error) bool) {
-	set, err := telemetry.Open(paths, telemetry.Options{Stdin: f.Stdin, Refuse: refusePlain})
+	imported, err := ingest.Open(paths, ingest.Options{Stdin: f.Stdin, Refuse: refusePlain})
 	if err != nil {
 		yield(nil, err)
 		return
 	}
-	defer set.Close()
+	defer imported.Close()
+	set := imported.Set()
 	if set.Len() == 0 {
 		yield(nil, fmt.Errorf("%s\nOr give plain rows: JSON Lines or CSV with call_site_id, input and output", redact.Text(set.Explain())))
 		return
@@ -48,12 +49,14 @@ func (f Files) traces(paths []string, yield func(*Item, error) bool) {
 	if len(set.Names) > 0 && !yield(&Item{Skip: fmt.Sprintf("a file with the line %.200q holds neither traces nor rows", set.Names[0].Name), Unreadable: true}, nil) {
 		return
 	}
-	matcher := ingest.NewMatcher(f.Bundle.Sites)
-	err = set.Each(func(c *llm.Call) error {
+	err = imported.Each(f.Bundle, func(c *llm.Call, site *bundle.Site) error {
 		item := Recorded(c)
-		if site := matcher.Match(c); site != nil {
+		switch {
+		case site != nil:
 			item.CallSiteID = site.ID
-		} else {
+		case item.Saved && f.Site != "" && c.System == "" && c.TaggedSite == "":
+			item.CallSiteID = f.Site
+		default:
 			item.CallSiteID, item.Hint = "", fmt.Sprintf("%.500s", cmp.Or(c.TaggedSite, c.SiteName, c.System, c.SpanName, "no system prompt"))
 		}
 		if !yield(item, nil) {

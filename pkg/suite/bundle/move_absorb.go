@@ -31,10 +31,13 @@ func (s *Site) absorb(other *Site) {
 		s.ExpectedSpans = slices.DeleteFunc(s.ExpectedSpans, func(span ExpectedSpan) bool { return !observed(span) })
 	}
 
+	prompts := union(append(slices.Clip(s.OtherPrompts), s.ObservedPrompt, other.ObservedPrompt), other.OtherPrompts)
+
 	// Percentiles cannot be added. Those of the larger sample stand until an import reads both ledgers.
 	if other.Observed != nil && (s.Observed == nil || other.SampleCount > s.SampleCount) {
 		s.Observed, s.ObservedPrompt = other.Observed, other.ObservedPrompt
 	}
+	s.OtherPrompts = lists.Filter(prompts, func(prompt string) bool { return prompt != "" && prompt != s.ObservedPrompt })
 	s.SampleCount += other.SampleCount
 	s.SourceSpans, s.Ledgers = union(s.SourceSpans, other.SourceSpans), union(s.Ledgers, other.Ledgers)
 	s.ObservedNames, s.ObservedCode = union(s.ObservedNames, other.ObservedNames), union(s.ObservedCode, other.ObservedCode)

@@ -7,6 +7,8 @@ type Telemetry struct {
 	Observed    *Observed    `yaml:"observed" json:"observed,omitempty"`
 	// ObservedPrompt is the template learned from traces. It outlasts a rewrite of system_prompt.
 	ObservedPrompt string `yaml:"observed_prompt" json:"observed_prompt,omitempty"`
+	// OtherPrompts are the templates of the sites that were merged into this one, whose calls it goes on matching.
+	OtherPrompts []string `yaml:"other_prompts" json:"other_prompts,omitempty"`
 	// ObservedNames are the names that the application gave the calls or the spans around them, the commonest first.
 	ObservedNames []string `yaml:"observed_names" json:"observed_names,omitempty"`
 	// ObservedCode are the places in the source that spans named, the commonest first.

@@ -31,7 +31,7 @@ type target struct {
 // binder finds the site of each call.
 type binder struct {
 	*Imported
-	tx      *bundle.Tx
+	stamp   string
 	matcher *Matcher
 	targets map[string]*target
 	// counted has the calls of earlier imports, and enclosing the spans known to be above them.
@@ -39,31 +39,47 @@ type binder struct {
 	boundTo            map[*group]*target
 }
 
-// bind returns the bundle's sites and the new ones, in the order of their ids.
-func (i *Imported) bind(tx *bundle.Tx, sites []*bundle.Site) ([]*target, error) {
-	b := binder{
-		Imported: i, tx: tx, matcher: NewMatcher(sites), targets: map[string]*target{},
+func (i *Imported) newBinder(reader *bundle.Reader, sites []*bundle.Site) (*binder, error) {
+	b := &binder{
+		Imported: i, matcher: NewMatcher(sites), targets: map[string]*target{},
 		counted: map[uint64]*target{}, enclosing: map[uint64]*target{}, boundTo: map[*group]*target{},
 	}
 	for _, site := range sites {
-		ledger, err := loadLedger(tx.Reader, site)
+		ledger, err := loadLedger(reader, site)
 		if err != nil {
 			return nil, err
 		}
 		b.targets[site.ID] = &target{Site: site, ledger: ledger}
 	}
-	i.origins = i.takeBack(b.sorted())
+	return b, nil
+}
+
+// bindAll gives every call to a target, which is a new one if no site will do.
+func (b *binder) bindAll() error {
 	for _, t := range b.sorted() {
 		b.noteCounted(t)
+	}
+	for _, g := range groupCalls(b.set, b.sketches) {
+		if err := b.bindGroup(g); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bind returns the bundle's sites and the new ones, in the order of their ids.
+func (i *Imported) bind(tx *bundle.Tx, sites []*bundle.Site) ([]*target, error) {
+	b, err := i.newBinder(tx.Reader, sites)
+	if err != nil {
+		return nil, err
+	}
+	b.stamp, i.origins = tx.Stamp(), i.takeBack(b.sorted())
+	if err := b.bindAll(); err != nil {
+		return nil, err
 	}
 	for _, messages := range i.set.Unclaimed {
 		if i.origins[messages] == nil && cmp.Or(b.counted[messages.Key], b.enclosing[messages.Key]) == nil {
 			i.strays++
-		}
-	}
-	for _, g := range groupCalls(i.set, i.sketches) {
-		if err := b.bindGroup(g); err != nil {
-			return nil, err
 		}
 	}
 	targets := b.sorted()
@@ -170,7 +186,7 @@ func (b *binder) home(g *group, origin *target) *target {
 	if origin != nil && !origin.Provisional && origin.SystemPrompt == "" && len(origin.fresh) == 0 {
 		return origin
 	}
-	site := &bundle.Site{ID: g.id, DiscoveredAt: b.tx.Stamp()}
+	site := &bundle.Site{ID: g.id, DiscoveredAt: b.stamp}
 	site.Provisional = strings.HasPrefix(g.id, "sha::")
 	b.targets[g.id] = &target{Site: site, ledger: &ledger{}, isNew: true}
 	return b.targets[g.id]

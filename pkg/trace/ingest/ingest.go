@@ -11,6 +11,7 @@ import (
 	"os"
 	"time"
 
+	"evals/pkg/base/loose"
 	"evals/pkg/base/words"
 	"evals/pkg/suite/bundle"
 
@@ -25,6 +26,8 @@ type Options struct {
 	Stdin io.Reader
 	// Progress is told, from several goroutines, how many bytes have been read. total is 0 when it is not known.
 	Progress func(done, total int64)
+	// Refuse is that of telemetry.Options.
+	Refuse func(*loose.Value) error
 }
 
 // Imported is telemetry that has been read and not yet stored. It must be closed.
@@ -40,8 +43,17 @@ type Imported struct {
 // Import reads files, folders and "-". If they hold no model calls, messages or span names, the error
 // says what they do hold and matches telemetry.ErrInput.
 func Import(paths []string, options Options) (*Imported, error) {
+	imported, err := Open(paths, options)
+	if err == nil && imported.set.Len()+len(imported.set.Names)+len(imported.set.Unclaimed) == 0 {
+		return nil, errors.Join(imported.noCalls(), imported.Close())
+	}
+	return imported, err
+}
+
+// Open is Import for files that may hold nothing.
+func Open(paths []string, options Options) (*Imported, error) {
 	sketches := template.NewSketches()
-	set, err := telemetry.Open(paths, telemetry.Options{Stdin: options.Stdin, Progress: options.Progress, Prompt: func(system string, cut bool) uint64 {
+	set, err := telemetry.Open(paths, telemetry.Options{Stdin: options.Stdin, Progress: options.Progress, Refuse: options.Refuse, Prompt: func(system string, cut bool) uint64 {
 		if isBlanked(system) {
 			return blankedPrompt
 		}
@@ -50,12 +62,11 @@ func Import(paths []string, options Options) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	imported := &Imported{set: set, sketches: sketches}
-	if set.Len()+len(set.Names)+len(set.Unclaimed) == 0 {
-		return nil, errors.Join(imported.noCalls(), set.Close())
-	}
-	return imported, nil
+	return &Imported{set: set, sketches: sketches}, nil
 }
+
+// Set is what the files hold.
+func (i *Imported) Set() *telemetry.Set { return i.set }
 
 func (i *Imported) noCalls() error { return telemetry.BadInput("%s", redact.Text(i.set.Explain())) }
 

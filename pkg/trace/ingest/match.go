@@ -23,8 +23,10 @@ type Matcher struct {
 
 type candidate struct {
 	*bundle.Site
-	written, observed, user *template.Pattern
-	names                   []string
+	written, user *template.Pattern
+	// observed has the templates learned from traces, and those of the sites that were merged into this one.
+	observed []*template.Pattern
+	names    []string
 }
 
 // NewMatcher prepares to match against the sites.
@@ -32,8 +34,10 @@ func NewMatcher(sites []*bundle.Site) *Matcher {
 	m := &Matcher{byID: map[string]*bundle.Site{}}
 	for _, site := range sites {
 		c := &candidate{Site: site, written: template.Compile(site.SystemPrompt), user: template.Compile(site.UserPrompt)}
-		if site.ObservedPrompt != site.SystemPrompt {
-			c.observed = template.Compile(site.ObservedPrompt)
+		for _, prompt := range append([]string{site.ObservedPrompt}, site.OtherPrompts...) {
+			if prompt != site.SystemPrompt && prompt != "" {
+				c.observed = append(c.observed, template.Compile(prompt))
+			}
 		}
 		c.names = slices.DeleteFunc([]string{plainName(site.ID), plainName(lastName(site.Function))}, func(name string) bool { return name == "" })
 		m.sites, m.readsUser = append(m.sites, c), m.readsUser || c.user != nil
@@ -89,7 +93,10 @@ func (m *Matcher) byPrompt(c *llm.Call, hasSystem bool) []*candidate {
 		if !hasSystem { // instructions then stand in the user's message
 			return max(site.user.Fit(asked), site.written.Fit(asked))
 		}
-		fit := max(site.written.Fit(system), site.observed.Fit(system))
+		fit := site.written.Fit(system)
+		for _, observed := range site.observed {
+			fit = max(fit, observed.Fit(system))
+		}
 		if fit == 0 && site.written != nil {
 			return 0
 		}

@@ -44,7 +44,7 @@ func addSpan(whole *llm.Call, s *span) {
 	interpret(s, &part)
 	whole.TraceID, whole.SpanID = cmp.Or(whole.TraceID, part.TraceID), cmp.Or(whole.SpanID, part.SpanID)
 	whole.ParentSpanID, whole.Error = cmp.Or(whole.ParentSpanID, part.ParentSpanID), cmp.Or(whole.Error, part.Error)
-	whole.CostUSD = cmp.Or(whole.CostUSD, part.CostUSD)
+	whole.CostUSD, whole.HasReply = cmp.Or(whole.CostUSD, part.CostUSD), whole.HasReply || part.HasReply
 	whole.AddRequest(part.Request())
 	whole.AddReply(part.Reply())
 	whole.AddUsage(part.Usage())

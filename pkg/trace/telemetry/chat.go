@@ -219,6 +219,7 @@ func (w *walker) emitChat(saved chat, calls []*llm.Call) {
 	}
 	for i, c := range calls {
 		c.ID, c.SessionID, c.TraceID = llm.TurnID(name, c.Turn), session, fmt.Sprintf("%016x", whole)
+		c.HasReply = true
 		c.SpanID, c.Options = fmt.Sprintf("%016x", hashOf(session, fmt.Sprint(keys[i]))), options
 		c.TaggedSite, c.Model = saved.record.Get("call_site_id").Str(), cmp.Or(c.Model, model)
 		c.RequestModel, c.Refused = cmp.Or(model, c.Model), c.Refused || isRefusal(c.FinishReason, c.Output)

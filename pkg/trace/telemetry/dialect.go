@@ -96,7 +96,10 @@ func interpret(s *span, c *llm.Call) role {
 }
 
 // setUsage takes counts unless the call has some. A cached count above the input proves that it was left out.
-func setUsage(c *llm.Call, usage llm.Usage) {
+func setUsage(c *llm.Call, usage llm.Usage, attrs *loose.Value) {
+	if !isZero(usage.Reasoning) {
+		usage = usage.WithTotal(llm.Count(attrs.Get("gen_ai.usage.total_tokens", "llm.usage.total_tokens", "llm.token_count.total", "ai.usage.totalTokens")))
+	}
 	if cached := llm.Sum(usage.CacheRead, usage.CacheWrite); usage.TokensIn != nil && cached != nil && *cached > *usage.TokensIn {
 		usage.TokensIn = llm.Sum(usage.TokensIn, cached)
 	}
@@ -124,8 +127,17 @@ func addRequest(c *llm.Call, v *loose.Value) {
 	}
 }
 
+// addInstructions takes a system prompt that a tracer has filed among a call's settings.
+func addInstructions(c *llm.Call, settings *loose.Value) {
+	if c.System == "" {
+		found := llm.ReadInstructions(settings)
+		c.System, c.SystemCut = found.System, c.SystemCut || found.SystemCut
+	}
+}
+
 func addReply(c *llm.Call, v *loose.Value) {
 	if v != nil {
 		c.AddReply(llm.ReadReply(v))
+		c.HasReply = true
 	}
 }

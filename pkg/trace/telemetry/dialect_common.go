@@ -38,6 +38,9 @@ func readCommon(s *span, c *llm.Call) {
 	c.Provider, _, _ = strings.Cut(strings.ToLower(c.Provider), ".")
 	c.Invocation = invocationOf(s, c.Provider)
 	c.Refused = c.Refused || isRefusal(c.FinishReason, c.Output)
+	if s.get("anthropic.content.truncated").True() { // the SDK has dropped whole parts, and does not say which
+		c.SystemCut, c.InputCut = true, true
+	}
 	readCodeLocation(s, c)
 }
 
@@ -106,7 +109,7 @@ func readMetadata(s *span) map[string]string {
 		"traceloop.association.properties",
 	} {
 		for tag := range s.tree(key).Decoded().All() {
-			if name := strings.ToLower(tag.Key); name != "" && tag.Str() != "" && !strings.HasPrefix(name, "ls_") && !strings.HasPrefix(name, "langsmith_") {
+			if name := strings.ToLower(tag.Key); name != "" && name != "instructions" && tag.Str() != "" && !strings.HasPrefix(name, "ls_") && !strings.HasPrefix(name, "langsmith_") {
 				tags[tag.Key] = tag.Str()
 			}
 		}

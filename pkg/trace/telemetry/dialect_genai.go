@@ -68,7 +68,7 @@ func readGenAIUsage(attrs *loose.Value, scope string, c *llm.Call) {
 	if scope == "@traceloop/instrumentation-anthropic" { // it copies the API's figure, which leaves the cache out
 		usage.TokensIn = llm.Sum(usage.TokensIn, usage.CacheRead, usage.CacheWrite)
 	}
-	setUsage(c, usage)
+	setUsage(c, usage, attrs)
 }
 
 // readGenAIContent reads the attributes of a span, or of the event that takes them over.

@@ -33,12 +33,15 @@ func langfuseUsage(s *span, c *llm.Call) {
 			reasoning = llm.Sum(reasoning, llm.Count(kind))
 		}
 	}
-	// Older SDKs left the cached part inside "input", which shows in a total that does not add it.
-	if total := llm.Count(usage.Get("total")); total == nil || *total != *llm.Sum(in, out) || in != nil && apart != nil && *apart > *in {
-		in = llm.Sum(in, apart)
+	// Older SDKs left these parts inside "input" and "output", which shows in a total that does not add them.
+	count := func(tokens *int) int { return *cmp.Or(tokens, new(0)) }
+	total := llm.Count(usage.Get("total"))
+	rest := count(total) - count(in) - count(out)
+	if count(reasoning) > count(out) || rest == count(apart)+count(reasoning) || rest == count(reasoning) && rest != count(apart) {
+		out, rest = llm.Sum(out, reasoning), rest-count(reasoning)
 	}
-	if out != nil && reasoning != nil && *reasoning > *out {
-		out = llm.Sum(out, reasoning)
+	if total == nil || rest > 0 || count(apart) > count(in) {
+		in = llm.Sum(in, apart)
 	}
 	if !isZero(in) || !isZero(out) { // exports write 0 for what was not recorded
 		c.AddUsage(llm.Usage{TokensIn: in, TokensOut: out, TokenDetails: llm.TokenDetails{
@@ -58,6 +61,9 @@ func readLangfuse(s *span, c *llm.Call) {
 	c.Provider = cmp.Or(c.Provider, s.get(langfusePrefix+"metadata").Get("ls_provider").Str())
 	setCost(c, s.tree(langfusePrefix+"cost_details").Decoded().Get("total"))
 	addRequest(c, s.tree(langfusePrefix+"input"))
+	if c.System == "" { // those of the Responses API
+		addInstructions(c, object(s.tree(langfusePrefix+"metadata").Decoded().Get("instructions").As("instructions")))
+	}
 	if !c.Failed {
 		addReply(c, s.tree(langfusePrefix+"output"))
 	}

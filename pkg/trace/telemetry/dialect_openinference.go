@@ -35,7 +35,7 @@ func openInferenceUsage(s *span, c *llm.Call) {
 	setUsage(c, llm.Usage{TokensIn: s.count("llm.token_count.prompt"), TokensOut: s.count("llm.token_count.completion"), TokenDetails: llm.TokenDetails{
 		CacheRead: s.count("llm.token_count.prompt_details.cache_read"), CacheWrite: s.count("llm.token_count.prompt_details.cache_write"),
 		Reasoning: s.count("llm.token_count.completion_details.reasoning"),
-	}})
+	}}, s.attrs)
 }
 
 func readOpenInference(s *span, c *llm.Call) {
@@ -53,10 +53,11 @@ func readOpenInference(s *span, c *llm.Call) {
 		addRequest(c, raw)
 	}
 	addRequest(c, messages)
-	if c.System == "" && parameters.Get("system", "instructions") != nil {
-		addRequest(c, parameters)
-	}
+	addInstructions(c, parameters)
 	reply := openInferenceMessages(s, "llm.output_messages")
+	if reply.Len() > 1 && s.get("output.value").Decoded().Get("choices", "candidates", "generations") != nil {
+		reply = reply.At(0) // the others are further choices
+	}
 	addReply(c, reply)
 	if s.get("gen_ai.input.messages") != nil {
 		return // a span in both dialects, whose raw copies say less
@@ -65,7 +66,7 @@ func readOpenInference(s *span, c *llm.Call) {
 	if reply == nil {
 		addReply(c, s.get("output.value"))
 	} else if c.FinishReason == "" || c.Output == "" && c.ToolCalls == nil {
-		if raw := llm.ReadReply(s.get("output.value")); raw.FinishReason != "" {
+		if raw := llm.ReadReply(s.get("output.value")); raw.FinishReason != "" || raw.ToolCalls != nil || raw.TokensOut != nil {
 			c.AddReply(raw)
 		}
 	}

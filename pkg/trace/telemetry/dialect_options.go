@@ -35,7 +35,7 @@ func readOptions(s *span, c *llm.Call) {
 		readGenAIOptions(event.attrs, c)
 	}
 	c.ReadOptions(object(
-		cmp.Or(s.get("ai.prompt.tools"), s.tree("llm.tools"), s.tree("llm.request.functions"),
+		cmp.Or(s.get("ai.prompt.tools"), s.tree("llm.tools"), s.tree("llm.request.functions"), s.tree(langfusePrefix+"metadata").Decoded().Get("tools"),
 			s.get("model_request_parameters").Decoded().Get("function_tools")).As("tools"), // the last is Pydantic AI's
 		s.get("ai.prompt.toolChoice").As("tool_choice"), s.get("ai.schema").As("response_schema"),
 		s.get("llm.request.reasoning_effort").As("reasoning_effort"), s.get("llm.chat.stop_sequences").As("stop"),

@@ -30,7 +30,7 @@ func vercelUsage(s *span, c *llm.Call) {
 		setUsage(c, llm.Usage{
 			TokensIn: s.count("ai.usage.inputTokens", "ai.usage.promptTokens"), TokensOut: s.count("ai.usage.outputTokens", "ai.usage.completionTokens"),
 			TokenDetails: llm.TokenDetails{CacheRead: s.count("ai.usage.cachedInputTokens"), Reasoning: s.count("ai.usage.reasoningTokens")},
-		})
+		}, s.attrs)
 	}
 }
 

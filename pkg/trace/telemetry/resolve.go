@@ -29,6 +29,7 @@ func (s *Set) resolve() {
 			s.Unclaimed = append(s.Unclaimed, span)
 		}
 	}
+	s.dropTwins()
 	// Most calls have the labels and ancestors of many others.
 	inherited := map[[3]uint32]uint32{}
 	for _, span := range s.Calls {
