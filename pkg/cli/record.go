@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -20,12 +19,12 @@ type recordOptions struct {
 }
 
 type recordSummary struct {
-	File       string            `json:"file,omitempty"`
-	LLMCalls   int               `json:"llm_calls"`
-	Errors     int               `json:"errors"`
-	ExitCode   int               `json:"exit_code"`
-	Redirected []string          `json:"redirected"`
-	Hidden     []recorder.Hidden `json:"not_redirected,omitempty"`
+	File       string   `json:"file,omitempty"`
+	LLMCalls   int      `json:"llm_calls"`
+	Errors     int      `json:"errors"`
+	ExitCode   int      `json:"exit_code"`
+	Redirected []string `json:"redirected"`
+	Missed     []string `json:"not_captured,omitempty"`
 }
 
 func recordCommand() *Command {
@@ -33,7 +32,8 @@ func recordCommand() *Command {
 		Name: "record", Args: "-- COMMAND [ARG...]",
 		Summary: "Run a command and capture its model calls as traces",
 		Help: `The command's calls to OpenAI, Anthropic, Gemini and Ollama, or to a compatible API, pass through a
-loopback proxy on their way to the real service. A base URL that is already set stays the destination.
+loopback proxy on their way to the address that the command chose. Node.js and Python need no setup.
+For other languages, export the SDK's base-URL variable, such as OPENAI_BASE_URL.
 The recording holds whole prompts and replies, but no keys. The exit code is the command's.
 With --json, the command's standard output goes to standard error.`,
 		Example: "evals record -- npm test\nevals record --out calls.jsonl -- python3 app.py",
@@ -53,7 +53,7 @@ func (o *recordOptions) run(env *Env, args []string) error {
 	if _, err := exec.LookPath(args[0]); err != nil {
 		return Fail(BadInput, err)
 	}
-	upstreams, hidden, err := recorder.Upstreams(env.Getenv, recorder.Product())
+	upstreams, err := recorder.Upstreams(env.Getenv)
 	if err != nil {
 		return Fail(BadInput, err)
 	}
@@ -62,12 +62,9 @@ func (o *recordOptions) run(env *Env, args []string) error {
 		return err
 	}
 
-	result := recordSummary{Hidden: hidden}
+	result := recordSummary{Redirected: []string{}}
 	for _, upstream := range upstreams {
 		result.Redirected = append(result.Redirected, upstream.Variable)
-	}
-	for _, h := range hidden {
-		fmt.Fprintf(env.Stderr, "evals record: %s gets its value in %q, so its calls are not recorded. To record them, export it with the address that they go to.\n", h.Variable, h.File)
 	}
 
 	command := exec.Command(args[0], args[1:]...)
@@ -76,7 +73,7 @@ func (o *recordOptions) run(env *Env, args []string) error {
 		command.Stdout = env.Stderr
 	}
 	var runErr error
-	result.ExitCode, runErr = file.RecordCommand(command, upstreams, env.Getenv)
+	result.ExitCode, result.Missed, runErr = file.RecordCommand(command, upstreams, env.Getenv)
 	result.LLMCalls, result.Errors, err = file.Close()
 	if err != nil {
 		return fmt.Errorf("the recording stops after %d calls: %w", result.LLMCalls, err)
@@ -108,13 +105,16 @@ func (o *recordOptions) create(env *Env) (*recorder.File, error) {
 }
 
 func (s *recordSummary) print(w io.Writer) {
+	for _, what := range s.Missed {
+		fmt.Fprintln(w, "evals record:", what)
+	}
 	if s.LLMCalls == 0 {
-		fmt.Fprintf(w, `evals record: no model calls were captured.
-If the command made some, its base URL is probably fixed in code, or its SDK reads none of these:
-  %s
-Pass the fitting one to the client as its base URL, and record again.
-A server that was already running, or a container, does not get these variables.
-`, strings.Join(s.Redirected, " "))
+		fmt.Fprint(w, `evals record: no model calls were captured.
+Only Node.js and Python calls to well-known APIs are found without help. For any other, export the client's
+base-URL variable with the address that it calls, such as OPENAI_BASE_URL=https://api.openai.com/v1.
+Calls over a websocket, to Amazon Bedrock or through the AI SDK's gateway cannot be captured, nor can those of
+a container or of a server that was already running.
+`)
 		return
 	}
 	fmt.Fprintf(w, "evals record: model calls captured: %d (%d failed), in %s\n", s.LLMCalls, s.Errors, s.File)

@@ -53,7 +53,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, t
 			}
 		},
 		ModifyResponse: func(response *http.Response) error {
-			if to := response.Header.Get("Location"); strings.HasPrefix(to, "/") && !strings.HasPrefix(to, "//") {
+			if to := response.Header.Get("Location"); prefix != "" && strings.HasPrefix(to, "/") && !strings.HasPrefix(to, "//") {
 				response.Header.Set("Location", "/"+prefix+to)
 			}
 			if isCall {
@@ -64,6 +64,9 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, t
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			seen.unanswered = fmt.Sprintf("no answer from %s: %v", target.Host, err)
+			if prefix == "" { // the client takes this for its own connection to the API, and so must see that fail
+				panic(http.ErrAbortHandler)
+			}
 			answerError(w, http.StatusBadGateway, seen.unanswered)
 		},
 	}).ServeHTTP(w, r)

@@ -1,5 +1,6 @@
 // Package recorder captures the model calls of other programs. It is a loopback reverse proxy, which
-// the programs reach through the base-URL variables that their SDKs read.
+// the programs reach through the base-URL variables that the user has set, or through a preload in Node.js and Python.
+// Either way the program names the destination, and the recorder never chooses one.
 package recorder
 
 import (
@@ -25,15 +26,17 @@ const closingGrace = time.Second
 type Proxy struct {
 	upstreams []Upstream
 	address   string
+	preloads  string // their folder
 	server    *http.Server
 	transport *http.Transport
 	quiet     *log.Logger
 
 	mu     sync.Mutex
 	routes map[string]route
+	missed map[string]bool
 }
 
-// route is found by a random first path segment, so only a program that was given the URL can use it.
+// route is found by a random first path segment, or a preload's token, so only a program that was given it can use it.
 type route struct {
 	tap      *Tap
 	upstream Upstream
@@ -46,6 +49,7 @@ type Tap struct {
 	memory   Memory
 	history  history
 	prefixes []string
+	token    string
 	active   sync.WaitGroup
 	closed   context.Context
 	cut      context.CancelFunc
@@ -53,16 +57,23 @@ type Tap struct {
 
 // Listen starts a proxy on a free loopback port.
 func Listen(upstreams []Upstream) (*Proxy, error) {
+	preloads, err := installPreloads()
+	if err != nil {
+		return nil, err
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{upstreams: upstreams, address: listener.Addr().String(), routes: map[string]route{}, quiet: log.New(io.Discard, "", 0)}
+	p := &Proxy{upstreams: upstreams, address: listener.Addr().String(), preloads: preloads, routes: map[string]route{}, missed: map[string]bool{}, quiet: log.New(io.Discard, "", 0)}
 	p.transport = http.DefaultTransport.(*http.Transport).Clone()
 	p.transport.DisableCompression = true
 	p.transport.MaxIdleConnsPerHost = p.transport.MaxIdleConns
 	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ErrorLog: p.quiet}
-	go func() { _ = p.server.Serve(listener) }()
+	p.server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
+		return context.WithValue(ctx, linkKey{}, conn)
+	}
+	go func() { _ = p.server.Serve(greetingListener{listener, p}) }()
 	return p, nil
 }
 
@@ -75,10 +86,11 @@ func (p *Proxy) Close() error {
 // Open makes a tap. keep gets each call when it ends, failed or not, free of the keys it was sent with,
 // and may change or hold it. It is called from several goroutines at once.
 func (p *Proxy) Open(keep func(*llm.Call)) *Tap {
-	tap := &Tap{proxy: p, keep: keep, history: history{latest: map[string]place{}, grown: make(chan struct{})}}
+	tap := &Tap{proxy: p, keep: keep, token: rand.Text(), history: history{latest: map[string]place{}, grown: make(chan struct{})}}
 	tap.closed, tap.cut = context.WithCancel(context.Background())
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.routes[tap.token] = route{tap: tap}
 	for _, upstream := range p.upstreams {
 		prefix := strings.ToLower(rand.Text())
 		tap.prefixes = append(tap.prefixes, prefix)
@@ -97,7 +109,7 @@ func (t *Tap) Env(getenv func(string) string) []string {
 		base.Scheme, base.Host, base.Path, base.RawPath = "http", t.proxy.address, prefix+base.Path, prefix+base.EscapedPath()
 		env = append(env, upstream.Variable+"="+base.String())
 	}
-	return append(env, bypassWebProxy(getenv)...)
+	return slices.Concat(env, t.preloadEnv(getenv), bypassWebProxy(getenv))
 }
 
 // bypassWebProxy keeps the command's calls, which are now plain HTTP, away from a web proxy.
@@ -117,6 +129,7 @@ func bypassWebProxy(getenv func(string) string) (env []string) {
 // Close returns once every call has been kept. One that outlasts a short grace is cut off, and kept as failed.
 func (t *Tap) Close() {
 	t.proxy.mu.Lock()
+	delete(t.proxy.routes, t.token)
 	for _, prefix := range t.prefixes {
 		delete(t.proxy.routes, prefix)
 	}
@@ -130,14 +143,19 @@ func (t *Tap) Close() {
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	prefix, path, _ := strings.Cut(strings.TrimPrefix(r.URL.EscapedPath(), "/"), "/")
+	key, from := prefix, r.Context().Value(linkKey{}).(*link)
+	if from.origin != nil {
+		key, prefix, path = from.token, "", strings.TrimPrefix(r.URL.EscapedPath(), "/")
+	}
 	p.mu.Lock()
-	route, found := p.routes[prefix]
+	route, found := p.routes[key]
+	route.upstream.URL = cmp.Or(from.origin, route.upstream.URL)
 	if found {
 		route.tap.active.Add(1)
 		defer route.tap.active.Done()
 	}
 	p.mu.Unlock()
-	if !found || r.URL.IsAbs() {
+	if !found || r.URL.IsAbs() || route.upstream.URL == nil {
 		answerError(w, http.StatusNotFound, "this address is not being recorded; use the whole base URL from the environment")
 		return
 	}
@@ -145,6 +163,9 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		answerError(w, http.StatusBadRequest, err.Error())
 		return
+	}
+	if what := missedIn(r); what != "" {
+		p.miss(what)
 	}
 
 	ctx, cancel := context.WithCancel(r.Context())

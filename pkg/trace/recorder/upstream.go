@@ -3,7 +3,6 @@ package recorder
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/url"
 	"slices"
@@ -11,71 +10,54 @@ import (
 )
 
 const (
-	anthropicURL  = "https://api.anthropic.com"
-	ollamaHost    = "OLLAMA_HOST"
-	azureEndpoint = "AZURE_OPENAI_ENDPOINT"
+	anthropicURL = "https://api.anthropic.com"
+	ollamaHost   = "OLLAMA_HOST"
 )
 
-// vendor groups the variables that stand in for each other in some SDK.
-type vendor struct {
-	defaultURL string
-	variables  []string
+// variables are those from which SDKs take a base URL. Bedrock's are left out, as its requests are signed for their host.
+var variables = []string{
+	"OPENAI_BASE_URL", "OPENAI_API_BASE", "AZURE_OPENAI_ENDPOINT",
+	"ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "ANTHROPIC_API_URL", "ANTHROPIC_VERTEX_BASE_URL", "ANTHROPIC_FOUNDRY_BASE_URL",
+	"GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GROQ_BASE_URL", "GROQ_API_BASE", ollamaHost,
 }
 
-func vendors() []vendor {
-	return []vendor{
-		{"https://api.openai.com/v1", []string{"OPENAI_BASE_URL", "OPENAI_API_BASE", azureEndpoint}},
-		{anthropicURL, []string{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE", "ANTHROPIC_API_URL"}},
-		{"https://generativelanguage.googleapis.com", []string{"GOOGLE_GEMINI_BASE_URL"}},
-		{"", []string{"GOOGLE_VERTEX_BASE_URL"}},
-		{"http://127.0.0.1:11434", []string{ollamaHost}},
-	}
-}
-
-// Upstream is a base-URL variable to redirect, and where its requests really go.
+// Upstream is where requests really go, and the base-URL variable that said so, if one did.
 type Upstream struct {
 	Variable string
-	URL      *url.URL
+	// URL has no host if requests are only to be answered from a Memory.
+	URL *url.URL
 }
 
-// Hidden is a variable that the environment does not set, and for which a dotenv file or the code may have a value.
-type Hidden struct {
-	Variable string `json:"variable"`
-	File     string `json:"file"`
+// Upstreams lists the variables to redirect, which are those that are set. To set another would override the address
+// that a client otherwise takes from its code, a dotenv file or a profile, and send its key and prompts elsewhere.
+func Upstreams(getenv func(string) string) (upstreams []Upstream, err error) {
+	for _, name := range variables {
+		address := strings.TrimSpace(getenv(name))
+		if address == "" {
+			continue
+		}
+		if name == ollamaHost {
+			address = completeOllamaHost(address)
+		}
+		parsed, err := url.Parse(address)
+		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+			// The value is left out, as it may hold a key.
+			return nil, fmt.Errorf("%s is not an http:// or https:// URL; correct it or unset it", name)
+		}
+		upstreams = append(upstreams, Upstream{name, parsed})
+	}
+	return upstreams, nil
 }
 
-// Upstreams decides which variables to redirect for a command that starts in dir.
-//
-// A variable that is set keeps its address as the upstream. The vendor's own address is used only when nothing
-// suggests another, because setting a variable overrides its stand-ins, dotenv files and fallbacks in code, and would send
-// a gateway's key and prompts to the vendor.
-func Upstreams(getenv func(string) string, dir fs.FS) (upstreams []Upstream, hidden []Hidden, err error) {
-	inFiles := variablesInFiles(dir)
-	for _, vendor := range vendors() {
-		configured := slices.ContainsFunc(vendor.variables, func(name string) bool { return getenv(name) != "" || inFiles[name] != "" })
-		for _, name := range vendor.variables {
-			address := strings.TrimSpace(getenv(name))
-			if !configured && name != azureEndpoint {
-				address = vendor.defaultURL
-			}
-			if address == "" {
-				if file := inFiles[name]; file != "" {
-					hidden = append(hidden, Hidden{name, file})
-				}
-				continue
-			}
-			if name == ollamaHost {
-				address = completeOllamaHost(address)
-			}
-			parsed, err := url.Parse(address)
-			if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-				// The value is left out, as it may hold a key.
-				return nil, nil, fmt.Errorf("%s is not an http:// or https:// URL; correct it or unset it", name)
-			}
-			upstreams = append(upstreams, Upstream{name, parsed})
+// WithStandIns adds the variables through which stored calls were made, where they are not set now.
+// Their address is not known, so their requests are answered from a Memory or refused, and never passed on.
+func WithStandIns(upstreams []Upstream, used []string) []Upstream {
+	for _, name := range variables {
+		if slices.Contains(used, name) && !slices.ContainsFunc(upstreams, func(u Upstream) bool { return u.Variable == name }) {
+			upstreams = append(upstreams, Upstream{name, &url.URL{}})
 		}
 	}
-	return upstreams, hidden, nil
+	return upstreams
 }
 
 // completeOllamaHost supplies the scheme, host and port, which Ollama's clients let one omit.
@@ -92,7 +74,7 @@ func completeOllamaHost(address string) string {
 func (u Upstream) target(path, query string) (*url.URL, error) {
 	// The AI SDK wants /v1 in ANTHROPIC_BASE_URL and the official SDKs do not. It supplies the
 	// version by itself only for the vendor's own address, which it no longer sees.
-	if strings.TrimSuffix(u.URL.String(), "/") == anthropicURL && !strings.HasPrefix(path, "/v1/") && !strings.HasPrefix(path, "/api/") {
+	if u.Variable != "" && strings.TrimSuffix(u.URL.String(), "/") == anthropicURL && !strings.HasPrefix(path, "/v1/") && !strings.HasPrefix(path, "/api/") {
 		path = "/v1" + path
 	}
 	unescaped, err := url.PathUnescape(path)
