@@ -67,8 +67,14 @@ func ingest(t *testing.T, dir, file string) (got totals) {
 	return got
 }
 
-// upstream answers each API at its real path, and counts the calls that brought the key.
 func upstream(t *testing.T, served *atomic.Int64) string {
+	server := httptest.NewServer(replies(served))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// replies answers each API at its real path, and counts the calls that brought the key.
+func replies(served *atomic.Int64) http.HandlerFunc {
 	replies := map[string][]byte{}
 	for _, file := range must(txtar.ParseFile("../../pkg/llm/wire/testdata/replies.txtar")).Files {
 		replies[file.Name] = file.Data
@@ -77,8 +83,11 @@ func upstream(t *testing.T, served *atomic.Int64) string {
 		"/v1/chat/completions": {"chat.json", "chat.sse"}, "/v1/responses": {"responses.json", "responses.sse"},
 		"/v1/messages": {"messages.json", "messages.sse"}, "/api/chat": {"ollama.json", "ollama.ndjson"},
 		"/v1beta/models/m:generateContent": {"gemini.json"}, "/v1beta/models/m:streamGenerateContent": {"gemini.sse"},
+		"/openai/v1/chat/completions": {"chat.json"}, "/openai/deployments/m/chat/completions": {"chat.json"},
+		"/v1/projects/p/locations/us-east5/publishers/anthropic/models/m:rawPredict": {"messages.json"},
+		"/v1beta/interactions": {"interactions.json", "interactions.sse"},
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return func(w http.ResponseWriter, r *http.Request) {
 		name := formats[r.URL.Path][0]
 		if bytes.Contains(must(io.ReadAll(r.Body)), []byte(`"stream":true`)) {
 			name = formats[r.URL.Path][1]
@@ -101,9 +110,7 @@ func upstream(t *testing.T, served *atomic.Int64) string {
 			must(out.Write(piece))
 			w.(http.Flusher).Flush()
 		}
-	}))
-	t.Cleanup(server.Close)
-	return server.URL
+	}
 }
 
 func TestSDKsFromNpm(t *testing.T) {

@@ -27,7 +27,7 @@ type caseFile struct {
 
 // Run is the requests of one run of a case, in order, with their replies.
 type Run struct {
-	// Keys names the variables from which the product took its keys.
+	// Keys names the variables from which the product took its keys and base URLs.
 	Keys  []string `json:"keys,omitempty"`
 	Calls []*call  `json:"calls"`
 }

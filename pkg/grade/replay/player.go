@@ -66,9 +66,11 @@ func (p *Player) load(from *Run) *Player {
 	return p
 }
 
-// MissingKeys names the variables that held the product's keys when the run was stored, and are not set now.
+// MissingKeys names the variables that held the product's keys and base URLs when the run was stored, and are not set now.
 func (p *Player) MissingKeys() []string {
-	return lists.Filter(p.from.Keys, func(name string) bool { return isKeyName(name) && p.store.getenv(name) == "" })
+	return lists.Filter(p.from.Keys, func(name string) bool {
+		return (isKeyName(name) || recorder.IsBaseURLVariable(name)) && p.store.getenv(name) == ""
+	})
 }
 
 // isKeyName keeps a stored file from setting any other variable.
@@ -95,6 +97,9 @@ func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exch
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.played, p.keys = append(p.played, played), append(p.keys, p.keyNames(asked.Endpoint, keys)...)
+	if asked.Variable != "" {
+		p.keys = append(p.keys, asked.Variable)
+	}
 	var best *storedCall
 	var closest *comparison
 	for _, c := range p.stored {
@@ -112,7 +117,7 @@ func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exch
 			Request: best.request.Text(), Status: found.Status, ContentType: found.ContentType, Reply: text,
 			Latency: time.Duration(found.LatencyMS) * time.Millisecond,
 		}, closest.renew(text), nil
-	case p.learning || slices.Contains(keys, standInKey):
+	case p.learning || slices.Contains(keys, standInKey) || slices.Contains(p.MissingKeys(), asked.Variable):
 		p.lackedKey = true
 		return nil, "", errors.New("this request is not among the stored ones, and is not sent")
 	}

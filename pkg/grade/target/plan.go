@@ -79,11 +79,7 @@ func NewPlan(b *bundle.Bundle, options Options) (*Plan, error) {
 	if err := p.openStore(); err != nil {
 		return nil, err
 	}
-	var hidden []recorder.Hidden
-	p.upstreams, hidden, err = recorder.Upstreams(options.Getenv, recorder.Product())
-	for _, h := range hidden {
-		options.Warn(fmt.Sprintf("%s is set only in %q, so calls to it are not captured; export it", h.Variable, h.File))
-	}
+	p.upstreams, err = recorder.Upstreams(options.Getenv)
 	return p, err
 }
 

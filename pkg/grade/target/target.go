@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,6 +70,9 @@ func (s *session) warn(what any) {
 // close returns the recording's path, or "" if there is none. The recording is then graded as the run was.
 func (s *session) close() (recording string) {
 	_ = s.proxy.Close() // its taps have kept all there was
+	for _, what := range s.proxy.Missed() {
+		s.warn(what)
+	}
 	if s.file == nil {
 		return ""
 	}
@@ -152,6 +156,10 @@ func (s *session) start(ctx context.Context, c *cases.Case, memory recorder.Memo
 	tap := s.proxy.Open(keep)
 	defer tap.Close()
 	tap.Replay(memory)
+	for _, standIn := range env {
+		name, _, _ := strings.Cut(standIn, "=")
+		tap.StandIn(name)
+	}
 	timed, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	var stdout, stderr subprocess.Tail

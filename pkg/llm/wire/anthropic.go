@@ -44,6 +44,7 @@ func (f *folder) addAnthropicEvent(kind string, event *loose.Value) {
 	switch kind {
 	case "message_start", "message_delta":
 		message := cmp.Or(event.Get("message"), event)
+		f.ResponseID = cmp.Or(message.Get("id").Str(), f.ResponseID)
 		for figure := range message.Get("usage").All() {
 			if figure.Kind() == loose.Number {
 				f.anthropicUsage[figure.Key] = figure.Str()

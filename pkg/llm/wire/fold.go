@@ -13,9 +13,11 @@ type Outcome struct {
 	llm.Reply
 	// Finished says that the body's own content marks the reply's end.
 	Finished bool
+	// Settled says that, short of such a mark, all that was begun is complete: the reply is whole if the server ended it there.
+	Settled bool
 	// Failure is the error that the body reports.
 	Failure string
-	// ResponseID is set by the Responses API alone.
+	// ResponseID is set by the APIs that can continue from a response.
 	ResponseID string
 }
 
@@ -28,6 +30,10 @@ type folder struct {
 	// pieces are tool calls whose arguments arrive bit by bit; open finds them by the stream's index.
 	pieces []*toolPieces
 	open   map[string]*toolPieces
+	// items are those of a Responses stream that are done.
+	items []loose.Value
+	// itemDone says that no item has begun since.
+	itemDone bool
 	// anthropicUsage keeps each figure's latest value, as later events repeat only some.
 	anthropicUsage map[string]string
 }
@@ -47,6 +53,12 @@ func Fold(body string) Outcome {
 			f.Finished = true
 		case event.Get("error") != nil || kind == "error":
 			f.fail(cmp.Or(event.Get("error"), event))
+		case event.Get("x_groq").Get("error") != nil:
+			f.fail(event.Get("x_groq").Get("error"))
+		case event.Get("event_type") != nil:
+			f.addInteractionEvent(event)
+		case event.Get("object").Str() == "interaction" || event.Get("steps") != nil || event.Get("status") != nil && event.Get("id") != nil && event.Get("output", "choices") == nil:
+			f.addInteraction(event)
 		case event.Get("choices") != nil:
 			f.addChat(event)
 		case event.Get("output") != nil:
@@ -59,10 +71,14 @@ func Fold(body string) Outcome {
 			f.addOllama(event)
 		case event.Get("role", "stop_reason") != nil:
 			f.add(llm.ReadReply(event))
-			f.Finished = true
+			f.Finished, f.ResponseID = true, event.Get("id").Str()
 		default:
 			f.addAnthropicEvent(kind, event)
 		}
+	}
+	if f.items != nil { // the stream lacks its last event
+		f.Settled = f.itemDone && f.items[len(f.items)-1].Get("role", "call_id") != nil
+		f.ToolCalls, f.Refused = f.takeItems()
 	}
 	f.Text = f.text.String()
 	for _, tool := range f.pieces {

@@ -70,6 +70,17 @@ func TestUnusualReplies(t *testing.T) {
 			sse(`{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"1","function":{"name":"a"}},{"index":0,"id":"2","function":{"name":"b"}}]}}]}`),
 			outcome{Tools: "ab"},
 		},
+		"tool calls with no index or id": {
+			sse(`{"choices":[{"delta":{"tool_calls":[{"function":{"name":"a","arguments":"{}"}},{"function":{"name":"a","arguments":"{\"n\":"}},` +
+				`{"function":{"name":"a","arguments":"{}}"}},{"function":{"name":"b"}}]}}]}`),
+			outcome{Tools: "aab"},
+		},
+		"a last event without the items": {
+			sse(`{"type":"response.output_item.done","item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"a"}]}}`,
+				`{"type":"response.output_item.done","item":{"type":"function_call","call_id":"1","name":"f"}}`, `{"type":"response.completed","response":{"status":"completed"}}`),
+			outcome{Text: "a", Tools: "f", Finished: true},
+		},
+		"Groq's early stop": {sse(`{"choices":[],"x_groq":{"error":"over capacity"}}`, "[DONE]"), outcome{Failure: "over capacity", Finished: true}},
 		"a refusal":         {sse(`{"choices":[{"delta":{"refusal":"No."},"finish_reason":"stop"}]}`), outcome{Text: "No.", Finished: true, Refused: true}},
 		"a text completion": {`{"choices":[{"text":"a","finish_reason":"stop"}]}`, outcome{Text: "a", Finished: true}},
 		"an empty message":  {`{"type":"message","role":"assistant","content":[],"stop_reason":"end_turn"}`, outcome{Finished: true}},

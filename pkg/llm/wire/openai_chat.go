@@ -2,6 +2,9 @@ package wire
 
 import (
 	"cmp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
@@ -35,7 +38,7 @@ func (f *folder) addChat(event *loose.Value) {
 		return
 	}
 	delta := choice.Get("delta")
-	part := figures(event.Get("model"), event.Get("usage"))
+	part := figures(event.Get("model"), cmp.Or(event.Get("usage"), event.Get("x_groq").Get("usage")))
 	part.Text = llm.ReadText(cmp.Or(delta.Get("content", "refusal"), delta.Get("audio").Get("transcript"), choice.Get("text")))
 	part.Refused, part.FinishReason = delta.Get("refusal") != nil, choice.Get("finish_reason").Str()
 	f.add(part)
@@ -48,9 +51,14 @@ func (f *folder) addChat(event *loose.Value) {
 }
 
 func (f *folder) addChatTool(index, id string, function *loose.Value) {
-	// Some compatible servers give every call the same index, and only the id tells them apart.
-	if tool := f.open[index]; tool == nil || id != "" && id != tool.id {
-		f.startTool(index, id, function.Get("name").Str())
+	// Some compatible servers give every call the same index or none. Then a new id starts a call or, where there
+	// are no ids, a name does, unless the arguments so far are unfinished: others repeat the name with every piece.
+	name, arguments, tool := function.Get("name").Str(), function.Get("arguments").Text(), f.open[index]
+	if tool == nil || id != "" && id != tool.id && (tool.id != "" || name != "") ||
+		id == "" && name != "" && tool.name != "" && (name != tool.name || strings.HasPrefix(arguments, "{") && jsontext.Value(tool.arguments.String()).IsValid()) {
+		f.startTool(index, id, name)
 	}
-	f.open[index].arguments.WriteString(function.Get("arguments").Text())
+	tool = f.open[index]
+	tool.id, tool.name = cmp.Or(tool.id, id), cmp.Or(tool.name, name)
+	tool.arguments.WriteString(arguments)
 }

@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evals/pkg/base/loose"
 	"evals/pkg/llm"
 )
 
@@ -27,6 +29,8 @@ var apis = []API{
 	{"openai-completions", "openai", []string{"/completions"}},
 	{"openai-responses", "openai", []string{"/responses"}},
 	{"anthropic", "anthropic", []string{"/messages"}},
+	{"anthropic-vertex", "gcp.vertex_ai", []string{":rawPredict", ":streamRawPredict"}},
+	{"gemini-interactions", "gcp.gemini", []string{"/interactions"}},
 	{"gemini", "gcp.gemini", []string{":generateContent", ":streamGenerateContent"}},
 	{"ollama-chat", "ollama", []string{"/api/chat"}},
 	{"ollama-generate", "ollama", []string{"/api/generate"}},
@@ -41,12 +45,33 @@ func At(path string) (api API, found bool) {
 	if strings.Contains(path, "/threads/") && strings.HasSuffix(path, "/messages") { // OpenAI's Assistants
 		return api, false
 	}
+	if strings.HasSuffix(path, "awPredict") && (!strings.Contains(path, "/publishers/anthropic/") || strings.Contains(path, "/count-tokens:")) {
+		return api, false
+	}
 	for _, api := range apis {
 		if slices.ContainsFunc(api.endings, func(ending string) bool { return strings.HasSuffix(path, ending) }) {
 			return api, true
 		}
 	}
 	return api, false
+}
+
+// ReadRequest reads the body of a request to the API.
+func (api API) ReadRequest(body *loose.Value) llm.Request {
+	request := llm.ReadRequest(body)
+	if api.Name == "gemini-interactions" {
+		request.Messages = interactionSteps(body.Get("input"))
+	}
+	return request
+}
+
+// Continues returns the id of the earlier turns that the provider holds for a request, if any, and
+// whether the provider may hold this one. A conversation's id goes on naming its latest turn.
+func (api API) Continues(body *loose.Value) (earlier, conversation string, held bool) {
+	conversation = cmp.Or(body.Get("conversation").Get("id"), body.Get("conversation")).Str()
+	earlier = cmp.Or(body.Get("previous_response_id", "previous_interaction_id"), body.Get("thread").Get("previous_message_id")).Str()
+	held = body.Get("thread") != nil || (api.Name == "openai-responses" || api.Name == "gemini-interactions") && body.Get("store").Str() != "false"
+	return cmp.Or(earlier, conversation), conversation, held
 }
 
 type object = map[string]any

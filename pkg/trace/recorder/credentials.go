@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/loose"
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 )
@@ -41,4 +42,57 @@ func (s credentials) text(text string) string {
 		text = strings.ReplaceAll(text, secret, redact.SecretPlaceholder)
 	}
 	return text
+}
+
+// withoutURLTokens copies a body less what may be a token in the addresses of its tools' servers, and adds those
+// to the credentials, since a reply or an error may quote them. The conversation's own links stay.
+func (s *credentials) withoutURLTokens(v *loose.Value, inConversation bool) *loose.Value {
+	if v == nil {
+		return nil
+	}
+	key := strings.ToLower(v.Key)
+	if v.Kind() == loose.String && (key == "server_url" || !inConversation && strings.HasSuffix(key, "url")) {
+		return new(loose.Scalar(loose.String, s.withoutTokens(v.Str())))
+	}
+	if v.Kind() < loose.List {
+		return v
+	}
+	inConversation = inConversation || slices.Contains([]string{"messages", "contents", "input", "properties"}, key)
+	var members []loose.Value
+	for member := range v.All() {
+		members = append(members, s.withoutURLTokens(member, inConversation).As(member.Key))
+	}
+	return new(loose.Of(v.Kind(), members))
+}
+
+// withoutTokens keeps the host and the short words of a path. Servers put tokens everywhere else, under any name.
+func (s *credentials) withoutTokens(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return redact.SecretPlaceholder
+	}
+	if parsed.Host == "" {
+		return address
+	}
+	isToken := func(text string) bool {
+		if redact.IsPlainWord(strings.NewReplacer("-", "", "_", "").Replace(text)) {
+			return false
+		}
+		*s = append(*s, text)
+		return true
+	}
+	path := strings.Split(parsed.EscapedPath(), "/")
+	for i, segment := range path {
+		if isToken(segment) {
+			path[i] = redact.SecretPlaceholder
+		}
+	}
+	for _, value := range strings.FieldsFunc(parsed.RawQuery+"&"+parsed.User.String(), func(r rune) bool { return strings.ContainsRune("&=:", r) }) {
+		isToken(value)
+	}
+	address = parsed.Scheme + "://" + parsed.Host + strings.Join(path, "/")
+	if parsed.RawQuery != "" {
+		address += "?" + redact.SecretPlaceholder
+	}
+	return address
 }

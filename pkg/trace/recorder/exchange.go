@@ -32,6 +32,7 @@ type exchange struct {
 	status         int
 	replyEncoding  string
 	unanswered     string // why there is no status
+	replyEnded     bool   // the server ended it in order
 	hungUp         bool
 }
 
@@ -48,9 +49,9 @@ func (e *exchange) call(earlier *history) *llm.Call {
 		c.Error = "the request was passed on but not recorded: " + err.Error()
 	}
 	secrets := credentialsOf(e.header, e.target)
-	c.Sent = e.sent(request, secrets)
+	c.Sent = e.sent(request, &secrets)
 	body := new(loose.Scalar(loose.String, c.Sent.Body)).Decoded()
-	c.AddRequest(llm.ReadRequest(body))
+	c.AddRequest(e.api.ReadRequest(body))
 	c.AddBody(body)
 	if _, rest, ok := strings.Cut(e.target.Path, "/models/"); ok && c.RequestModel == "" {
 		c.RequestModel, _, _ = strings.Cut(rest, ":")
@@ -60,15 +61,13 @@ func (e *exchange) call(earlier *history) *llm.Call {
 	c.Error = cmp.Or(problem, c.Error)
 	c.Failed = c.Error != ""
 	secrets.scrub(c)
-	if outcome.ResponseID != "" {
-		earlier.complete(c, body, outcome.ResponseID)
-	}
+	earlier.complete(c, e.api, body, outcome.ResponseID)
 	return c
 }
 
-// sent is the request without credentials. Its JSON is written anew, so that no escape hides a key.
-func (e *exchange) sent(request []byte, secrets credentials) llm.Sent {
-	body := llm.WithoutCredentials(new(loose.Scalar(loose.String, string(request))).Decoded())
+// sent is the request without credentials. It adds those in the body to secrets. Its JSON is written anew, so that no escape hides a key.
+func (e *exchange) sent(request []byte, secrets *credentials) llm.Sent {
+	body := secrets.withoutURLTokens(llm.WithoutCredentials(new(loose.Scalar(loose.String, string(request))).Decoded()), false)
 	sent := llm.Sent{API: e.api.Name, Header: map[string]string{}, Body: secrets.text(body.Text())}
 	for _, name := range wire.FeatureHeaders {
 		if values := e.header.Values(name); values != nil {
@@ -88,7 +87,7 @@ func (e *exchange) outcome() (_ wire.Outcome, problem string) {
 		return wire.Outcome{}, fmt.Sprintf("HTTP %d: %s", e.status, cmp.Or(folded.Failure, http.StatusText(e.status)))
 	case folded.Failure != "":
 		problem = folded.Failure
-	case folded.Finished:
+	case folded.Finished, folded.Settled && e.replyEnded && err == nil:
 	case e.hungUp:
 		problem = "the client hung up before the reply ended"
 	case e.status == 0:

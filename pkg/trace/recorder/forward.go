@@ -58,7 +58,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, t
 			}
 			if isCall {
 				seen.status, seen.replyEncoding = response.StatusCode, response.Header.Get("Content-Encoding")
-				response.Body = &copyingBody{response.Body, &seen.reply}
+				response.Body = &copyingBody{response.Body, &seen.reply, &seen.replyEnded}
 			}
 			return nil
 		},
@@ -87,7 +87,8 @@ func acceptOnlyReadable(header http.Header) {
 // copyingBody keeps a copy of what is read, until that is more than maxBody.
 type copyingBody struct {
 	io.ReadCloser
-	kept *bytes.Buffer
+	kept  *bytes.Buffer
+	ended *bool
 }
 
 func (b *copyingBody) Read(p []byte) (int, error) {
@@ -95,6 +96,7 @@ func (b *copyingBody) Read(p []byte) (int, error) {
 	if b.kept.Len() <= maxBody {
 		b.kept.Write(p[:n])
 	}
+	*b.ended = err == io.EOF
 	return n, err
 }
 

@@ -14,9 +14,10 @@ import (
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
+	"evals/pkg/llm/wire"
 )
 
-// history has the turns that the Responses API keeps for a product, which then sends only an id and what is new.
+// history has the turns that a provider keeps for a product, which then sends only an id and what is new.
 // Any response may be continued, so all are kept, in a temporary file. Memory holds only their places.
 type history struct {
 	mu     sync.Mutex
@@ -33,21 +34,34 @@ type place struct{ Offset, Size int64 }
 type turn struct {
 	Parent   place
 	Messages []llm.Message
+	// An Anthropic thread also holds these, from its first turn on.
+	System string     `json:",omitempty"`
+	Tools  []llm.Tool `json:",omitempty"`
 }
 
 // complete puts the earlier turns before the call's own, and remembers all under the ids that continue it.
-func (h *history) complete(c *llm.Call, request *loose.Value, responseID string) {
-	conversation := cmp.Or(request.Get("conversation").Get("id"), request.Get("conversation")).Str()
+func (h *history) complete(c *llm.Call, api wire.API, request *loose.Value, responseID string) {
+	id, conversation, held := api.Continues(request)
+	if id == "" && !held {
+		return
+	}
 	own := turn{Messages: append(slices.Clone(c.Messages), llm.Message{Role: llm.RoleAssistant, Content: c.Output, ToolCalls: c.ToolCalls})}
-	if id := cmp.Or(request.Get("previous_response_id").Str(), conversation); id != "" {
-		own.Parent = h.await(id)
+	if id == "" && request.Get("thread") != nil {
+		own.System, own.Tools = c.System, c.Tools
+	}
+	if id != "" {
+		own.Parent, c.WholeRequest = h.await(id), false
 		earlier, err := h.read(own.Parent)
 		if err != nil {
 			c.Failed, c.Error = true, "the call was passed on, but its earlier turns could not be kept: "+err.Error()
 		}
-		c.Messages = append(earlier, c.Messages...)
+		if own.Parent.Size == 0 && conversation == "" && !c.Failed { // a conversation's id may be new and empty
+			c.Failed, c.Error = true, "the call was passed on, but it continues a response that is not in this recording, so its earlier turns are not known"
+		}
+		c.Messages, c.System = append(earlier.Messages, c.Messages...), cmp.Or(c.System, earlier.System)
+		c.AddOptions(llm.Options{Tools: earlier.Tools})
 	}
-	if !c.Failed && request.Get("store").Str() != "false" {
+	if !c.Failed && held && responseID != "" {
 		h.write(own, responseID, conversation)
 	}
 }
@@ -72,11 +86,11 @@ func (h *history) await(id string) place {
 }
 
 // read returns all that was said up to the end of a turn.
-func (h *history) read(at place) ([]llm.Message, error) {
+func (h *history) read(at place) (turn, error) {
 	h.mu.Lock()
 	err := h.err
 	h.mu.Unlock()
-	var messages []llm.Message
+	var all turn
 	for err == nil && at.Size > 0 {
 		var t turn
 		data := make([]byte, at.Size)
@@ -84,10 +98,10 @@ func (h *history) read(at place) ([]llm.Message, error) {
 			err = json.Unmarshal(data, &t, jsontext.AllowDuplicateNames(true))
 		}
 		slices.Reverse(t.Messages)
-		messages, at = append(messages, t.Messages...), t.Parent
+		all.Messages, all.System, all.Tools, at = append(all.Messages, t.Messages...), t.System, t.Tools, t.Parent
 	}
-	slices.Reverse(messages)
-	return messages, err
+	slices.Reverse(all.Messages)
+	return all, err
 }
 
 func (h *history) write(t turn, ids ...string) {

@@ -44,15 +44,16 @@ type route struct {
 
 // Tap is one command's way through the proxy.
 type Tap struct {
-	proxy    *Proxy
-	keep     func(*llm.Call)
-	memory   Memory
-	history  history
-	prefixes []string
-	token    string
-	active   sync.WaitGroup
-	closed   context.Context
-	cut      context.CancelFunc
+	proxy     *Proxy
+	keep      func(*llm.Call)
+	memory    Memory
+	history   history
+	upstreams []Upstream
+	prefixes  []string
+	token     string
+	active    sync.WaitGroup
+	closed    context.Context
+	cut       context.CancelFunc
 }
 
 // Listen starts a proxy on a free loopback port.
@@ -92,17 +93,22 @@ func (p *Proxy) Open(keep func(*llm.Call)) *Tap {
 	defer p.mu.Unlock()
 	p.routes[tap.token] = route{tap: tap}
 	for _, upstream := range p.upstreams {
-		prefix := strings.ToLower(rand.Text())
-		tap.prefixes = append(tap.prefixes, prefix)
-		p.routes[prefix] = route{tap, upstream}
+		tap.addRoute(upstream)
 	}
 	return tap
+}
+
+// addRoute needs the proxy's mutex.
+func (t *Tap) addRoute(upstream Upstream) {
+	prefix := strings.ToLower(rand.Text())
+	t.upstreams, t.prefixes = append(t.upstreams, upstream), append(t.prefixes, prefix)
+	t.proxy.routes[prefix] = route{t, upstream}
 }
 
 // Env returns the variables to append to the command's environment, which getenv reads.
 func (t *Tap) Env(getenv func(string) string) []string {
 	var env []string
-	for i, upstream := range t.proxy.upstreams {
+	for i, upstream := range t.upstreams {
 		// The path stays, since programs test for an ending such as /v1.
 		base := *upstream.URL
 		prefix := "/" + t.prefixes[i]
@@ -177,5 +183,11 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		_, _ = connection.SetReadDeadline(time.Now()), connection.SetWriteDeadline(time.Now())
 	})()
 	r = r.WithContext(ctx)
-	route.tap.replay(w, r, route.upstream.URL, target, func(w http.ResponseWriter) { p.forward(w, r, prefix, target, route.tap) })
+	route.tap.replay(w, r, route.upstream, target, func(w http.ResponseWriter) {
+		if target.Host == "" {
+			answerError(w, http.StatusUnauthorized, "this request has no stored reply, and "+route.upstream.Variable+" is not set; set it to have the request sent")
+			return
+		}
+		p.forward(w, r, prefix, target, route.tap)
+	})
 }

@@ -339,3 +339,28 @@ func TestTurnsThatTheProviderKeepsAreRecorded(t *testing.T) {
 		}
 	}
 }
+
+func TestTokensInAServersAddressAreNotKept(t *testing.T) {
+	const body = `{"input":[{"role":"user","content":[{"type":"input_image","image_url":"https://a.example/1.png?v=2"}]}],"mcp_servers":[{"url":"https://me:planted-1@b.example/sse?k=planted"}],` +
+		`"tools":[{"type":"mcp","server_url":"https://c.example/api/s/planted0123456789/mcp"}]}`
+	r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"error":{"message":"Cannot reach /s/planted0123456789"}}`, http.StatusFailedDependency)
+	})
+	r.fetch(r.base+"/responses", body)
+	if line := string(spanLine(<-r.kept)); strings.Contains(line, "planted") || !strings.Contains(line, "c.example/api/s/") || !strings.Contains(line, "1.png?v=2") {
+		t.Error(line)
+	}
+}
+
+func TestAStreamWithoutItsLastEvent(t *testing.T) {
+	const done = `data: {"type":"response.output_item.done","item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"Hi."}]}}` + "\n\n"
+	for more, problem := range map[string]string{"": "", `data: {"type":"response.output_item.added"}`: "cut off", "abort": "cut off"} {
+		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+			if flush(w, done+more); more == "abort" {
+				panic(http.ErrAbortHandler)
+			}
+		})
+		_, _ = drain(r.send(r.base+"/responses", `{"instructions":"Be brief.","input":"q"}`))
+		r.expect("Hi.", problem)
+	}
+}

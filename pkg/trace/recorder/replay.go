@@ -17,6 +17,8 @@ import (
 type Exchange struct {
 	// Endpoint is the method and the path below the base URL.
 	Endpoint string
+	// Variable is the base-URL variable that the request came through, if any.
+	Variable string
 	// Header has the headers that change what the API does.
 	Header  map[string]string
 	Request string
@@ -40,8 +42,18 @@ type Memory interface {
 // Replay puts a memory before the provider. Call it before the command starts.
 func (t *Tap) Replay(memory Memory) { t.memory = memory }
 
+// StandIn sets a base-URL variable that stored calls came through and that is not set now, and ignores any other name.
+// Its address is not known, so its requests are answered from the memory or refused. Call it before Env.
+func (t *Tap) StandIn(variable string) {
+	t.proxy.mu.Lock()
+	defer t.proxy.mu.Unlock()
+	if IsBaseURLVariable(variable) {
+		t.addRoute(Upstream{variable, &url.URL{}})
+	}
+}
+
 // replay answers from the tap's memory, or lets forward answer and tells the memory what came of it.
-func (t *Tap) replay(w http.ResponseWriter, r *http.Request, base, target *url.URL, forward func(http.ResponseWriter)) {
+func (t *Tap) replay(w http.ResponseWriter, r *http.Request, upstream Upstream, target *url.URL, forward func(http.ResponseWriter)) {
 	if t.memory == nil {
 		forward(w)
 		return
@@ -59,10 +71,11 @@ func (t *Tap) replay(w http.ResponseWriter, r *http.Request, base, target *url.U
 		return
 	}
 	secrets := credentialsOf(r.Header, target)
-	sent := seen.sent(body, secrets)
-	path := strings.TrimPrefix(strings.TrimPrefix(target.Path, strings.TrimSuffix(base.Path, "/")), "/v1/")
-	asked := &Exchange{Endpoint: r.Method + " " + secrets.text(strings.TrimPrefix(path, "/")), Header: sent.Header, Request: sent.Body, Start: seen.start}
-	switch stored, reply, err := t.memory.Recall(asked, slices.Clone(secrets)); {
+	keys := slices.Clone(secrets)
+	sent := seen.sent(body, &secrets)
+	path := strings.TrimPrefix(strings.TrimPrefix(target.Path, strings.TrimSuffix(upstream.URL.Path, "/")), "/v1/")
+	asked := &Exchange{Endpoint: r.Method + " " + secrets.text(strings.TrimPrefix(path, "/")), Variable: upstream.Variable, Header: sent.Header, Request: sent.Body, Start: seen.start}
+	switch stored, reply, err := t.memory.Recall(asked, keys); {
 	case err != nil:
 		answerError(w, http.StatusUnauthorized, err.Error())
 	case stored == nil:

@@ -72,6 +72,9 @@ func attributesOf(c *llm.Call) (attributes []object) {
 	for _, name := range slices.Sorted(maps.Keys(c.Sent.Header)) {
 		text("evals.request.header."+name, c.Sent.Header[name])
 	}
+	if c.Tools != nil && !c.WholeRequest { // the body may leave them to the provider's memory
+		text("gen_ai.tool.definitions", jsonText(c.Tools))
+	}
 	if c.System != "" {
 		text("gen_ai.system_instructions", jsonText([]object{{"type": "text", "content": c.System}}))
 	}

@@ -21,6 +21,9 @@ var variables = []string{
 	"GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "GROQ_BASE_URL", "GROQ_API_BASE", ollamaHost,
 }
 
+// IsBaseURLVariable reports whether the recorder redirects that variable when it is set.
+func IsBaseURLVariable(name string) bool { return slices.Contains(variables, name) }
+
 // Upstream is where requests really go, and the base-URL variable that said so, if one did.
 type Upstream struct {
 	Variable string
@@ -47,17 +50,6 @@ func Upstreams(getenv func(string) string) (upstreams []Upstream, err error) {
 		upstreams = append(upstreams, Upstream{name, parsed})
 	}
 	return upstreams, nil
-}
-
-// WithStandIns adds the variables through which stored calls were made, where they are not set now.
-// Their address is not known, so their requests are answered from a Memory or refused, and never passed on.
-func WithStandIns(upstreams []Upstream, used []string) []Upstream {
-	for _, name := range variables {
-		if slices.Contains(used, name) && !slices.ContainsFunc(upstreams, func(u Upstream) bool { return u.Variable == name }) {
-			upstreams = append(upstreams, Upstream{name, &url.URL{}})
-		}
-	}
-	return upstreams
 }
 
 // completeOllamaHost supplies the scheme, host and port, which Ollama's clients let one omit.
