@@ -37,8 +37,12 @@ func (row Row) MapTexts(change redact.Change) Row {
 	}
 	row.System, row.Input = change("", row.System), change("", row.Input)
 	row.Messages, row.Steps = slices.Clone(row.Messages), slices.Clone(row.Steps)
+	question := ""
 	for i, message := range row.Messages {
-		row.Messages[i].Content, row.Messages[i].ToolCalls = change("", message.Content), calls(message.ToolCalls)
+		row.Messages[i].Content, row.Messages[i].ToolCalls = change(question, message.Content), calls(message.ToolCalls)
+		if question = ""; message.Role == RoleAssistant {
+			question = redact.Question(message.Content)
+		}
 	}
 	for i, step := range row.Steps {
 		row.Steps[i] = step.MapTexts(change)

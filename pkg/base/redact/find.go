@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Kind is a sort of sensitive value. In upper case it is the name in the placeholder.
@@ -18,10 +19,18 @@ const (
 	BankAccount Kind = "bank_account"
 	NationalID  Kind = "national_id"
 	Secret      Kind = "secret"
+	Name        Kind = "name"
+	Address     Kind = "address"
+	BirthDate   Kind = "birth_date"
+	// OneTime is a code, or the part of a link, that is sent to one person to prove who they are.
+	OneTime Kind = "one_time_code"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Email, Phone, Card, IBAN, BankAccount, NationalID, Secret}
+var Kinds = []Kind{Email, Phone, Card, IBAN, BankAccount, NationalID, Secret, Name, Address, BirthDate, OneTime}
+
+// NeedsLabel reports whether the kind is known by its label alone, so that one text may show a value and another not.
+func (k Kind) NeedsLabel() bool { return k == Name || k == Address || k == BirthDate || k == OneTime }
 
 // Match is a sensitive value at text[Start:End].
 type Match struct {
@@ -32,10 +41,20 @@ type Match struct {
 }
 
 // Find lists the sensitive values in text, in order and without overlaps. It looks through JSON escapes.
-func Find(text string) []Match {
+func Find(text string) []Match { return findAnswering("", text) }
+
+// findAnswering is Find in the reply to what Question returned.
+func findAnswering(question, text string) []Match {
 	view := unescape(text)
 	s := scanner{text: view.text}
 	s.scan()
+	var wanted []field
+	for label := range strings.FieldsSeq(question) {
+		wanted = append(wanted, fieldNamed(label))
+	}
+	if wanted != nil {
+		s.answer(wanted, 0, len(s.text))
+	}
 	matches := disjoint(s.found)
 	for i, match := range matches {
 		matches[i].Value = canonical(match.Kind, view.text[match.Start:match.End])
@@ -62,8 +81,14 @@ func canonical(kind Kind, value string) string {
 	switch kind {
 	case Secret:
 		return value
-	case Email:
+	case Email, Name:
 		return strings.ToLower(value)
+	case BirthDate:
+		return canonicalDate(value)
+	case Address:
+		return strings.ToLower(keep(value, func(c byte) bool { return isAlnum(c) || c >= utf8.RuneSelf }))
+	case OneTime:
+		return strings.ReplaceAll(value, " ", "")
 	}
 	value = strings.ToUpper(keep(value, isAlnum))
 	if kind == Phone && len(value) == 11 {
@@ -77,6 +102,8 @@ func canonical(kind Kind, value string) string {
 type scanner struct {
 	text  string
 	found []Match
+	// tableEnd is the end of the last row that was read under its headings.
+	tableEnd int
 }
 
 // add records a match and returns its end.
@@ -111,10 +138,13 @@ func (s *scanner) skipBack(i int, set string) int {
 
 func (s *scanner) scan() {
 	text := s.text
+	s.table(0)
 	for i := 0; i < len(text); {
 		next := i + 1
 		switch c := text[i]; {
 		case c == ' ':
+		case c == '\n':
+			s.table(next)
 		case isAlnum(c):
 			for next < len(text) && isAlnum(text[next]) {
 				next++
@@ -123,12 +153,17 @@ func (s *scanner) scan() {
 		case c == '@':
 			s.email(i)
 		case c == ':' && s.at(i+1) == '/' && s.at(i+2) == '/':
+			s.link(i + len("://"))
 			next = max(next, s.urlPassword(i+len("://")))
 		case c == ':' || c == '=':
+			s.personal(i)
 			next = max(next, s.assignment(i))
 		case c == ',' && isQuote(s.at(i-1)):
 			next = max(next, s.argument(i))
 		case c == '>':
+			if s.at(s.skipBack(i, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-")-1) == '<' {
+				s.personal(i)
+			}
 			next = max(next, s.element(i))
 		case (c == '+' || c == '(') && (isDigit(s.at(i+1)) || s.at(i+1) == '+'), c == '+' && s.at(i+1) == ' ' && s.at(i-1) <= ' ' && !isDigit(s.at(i-2)) && isDigit(s.at(i+2)):
 			next = max(next, s.number(i))
@@ -142,6 +177,11 @@ func (s *scanner) word(start, end int) int {
 	first, next := s.text[start], s.at(end)
 	if isDigit(first) {
 		return cmp.Or(s.botToken(start, end), s.letteredID(start, end), s.number(start))
+	}
+	if word := s.text[start:end]; next == ' ' && (word == "your" || word == "Your") {
+		s.question(end)
+	} else if next == ' ' && len(word) <= len("postcode") {
+		s.told(start, end)
 	}
 	if first == 'p' && s.at(start-1) == '-' && s.at(start-2) == ' ' {
 		if found := s.flagged(start + 1); found > 0 {

@@ -13,7 +13,7 @@ func lenient() []jsontext.Options {
 // JSON redacts text so that it stays valid JSON if it was, also where its strings hold JSON.
 // Only the tokens that change are rewritten; a number that is redacted becomes a string.
 func (r *Redactor) JSON(text string) string {
-	if len(r.find(text)) == 0 {
+	if len(r.find(text)) == 0 && Question(text) == "" {
 		return text
 	}
 	if !jsontext.Value(text).IsValid(lenient()...) {
@@ -21,7 +21,7 @@ func (r *Redactor) JSON(text string) string {
 	}
 	decoder := jsontext.NewDecoder(strings.NewReader(text), lenient()...)
 	var out []byte
-	copied, key := 0, ""
+	copied, key, question := 0, "", ""
 	for {
 		start := int(decoder.InputOffset())
 		token, err := decoder.ReadToken()
@@ -34,6 +34,8 @@ func (r *Redactor) JSON(text string) string {
 		value, label := token.String(), key
 		if container, read := decoder.StackIndex(decoder.StackDepth()); container == '{' && read%2 == 1 {
 			key, label = value, ""
+		} else if key == "content" || key == "text" { // a message, which may answer the one before
+			label, question = question, Question(value)
 		}
 		if changed := r.Field(label, value); changed != value {
 			start = len(text) - len(strings.TrimLeft(text[start:], " \t\r\n,:"))
@@ -49,23 +51,41 @@ func (r *Redactor) Field(key, value string) string {
 		return r.JSON(value)
 	}
 	if key != "" {
-		text := labelled(key, value)
-		offset := len(text) - len(value) - 1
-		var inside []Match
-		for _, match := range r.find(text) {
-			if match.Start >= offset {
-				match.Start, match.End = match.Start-offset, min(match.End-offset, len(value))
-				inside = append(inside, match)
-			}
-		}
-		value = r.replace(value, inside)
+		value = r.replace(value, r.findUnder(key, value))
 	}
 	return r.Text(value)
 }
 
-func labelled(key, value string) string {
-	if key == "" {
-		return value
+// KeyIn returns the key under which to redact a member of a record. "name" and "city" are personal in some records only.
+// Around gives the record's own key and those of its members.
+func KeyIn(key, value string, around func() string) string {
+	f, start := (&scanner{text: key}).fieldBefore(len(key))
+	switch {
+	case !f.doubtful || f.kind == Name && start > 0 || !isPersonal(f.kind, key, around(), value):
+		return key
+	case f.kind == Address:
+		return "addressline"
 	}
-	return key + `: "` + value + `"`
+	if length, _ := nameAt(value, false); length == 0 {
+		return key
+	}
+	return "fullname"
+}
+
+// findUnder is find for a value that is stored under a key, or that answers a Question.
+func (r *Redactor) findUnder(key, value string) (inside []Match) {
+	if key == "" || key[0] == '\n' {
+		return r.findAnswering(key, value)
+	}
+	if f, _ := (&scanner{text: key}).fieldBefore(len(key)); f.doubtful { // only its whole record can tell, and that has been read
+		return r.find(value)
+	}
+	offset := len(key + `: "`)
+	for _, match := range r.find(key + `: "` + value + `"`) {
+		if match.Start >= offset {
+			match.Start, match.End = match.Start-offset, min(match.End-offset, len(value))
+			inside = append(inside, match)
+		}
+	}
+	return inside
 }

@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // digitRun is groups of digits with the separators that people write between them.
@@ -28,7 +29,7 @@ func (s *scanner) number(start int) int {
 	var (
 		cutStore   [maxGroups]cut
 		digitStore [maxDigits]byte
-		shapeStore [4 * maxGroups]byte
+		shapeStore [5 * maxGroups]byte
 	)
 	cuts, digits, shape := cutStore[:0], digitStore[:0], shapeStore[:0]
 	for i, groups := start, 0; groups < maxGroups; groups++ {
@@ -47,7 +48,7 @@ func (s *scanner) number(start int) int {
 	}
 	label := s.label(start)
 	for _, c := range slices.Backward(cuts) {
-		run := digitRun{string(digits[:c.digits]), strings.ReplaceAll(string(shape[:c.shape]), "  ", " "), label}
+		run := digitRun{string(digits[:c.digits]), tidyShape(string(shape[:c.shape])), label}
 		if run.shape[0] == '(' && !strings.Contains(run.shape, ")") {
 			continue // the bracket belongs to the sentence
 		}
@@ -57,6 +58,13 @@ func (s *scanner) number(start int) int {
 	}
 	return 0
 }
+
+// tidyShape drops the spaces around a separator.
+func tidyShape(shape string) string { return spacedSeparators().Replace(shape) }
+
+var spacedSeparators = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(" - ", "-", " . ", ".", " / ", "/", "- ", "-", "  ", " ")
+})
 
 // startsNumber is false for a price, and for the later part of a reference, a version or a time.
 func (s *scanner) startsNumber(start int) bool {
@@ -79,6 +87,11 @@ func (s *scanner) startsNumber(start int) bool {
 // separator returns the end of the punctuation that may stand at i, before a group.
 func (s *scanner) separator(i int, first bool) int {
 	optional := []string{")", " -./", " ", "("}
+	if !first && s.at(i) == ' ' && strings.IndexByte("-./", s.at(i+1)) >= 0 && s.at(i+2) == ' ' {
+		return i + len(" - ")
+	} else if !first && strings.IndexByte("-\n\t_", s.at(i)) >= 0 && s.at(i-5) != '.' && s.fourDigits(i-4) { // as only a card is written
+		return s.skip(i+1, isBlank)
+	}
 	if first {
 		optional = []string{"(", "+", " "}
 	}
@@ -90,6 +103,10 @@ func (s *scanner) separator(i int, first bool) int {
 		}
 	}
 	return i
+}
+
+func (s *scanner) fourDigits(start int) bool {
+	return start >= 0 && !isDigit(s.at(start-1)) && s.skip(start, isDigit) == start+4
 }
 
 func (s *scanner) endsNumber(end int) bool {
@@ -104,6 +121,7 @@ func (r digitRun) kind() Kind {
 	switch {
 	case r.isCard():
 		return Card
+	case strings.ContainsAny(r.shape, "\n\t_"):
 	case listed(bankLabels, r.label) && !r.isDate() && !strings.ContainsAny(r.shape, ".+("):
 		return BankAccount
 	case r.isNationalID():
@@ -121,7 +139,7 @@ func (r digitRun) isCard() bool {
 	if size < 13 {
 		return false
 	}
-	grouped := listed(" 4-4-4-4 4-6-5 4-6-4 4-4-4-3 4-4-4-4-3 ", strings.Map(dash, r.shape))
+	grouped := listed(" 4-4-4-4 4-6-5 4-6-4 4-4-4-3 4-4-4-4-3 8-8 2-2-2-2-2-2-2-2 ", strings.Map(cardDash, r.shape))
 	if listed(cardLabels, r.label) {
 		return grouped || r.bare() && (size == 16 || luhn(r.digits)) // a mistyped number gives nearly as much away
 	}
@@ -139,6 +157,13 @@ func (r digitRun) isCard() bool {
 			issuer == "6011" || issuer[:2] == "62" || "6440" <= issuer && issuer < "6600" || issuer[:2] == "35"
 	}
 	return grouped && "4" <= issuer && issuer < "7"
+}
+
+func cardDash(r rune) rune {
+	if r < '0' || r == '_' {
+		return '-'
+	}
+	return r
 }
 
 func dash(r rune) rune {

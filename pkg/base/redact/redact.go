@@ -6,10 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Redactor gives one value the same placeholder in everything it redacts. The zero value is ready for use.
 type Redactor struct {
+	// Keep, if it is set, picks the values that stay readable.
+	Keep         func(Match) bool
 	placeholders map[identity]string
 	// last is the highest number in use for each kind, counting placeholders that a text already held.
 	last map[Kind]int
@@ -35,6 +39,26 @@ const (
 
 // Text redacts plain text.
 func Text(text string) string { return new(Redactor).Text(text) }
+
+// Identifiers redacts what is known by its form, and leaves the kinds that need a label.
+func Identifiers(text string) string {
+	return (&Redactor{Keep: func(m Match) bool { return m.Kind.NeedsLabel() }}).Text(text)
+}
+
+// Secrets redacts secrets alone. It is for the product's own source, whose phone numbers and addresses are the product's.
+func Secrets(text string) string {
+	return (&Redactor{Keep: func(m Match) bool { return m.Kind != Secret }}).Text(text)
+}
+
+// Hid reports whether any value that has become a placeholder is one that keep would have kept.
+func (r *Redactor) Hid(keep func(Match) bool) bool {
+	for id := range r.placeholders {
+		if keep(Match{Kind: id.kind, Value: id.value}) {
+			return true
+		}
+	}
+	return false
+}
 
 // JSON redacts text so that it stays valid JSON if it was, also where its strings hold JSON.
 func JSON(text string) string { return new(Redactor).JSON(text) }
@@ -83,20 +107,19 @@ func (r *Redactor) reserve(kind Kind, number int) {
 }
 
 // find is Find, with the repeats of values seen before. It also notes what the text holds, for later calls.
-func (r *Redactor) find(text string) []Match {
+func (r *Redactor) find(text string) []Match { return r.findAnswering("", text) }
+
+func (r *Redactor) findAnswering(question, text string) []Match {
 	for _, held := range Placeholders(text) {
 		number, _ := strconv.Atoi(held.Value[len(held.Kind)+2 : len(held.Value)-1])
 		r.reserve(held.Kind, number)
 	}
-	matches := Find(text)
+	matches := findAnswering(question, text)
+	if r.Keep != nil {
+		matches = slices.DeleteFunc(matches, r.Keep)
+	}
 	for _, match := range matches {
-		seen := spelling{identity{match.Kind, match.Value}, text[match.Start:match.End]}
-		// A password that is a plain word would take that word out of every sentence.
-		distinctive := len(seen.text) >= minSpelling && count(seen.text, isLower) < len(seen.text)
-		room := len(r.spellings) < maxSpellings || match.Kind == Secret && len(r.spellings) < 2*maxSpellings // a list of phone numbers must not crowd out a password
-		if match.Kind != Email && distinctive && room && !slices.Contains(r.spellings, seen) {
-			r.spellings = append(r.spellings, seen)
-		}
+		r.remember(spelling{identity{match.Kind, match.Value}, text[match.Start:match.End]})
 	}
 	s := scanner{text: text}
 	for _, seen := range r.spellings {
@@ -110,12 +133,30 @@ func (r *Redactor) find(text string) []Match {
 			if s.at(start-1) == '[' && s.at(from) == '_' {
 				continue // the password SECRET, in its own placeholder
 			}
-			if (!isAlnum(s.at(start-1)) || s.at(start-2) == '\\') && s.at(start-1) != '\\' && !isAlnum(s.at(from)) {
+			if (!isAlnum(s.at(start-1)) || s.at(start-2) == '\\') && s.at(start-1) != '\\' && !isAlnum(s.at(from)) && !s.inLongerValue(seen.kind, start, from) {
 				matches = append(matches, Match{seen.kind, start, from, seen.value})
 			}
 		}
 	}
 	return disjoint(matches)
+}
+
+func (r *Redactor) remember(seen spelling) {
+	if seen.kind == Name && isLower(seen.text[0]) || seen.kind == Name && count(seen.text, isLower) == 0 && isUpper(seen.text[0]) {
+		seen.text = strings.ToUpper(seen.text[:1]) + strings.ToLower(seen.text[1:]) // as a reply would write it
+	}
+	// A password that is a plain word would take that word out of every sentence.
+	distinctive := count(seen.text, isLower) < len(seen.text) && (len(seen.text) >= minSpelling || seen.kind == Name || seen.kind == Address && len(seen.text) >= 5)
+	room := len(r.spellings) < maxSpellings || seen.kind == Secret && len(r.spellings) < 2*maxSpellings // a list of phone numbers must not crowd out a password
+	if seen.kind != Email && distinctive && room && !slices.Contains(r.spellings, seen) {
+		r.spellings = append(r.spellings, seen)
+	}
+}
+
+// inLongerValue tells Ana from Anaïs, and a postcode from a price.
+func (s *scanner) inLongerValue(kind Kind, start, end int) bool {
+	next, _ := utf8.DecodeRuneInString(s.text[end:])
+	return kind.NeedsLabel() && (unicode.IsLetter(next) && next < firstIdeograph || s.at(start-1) == '$' || next == '.' && isDigit(s.at(end+1)))
 }
 
 // Placeholders lists the placeholders in text. The Value of each is the placeholder itself.

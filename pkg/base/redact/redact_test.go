@@ -16,6 +16,20 @@ const noise = "q7Zk2LmP9xWv4RtB8nYc3HdF6sJa1GeU"
 
 // In each text, «…» marks what must become the placeholder of that kind.
 var sensitive = map[Kind][]string{
+	Name: {
+		`{"first_name": "«Ottoline»"}`, `{\"lastName\":\"«o'neil»\"}`, "Surname: «Núñez», age 40", "<given_name>«Ana»</given_name>", "Hi, my name is «Ana» and I need help", "my name is «ana».",
+		`{"name": "«Ana»", "email": null}`, "Patient's name: Dr. «Okafor»", "姓名：«王小明»", "Фамилия: «Иванова»", "**First name:** «Bo»", "Mein Name ist «Jürgen».", "| Last name | «Ruiz» |", "?first_name=«Ana»&x=1",
+		"Agent: May I have your name?\nUser: Sure, it's «Ana».", "id,surname\n7,«Ruiz»\n",
+	},
+	Address: {
+		`"address": "«14 Larkspur Close»"`, "My address is «9 elm st» and I am home", "I live at «221B Baker Street». Thanks", `{"zip": "«19122»"}`, "postcode «LS1 4AB».", `"address1": "«Hauptstraße 5»"`,
+		"change the shipping address to «5 Mill Rd» please", `{"address": {"city": "«Leeds»"}}`, "地址：«北京市朝阳区建国路88号»。", "Billing address: «PO Box 12»\nTotal: 3",
+	},
+	BirthDate: {`"date_of_birth": "«1961-03-14»"`, "DOB «14/03/1961»", "I was born on «March 14, 1961».", "My date of birth is «14th March 1961»", "Geburtsdatum: «14.03.1961»", "birthDate=«19610314»"},
+	OneTime: {
+		"https://example.com/reset-password?token=«" + noise + "»&lang=en", "https://example.com/verify/«9f86d081884c»", "Your verification code is «482 913».", "«482913» is your login code",
+		`{"otp": «482913»}`, "2FA code: «A7K2-9QX4»", "Bot: Please enter your 6-digit code.\nMe: it is «482913»", "(https://example.com/magic#«" + noise + "»)",
+	},
 	Email: {
 		"«ana＠example.com»", "«ana&#64;example.com»", `«ana\_ruiz@example.com»`,
 		"Write to «Ana.Ruiz+news@mail.example.co.uk».", "<«bo@example.org»>", "'«o'neil@example.com»'", "«josé@exämple.de»", "邮箱是«li@example.cn»谢谢",
@@ -29,6 +43,7 @@ var sensitive = map[Kind][]string{
 		"My number is «4155550142»", "Phone number on file: «4155550142».", "«(212)555 0142»", "«212/555-0142»", "«001-212-555-0142»", "or «+ 44 7700 900123»",
 	},
 	Card: {
+		"«4242 - 4242 - 4242 - 4242»", "«4242 – 4242 – 4242 – 4242» ok", "«4242\n4242\n4242\n4242»", "«4242/4242/4242/4242»", "«4242- 4242- 4242- 4242»", "«42424242 42424242»", "«4242_4242_4242_4242»",
 		"«4111 1111 1111 1111» 12/27", "«5500-0000-0000-0004»", "«378282246310005»", "«3782 822463 10005»", "paid with «4242424242424242».", "card «4222222222222»",
 		"order 12, «6011111111111117»", "a,«4111111111111111»,b", "«4111  1111  1111  1111»", "my card number is «4532 1234 5678 9012»",
 	},
@@ -36,6 +51,8 @@ var sensitive = map[Kind][]string{
 	BankAccount: {"routing number: «021000021»", `"bank_account": "«000123456789»"`, "Kontonummer «532013000»"},
 	NationalID:  {"driver's license «D1234567»", "Steuer-ID «12345678901»", "numéro de sécurité sociale «1 85 05 78 006 084 36»", "«078-05-1120»", "SSN «078051120»", "my id is «078-05-1120»", "social security number is «078 05 1120»", "«AB123456C»", "«AB 12 34 56 C»", "«12345678Z»", "«X1234567L»", "«111.444.777-35»", "«11010519491231002X»", "passport no. «C01X00T47»", `"national_id": "«8001015009087»"`},
 	Secret: {
+		"Agent: What is your password?\nUser: «sunshine»", "Could you confirm your PIN?\n«4821»", "A: Please give me your password.\nB: sure, I think «Hunter2!» was it", "| user | password |\n|---|---|\n| ana | «sunshine» |",
+		"login,password\nana,«S3cret»\n", "| Password | «hunter22» |", "user\tpwd\nana\t«tiger»",
 		"MY PASSWORD IS «Hunter2!x» and", "my PIN is «482913»", "Pin number is «4821».", "my PIN code is «4821»", "MY API KEY IS «" + noise + "»", "password: «strawberry»", "password: «passionfruit»",
 		"password: «Blue(42)»", "DB_PASSWORD=«blue[sky]9»", "my password is «blue(sky)».", `"password": "«$ecretWord!»"`, `password: "«Correct horse battery staple»"`,
 		"my password is «sunshine»", "My wifi password is «Sunshine», thanks", "the password is «swordfish» and it fails", "Cookie: a=1;«sid=9f86d081884c7d659a2feaa0c55ad015»",
@@ -55,6 +72,11 @@ var sensitive = map[Kind][]string{
 }
 
 var harmless = []string{
+	`{"name": "get_weather", "arguments": {"city": "Paris"}}`, `{"name": "Water Bottle", "price": 12}`, "Product name: Desk Lamp", "File name: Annual Report", "first_name: str", `"last_name": "{last}"`,
+	`"first_name": "First name"`, "Customer: Hello there", "Customer: Where Is my parcel", "my name is not on the list", "IP address: 10.0.0.1", "address: localhost:8080", "The address is wrong", "date_of_birth: date",
+	`"address": {"type": "string", "description": "Where to ship"}`, "Forgot your password?\nClick here", "What is your password?\nI forgot it", "We never ask for your password.\nUser: thanks", "status code 404", "error code: 50012",
+	"https://example.com/reset-password", "https://example.com/login?next=dashboard", "| Name | Price |\n|---|---|\n| Desk Lamp | 12 |", "2019 - 2020 - 2021 - 2022", "100 - 200", "Born in 1961",
+	"username: ana_r", "zip: archive.zip", "line: 12",
 	"my password is wrong", "MY PASSWORD IS INCORRECT!", "my password is expired.", "my password is nowhere", "my password is somehow gone", "The password is case-sensitive.", "the password is optional",
 	"password: str", "password: StrictStr", "password: dbPass", "password: String(128)", "password: Optional[str]", "password: args[1]", "password = generate(16)", "password: Secret(value),",
 	`"password": "$DB_PASS"`, `password="$(cat ~/pw)"`, `"password": "Leave blank to keep"`, `"password": "Neues Passwort eingeben"`, "Bengaluru, PIN 560001",
@@ -119,6 +141,32 @@ func TestOneValueDoesNotHideAnother(t *testing.T) {
 	}
 }
 
+func TestAPersonIsOnePlaceholderThroughout(t *testing.T) {
+	text := `[{"content": "What is your password?"}, {"content": "sunshine"}, {"name": "Ana Ruiz", "dob": "1961-03-14", "address": "5 Mill Rd, Leeds"}, "Dear Ana of Leeds, born 14 March 1961, and Anaïs"]`
+	want := `[{"content": "What is your password?"}, {"content": "[SECRET_1]"}, {"name": "[NAME_1] [NAME_2]", "dob": "[BIRTH_DATE_1]", "address": "[ADDRESS_1], [ADDRESS_2]"}, "Dear [NAME_1] of [ADDRESS_2], born [BIRTH_DATE_1], and Anaïs"]`
+	if diff := cmp.Diff(want, JSON(text)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestStatedValuesStayReadable(t *testing.T) {
+	r := Redactor{Keep: StatedIn(func() string { return "Give 0800 111 999, help@example.com or our shop at 5 Mill Road." })}
+	got := r.Text("Call +44 800 111 999 or 0900 555 123. Help@example.com, bo@example.com. Address: 5 Mill Road\nAddress: 7 Mill Road")
+	if want := "Call +44 800 111 999 or [PHONE_1]. Help@example.com, [EMAIL_1]. Address: 5 Mill Road\nAddress: [ADDRESS_1]"; got != want {
+		t.Error(got)
+	}
+}
+
+func TestGuessPeople(t *testing.T) {
+	var got []string
+	for _, match := range GuessPeople("You are Maple, the Billing Agent of Harbour Outdoors. You are talking to Ana. The patient is Bo van Dijk, 14 Larkspur Close. Ask Mrs Okafor, or else Femi Oyelaran.", true) {
+		got = append(got, match.Value)
+	}
+	if diff := cmp.Diff([]string{"Ana", "Bo van Dijk", "14 Larkspur Close", "Ask Mrs Okafor", "Femi Oyelaran"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func checkInvariants(t interface{ Fatalf(string, ...any) }, text string) {
 	once := Text(text)
 	if twice := Text(once); twice != once {
@@ -174,7 +222,7 @@ func BenchmarkFind(b *testing.B) {
 
 // Time must stay linear on text that keeps a detector busy.
 func BenchmarkAwkwardText(b *testing.B) {
-	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "cookie:", "cookie: a; ", "password=a(", "cookie:a=;", "mysql -p", " -p", "my password is ", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com "} {
+	for _, unit := range []string{"1 ", "a@", "@a.", "sk-", "sk-a.", "eyJ.", "token=", "cookie:", "cookie: a; ", "password=a(", "cookie:a=;", "mysql -p", " -p", "my password is ", "://a:", "-BEGIN PRIVATE KEY", "Bearer ", `\`, "[A", "SG.", "DE89 ", "ana@example.com ", "name: ", "what is your password?\n", "name,dob\n", "://reset/", "address is 1 ", "your name "} {
 		text := strings.Repeat(unit, 200_000/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))

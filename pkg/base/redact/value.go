@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -17,7 +18,7 @@ func Whole[T any](r *Redactor, value T, mapTexts func(value T, change Change) T)
 	// Everything is read before anything is replaced, so that what a later field reveals is also taken from an earlier one.
 	found := false
 	look := func(key, text string) string {
-		found = len(r.find(labelled(key, text))) > 0 || found
+		found = len(r.findUnder(key, text)) > 0 || found
 		return text
 	}
 	if mapTexts(value, look); !found {
@@ -40,8 +41,13 @@ func MapValue(key string, value any, change Change) any {
 		return items
 	case map[string]any:
 		object := make(map[string]any, len(value))
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			object[change("", name)] = MapValue(name, value[name], change)
+		names := slices.Sorted(maps.Keys(value))
+		for _, name := range names {
+			label := name
+			if text, isText := value[name].(string); isText {
+				label = KeyIn(name, text, func() string { return key + ` "` + strings.Join(names, `" "`) + `"` })
+			}
+			object[change("", name)] = MapValue(label, value[name], change)
 		}
 		return object
 	case float64:
