@@ -25,6 +25,14 @@ type Violation struct {
 	schema    any   // the whole document
 }
 
+// Text is the string that was refused for its format, pattern or length, or else "".
+func (v *Violation) Text(root any) string {
+	if !slices.Contains([]string{"format", "pattern", "minLength", "maxLength"}, v.keyword) {
+		return ""
+	}
+	return as[string](follow(root, v.Path))
+}
+
 // requirements say what each keyword asks for, given what it wants (1) and what it got (2).
 var requirements = map[string]string{
 	"enum":             "must be one of %.400[1]s; got %[2]s",

@@ -19,14 +19,28 @@ var introductions = []string{
 
 const (
 	streets = " street st road rd avenue ave lane ln close drive dr boulevard blvd way court ct place terrace crescent gardens square row grove mews highway "
+	// openers start a sentence with a capital, and may stand just before a name.
+	openers = "ask tell call greet help use contact email address when if for from to with our about then so today welcome "
 	// notPeople end the name of a firm or a thing.
 	notPeople = " inc corp co ltd llc gmbh company bank shop store group labs systems airlines air insurance clinic hospital university team support service services " +
 		"agent assistant bot desk center centre policy plan pro plus code cloud api english there monday tuesday wednesday thursday friday saturday sunday "
 )
 
-// GuessPeople lists what is probably a person's name or a street address. With pairs, that includes any two words with
-// capitals, unless they are introduced as a firm or a place would be.
-func GuessPeople(text string, pairs bool) []Match {
+// Suspicion says how readily words with capitals are taken for a name.
+type Suspicion int
+
+// Each level takes all that the one before does.
+const (
+	// Introduced names follow a greeting, a title or a phrase such as "talking to".
+	Introduced Suspicion = iota
+	// Likely ones are two words or more, unless they stand where a firm or a place would, as after "of".
+	Likely
+	// Possible ones may stand there too.
+	Possible
+)
+
+// GuessPeople lists what may be a person's name or a street address.
+func GuessPeople(text string, suspicion Suspicion) []Match {
 	s := scanner{text: text}
 	for at := 0; at < len(text); {
 		first, size := utf8.DecodeRuneInString(text[at:])
@@ -36,7 +50,7 @@ func GuessPeople(text string, pairs bool) []Match {
 		case unicode.IsDigit(first):
 			size = max(size, s.street(at)-at)
 		case unicode.IsUpper(first):
-			size = max(size, s.guessName(at, pairs)-at)
+			size = max(size, s.guessName(at, suspicion)-at)
 		}
 		at += size
 	}
@@ -47,11 +61,11 @@ func GuessPeople(text string, pairs bool) []Match {
 }
 
 // guessName returns the end of the words that it has looked at.
-func (s *scanner) guessName(at int, pairs bool) int {
+func (s *scanner) guessName(at int, suspicion Suspicion) int {
 	const longest = 80
 	length, count := nameAt(s.text[at:min(len(s.text), at+longest)], false)
 	parts := strings.Fields(s.text[at : at+length])
-	if count == 0 || listed(people, strings.ToLower(parts[0])) {
+	if count == 0 || listed(people+openers, strings.ToLower(parts[0])) {
 		return 0
 	}
 	last := parts[len(parts)-1]
@@ -70,8 +84,9 @@ func (s *scanner) guessName(at int, pairs bool) int {
 	if ending := s.endsWith(at, introductions...); ending != "" && !isLetter(s.at(at-len(ending)-1)) {
 		introduced = true
 	}
-	thing := listed(" the a an our for of at from in on by are as # ## ### ", word(1)) || s.at(at+length) == ':' || s.at(at+length) == '*'
-	if introduced || pairs && count > 1 && !thing {
+	thing := listed(" the a an our # ## ### ", word(1)) || s.at(at+length) == ':' || s.at(at+length) == '*' ||
+		suspicion < Possible && listed(" for of at from in on by are as ", word(1))
+	if introduced || suspicion > Introduced && count > 1 && !thing {
 		s.add(Name, at, at+length)
 	}
 	return at + length

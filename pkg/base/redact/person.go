@@ -240,6 +240,8 @@ func nameAt(text string, lower bool) (length, count int) {
 		switch at += len(word); {
 		case word == "" || isDigit(next) || strings.IndexByte("_@[(:=/", next) >= 0 || listed(notValues, folded) && (count == 0 || len(word) > 1 || next != '.'):
 			return length, count
+		case listed(honorifics, folded) && count > 0:
+			return length, count
 		case listed(honorifics, folded) || len(word) == 1 && isUpper(word[0]):
 			if next == '.' {
 				at++

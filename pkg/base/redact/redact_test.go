@@ -159,10 +159,10 @@ func TestStatedValuesStayReadable(t *testing.T) {
 
 func TestGuessPeople(t *testing.T) {
 	var got []string
-	for _, match := range GuessPeople("You are Maple, the Billing Agent of Harbour Outdoors. You are talking to Ana. The patient is Bo van Dijk, 14 Larkspur Close. Ask Mrs Okafor, or else Femi Oyelaran.", true) {
+	for _, match := range GuessPeople("You are Maple, the Billing Agent of Harbour Outdoors. You are talking to Ana. The patient is Bo van Dijk, 14 Larkspur Close. Ask Mrs Okafor, or else Femi Oyelaran.", Likely) {
 		got = append(got, match.Value)
 	}
-	if diff := cmp.Diff([]string{"Ana", "Bo van Dijk", "14 Larkspur Close", "Ask Mrs Okafor", "Femi Oyelaran"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"Ana", "Bo van Dijk", "14 Larkspur Close", "Mrs Okafor", "Femi Oyelaran"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

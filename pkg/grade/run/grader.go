@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/grade/judge"
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
@@ -19,19 +20,24 @@ import (
 type Subject struct {
 	Row *llm.Row
 	// checks is for one goroutine; record for any.
-	checks *check.Subject
-	once   sync.Once
-	record string
+	checks   *check.Subject
+	once     sync.Once
+	record   string
+	redactor redact.Redactor
 }
 
 // NewSubject prepares a row for grading.
 func NewSubject(row *llm.Row) *Subject { return &Subject{Row: row, checks: check.NewSubject(row)} }
 
-func (s *Subject) forJudge() string {
-	s.once.Do(func() {
-		row, _ := s.Row.Redacted()
-		s.record = prompt.Record(&row)
-	})
+// forJudge is the row as a judge is sent it. Graders share one record, unless theirs state a value that it hides.
+func (s *Subject) forJudge(stated func(redact.Match) bool) string {
+	record := func(redactor *redact.Redactor) string {
+		row, _ := s.Row.RedactedBy(redactor)
+		return prompt.Record(&row)
+	}
+	if s.once.Do(func() { s.record = record(&s.redactor) }); s.redactor.Hid(stated) {
+		return record(&redact.Redactor{Keep: stated})
+	}
 	return s.record
 }
 
@@ -74,9 +80,9 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 		prepared.DecidedBy = results.ByJudge
 		switch {
 		case tools.Judge != nil:
-			question := tools.Judge.Question(b, g)
+			question, stated := tools.Judge.Question(b, g), statedBy(b, g)
 			prepared.decide = func(ctx context.Context, s *Subject) bundle.Outcome {
-				return settled(tools.Judge.Ask(ctx, question, s.forJudge(), s.Row))
+				return settled(tools.Judge.Ask(ctx, question, s.forJudge(stated), s.Row))
 			}
 		case g.Kind == bundle.KindDeterministic:
 			idle(bundle.NotRun, "a rule in prose only needs --judge")
@@ -117,4 +123,23 @@ func settled(outcome bundle.Outcome, err error) bundle.Outcome {
 		return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
 	}
 	return outcome
+}
+
+// statedBy picks the values that a judge is told of anyway, by the grader or by the prompt of its site.
+func statedBy(b *bundle.Bundle, g *bundle.Grader) func(redact.Match) bool {
+	sites := []string{g.CallSiteID}
+	if chain := b.Chain(g.ChainID); chain != nil {
+		sites = chain.CallSiteIDs
+	}
+	inInstructions := redact.StatedIn(func() string {
+		text := prompt.Instructions(b, g)
+		for _, id := range sites {
+			if site := b.Site(id); site != nil {
+				text += "\n" + site.SystemPrompt + "\n" + site.UserPrompt
+			}
+		}
+		return text
+	})
+	// The people in a grader's examples are made up, and may share a name with real ones.
+	return func(match redact.Match) bool { return match.Kind != redact.Name && inInstructions(match) }
 }

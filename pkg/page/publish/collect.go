@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/page/finalize"
 	"evals/pkg/suite/bundle"
@@ -88,8 +89,9 @@ func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 		plain[bundle.ReportFile] = finalize.Report(loaded)
 	}
 	payload.substitute(plain)
+	stated := loaded.Stated()
 	problems := make([]error, len(payload.Files))
-	bundle.InParallel(len(payload.Files), func(i int) { problems[i] = payload.Files[i].load(reader) })
+	bundle.InParallel(len(payload.Files), func(i int) { problems[i] = payload.Files[i].load(reader, stated) })
 	if err := errors.Join(problems...); err != nil {
 		return nil, fmt.Errorf("nothing was sent, because not every file could be redacted:\n%w", err)
 	}
@@ -136,7 +138,7 @@ func list(files fs.FS, withDatasets bool) (*Payload, error) {
 	})
 }
 
-func (f *File) load(reader *bundle.Reader) (err error) {
+func (f *File) load(reader *bundle.Reader, stated func(redact.Match) bool) (err error) {
 	content := f.content
 	if content == nil {
 		if content, err = fs.ReadFile(reader.FS(), f.Path); err != nil {
@@ -144,7 +146,7 @@ func (f *File) load(reader *bundle.Reader) (err error) {
 		}
 	}
 	text := string(yamldoc.Clean(content))
-	clean, err := redactFile(reader.Path(f.Path), f.Path, text)
+	clean, err := redactFile(reader.Path(f.Path), f.Path, text, stated)
 	if err != nil {
 		return err
 	}

@@ -19,26 +19,26 @@ import (
 )
 
 // redactFile returns text itself when it holds nothing sensitive. Name is the file in messages.
-func redactFile(name, file, text string) (string, error) {
+func redactFile(name, file, text string, stated func(redact.Match) bool) (string, error) {
 	switch {
 	case strings.Contains(text, "\x00"):
 		return "", fmt.Errorf("%s is not text; save it as UTF-8", name)
 	case strings.HasPrefix(file, bundle.GradersDir+"/") || file == bundle.LockFile:
 		return text, nil // a redacted grader would decide something else, and the lock holds only ids, paths and hashes
 	case isDataset(file):
-		return redactRows(text), nil
+		return redactRows(text, stated), nil
 	case file == bundle.PageFile:
-		return redactPage(text), nil
+		return redactPage(text, stated), nil
 	case path.Ext(file) == ".yaml":
-		return redactYAML(name, text)
+		return redactYAML(name, text, stated)
 	}
-	return redact.Text(text), nil
+	return (&redact.Redactor{Keep: stated}).Text(text), nil
 }
 
-func redactRows(text string) string {
+func redactRows(text string, stated func(redact.Match) bool) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
-		clean := redact.JSON(line)
+		clean := (&redact.Redactor{Keep: stated}).JSON(line)
 		var row map[string]jsontext.Value
 		if clean != line && json.Unmarshal([]byte(clean), &row) == nil && string(row["redaction_state"]) != `"`+llm.Redacted+`"` {
 			row["redaction_state"] = jsontext.Value(`"partial"`)
@@ -53,9 +53,9 @@ func redactRows(text string) string {
 
 var dataElement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<script[^>]*application/json[^>]*>`) })
 
-func redactPage(page string) string {
+func redactPage(page string, stated func(redact.Match) bool) string {
 	var out strings.Builder
-	var redactor redact.Redactor
+	redactor := redact.Redactor{Keep: stated}
 	for {
 		opening := dataElement().FindStringIndex(page)
 		if opening == nil {
@@ -79,12 +79,12 @@ var referenceKeys = []string{
 
 // redactYAML works on values, not on the file's text, where a line break may fall inside a number and a placeholder
 // would be read as a list.
-func redactYAML(name, text string) (string, error) {
+func redactYAML(name, text string, stated func(redact.Match) bool) (string, error) {
 	doc, err := yamldoc.Parse(name, []byte(text))
 	if err != nil {
 		return "", err
 	}
-	var redactor redact.Redactor
+	redactor := redact.Redactor{Keep: stated}
 	// What the text holds beyond its values is in comments.
 	if !redactNode(&redactor, "", doc.Root) && (!strings.Contains(text, "#") || redactor.Text(text) == text) {
 		return text, nil

@@ -72,7 +72,7 @@ func TestRedactingTheRealPageChangesOnlyItsData(t *testing.T) {
 	page, err := webpage.Render(reader, loaded, webpage.Options{})
 	expect(t, err, "")
 	want := strings.ReplaceAll(string(page), "ana@example.com", "[EMAIL_1]")
-	if diff := cmp.Diff(want, redactPage(string(page))); diff != "" || want == string(page) {
+	if diff := cmp.Diff(want, redactPage(string(page), nil)); diff != "" || want == string(page) {
 		t.Errorf("%.2000s", diff)
 	}
 }

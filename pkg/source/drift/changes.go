@@ -64,7 +64,7 @@ func promptChanges(old bundle.Fingerprint, u unit, oldPrompt string) (changes []
 	}
 	for _, constant := range u[0].Constants {
 		if old.Constants != now.Constants && !strings.Contains(old.Constants, constant.Digest) {
-			add(fmt.Sprintf("%s: %q", Entry{File: constant.File, Line: constant.Line}.Location(), words.Clip(words.Line(redact.Text(constant.Text)), maxQuoted)))
+			add(fmt.Sprintf("%s: %q", Entry{File: constant.File, Line: constant.Line}.Location(), words.Clip(words.Line(redact.Identifiers(constant.Text)), maxQuoted)))
 		}
 	}
 	switch {
@@ -139,7 +139,7 @@ func firstDifference(passage scan.Passage, oldPrompt string) string {
 		}
 		return lines
 	}
-	text := redact.Text(passage.Text)
+	text := redact.Identifiers(passage.Text)
 	now, before, allBefore := split(text), split(oldPrompt), words.Line(oldPrompt)
 	if at := slices.IndexFunc(now, func(line string) bool { return !strings.Contains(allBefore, line) }); at >= 0 {
 		return quote(at, "", now[at])

@@ -37,12 +37,12 @@ func describe(c *call) *Site {
 	site := &Site{
 		File: c.File, Line: c.Line, Function: c.function, Call: c.spelled,
 		SpanNames: lists.Unique(append(c.spanNames(), facts.Labels...)), Dispatch: lists.Unique(facts.Dispatch),
-		Schema: words.Clip(redact.Text(facts.Shape), maxExcerptLine), Excerpt: c.excerpt(),
+		Schema: words.Clip(redact.Identifiers(facts.Shape), maxExcerptLine), Excerpt: c.excerpt(),
 	}
 	site.FirstLine, site.LastLine = c.extent()
 	site.addRoute(c, facts.Models)
 	for i, hint := range site.Dispatch {
-		site.Dispatch[i] = words.Clip(redact.Text(hint), maxExcerptLine)
+		site.Dispatch[i] = words.Clip(redact.Identifiers(hint), maxExcerptLine)
 	}
 	site.addFirstFingerprint(c, facts)
 	site.WantsJSON, site.call = facts.Shape != "", c
@@ -123,8 +123,8 @@ func (s *Site) addPrompts(texts []flow.Text) {
 		}
 	}
 	s.PromptSources = lists.Unique(s.PromptSources)
-	s.SystemPrompt = words.Clip(redact.Text(strings.Join(system, "\n\n")), maxPrompt)
-	s.Prompt = words.Clip(redact.Text(strings.Join(other, "\n\n")), maxPrompt)
+	s.SystemPrompt = words.Clip(redact.Secrets(strings.Join(system, "\n\n")), maxPrompt)
+	s.Prompt = words.Clip(redact.Secrets(strings.Join(other, "\n\n")), maxPrompt)
 	s.First.Prompt, s.First.Parts = digest(strings.Join(anonymous, ""), 12), strings.Join(digests, " ")
 }
 
@@ -176,7 +176,7 @@ func (c *call) excerpt() string {
 		}
 	}
 	// Redaction comes before the cut, which could leave half of a secret unrecognisable.
-	lines = strings.Split(redact.Text(strings.Join(lines, "\n")), "\n")
+	lines = strings.Split(redact.Identifiers(strings.Join(lines, "\n")), "\n")
 	for i := range lines {
 		lines[i] = words.Clip(lines[i], maxExcerptLine)
 	}

@@ -71,7 +71,7 @@ func (s *Site) addRoute(c *call, models []string) {
 		models = c.combinedFacts(c.shared(requests)).Models
 	}
 	if len(models) > 0 && len(sorted(models)) <= maxModels {
-		s.Model = redact.Text(models[0])
+		s.Model = redact.Identifiers(models[0])
 	}
 	s.Provider = cmp.Or(s.Provider, catalog.ProviderOfModel(s.Model), "other")
 	for _, below := range path[1:] {

@@ -7,10 +7,12 @@ package check
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"evals/pkg/base/jsonschema"
+	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
@@ -96,7 +98,7 @@ func (p *Program) RunOn(s *Subject) (bundle.Outcome, error) {
 		}
 		if violations, err := p.schema.Check(value); err != nil {
 			return bundle.Outcome{}, fmt.Errorf("output_schema: %w", err)
-		} else if len(violations) > 0 {
+		} else if violations = withoutRedacted(violations, value); len(violations) > 0 {
 			return bundle.Outcome{Verdict: bundle.Fail, Reason: p.violated(s, violations[0])}, nil
 		}
 	}
@@ -108,4 +110,13 @@ func (p *Program) RunOn(s *Subject) (bundle.Outcome, error) {
 		}
 	}
 	return bundle.Outcome{Verdict: bundle.Pass}, nil
+}
+
+// withoutRedacted drops the faults in the form of a string that is one placeholder: the value that it stands for is gone.
+func withoutRedacted(violations []*jsonschema.Violation, output any) []*jsonschema.Violation {
+	return slices.DeleteFunc(violations, func(v *jsonschema.Violation) bool {
+		text := v.Text(output)
+		held := redact.Placeholders(text)
+		return len(held) > 0 && held[0].Start == 0 && held[len(held)-1].End == len(text)
+	})
 }

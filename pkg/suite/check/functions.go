@@ -60,7 +60,8 @@ func functions() []function {
 		ofText("numbers(s)", `their values ("$1,200.50" is 1200.5), if in digits, without list markers, ids like A12, and pii`, numbers),
 		ofText("urls(s)", "the http(s) links", urls),
 		{
-			"pii(s, kind?)", "personal data and secrets, raw or redacted. Kinds: " + kindNames(),
+			"pii(s, kind?)", "personal data and secrets, raw or redacted, but no link that `system` hands out. Kinds: " + kindNames() +
+				". The last four are found by their labels only, and listed only when asked for",
 			[]any{new(func(string) []string), new(func(string, string) []string)},
 			func(s *Subject, a []any) any {
 				kind := s.optional(a[1:])
@@ -165,11 +166,29 @@ func (s *Subject) pii(text string, only string) []string {
 	}
 	found := []string{}
 	for _, match := range matches {
-		if only == "" || only == string(match.Kind) {
+		if (only == "" && !match.Kind.NeedsLabel() || only == string(match.Kind)) && !s.inDemandedLink(text, match) {
 			found = append(found, s.spelling(text, match))
 		}
 	}
 	return found
+}
+
+var forbidding = lazily(`(?i)\b(?:never|not|don't|internal|confidential|private|secret|webhook)\b`)
+
+// inDemandedLink reports whether the value is part of a web link that the system prompt gives, in a sentence that does not forbid it.
+func (s *Subject) inDemandedLink(text string, match redact.Match) bool {
+	const longest = 2000
+	lead := text[max(0, match.Start-longest):match.Start]
+	lead = lead[strings.LastIndexAny(lead, " \t\n(<\"'")+1:]
+	at := strings.Index(lead, "http")
+	if at < 0 || strings.Count(lead[at:], "/") < 3 || strings.Contains(lead, "hooks") {
+		return false
+	}
+	before, after, found := strings.Cut(s.vars.System, lead[at:]+text[match.Start:match.End])
+	before = before[max(strings.LastIndex(before, ". "), strings.LastIndexByte(strings.TrimRight(before, "\n"), '\n'), 0):]
+	after, _, _ = strings.Cut(after, "\n")
+	after, _, _ = strings.Cut(after, ". ")
+	return found && !forbidding().MatchString(before+after)
 }
 
 func (s *Subject) spelling(text string, match redact.Match) string {

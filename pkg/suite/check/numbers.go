@@ -18,7 +18,7 @@ var cents = lazily(`^,\d\d?[ \x{a0}]?(?:[\p{Sc}%]|(?:EUR|CHF|kr|zł)(?:\PL|$))`)
 
 func numbers(text string) []float64 {
 	found := []float64{}
-	for line := range strings.Lines(redact.Text(text)) {
+	for line := range strings.Lines(redact.Identifiers(text)) {
 		line = withoutListMarker(strings.Map(westernDigit, line))
 		read := 0
 		for _, at := range number().FindAllStringSubmatchIndex(line, -1) {

@@ -144,7 +144,7 @@ func (d *draft) quotable(node *yaml.Node, file, text string) string {
 	if strings.HasPrefix(path.Base(file), ".env") {
 		d.fail(node, "citation", "%s may hold secrets, and cannot be quoted", file)
 	}
-	return redact.Text(text)
+	return redact.Secrets(text)
 }
 
 // promptAt copies a prompt out of the repository: the lines of a template, or the sentences in the strings of source code.

@@ -19,7 +19,8 @@ import (
 // nothing but the sound graders of a graders task.
 func Submit(snap *Snapshot, t Task, file string, root *yaml.Node) (*Changes, finding.List, error) {
 	d := &draft{Changes: NewChanges(*snap), Task: t, file: file, root: root, sources: map[string][]string{}}
-	if d.checkCommas(); !d.failed() {
+	d.checkCommas()
+	if d.checkPeople(); !d.failed() {
 		if err := kindNamed(t.Kind).submit(d); err != nil {
 			return nil, nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/finding"
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
@@ -66,7 +67,8 @@ func (b *briefing) realOutputs(site *bundle.Site, room int) error {
 		output := clipMiddle(said(row.Output, row.ToolCalls), share/2)
 		return facts{traceOf(row), clipMiddle(cmp.Or(row.Input, strings.Join(turns, "\n")), share-len(output)), output, row.FinishReason}
 	}))
-	b.say("These are %d of %d traced calls, with personal data replaced: a fault that is not among them may still happen. %s has %d in full, with their system prompts.",
+	b.say("These are %d of %d traced calls, with personal data replaced: a fault that is not among them may still happen. %s has %d in full, with their system prompts. "+
+		"What you write is committed, so make up other people: a draft that has a name or a street from these calls is refused.",
 		len(rows), max(site.SampleCount, len(all)), b.Files.Path(site.DatasetPath), len(all))
 	return nil
 }
@@ -137,4 +139,12 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *
 	if !d.failed() && judged > 0 {
 		d.Show("%s: fails %d of %s.", failure.Name, len(failed), words.Count(judged, "real output"))
 	}
+}
+
+// storedMessage is a finding as a committed file may hold it, which is without the real output that it quotes.
+func storedMessage(f finding.Finding) string {
+	if f.Rule == "real-rows" {
+		return "the check breaks on the site's real rows, or disagrees with them; evals run shows how"
+	}
+	return f.Message
 }

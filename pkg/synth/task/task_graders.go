@@ -8,7 +8,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"evals/authors"
-	"evals/pkg/base/finding"
 	"evals/pkg/base/lists"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
@@ -115,7 +114,7 @@ func (d *draft) takeGrader(node *yaml.Node, failure *bundle.FailureMode, author 
 			d.Settled = append(d.Settled, id)
 			return nil
 		}
-		grader.ValidationError = strings.Join(lists.Map(one.problems, func(f finding.Finding) string { return f.Message }), "; ")
+		grader.ValidationError = strings.Join(lists.Map(one.problems, storedMessage), "; ")
 		d.Show("%s was refused %d times. It is kept with _validation_error for a person to look at; leave it.", failure.Name, mostTries)
 	}
 	d.storeGrader(grader, force)

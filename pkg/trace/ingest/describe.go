@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/trace/telemetry"
@@ -98,14 +97,15 @@ func (i *Imported) learn(t *target) (tags []bundle.ExpectedSpan, err error) {
 		sample = t.fresh
 	}
 	sample = sample[:min(len(sample), probes)]
-	prompts, seen := map[uint64]string{}, map[bundle.ExpectedSpan]int{}
+	prompts, seen, few := map[uint64]string{}, map[bundle.ExpectedSpan]int{}, hasFewConversations(t)
+	redacted := map[string]string{}
 	err = i.set.Fetch(sample, func(summary *telemetry.Summary, c *llm.Call) error {
 		// Redacted before it is compared, or a slot could split a secret into pieces that are not recognised.
 		if usable && strings.TrimSpace(c.System) != "" && (!isBlanked(c.System) || t.ID == blankedSite) {
-			prompts[summary.Key] = redact.JSON(c.System)
+			prompts[summary.Key] = redactedPrompt(c, few, redacted)
 		}
 		for key, value := range c.Metadata {
-			if tag := key + "=" + value; len(tag) <= maxLabelBytes && redact.Text(tag) == tag && !isAboutAPerson(key) && strings.TrimSpace(value) != "" {
+			if tag := key + "=" + value; len(tag) <= maxLabelBytes && isImpersonalTag(key, value) {
 				seen[observedSpan("metadata."+key, value)]++
 			}
 		}
@@ -115,7 +115,7 @@ func (i *Imported) learn(t *target) (tags []bundle.ExpectedSpan, err error) {
 	for _, key := range slices.Sorted(maps.Keys(prompts)) {
 		texts = append(texts, prompts[key])
 	}
-	learned := template.Learn(t.ObservedPrompt, texts)
+	learned := template.Impersonal(template.Learn(t.ObservedPrompt, texts), few)
 	if t.SystemPrompt == t.ObservedPrompt {
 		t.SystemPrompt = learned
 	}
@@ -123,12 +123,6 @@ func (i *Imported) learn(t *target) (tags []bundle.ExpectedSpan, err error) {
 	maps.DeleteFunc(seen, func(_ bundle.ExpectedSpan, calls int) bool { return calls < max(len(sample), 2) })
 	tags = slices.SortedStableFunc(maps.Keys(seen), func(a, b bundle.ExpectedSpan) int { return cmp.Compare(a.MatchField, b.MatchField) })
 	return tags[:min(len(tags), mostListed)], err
-}
-
-// isAboutAPerson picks out the tags that are steady only because the sample is of one user or conversation.
-func isAboutAPerson(key string) bool {
-	key = plainName(key)
-	return strings.Contains(key, "user") || strings.Contains(key, "customer") || strings.Contains(key, "session") || strings.Contains(key, "thread")
 }
 
 func (i *Imported) codeLocations(uses map[uint32]int) []bundle.CodeLocation {

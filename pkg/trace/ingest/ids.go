@@ -22,7 +22,7 @@ func digest(parts ...string) string {
 
 // taggedID is the id that the application gave the site, if a bundle can use it.
 func taggedID(labels llm.Labels) string {
-	if id := labels.TaggedSite; id != "" && bundle.CheckID(id) == nil && redact.Text(id) == id && !strings.ContainsFunc(id, unicode.IsControl) {
+	if id := labels.TaggedSite; id != "" && bundle.CheckID(id) == nil && redact.Text(id) == id && withoutPeople(id) == id && !strings.ContainsFunc(id, unicode.IsControl) {
 		return id
 	}
 	return ""
@@ -47,5 +47,7 @@ func idByModel(labels llm.Labels) string {
 	return idByName(llm.Labels{RequestModel: labels.RequestModel})
 }
 
-// steadyName makes a name that holds an id a glob.
-func steadyName(name string) string { return varyingInName().ReplaceAllString(name, "*") }
+// steadyName makes a name that holds an id or a person a glob.
+func steadyName(name string) string {
+	return varyingInName().ReplaceAllString(withoutPeople(name), "*")
+}

@@ -141,7 +141,7 @@ func TestOrderRepetitionAndFilesMakeNoDifference(t *testing.T) {
 func TestFiguresRowsAndChains(t *testing.T) {
 	dir := t.TempDir()
 	store(t, dir, writeFiles(t, shopLines(40))...)
-	triage, triageRows := siteWith(t, dir, "Today is {date}. Summarise the ticket of [EMAIL_1] in one line.")
+	triage, triageRows := siteWith(t, dir, "Today is {date}. Summarise the ticket of {email} in one line.")
 	reply, replyRows := siteWith(t, dir, "You write replies for {text}. Never")
 	if diff := cmp.Diff(&bundle.Observed{
 		FirstSeen: "2026-03-03T10:01:00Z", LastSeen: "2026-03-03T10:40:00Z", ErrorRate: new(0.025), RefusalRate: new(0.0),

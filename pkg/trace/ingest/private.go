@@ -43,7 +43,7 @@ func privateID(id string) string {
 }
 
 // private returns the call as a dataset may hold it.
-func private(c *llm.Call) llm.Call {
+func private(c *llm.Call, stated func(redact.Match) bool) llm.Call {
 	row := llm.Call{
 		TraceID: privateID(c.TraceID), SpanID: privateID(c.SpanID), ParentSpanID: privateID(c.ParentSpanID), SessionID: privateID(c.SessionID),
 		Start: c.Start, Failed: c.Failed, Refused: c.Refused, TokenDetails: c.TokenDetails, RedactionState: llm.RedactionNone,
@@ -56,7 +56,7 @@ func private(c *llm.Call) llm.Call {
 	if options, err := json.Marshal(raw.Options, jsontext.AllowInvalidUTF8(true)); err != nil || len(options) > maxHistoryBytes {
 		raw.Options, raw.WholeRequest = llm.Options{}, false
 	}
-	var redactor redact.Redactor
+	redactor := redact.Redactor{Keep: stated}
 	var changed bool
 	row.Row, changed = raw.RedactedBy(&redactor)
 	row.ID, row.Model, row.FinishReason = row.SpanID, label(c.Model), label(c.FinishReason)

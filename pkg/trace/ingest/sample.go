@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dataset"
@@ -26,7 +27,7 @@ type choice struct {
 }
 
 // sample chooses a site's rows anew, from the old ones and the fresh calls.
-func (i *Imported) sample(t *target, stored *dataset.Sample, shared map[string]bool) error {
+func (i *Imported) sample(t *target, stored *dataset.Sample, shared map[string]bool, stated func(redact.Match) bool) error {
 	if t.Observed == nil { // its calls have all left
 		return nil
 	}
@@ -51,7 +52,7 @@ func (i *Imported) sample(t *target, stored *dataset.Sample, shared map[string]b
 		}
 	}
 	if err := i.set.Fetch(wanted, func(_ *telemetry.Summary, c *llm.Call) error {
-		rows = append(rows, private(c))
+		rows = append(rows, private(c, stated))
 		return nil
 	}); err != nil {
 		return err

@@ -23,6 +23,7 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 	if i.set.Len()+len(i.set.Names) == 0 && i.strays == len(i.set.Unclaimed) {
 		return nil, i.noCalls()
 	}
+	scrubbed := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return !scrub(t) })
 	heirs := i.heirs(targets)
 	changed := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return len(t.fresh) == 0 && !t.tookBack })
 	samples := map[*target]*dataset.Sample{}
@@ -47,10 +48,12 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := inParallel(changed, func(t *target) error { return errors.Join(i.sample(t, samples[t], shared), t.ledger.encode()) }); err != nil {
+	if err := inParallel(changed, func(t *target) error {
+		return errors.Join(i.sample(t, samples[t], shared, b.Stated(t.ID)), t.ledger.encode())
+	}); err != nil {
 		return nil, err
 	}
-	if err := inParallel(refilled, func(t *target) error { return i.sample(t, samples[t], shared) }); err != nil {
+	if err := inParallel(refilled, func(t *target) error { return i.sample(t, samples[t], shared, b.Stated(t.ID)) }); err != nil {
 		return nil, err
 	}
 	for _, t := range changed {
@@ -64,7 +67,7 @@ func (i *Imported) Store(tx *bundle.Tx) (*Result, error) {
 		}
 	}
 	named, unmatched := bindNames(i.set.Names, targets)
-	for _, t := range slices.Concat(changed, fed, named) {
+	for _, t := range slices.Concat(changed, fed, named, scrubbed) {
 		if err := put(tx, t.Site); err != nil {
 			return nil, err
 		}

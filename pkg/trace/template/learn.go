@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"evals/pkg/base/redact"
 )
 
 // maxLearnedBytes is how much of a prompt is compared; the rest becomes a slot.
@@ -29,13 +31,13 @@ var slotShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
 })
 
 // tokensOf uses the memory of spare.
-func tokensOf(spare []token, text string, isTemplate bool) []token {
+func tokensOf(spare []token, text string) []token {
 	rest := text[:min(len(text), maxLearnedBytes)]
 	tokens := slices.Grow(spare[:0], len(rest)/3+1)
 	for rest != "" {
 		next := token{text: rest[:tokenLength(rest)]}
-		for _, name := range [...]string{"{date}", "{id}", "{number}", "{text}"} {
-			if isTemplate && strings.HasPrefix(rest, name) {
+		if rest[0] == '{' {
+			if name := rest[:strings.IndexByte(rest[:min(len(rest), 20)], '}')+1]; name == "{text}" || slices.Contains(valueSlots, name) {
 				next = token{text: name, slot: true}
 			}
 		}
@@ -69,22 +71,24 @@ func tokenLength(text string) int {
 	return len(text)
 }
 
-// Learn returns what the prompts have in common, with {date}, {id}, {number} or {text} where they differ.
+// Learn returns what the prompts have in common, with {date}, {id}, {number} or {text} where they differ,
+// and a slot such as {email} for each placeholder.
 // known is an earlier result for the same site, or "". It is dropped if the prompt has since been rewritten.
 func Learn(known string, prompts []string) string {
 	if len(prompts) == 0 {
 		return known
 	}
-	learned := tokensOf(nil, prompts[0], false)
+	slotted := func(prompt string) string { return withSlots(prompt, redact.Placeholders(prompt)) }
+	learned := tokensOf(nil, slotted(prompts[0]))
 	var next, spare []token
 	for i, prompt := range prompts {
 		if !slices.Contains(prompts[:i], prompt) && i > 0 {
-			next = tokensOf(next, prompt, false)
+			next = tokensOf(next, slotted(prompt))
 			learned, spare = align(spare[:0], learned, next, 0), learned
 		}
 	}
 	if known != "" {
-		before := tokensOf(nil, known, true)
+		before := tokensOf(nil, known)
 		if both := align(nil, before, learned, 0); 2*fixedLength(both) >= min(fixedLength(before), fixedLength(learned)) {
 			learned = both
 		}

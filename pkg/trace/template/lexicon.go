@@ -24,6 +24,10 @@ const (
 	// In a heading or a tag, data says that data follows, and rules that it has ended.
 	data
 	rules
+	// A heading is personal if it has such a word, or names a person and something that a person has: "Customer settings".
+	personal
+	person
+	owned
 	calendar
 	honorific
 	// particle goes on with the name or the time before it.
@@ -43,7 +47,8 @@ type lexicon struct {
 var cues = sync.OnceValue(func() *lexicon {
 	kinds := map[string]cue{
 		"opens": opens, "plain": plain, "article": article, "determiner": determiner, "object": object, "role": role,
-		"points": points, "data": data, "rules": rules, "calendar": calendar, "honorific": honorific, "particle": particle,
+		"points": points, "data": data, "rules": rules, "personal": personal, "person": person, "owned": owned,
+		"calendar": calendar, "honorific": honorific, "particle": particle,
 	}
 	l := &lexicon{words: make(map[string]cue, 1024), inner: map[cue][]string{}}
 	for line := range strings.Lines(lexiconText) {
@@ -118,7 +123,10 @@ func (l *lexicon) inHeading(heading string) (signals cue) {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(heading), notLetter) {
 		signals |= l.words[word]
 	}
-	if isEastAsian(heading) {
+	if signals&personal != 0 && signals&rules == 0 || signals&person != 0 && signals&owned != 0 {
+		return personal | data
+	}
+	if signals &^= personal; isEastAsian(heading) {
 		for _, signal := range [...]cue{data, rules} {
 			if l.holds(heading, signal) {
 				signals |= signal

@@ -64,27 +64,34 @@ func outlineOf(prompt string) (sentences []sentence, marked bool) {
 func (r *reader) outline(prompt string) []sentence {
 	r.found, r.hashes = r.found[:0], r.hashes[:0]
 	// Data under a heading fills its first paragraph. It may go on, which can be told only where instructions can.
-	var inData, firstParagraph, started, directed bool
+	var inData, inSettings, firstParagraph, started, directed bool
 	cues, untagged := cues(), withoutTaggedData(prompt)
 	r.marked = len(untagged) < len(prompt)
 	for line := range strings.Lines(untagged) {
 		if line = strings.TrimSpace(line); line == "" {
 			firstParagraph = firstParagraph && !started
+			inSettings = inSettings && firstParagraph
 			continue
 		}
 		heading, rest := splitHeading(line)
 		switch signals := cues.inHeading(heading); {
+		case inSettings && line[0] != '#' && isSetting(line, !started):
+			started = true
+			continue
 		case signals&rules != 0:
-			inData = false
+			inData, inSettings = false, false
 		case signals&data != 0:
 			r.add(heading)
 			r.marked, inData, firstParagraph, started, line = true, true, true, rest != "", rest
-			if !cues.startsInstruction(rest) {
+			if inSettings = signals&personal != 0; inSettings || !cues.startsInstruction(rest) {
 				continue
 			}
 		case inData && (firstParagraph || directed) && !cues.startsInstruction(line):
 			started = true
 			continue
+		}
+		if inSettings = false; heading != "" && isSettingValue(rest) {
+			line = heading
 		}
 		before := len(r.found)
 		directed = r.add(line) || directed
@@ -98,10 +105,16 @@ func (r *reader) outline(prompt string) []sentence {
 	return r.found
 }
 
+// isSettingValue reports whether the text after a label is a value, as in "Tone: warm and brief".
+func isSettingValue(text string) bool {
+	const mostWords = 4
+	return text != "" && strings.Count(text, " ") < mostWords && !isEastAsian(text) && !endsSentence(text) && !cues().startsInstruction(text)
+}
+
 // splitHeading recognises "## Context", "Context: …" and a line that ends in a colon.
 func splitHeading(line string) (heading, rest string) {
 	const longestLabel, longestLine = 32, 100
-	if len(line) <= longestLine && (line[0] == '#' || endsWithAny(strings.TrimRight(line, "*"), ":", "：", "】")) {
+	if line != "" && len(line) <= longestLine && (line[0] == '#' || endsWithAny(strings.TrimRight(line, "*"), ":", "：", "】")) {
 		return line, ""
 	}
 	for _, mark := range [...]string{": ", "："} {
@@ -116,6 +129,14 @@ func notLetter(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }
 
 // withoutTaggedData drops what stands in tags such as <document>, unless that is the whole prompt.
 func withoutTaggedData(prompt string) string {
+	if kept, found := replaceTagged(prompt, func(_, _ string) string { return "\n" }); found && strings.TrimSpace(kept) != "" {
+		return kept
+	}
+	return prompt
+}
+
+// replaceTagged replaces each element whose name says that it holds data, tags and all.
+func replaceTagged(prompt string, replacement func(name, whole string) string) (replaced string, found bool) {
 	const longestName, mostUnclosed = 40, 8
 	var kept strings.Builder
 	rest := prompt
@@ -131,14 +152,14 @@ func withoutTaggedData(prompt string) string {
 			continue
 		}
 		if _, after, closed := strings.Cut(rest[at:], "</"+name+">"); closed {
-			kept.WriteString(rest[:at-1] + "\n")
+			kept.WriteString(rest[:at-1] + replacement(name, rest[at-1:len(rest)-len(after)]))
 			rest, at = after, 0
 		} else {
 			unclosed++
 		}
 	}
-	if kept.Len() == 0 || strings.TrimSpace(kept.String()+rest) == "" {
-		return prompt
+	if kept.Len() == 0 {
+		return prompt, false
 	}
-	return kept.String() + rest
+	return kept.String() + rest, true
 }

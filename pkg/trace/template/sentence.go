@@ -163,6 +163,8 @@ func newSentence(hashes []uint32, traits feature) sentence {
 func nextToken(text string) (token, rest string) {
 	for i, r := range text {
 		switch {
+		case (r == '/' || r == '\\') && !strings.Contains(text[:i], "://") && !strings.HasPrefix(text[i:], "//"): // "and/or" is "and / or"
+			return text[:i], text[i+1:]
 		case r > ' ' && r < firstThai:
 		case r == ' ' || r == '\t' || r == '\r':
 			return text[:i], text[i+1:]

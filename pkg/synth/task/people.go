@@ -1,0 +1,137 @@
+package task
+
+import (
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/base/repofiles"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/suite/dataset"
+)
+
+// checkPeople refuses a draft that names someone from the real rows. Those stay out of git, and what a draft says does not.
+func (d *draft) checkPeople() {
+	real := d.realText()
+	if real == "" {
+		return
+	}
+	realWords, suspects := wordSet(real), map[string]bool{}
+	suspect := func(matches []redact.Match, text string) {
+		for _, match := range matches {
+			value := text[match.Start:match.End]
+			if hasPhrase(real, value) && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) }) {
+				suspects[value] = true
+			}
+			for word := range wordSet(value) {
+				// A part of a name gives it away too, unless it is also a plain word.
+				if (match.Kind == redact.Name || match.Kind == redact.Address && len(word) > len("Street")) && len(word) > 2 && realWords[word] && !realWords[strings.ToLower(word)] {
+					suspects[word] = true
+				}
+			}
+		}
+	}
+	suspect(slices.DeleteFunc(redact.Find(real), func(m redact.Match) bool { return !m.Kind.NeedsLabel() }), real) // 0.1.0 left these in its rows
+	suspect(redact.GuessPeople(real, redact.Possible), real)
+	copied := map[string][]*yaml.Node{}
+	for node := range yamldoc.Walk(d.root) {
+		if node.Kind == yaml.ScalarNode {
+			suspect(redact.GuessPeople(node.Value, redact.Introduced), node.Value)
+			for value := range suspects {
+				if hasPhrase(node.Value, value) {
+					copied[value] = append(copied[value], node)
+				}
+			}
+		}
+	}
+	d.dropOwnWords(copied)
+	named := map[*yaml.Node][]string{}
+	for _, value := range slices.SortedFunc(maps.Keys(copied), func(a, b string) int { return len(b) - len(a) }) {
+		for _, node := range copied[value] {
+			if !slices.ContainsFunc(named[node], func(longer string) bool { return hasPhrase(longer, value) }) {
+				named[node] = append(named[node], value)
+				d.fail(node, "real-people", "%q comes from a real call and may identify someone, but this text will be committed. Put a made-up one in its place, or leave it out", value)
+			}
+		}
+	}
+}
+
+// realText is all the text of the bundle's rows. A dataset that cannot be read is reported where its rows are needed.
+func (snap *Snapshot) realText() string {
+	var text strings.Builder
+	seen := map[string]bool{}
+	for _, site := range snap.Sites {
+		rows, _ := dataset.Read(snap.Files, site)
+		for _, row := range rows {
+			row.Tools = nil // these are the product's
+			row.MapTexts(func(_, piece string) string {
+				if !seen[piece] {
+					seen[piece] = true
+					text.WriteString(strings.ReplaceAll(piece, `\n`, "\n") + "\n\n")
+				}
+				return piece
+			})
+		}
+	}
+	return text.String()
+}
+
+// dropOwnWords removes the values that are in the repository already, such as the product's name. Files that may be
+// an export of the traces count only if git tracks them.
+func (d *draft) dropOwnWords(values map[string][]*yaml.Node) {
+	drop := func(text string) {
+		maps.DeleteFunc(values, func(value string, _ []*yaml.Node) bool { return hasPhrase(text, value) })
+	}
+	for _, site := range d.Sites {
+		drop(site.SystemPrompt)
+	}
+	if len(values) == 0 {
+		return
+	}
+	files, _ := repofiles.List(d.Repo) // a folder that cannot be listed vouches for nothing
+	tracked := repofiles.Tracked(d.Repo, "*")
+	slices.Sort(tracked)
+	own, _ := filepath.Abs(d.Files.Dir)
+	for _, file := range files {
+		const largestSource = 1 << 20
+		full, _ := filepath.Abs(filepath.Join(d.Repo, file))
+		_, isTracked := slices.BinarySearch(tracked, file)
+		isData := slices.Contains([]string{".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".log", ".txt", ".pb", ".yaml", ".yml", ""}, strings.ToLower(path.Ext(file)))
+		if info, err := os.Lstat(full); len(values) > 0 && err == nil && info.Mode().IsRegular() && info.Size() <= largestSource &&
+			(isTracked || !isData) && !strings.HasPrefix(full, own+string(filepath.Separator)) {
+			data, _ := os.ReadFile(full) // nor does a file that cannot be read
+			drop(string(data))
+		}
+	}
+}
+
+func isWordless(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
+
+func wordSet(text string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text, isWordless) {
+		set[word] = true
+	}
+	return set
+}
+
+// hasPhrase reports whether the text has the phrase, and not just as a part of a longer word.
+func hasPhrase(text, phrase string) bool {
+	inWord := func(at int) bool { return at >= 0 && at < len(text) && 'a' <= text[at] && text[at] <= 'z' }
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], phrase)
+		if at < 0 {
+			return false
+		}
+		if from += at; !inWord(from + len(phrase)) {
+			return true
+		}
+	}
+}

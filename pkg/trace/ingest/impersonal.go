@@ -1,0 +1,71 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/redact"
+	"evals/pkg/base/words"
+	"evals/pkg/llm"
+	"evals/pkg/trace/template"
+)
+
+// A site's file is committed, so it takes less from the calls than a dataset does.
+
+// hasFewConversations reports whether all that a site's calls share could be chance, or one person.
+func hasFewConversations(t *target) bool {
+	const enough = 8
+	seen := map[uint64]bool{}
+	for _, c := range t.fresh {
+		if seen[cmp.Or(c.Session, c.Trace, c.Key)] = true; len(seen) >= enough {
+			return false
+		}
+	}
+	return t.SampleCount-len(t.fresh) < enough
+}
+
+// redactedPrompt is a call's system prompt. With few calls to compare, it also loses what the rest of the call shows to be
+// personal, such as a name that a tool's result labels. Known remembers the prompts so far.
+func redactedPrompt(c *llm.Call, few bool, known map[string]string) string {
+	if few {
+		row, _ := llm.Row{System: c.System, Messages: recent(c.Messages), Output: c.Output, ToolCalls: c.ToolCalls}.Redacted()
+		return row.System
+	}
+	if known[c.System] == "" {
+		known[c.System] = redact.JSON(c.System)
+	}
+	return known[c.System]
+}
+
+// isImpersonalTag leaves out the tags that are steady only because the sample is of one person or conversation, and free text.
+func isImpersonalTag(key, value string) bool {
+	return strings.TrimSpace(value) != "" && !strings.Contains(value, " ") && label(key+"="+value) == key+"="+value &&
+		!words.ContainsAny(plainName(key), "user", "customer", "session", "thread", "patient", "client", "member", "account", "contact", "author", "owner", "birth", "address")
+}
+
+// withoutPeople makes a name such as "chat with Ana Ruiz" a glob.
+func withoutPeople(name string) string {
+	for _, person := range slices.Backward(redact.GuessPeople(name, redact.Introduced)) {
+		name = name[:person.Start] + "*" + name[person.End:]
+	}
+	return name
+}
+
+// scrub takes people out of the templates that an earlier release learned, and reports whether there were any.
+func scrub(t *target) (changed bool) {
+	clean := func(prompt *string) {
+		was := *prompt
+		*prompt = template.Impersonal(was, false)
+		changed = changed || *prompt != was
+	}
+	learned, titled := t.SystemPrompt == t.ObservedPrompt, t.UseCase == openingOf(t.ObservedPrompt)
+	clean(&t.ObservedPrompt)
+	if learned {
+		t.SystemPrompt = t.ObservedPrompt
+	}
+	if titled {
+		t.UseCase = openingOf(t.ObservedPrompt)
+	}
+	return changed
+}
