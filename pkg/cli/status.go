@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"evals/pkg/base/words"
 	"evals/pkg/synth/machine"
 )
 
@@ -60,6 +61,12 @@ func statusText(dir string, s *machine.Standing) string {
 	}
 	if len(s.NotWatched) > 0 {
 		fmt.Fprintf(&out, "Not watched for drift: %s\n", strings.Join(s.NotWatched, ", "))
+	}
+	if len(s.Dismissed) > 0 {
+		fmt.Fprintln(&out, "Dismissed calls, which have no graders:")
+	}
+	for _, call := range s.Dismissed {
+		fmt.Fprintf(&out, "  %s\n", words.Line(fmt.Sprintf("%s in %s: %s (%s)", call.ID, call.Fingerprint.File, call.Reason, call.Record)))
 	}
 	if s.WaitingForUser {
 		fmt.Fprintln(&out, "The run is waiting for your reply in Claude Code.")

@@ -52,11 +52,15 @@ export function driftView(suite, place) {
     ];
   };
   return [
-    heading('Drift', 'Whether the prompts, schemas and models in the source are still those that the suite was written for.'),
+    heading('Drift', 'Whether the source still sends the requests that the suite was written for.'),
     lastCheck(suite),
     section('New calls, which the suite does not know', table(list(drift?.new), [
       { title: 'Source', style: 'wide', cell: (call) => mono(`${call.file}:${call.line}`) },
       { title: 'Function', style: 'wide', cell: (call) => mono(call.function) },
+    ])),
+    section('Dismissed calls, which have no graders', table(list(suite.derived.dismissed), [
+      { title: 'Call', style: 'wide', cell: (call) => [mono(call.id), aside(mono(call.fingerprint?.file))] },
+      { title: 'Reason', style: 'wide', cell: (call) => [call.reason, aside('To undo, delete its entry in ', mono(call.record))] },
     ])),
     sites.length > 0 && section('Call sites', filtered(place, sites, 'call site', filters, (kept) => table(kept, [
       { title: 'Call site', style: 'wide', cell: (site) => [lead(itemHref('site', site.id), site.title), aside(mono(location(site)))] },

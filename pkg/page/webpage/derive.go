@@ -22,6 +22,7 @@ type derived struct {
 	Calibrations []results.Calibration `json:"calibrations"`
 	Prompts      promptTable           `json:"prompts"`
 	Drift        *drift.Report         `json:"drift,omitzero"`
+	Dismissed    []drift.Dismissal     `json:"dismissed,omitempty"`
 	// Unreadable explains the files that the page had to do without.
 	Unreadable []string `json:"unreadable"`
 }
@@ -42,6 +43,9 @@ func derive(r *bundle.Reader, b *bundle.Bundle, lastDrift *drift.Report) *derive
 	var err error
 	if facts.Edited, err = editedIDs(r, b); err != nil {
 		facts.Unreadable = append(facts.Unreadable, describe(r, bundle.LockFile, err))
+	}
+	if facts.Dismissed, err = drift.Dismissed(r); err != nil {
+		facts.Unreadable = append(facts.Unreadable, describe(r, drift.DismissedDir, err))
 	}
 	if facts.Calibrations, err = calibrationsOf(r.Dir, b); err != nil {
 		facts.Unreadable = append(facts.Unreadable, describe(r, results.CalibrationFile, err))

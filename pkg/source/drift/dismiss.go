@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// dismissedDir has a file for each call that is not to become a site, so that branches never write the same one.
-	dismissedDir = bundle.PipelineDir + "/dismissed"
+	// DismissedDir has a file for each call that is not to become a site, so that branches never write the same one.
+	DismissedDir = bundle.PipelineDir + "/dismissed"
 	// dismissedList is where release 0.1.0 kept them all.
-	dismissedList = dismissedDir + ".yaml"
+	dismissedList = DismissedDir + ".yaml"
 )
 
 // Dismissal is a call that somebody has decided to leave without graders.
@@ -25,7 +25,7 @@ type Dismissal struct {
 
 // Dismissed lists the calls that have been dismissed.
 func Dismissed(r *bundle.Reader) (all []Dismissal, err error) {
-	files, err := r.List(dismissedDir, ".yaml")
+	files, err := r.List(DismissedDir, ".yaml")
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func Dismiss(tx *bundle.Tx, site *bundle.Site, reason string) error {
 // dismiss returns the file that it writes. Two branches may give one id to different calls, so the name has more than that.
 func dismiss(tx *bundle.Tx, entry Dismissal) (file string, err error) {
 	call := entry.Fingerprint
-	if file, err = bundle.ShardPath(dismissedDir, entry.ID+"-"+bundle.Hash(fmt.Append(nil, call))[:6]); err != nil {
+	if file, err = bundle.ShardPath(DismissedDir, entry.ID+"-"+bundle.Hash(fmt.Append(nil, call))[:6]); err != nil {
 		return "", err
 	}
 	node, err := yamldoc.From(map[string][]Dismissal{"dismissed": {entry}})

@@ -62,7 +62,10 @@ func (c *call) values(source *sent.Source, prose []flow.Text) []sent.Value {
 			}
 		}
 	}
-	if !slices.ContainsFunc(w.Values, isModel) && !slices.ContainsFunc(c.requests(), func(request *call) bool { return request.invocation != SDK && request.invocation != HTTP }) {
+	namesModel := func(value sent.Value) bool {
+		return isModel(value) || value.Part == sent.Address && modelInAddress().MatchString(value.Text)
+	}
+	if !slices.ContainsFunc(w.Values, namesModel) && !slices.ContainsFunc(c.requests(), func(request *call) bool { return request.invocation != SDK && request.invocation != HTTP }) {
 		w.ConfiguredModel()
 	}
 	for _, text := range prose {

@@ -46,7 +46,10 @@ func (w *Walker) chain(a aim, links []syntax.Link) {
 	}
 	start := a
 	start.path = w.selection(a, links[max(i, 0)+1:])
-	if slices.ContainsFunc(rest, func(link syntax.Link) bool { return link.Called && !passesOn(start, link) }) {
+	builds := a.part != Prompt && slices.ContainsFunc(links, func(link syntax.Link) bool {
+		return link.Called && words.List("build builder").Has(strings.TrimPrefix(words.Fold(link.Name), "new"))
+	})
+	if !builds && slices.ContainsFunc(rest, func(link syntax.Link) bool { return link.Called && !passesOn(start, link) }) {
 		return
 	}
 
@@ -63,7 +66,7 @@ func (w *Walker) chain(a aim, links []syntax.Link) {
 	for j, link := range rest {
 		if inner := a; link.Called {
 			inner.path = w.selection(a, rest[j+1:])
-			w.arguments(inner, link)
+			w.arguments(inner, link, builds)
 		}
 	}
 }
@@ -113,8 +116,8 @@ func (w *Walker) outside(a aim, links []syntax.Link) {
 	}
 }
 
-// arguments walks those of a call that the walk has not entered.
-func (w *Walker) arguments(a aim, link syntax.Link) {
+// arguments walks those of a call that the walk has not entered. builds says that it is a method of a builder.
+func (w *Walker) arguments(a aim, link syntax.Link, builds bool) {
 	f, items := a.f, a.f.Split(link.Args)
 	isMethod := f.Word(link.At-1) == "."
 	switch {
@@ -144,8 +147,8 @@ func (w *Walker) arguments(a aim, link syntax.Link) {
 		}
 		w.items(a, link.Args)
 	case isMethod && a.part != Prompt && a.part != Command && inspects.In(link.Name):
-	case isMethod && len(a.path) == 0 && a.part != Prompt && a.part != Command && !f.Is(link.At, "format", "execute") && setterKey(a, link, items) != "":
-		w.keyed(a, setterKey(a, link, items), link.Args)
+	case isMethod && len(a.path) == 0 && a.part != Prompt && a.part != Command && !f.Is(link.At, "format", "execute") && setterKey(f, link, builds) != "":
+		w.keyed(a, setterKey(f, link, builds), link.Args)
 	default:
 		if isMethod && words.List("format formatted render substitute partial").In(link.Name) && (a.part == Client || a.part == Message || a.part == Prompt) {
 			a.part, a.computed = Prompt, true // a template's slots
@@ -155,8 +158,8 @@ func (w *Walker) arguments(a aim, link syntax.Link) {
 }
 
 // setterKey is the argument that a builder's method sets, as temperature(0) and setStop("x") do, or "".
-func setterKey(a aim, link syntax.Link, items []syntax.Span) string {
-	parts := words.Split(link.Name)
+func setterKey(f *syntax.File, link syntax.Link, builds bool) string {
+	parts, items := words.Split(link.Name), f.Split(link.Args)
 	isSetter := len(parts) > 1 && words.List("set with").Has(parts[0])
 	if isSetter {
 		parts = parts[1:]
@@ -168,7 +171,7 @@ func setterKey(a aim, link syntax.Link, items []syntax.Span) string {
 	case role != flow.Unknown:
 		return key
 	}
-	if named, _ := a.f.Keyed(items[0]); named == "" && len(items) == 1 && (isSetter || a.f.Language.Family == "jvm" && !textual.In(link.Name)) {
+	if named, _ := f.Keyed(items[0]); named == "" && len(items) == 1 && (isSetter || builds) {
 		return key
 	}
 	return ""

@@ -212,6 +212,9 @@ func (w *Walker) items(a aim, list syntax.Span) {
 		if name := f.Word(item.To - 1); key == "" && a.part == Message && len(a.path) == 0 && (partOf(name) == Prompt || f.Word(item.From) == "[") {
 			key = "messages" // what it holds are no arguments of the request
 		}
+		if (f.Word(item.From) == "**" || f.Word(item.From) == "..." && f.Word(list.From-1) == "{") && (a.part == Message || a.part == Address) && len(a.path) == 0 {
+			key = "options" // further arguments
+		}
 		if key != "" && a.part == Prompt && a.group != nil && len(a.path) == 0 {
 			w.emit(a, key, item.From) // of a table that is written into the prompt
 		}

@@ -5,6 +5,7 @@ import (
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/repofiles"
+	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/synth/task"
 )
@@ -29,7 +30,9 @@ type Standing struct {
 	// Drift has a line for each site that is new, changed or removed in the source.
 	Drift      []string `json:"drift"`
 	NotWatched []string `json:"not_watched"`
-	Next       string   `json:"next"`
+	// Dismissed lists the calls that somebody has decided to leave without graders.
+	Dismissed []drift.Dismissal `json:"dismissed"`
+	Next      string            `json:"next"`
 }
 
 // SiteStanding is where one site stands.
@@ -58,6 +61,9 @@ func Status(c Caller) (*Standing, error) {
 			Sites: lists.Map(m.Order(), m.siteStanding), Graders: map[string]int{}, Invalid: []string{}, Edited: m.editedIDs(),
 			Open: lists.Map(m.due(), task.Task.String), WaitingForUser: m.run.Stop != nil, Drift: task.DriftLines(found),
 			NotWatched: lists.Map(lists.Filter(m.Order(), func(s *bundle.Site) bool { return !s.Watched() }), task.SiteID),
+		}
+		if standing.Dismissed, err = drift.Dismissed(m.Files); err != nil {
+			return err
 		}
 		for _, grader := range m.Graders {
 			if grader.LoadError != nil || grader.ValidationError != "" {
