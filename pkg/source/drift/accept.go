@@ -39,12 +39,13 @@ func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) 
 		case c.hasDrifted(site), c.hasMoved(site), isPartlyWatched(site) && (quiet || !all):
 			note, changed = c.accept(site), true
 		}
-		followed, err := followSite(tx, b, site, moves)
-		if err == nil && (changed || followed) {
-			accepted, err = append(accepted, Accepted{site.ID, note}), putSite(tx, site)
-		}
-		if err != nil {
+		if err := putSite(tx, site); err != nil {
 			return nil, err
+		}
+		if followed, err := follow(tx, citingOfSite(b, site), moves); err != nil {
+			return nil, err
+		} else if changed || followed {
+			accepted = append(accepted, Accepted{site.ID, note})
 		}
 	}
 	for _, candidate := range candidates {
@@ -57,7 +58,7 @@ func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) 
 		}
 	}
 	if ForgetReport(tx); all {
-		err = followShared(tx, b, moves)
+		_, err = follow(tx, citingOfShared(b), moves)
 	}
 	return accepted, err
 }

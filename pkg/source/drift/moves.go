@@ -7,79 +7,71 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/repofiles"
+	"evals/pkg/base/words"
+	"evals/pkg/base/yamldoc"
 	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
 )
 
-// citing is a record, with those of its fields that name a file: "path", "path:line: why" or "wrapper (path:line)".
+// citing is a record that may name files of the product.
 type citing struct {
 	record bundle.Record
-	file   string
-	fields []*string
+	*bundle.Origin
 }
 
-func each(lists ...[]string) (fields []*string) {
-	for _, list := range lists {
-		for i := range list {
-			fields = append(fields, &list[i])
+// citations are the record's texts that say where something is written.
+func (c citing) citations() (texts []*yaml.Node) {
+	for node := range yamldoc.Walk(c.Node) {
+		for key, value := range yamldoc.Pairs(node) {
+			if words.List("evidence rationale prompt_sources via file_hint").Has(key.Value) {
+				texts = append(append(texts, value), yamldoc.Items(value)...)
+			}
 		}
 	}
-	return fields
+	return lists.Filter(texts, yamldoc.IsString)
+}
+
+var pathPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:[\pL\w@.\[\]$+-]+/|\([\w.-]+\)/)*[\pL\w.\[\]$+-]+\.[a-z]\w*`)
+})
+
+func citedFile(source string) string {
+	file, _, _ := strings.Cut(source, ":")
+	return file
 }
 
 func citingOfSite(b *bundle.Bundle, site *bundle.Site) []citing {
-	fields := append(each(site.PromptSources, site.Via), &site.FileHint)
-	for _, bug := range site.ProductBugs {
-		fields = append(fields, each(bug.Evidence)...)
-	}
-	return append(citingOfFailures(b, site.ID), citing{site, site.File, fields})
+	return append(citingOfFailures(b, site.ID), citing{site, &site.Origin})
 }
 
-func citingOfFailures(b *bundle.Bundle, owner string) (records []citing) {
-	for _, failure := range b.FailureModesOf(owner) {
-		records = append(records, citing{failure, failure.File, each(failure.Evidence)})
-	}
-	return records
+func citingOfFailures(b *bundle.Bundle, owner string) []citing {
+	return lists.Map(b.FailureModesOf(owner), func(failure *bundle.FailureMode) citing { return citing{failure, &failure.Origin} })
 }
 
 // citingOfShared lists the records that belong to no one site.
 func citingOfShared(b *bundle.Bundle) (records []citing) {
 	for _, chain := range b.Chains {
-		records = append(records, citingOfFailures(b, chain.ID)...)
+		records = append(append(records, citing{chain, &chain.Origin}), citingOfFailures(b, chain.ID)...)
 	}
 	for _, invariant := range b.Invariants {
-		records = append(records, citing{invariant, invariant.File, each(invariant.Evidence)})
+		records = append(records, citing{invariant, &invariant.Origin})
 	}
-	if profile := b.Profile; profile != nil {
-		var fields []*string
-		for i := range profile.DataSensitivity {
-			fields = append(fields, &profile.DataSensitivity[i].Evidence)
-		}
-		for i := range profile.RegulatoryContext {
-			fields = append(fields, &profile.RegulatoryContext[i].Evidence)
-		}
-		for i := range profile.BrandVoiceSignals {
-			fields = append(fields, &profile.BrandVoiceSignals[i].Evidence)
-		}
-		records = append(records, citing{profile, profile.File, fields})
+	for _, pack := range b.Packs {
+		records = append(records, citing{pack, &pack.Origin})
+	}
+	if b.Profile != nil {
+		records = append(records, citing{b.Profile, &b.Profile.Origin})
 	}
 	return records
-}
-
-// citedFile is the path that a field names, or "".
-func citedFile(field string) string {
-	if name, place, isVia := strings.Cut(field, " ("); isVia && !strings.ContainsAny(name, ": ") {
-		field = place
-	}
-	if file, _, _ := strings.Cut(field, ":"); path.Ext(file) != "" && filepath.IsLocal(file) {
-		return file
-	}
-	return ""
 }
 
 // moves finds the new path of each cited file that is gone.
@@ -101,29 +93,29 @@ func (c *comparison) moves() map[string]string {
 		}
 	}
 	maps.DeleteFunc(known, func(from, to string) bool { return to == "" || c.result.Has(from) })
-	moves, seen := map[string]string{}, map[string]bool{"": true}
+	cited := map[string]bool{}
 	for _, record := range records {
-		for _, field := range record.fields {
-			file := citedFile(*field)
-			if seen[file] {
-				continue
-			}
-			seen[file] = true
-			if _, err := os.Lstat(filepath.Join(c.result.Dir(), file)); err == nil {
-				continue
-			}
-			if to := c.whereIs(file, known); to != "" {
-				moves[file] = to
+		for _, text := range record.citations() {
+			for _, file := range pathPattern().FindAllString(text.Value, -1) {
+				// In prose, json.loads looks like a file's name.
+				cited[file] = cited[file] || strings.Contains(file, "/") || text.Value == file || strings.Contains(text.Value, file+":")
 			}
 		}
 	}
+	moves := map[string]string{}
+	for file, isPath := range cited {
+		if _, err := os.Lstat(filepath.Join(c.result.Dir(), file)); isPath && filepath.IsLocal(file) && err != nil {
+			moves[file] = c.whereIs(file, known)
+		}
+	}
+	maps.DeleteFunc(moves, func(_, to string) bool { return to == "" })
 	return moves
 }
 
-// whereIs finds a file that is gone: as git has seen it renamed, or where its calls and prompts are, or where its neighbours went.
+// whereIs finds a file that is gone: where its calls and prompts are, or where its neighbours went, or as git has seen it renamed.
 func (c *comparison) whereIs(file string, known map[string]string) string {
-	if to := cmp.Or(repofiles.RenamedTo(c.result.Dir(), file), known[file]); to != "" {
-		return to
+	if known[file] != "" {
+		return known[file]
 	}
 	for _, from := range slices.Sorted(maps.Keys(known)) {
 		for from, to := path.Dir(from), path.Dir(known[from]); from != to; from, to = path.Dir(from), path.Dir(to) {
@@ -135,7 +127,7 @@ func (c *comparison) whereIs(file string, known map[string]string) string {
 			}
 		}
 	}
-	return ""
+	return repofiles.RenamedTo(c.result.Dir(), file)
 }
 
 // promptMoves pairs the files of a site's prompt that are gone with those from which it now comes.
@@ -152,33 +144,29 @@ func (c *comparison) promptMoves(site *bundle.Site, now *scan.Site, known map[st
 	}
 }
 
-// followSite gives the site's records the new paths, and reports whether any had an old one.
-func followSite(tx *bundle.Tx, b *bundle.Bundle, site *bundle.Site, moves map[string]string) (bool, error) {
-	return follow(tx, citingOfSite(b, site), moves)
-}
-
-func followShared(tx *bundle.Tx, b *bundle.Bundle, moves map[string]string) error {
-	_, err := follow(tx, citingOfShared(b), moves)
-	return err
-}
-
+// follow gives the stored records the new paths, and reports whether any had an old one.
 func follow(tx *bundle.Tx, records []citing, moves map[string]string) (followed bool, err error) {
+	rewritten := func(text *yaml.Node) string {
+		return pathPattern().ReplaceAllStringFunc(text.Value, func(file string) string { return cmp.Or(moves[file], file) })
+	}
 	for _, r := range records {
-		stale := slices.DeleteFunc(r.fields, func(field *string) bool { return moves[citedFile(*field)] == "" })
+		stale := lists.Filter(r.citations(), func(text *yaml.Node) bool { return len(moves) > 0 && !r.Shared && rewritten(text) != text.Value })
 		if len(stale) == 0 {
 			continue
 		}
 		rewrite := func() {
-			for _, field := range stale {
-				*field = strings.Replace(*field, citedFile(*field), moves[citedFile(*field)], 1)
+			for _, text := range stale {
+				text.Value = rewritten(text)
 			}
+			yamldoc.Decode(r.Node, r.record)
+			tx.Changed(r.File)
 		}
-		followed, err = true, errors.Join(err, keepLocked(tx, r.file, func() error {
+		followed, err = true, errors.Join(err, keepLocked(tx, r.File, func() error {
 			if authored, ok := r.record.(bundle.Authored); ok {
 				return tx.Revise(authored, rewrite)
 			}
 			rewrite()
-			return tx.Put(r.record)
+			return nil
 		}))
 	}
 	return followed, err

@@ -68,9 +68,9 @@ func TemplatePaths(p *project.Project, from, name string, bare bool) []string {
 	}
 	candidates := slices.DeleteFunc(slices.Clone(p.Named(project.Stem(base))), func(file string) bool {
 		if IsTemplate(base) {
-			return path.Base(file) != base
+			return path.Base(file) != base || !p.Has(file)
 		}
-		return !IsTemplate(file) || !NamesPrompt(file) || !strings.Contains("/"+file, "/"+name+".")
+		return !IsTemplate(file) || !NamesPrompt(file) || !strings.Contains("/"+file, "/"+name+".") || !p.Has(file)
 	})
 	if tail := strings.TrimLeft(name[strings.LastIndex(name, slotEnd)+1:], "./@~"); len(candidates) > 1 {
 		if exact := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return !strings.Contains(file, tail) }); len(exact) > 0 {

@@ -41,6 +41,7 @@ type Project struct {
 	modules       sync.Map // what an import means in a folder
 	constructions sync.Map // by constructor
 	packageNames  sync.Map // what a name means in a folder
+	present       sync.Map // by file
 	data          sync.Map // the YAML and JSON files that have been parsed
 }
 
@@ -222,8 +223,16 @@ func sharedFolders(a, b string) (shared int) {
 // Named lists the files, of any kind, whose name up to its first dot is stem.
 func (p *Project) Named(stem string) []string { return p.byStem[stem] }
 
-// Has reports whether the file is one of the repository's that may be read: a .env file is not.
-func (p *Project) Has(file string) bool { return slices.Contains(p.byStem[Stem(file)], file) }
+// Has reports whether the file is one of the repository's that may be read: a .env file is not, nor one that git still lists after it has gone.
+func (p *Project) Has(file string) bool {
+	has, known := p.present.Load(file)
+	if !known {
+		_, err := os.Lstat(p.onDisk(file))
+		has = err == nil && slices.Contains(p.byStem[Stem(file)], file)
+		p.present.Store(file, has)
+	}
+	return has.(bool)
+}
 
 // Near lists the files that keep accepts, those closest to a file first.
 func (p *Project) Near(from string, keep func(file string) bool) []string {

@@ -1,6 +1,7 @@
 package sent
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -32,9 +33,19 @@ const (
 
 // setting is one value of a data file.
 type setting struct {
-	keys []string
+	keys []string // folded
+	// name is the last key as it is written.
+	name string
 	text string
 	line int
+}
+
+func newSetting(keys []string, text string, line int) []setting {
+	s := setting{keys: lists.Map(keys, words.Fold), text: text, line: line}
+	if len(keys) > 0 {
+		s.name = keys[len(keys)-1]
+	}
+	return []setting{s}
 }
 
 // files remembers what has been read of the repository's data files.
@@ -59,7 +70,7 @@ func (w *Walker) file(a aim, name string) bool {
 
 func (s *Source) named(from, name string, bare bool) []string {
 	if base := path.Base(name); otherExtensions.Has(path.Ext(base)) && !strings.ContainsAny(name, " \n") {
-		if files := lists.Filter(s.Named(project.Stem(base)), func(file string) bool { return path.Base(file) == base }); len(files) > 0 {
+		if files := lists.Filter(s.Named(project.Stem(base)), func(file string) bool { return path.Base(file) == base && s.Has(file) }); len(files) > 0 {
 			return []string{project.Closest(from, files)}
 		}
 	}
@@ -101,6 +112,7 @@ func (w *Walker) Includes(from, text string) {
 
 // data collects the settings of a file that lie under the keys.
 func (w *Walker) data(a aim, file string, keys []string) {
+	keys = folded(keys)
 	for _, s := range w.settingsOf(file) {
 		if !matches(s.keys, keys) {
 			continue
@@ -115,10 +127,10 @@ func (w *Walker) data(a aim, file string, keys []string) {
 			if inner = a; len(below) > 0 {
 				w.add(inner, Value{Text: strings.Join(below, ".")})
 			}
-		case slices.ContainsFunc(below, IsDelivery):
+		case len(below) > 0 && IsDelivery(s.name) || slices.ContainsFunc(below, IsDelivery):
 			continue
 		case len(below) > 0:
-			inner.part, inner.key = partOf(below[len(below)-1]), words.Fold(below[len(below)-1])
+			inner.part, inner.key = partOf(s.name), below[len(below)-1]
 		}
 		// A setting may name the file that holds the prompt.
 		if named := w.named(file, s.text, false); len(named) == 1 && inner.part == Prompt && !dataExtensions.Has(path.Ext(named[0])) {
@@ -130,10 +142,14 @@ func (w *Walker) data(a aim, file string, keys []string) {
 	}
 }
 
+func folded(keys []string) []string {
+	return lists.Map(keys, func(key string) string { return cmp.Or(words.Fold(key), key) })
+}
+
 // matches reports whether a setting lies under the keys. Those left over select from its value, as a method does.
 func matches(have, wanted []string) bool {
 	for i, key := range wanted[:min(len(have), len(wanted))] {
-		if key != "*" && words.Fold(key) != words.Fold(have[i]) {
+		if key != "*" && key != have[i] {
 			return false
 		}
 	}
@@ -160,11 +176,11 @@ func (w *Walker) ConfiguredModel() {
 	for _, place := range w.places(w.site.File.Path, []string{"model"}, math.MaxInt) {
 		section := place.keys[:len(place.keys)-1]
 		for _, s := range w.settingsOf(place.file) {
-			if len(s.keys) != len(place.keys) || !matches(s.keys, section) || catalog.OtherModels.In(strings.Join(section, " ")) {
+			if len(s.keys) != len(place.keys) || !matches(s.keys, section) || words.ContainsAny(strings.Join(section, " "), catalog.OtherModels.All()...) {
 				continue
 			}
 			if key := s.keys[len(section)]; partOf(key) == Model || flow.RoleOf(key) == flow.Setting {
-				w.add(aim{part: partOf(key), key: words.Fold(key)}, Value{Text: s.text, File: place.file, Line: s.line})
+				w.add(aim{part: partOf(key), key: key}, Value{Text: s.text, File: place.file, Line: s.line})
 			}
 		}
 	}
@@ -193,7 +209,12 @@ func (w *Walker) places(from string, keys []string, sections int) []place {
 		})
 	})
 	var found []place
+	keys = folded(keys)
+	top, _, _ := strings.Cut(from, "/")
 	for _, file := range w.files.configs {
+		if folder, _, nested := strings.Cut(file, "/"); nested && folder != top && top != from && !configWords.Has(folder) {
+			continue // another product's
+		}
 		for _, s := range w.settingsOf(file) {
 			for above := 0; above <= sections && above+len(keys) <= len(s.keys); above++ {
 				here := place{file, s.keys[:above+len(keys)]}
@@ -228,9 +249,9 @@ func fromYAML(keys []string, node *yaml.Node) (found []setting) {
 	switch {
 	case yamldoc.IsNull(node):
 	case node.Tag == "!!int" || node.Tag == "!!float":
-		return []setting{{keys, Number(node.Value), node.Line}}
+		return newSetting(keys, Number(node.Value), node.Line)
 	case node.Kind == yaml.ScalarNode:
-		return []setting{{keys, node.Value, node.Line}}
+		return newSetting(keys, node.Value, node.Line)
 	}
 	for _, item := range yamldoc.Items(node) {
 		found = append(found, fromYAML(keys, item)...)
@@ -252,7 +273,7 @@ func fromTOML(keys []string, value any) (found []setting) {
 			found = append(found, fromTOML(keys, item)...)
 		}
 	default:
-		found = []setting{{keys: keys, text: Number(fmt.Sprint(value))}}
+		found = newSetting(keys, Number(fmt.Sprint(value)), 0)
 	}
 	return found
 }
@@ -266,7 +287,7 @@ func fromINI(text string) (found []setting) {
 			section = strings.Trim(line, "[]")
 		} else if sign := strings.IndexAny(line, "=:"); sign > 0 && !strings.ContainsAny(line[:1], "#;!") {
 			keys := strings.FieldsFunc(section+"."+strings.TrimSpace(line[:sign]), func(r rune) bool { return r == '.' })
-			found = append(found, setting{keys, Number(strings.TrimSpace(line[sign+1:])), i + 1})
+			found = append(found, newSetting(keys, Number(strings.TrimSpace(line[sign+1:])), i+1)...)
 		}
 	}
 	return found
