@@ -140,9 +140,14 @@ func Map[In, Out any](items []In, convert func(In) Out) []Out {
 // Uses reports whether any source file holds a noted word.
 func (p *Project) Uses(word string) bool { return p.seen[word] }
 
+var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Text returns a file's content with Unix line ends, or "" if it is a link, too large or unreadable.
 func (p *Project) Text(file string) string {
-	content, _ := p.read(file, nil)
+	buffer := readBuffers.Get().(*[]byte)
+	defer readBuffers.Put(buffer)
+	content, _ := p.read(file, *buffer)
+	*buffer = content
 	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"), "\r", "\n")
 }
 

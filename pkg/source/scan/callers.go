@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
@@ -18,9 +17,12 @@ func (s *scanner) callsOf(fn *syntax.Func) []use {
 		return s.callsOfProduct(fn.Parent)
 	}
 	hash := project.HashOf(fn.Name)
-	sources := lists.Filter(s.Sources, func(source *project.Source) bool {
-		return source.Language != nil && source.Language.Family == fn.File.Language.Family && source.MayHold(hash) && mayCall(source, fn)
-	})
+	var sources []*project.Source
+	for _, source := range s.Sources {
+		if source.Language != nil && source.Language.Family == fn.File.Language.Family && source.MayHold(hash) && mayCall(source, fn) {
+			sources = append(sources, source)
+		}
+	}
 	lineage := s.Resolver().Lineage(fn)
 	return slices.Concat(project.Map(sources, func(source *project.Source) (found []use) {
 		f := s.ParseIf(source, func(content string) bool { return spellsCall(content, fn) })

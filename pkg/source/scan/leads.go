@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,45 +22,41 @@ type Leads struct {
 	Wrappers []string
 	// Prompts lists, for each file, the texts that read like a prompt and reach no site.
 	Prompts []string
-	// Clients lists the files that import a model library or name a model's endpoint, and hold no call.
-	Clients []string
+	// Calls lists, for each file, what is spelled like a call of a model library that it imports, and was not taken for one.
+	Calls []string
 }
+
+// shownPlaces bounds what one line of leads lists.
+const shownPlaces = 12
 
 // Leads reads the repository again, for what the scan has left unexplained.
 func (r *Result) Leads() (leads Leads) {
-	used, hasCall, wrappers := map[string][]int{}, map[string]bool{}, map[string]bool{}
+	used, wrappers := map[string][]int{}, map[string]bool{}
 	for _, site := range r.CallSites {
 		for _, passage := range site.Passages {
 			used[passage.File] = append(used[passage.File], passage.Line)
 		}
 	}
-	for _, c := range r.sites {
-		hasCall[c.File] = true
-	}
 	for _, c := range r.wrapperCalls() {
-		hasCall[c.File] = true
 		if fn := c.wrapper; fn != nil {
 			wrappers[fmt.Sprintf("%s:%d %s, %s", c.File, fn.File.Line(fn.At), functionAt(fn.File, fn.At), words.Count(len(c.above), "caller"))] = true
 		}
 	}
 	leads.Wrappers = slices.Sorted(maps.Keys(wrappers))
 	sources := lists.Filter(r.scanner.Sources, func(source *project.Source) bool {
-		return source.Language != nil && (source.Traits&(namesTopic|namesEndpoint) != 0 || speaksOfPrompts(source.Path))
+		return source.Language != nil && (source.Traits&(namesTopic|namesEndpoint|namesLibrary) != 0 || speaksOfPrompts(source.Path))
 	})
-	for _, found := range project.Map(sources, func(source *project.Source) (found Leads) {
+	for _, found := range project.Map(sources, func(source *project.Source) Leads {
 		f := r.scanner.Parse(source)
 		defer r.scanner.Release(source)
-		if client := clientIn(f); client != "" && !hasCall[f.Path] {
-			found.Clients = []string{f.Path + ": " + client}
-		}
-		found.Prompts = unusedPrompts(f, used[f.Path])
-		return found
+		return Leads{Prompts: unusedPrompts(f, used[f.Path]), Calls: r.scanner.nearMisses(f)}
 	}) {
-		leads.Prompts, leads.Clients = append(leads.Prompts, found.Prompts...), append(leads.Clients, found.Clients...)
+		leads.Prompts, leads.Calls = append(leads.Prompts, found.Prompts...), append(leads.Calls, found.Calls...)
 	}
-	leads.Prompts = append(leads.Prompts, r.scanner.Near("", func(file string) bool {
-		return speaksOfPrompts(file) && flow.IsTemplate(file) && used[file] == nil
-	})...)
+	templates := lists.GroupBy(r.scanner.Near("", func(file string) bool { return speaksOfPrompts(file) && flow.IsTemplate(file) && used[file] == nil }), path.Dir)
+	for _, folder := range slices.Sorted(maps.Keys(templates)) {
+		leads.Prompts = append(leads.Prompts, folder+"/ ("+words.FirstOf(lists.Map(templates[folder], path.Base), shownPlaces)+")")
+	}
 	return leads
 }
 
@@ -79,22 +76,35 @@ func (r *Result) wrapperCalls() (calls []*call) {
 
 func speaksOfPrompts(name string) bool { return strings.Contains(strings.ToLower(name), "prompt") }
 
-// clientIn names the model library that a file imports, or the endpoint that it spells.
-func clientIn(f *syntax.File) string {
-	if i := slices.IndexFunc(f.Modules, catalog.IsLibrary); i >= 0 {
-		return f.Modules[i]
-	}
-	for _, endpoint := range catalog.Endpoints {
-		if !endpoint.Shared && strings.Contains(f.Source, endpoint.Path) {
-			return endpoint.Path
+// nearMisses describes, in at most one line, the calls and endpoints of a file that the scanner passed over.
+func (s *scanner) nearMisses(f *syntax.File) []string {
+	var places []string
+	hasCall := false
+	for at := range f.Tokens {
+		hasCall = hasCall || s.calls[position{f.Path, at}] != nil
+		rules := s.libraries.byFamily[f.Language.Family].byName[words.Fold(f.Word(at))]
+		if f.Kind(at) != syntax.Name || rules == nil {
+			continue
+		}
+		if u, ok := useAt(f, at); ok && s.calls[position{f.Path, u.links[0].At}] == nil &&
+			slices.ContainsFunc(rules, func(r rule) bool { return u.endsWith(r.path) && slices.ContainsFunc(f.Modules, r.library.Provides) }) {
+			places = append(places, fmt.Sprintf("%d %s", f.Line(at), strings.TrimPrefix(u.receiverName()+"."+f.Word(at), ".")))
 		}
 	}
-	return ""
+	for _, endpoint := range catalog.Endpoints {
+		if !hasCall && !endpoint.Shared && strings.Contains(f.Source, endpoint.Path) {
+			places = append(places, endpoint.Path)
+		}
+	}
+	if places == nil {
+		return nil
+	}
+	return []string{f.Path + " (" + words.FirstOf(places, shownPlaces) + ")"}
 }
 
 // unusedPrompts describes, in at most one line, the long strings of a file that are named as prompts and lie on none of the lines.
 func unusedPrompts(f *syntax.File, usedLines []int) []string {
-	const lookBack, shownLines, shownText = 5, 12, 70
+	const lookBack, shownText = 5, 70
 	var lines []string
 	start := ""
 	for at := 0; at < len(f.Tokens); at++ {
@@ -128,5 +138,5 @@ func unusedPrompts(f *syntax.File, usedLines []int) []string {
 	if lines == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s:%s (%s)", f.Path, words.FirstOf(lines, shownLines), start)}
+	return []string{fmt.Sprintf("%s:%s (%s)", f.Path, words.FirstOf(lines, shownPlaces), start)}
 }

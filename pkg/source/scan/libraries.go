@@ -119,7 +119,7 @@ func (s *scanner) libraryCall(u use) *call {
 		named = rules[words.Fold(imported.Name)]
 	}
 	callable := rules["()"] != nil && isCallableName(u)
-	if named == nil && !callable {
+	if !callable && !slices.ContainsFunc(named, u.mayMatch) {
 		return nil
 	}
 	m := &matcher{scanner: s, use: u, resolver: s.Resolver()}
@@ -141,6 +141,17 @@ func (s *scanner) libraryCall(u use) *call {
 		}
 	}
 	return nil
+}
+
+// mayMatch rules out most calls by their spelling, which spares parsing the files that their names come from.
+func (u use) mayMatch(r rule) bool {
+	switch r.evidence {
+	case byImport:
+		return true
+	case byReceiver:
+		return len(u.links) > 1
+	}
+	return len(u.links) > 1 && u.endsWith(r.path)
 }
 
 // declaredCalls finds the functions that a library's decorator turns into calls of a model.

@@ -37,20 +37,22 @@ func (m *matcher) walked() *flow.Facts {
 }
 
 func (m *matcher) matches(r rule) bool {
-	hasReceiver := len(m.links) > 1
+	if !m.mayMatch(r) {
+		return false
+	}
 	switch r.evidence {
 	case byCall:
-		return hasReceiver && m.endsWith(r.path)
+		return true
 	case byRequest:
-		return hasReceiver && m.endsWith(r.path) && (m.comesFrom(r.library) ||
+		return m.comesFrom(r.library) ||
 			(m.walked().HasKey("model") || m.walked().Models != nil) && m.walked().HasKey("messages", "input", "prompt", "maxtokens", "maxoutputtokens") &&
 				!isInterface(m.traced(), m.last().Name) ||
-			m.importsLibrary(r.library) && m.traced().Makers == nil && m.walked().Keys == nil && strings.Contains(r.path, "."))
+			m.importsLibrary(r.library) && m.traced().Makers == nil && m.walked().Keys == nil && strings.Contains(r.path, ".")
 	case byImport:
-		return r.library.Provides(m.target.Module) && (!hasReceiver && !strings.Contains(r.path, ".") ||
+		return r.library.Provides(m.target.Module) && (len(m.links) == 1 && !strings.Contains(r.path, ".") ||
 			m.endsWith(r.path) && len(m.links) == strings.Count(r.path, ".")+1+m.moduleLinks(r))
 	}
-	if !hasReceiver || m.last().Args.Empty() && len(m.links) == 2 && !words.List("kickoff run call stream sample complete").Has(m.name) {
+	if m.last().Args.Empty() && len(m.links) == 2 && !words.List("kickoff run call stream sample complete").Has(m.name) {
 		return false
 	}
 	name := m.receiverName()

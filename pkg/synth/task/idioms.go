@@ -41,7 +41,7 @@ func (b *briefing) leads() error {
 	leads := source.Leads()
 	list("Lead: wrappers, and how many callers the scanner found for each", leads.Wrappers)
 	list("Lead: texts that look like prompts and reach no candidate", leads.Prompts)
-	list("Lead: files that name a model library or endpoint and hold no candidate", leads.Clients)
+	list("Lead: what looks like a library's call or a model's endpoint, and is no candidate", leads.Calls)
 	b.facts("Lead: files in languages that the scanner cannot read", source.Unread)
 	return nil
 }
