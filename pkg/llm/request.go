@@ -158,10 +158,8 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 	default:
 		return v.Get("type").Str() == "reasoning"
 	}
-	// The Responses API has a reply's text and each of its parallel calls as an item, and tracers make a message of each.
-	if last := len(r.Messages) - 1; turn.ToolCalls != nil && turn.Content == "" && turn.results == nil && last >= 0 &&
-		r.Messages[last].Role == RoleAssistant && (named == "" || r.Messages[last].ToolCalls != nil) {
-		r.Messages[last].ToolCalls = append(r.Messages[last].ToolCalls, turn.ToolCalls...)
+	if role == RoleAssistant && turn.results == nil && r.continueReply(&turn.Message, named == "") {
+		r.Cut = r.Cut || turn.cut
 		return true
 	}
 	if role == RoleTool && turn.results == nil {
@@ -182,6 +180,22 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 	}
 	r.SystemCut, r.Cut = r.SystemCut || role == RoleSystem && (v.Cut() || turn.cut), r.Cut || turn.cut
 	return true
+}
+
+// continueReply adds more to the last message, and reports that, if the two are one reply. The Responses API has
+// a reply's reasoning, its text and each of its parallel calls as an item, and tracers make a message of each.
+func (r *Request) continueReply(more *Message, isItem bool) bool {
+	if len(r.Messages) == 0 {
+		return false
+	}
+	last := &r.Messages[len(r.Messages)-1]
+	onlyReasoning := last.Content == "" && last.ToolCalls == nil && last.Parts != nil
+	onlyCalls := more.Content == "" && more.ToolCalls != nil
+	continues := last.Role == RoleAssistant && (onlyReasoning || onlyCalls && (isItem || last.ToolCalls != nil))
+	if continues {
+		last.Content, last.ToolCalls, last.Parts = last.Content+more.Content, append(last.ToolCalls, more.ToolCalls...), append(last.Parts, more.Parts...)
+	}
+	return continues
 }
 
 // hasCalled reports whether the latest reply asked for that tool, and only results have come since.

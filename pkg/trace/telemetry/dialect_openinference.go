@@ -53,6 +53,11 @@ func readOpenInference(s *span, c *llm.Call) {
 		addRequest(c, raw)
 	}
 	addRequest(c, messages)
+	if lacksToolCalls(c.Messages) { // LangChain's are only in the raw input
+		if raw := llm.ReadRequest(s.get("input.value")); !raw.Cut && len(raw.Messages) == len(c.Messages) {
+			c.Messages = raw.Messages
+		}
+	}
 	addInstructions(c, parameters)
 	reply := openInferenceMessages(s, "llm.output_messages")
 	if reply.Len() > 1 && s.get("output.value").Decoded().Get("choices", "candidates", "generations") != nil {
@@ -70,6 +75,16 @@ func readOpenInference(s *span, c *llm.Call) {
 			c.AddReply(raw)
 		}
 	}
+}
+
+// lacksToolCalls reports whether a tool's result follows a reply that asked for none.
+func lacksToolCalls(messages []llm.Message) bool {
+	for i := 1; i < len(messages); i++ {
+		if before := &messages[i-1]; messages[i].Role == llm.RoleTool && before.Role == llm.RoleAssistant && before.ToolCalls == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // openInferenceMessages reads indexed attributes, or a dataframe's list of objects with dotted keys.
