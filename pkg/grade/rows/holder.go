@@ -47,14 +47,15 @@ func (h *holding) keep(item *Item) (call held, shared int, err error) {
 // groups yields the calls of each group in order, and the groups in the order of their last calls.
 func (h *holding) groups() iter.Seq[[]held] {
 	calls := h.calls
+	h.calls = nil
 	slices.SortFunc(calls, func(a, b held) int { return cmp.Or(cmp.Compare(a.group, b.group), inOrder(a, b)) })
-	var lasts []int
+	lasts := make([]int32, 0, len(calls))
 	for i, call := range calls {
 		if i == len(calls)-1 || calls[i+1].group != call.group {
-			lasts = append(lasts, i)
+			lasts = append(lasts, int32(i))
 		}
 	}
-	slices.SortFunc(lasts, func(a, b int) int { return inOrder(calls[a], calls[b]) })
+	slices.SortFunc(lasts, func(a, b int32) int { return inOrder(calls[a], calls[b]) })
 	return func(yield func([]held) bool) {
 		for _, last := range lasts {
 			first := last
@@ -68,5 +69,8 @@ func (h *holding) groups() iter.Seq[[]held] {
 	}
 }
 
-// Close removes the temporary file.
-func (h *holding) Close() error { return h.store.file.Close() }
+// Close removes the temporary file, and lets go of the index.
+func (h *holding) Close() error {
+	h.store.ends, h.store.buffer = nil, nil
+	return h.store.file.Close()
+}

@@ -14,7 +14,7 @@ import (
 )
 
 // blockBytes is about how much input is read for one block of calls.
-const blockBytes = 1 << 20
+const blockBytes = 256 << 10
 
 // Each gives every call with its full, unredacted text. See Fetch.
 func (s *Set) Each(visit func(*llm.Call) error) error {
