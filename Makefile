@@ -5,7 +5,7 @@ E2E_MODULES := $(patsubst %/package.json,%/node_modules,$(wildcard test/*/packag
 
 show = printf '\n$$ evals %s\n' '$(1)' && cd build/demo && ../../$(EVALS) $(1)
 
-.PHONY: build demo test e2e test-installs lint release-binaries dist verify-dist archives
+.PHONY: build demo example-baseline test e2e test-installs lint release-binaries dist verify-dist archives
 
 build:
 	go build -trimpath -o $(EVALS) ./cmd/evals
@@ -21,6 +21,13 @@ demo: build
 	@printf '\n%s\n' "That exit code of 1 is right: the example's scripted model makes mistakes, and the checks caught them."
 	@echo "The suite:   build/demo/.tessary/index.html"
 	@echo "The results: build/demo/.tessary/runs/index.html"
+
+# Saves the example's baseline and stored calls again, from its scripted model and judge. Exit 1 is its faults, which are on purpose.
+example-baseline: build
+	cd examples/helpdesk && rm -f .tessary/baseline.json && \
+	  PYTHONDONTWRITEBYTECODE=1 python3 mock/run.py ../../$(EVALS) run --target 'python3 evals_driver.py' --judge openai:scripted \
+	  --replay --save-baseline .tessary/baseline.json >/dev/null; [ $$? -le 1 ] && [ -f .tessary/baseline.json ] && \
+	  rm -rf .tessary/runs .tessary/recordings .tessary/.cache
 
 test:
 	go test -trimpath ./...

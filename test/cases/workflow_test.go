@@ -4,62 +4,157 @@ package cases
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"gopkg.in/yaml.v3"
+
+	"evals/pkg/grade/results"
 )
 
-// ciPage returns the shell blocks of docs/ci.md, and the evals commands of its workflow.
-func ciPage(t *testing.T) (blocks, steps []string) {
-	page, err := os.ReadFile("../../docs/ci.md")
+func read(t *testing.T, file string) string {
+	t.Helper()
+	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var workflow struct {
-		Jobs map[string]struct{ Steps []struct{ Run string } }
-	}
-	for _, block := range regexp.MustCompile("(?s)```(sh|yaml)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
-		if block[1] == "sh" {
-			blocks = append(blocks, block[2])
-		} else if err := yaml.Unmarshal([]byte(block[2]), &workflow); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for _, step := range workflow.Jobs["evals"].Steps {
-		if strings.HasPrefix(step.Run, "evals ") {
-			steps = append(steps, step.Run)
-		}
-	}
-	if len(blocks) != 2 || len(steps) != 3 {
-		t.Fatalf("blocks %q and steps %q", blocks, steps)
-	}
-	return blocks, steps
+	return string(data)
 }
 
-func TestTheDocumentedGate(t *testing.T) {
-	blocks, steps := ciPage(t)
-	record, _, _ := strings.Cut(blocks[1], "\nevals run")
-	for name, user := range map[string]struct{ lacks, baseline, gate string }{
-		"no traces": {".tessary/datasets .tessary/telemetry traces.jsonl", blocks[0], steps[2]},
-		"no cases": {
-			".tessary/cases evals_driver.py", blocks[1],
-			record + "\n" + strings.Replace(steps[2], "--target 'python3 evals_driver.py'", "calls.jsonl", 1),
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			dir := helpdesk(t)
-			shell(t, dir, 0, "git init -q && rm -r "+user.lacks)
-			shell(t, dir, 1, user.baseline) // the example has faults on purpose
-			const checkOut = "git add -A && git clean -qfdX"
-			shell(t, dir, 0, strings.Join([]string{checkOut, steps[0], steps[1], user.gate, "grep 'Evals: passed' summary"}, "\n"))
+// ciPage returns the blocks of docs/ci.md in one language, with the example's scripted judge in them.
+func ciPage(t *testing.T, language string) (blocks []string) {
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/ci.md"), -1) {
+		blocks = append(blocks, strings.ReplaceAll(block[1], "gpt-5-mini", "scripted"))
+	}
+	return blocks
+}
 
-			shell(t, dir, 0, checkOut+"\n"+harmfulEdit)
-			shell(t, dir, 1, steps[1])
-			shell(t, dir, 1, user.gate)
-			shell(t, dir, 0, "grep -A1 'invalid_json::grader' evals-junit.xml | grep '<failure message=.regressed'")
-		})
+const commit = "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm change && git clean -qfdX\n"
+
+func TestTheWorkflowIsShortAndFitsTheAction(t *testing.T) {
+	workflow, dir := ciPage(t, "yaml")[0], t.TempDir()
+	if lines := strings.Count(workflow, "\n"); lines > 25 {
+		t.Errorf("the workflow has %d lines", lines)
+	}
+	// Only for an action in the same repository does actionlint check action.yml, and the inputs against it.
+	lint := exec.CommandContext(t.Context(), "sh", "-ec", `git init -q; mkdir -p .github/workflows gate; cp "$1" gate; cat >.github/workflows/evals.yml; actionlint`, "sh", filepath.Join(repository(t), "action.yml"))
+	lint.Dir, lint.Stdin = dir, strings.NewReader(strings.Replace(workflow, "OWNER/REPOSITORY@REF", "./gate", 1))
+	if out, err := lint.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+func repository(t *testing.T) string {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+// actionStep is the action's step as a line of shell, with the documented workflow's inputs, as a runner would start it on that event.
+func actionStep(t *testing.T, event string) string {
+	var workflow struct {
+		Jobs map[string]struct {
+			Steps []struct{ With map[string]string }
+		}
+	}
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct {
+			Steps []struct {
+				Env map[string]string
+				Run string
+			}
+		}
+	}
+	if yaml.Unmarshal([]byte(ciPage(t, "yaml")[0]), &workflow) != nil || yaml.Unmarshal([]byte(read(t, "../../action.yml")), &action) != nil {
+		t.Fatal("the workflow or the action is not YAML")
+	}
+	values := map[string]string{
+		"${{ github.event.pull_request.base.sha }}":                                          map[string]string{"pull_request": "$(git rev-parse HEAD~)"}[event],
+		"${{ github.event_name != 'schedule' && github.event_name != 'workflow_dispatch' }}": map[string]string{"pull_request": "true", "schedule": "false"}[event],
+	}
+	for name, input := range action.Inputs {
+		value, given := workflow.Jobs["evals"].Steps[1].With[name]
+		if !given {
+			value = input.Default
+		}
+		if strings.HasPrefix(value, "${{") {
+			value = values[value]
+		}
+		values["${{ inputs."+name+" }}"] = value
+	}
+	line := `rm -f summary; export RUNNER_TEMP="` + t.TempDir() + `" GITHUB_ACTION_PATH="` + repository(t) + `" EVALS_BINARY="$(command -v evals)"`
+	for name, expression := range action.Runs.Steps[0].Env {
+		value, known := values[expression]
+		if !known {
+			t.Fatalf("%s is set to %s, which this test cannot evaluate", name, expression)
+		}
+		line += " " + name + `="` + value + `"`
+	}
+	return line + "\n" + action.Runs.Steps[0].Run + "\n"
+}
+
+// offline takes away the key and the scripted model.
+const offline = "unset OPENAI_API_KEY; export OPENAI_BASE_URL=http://127.0.0.1:1/v1\n"
+
+func TestTheAction(t *testing.T) {
+	t.Parallel()
+	dir, pullRequest, save := helpdesk(t), actionStep(t, "pull_request"), ciPage(t, "sh")[0]
+	summaryHas := func(texts ...string) {
+		t.Helper()
+		summary := read(t, filepath.Join(dir, "summary"))
+		for _, text := range texts {
+			if !strings.Contains(summary, text) {
+				t.Errorf("no %q in the summary:\n%s", text, summary)
+			}
+		}
+	}
+	shell(t, dir, 0, "git init -q; echo /summary >>.gitignore; rm -r .tessary/baseline.*\n"+commit)
+	shell(t, dir, 2, pullRequest)
+	shell(t, dir, 1, save) // the example has faults on purpose
+	shell(t, dir, 0, commit+"echo >>README.md\n"+commit+offline+pullRequest)
+	summaryHas("Evals: passed", "None has changed")
+	shell(t, dir, 0, offline+ciPage(t, "sh")[1])
+
+	shell(t, dir, 3, offline+actionStep(t, "schedule"))
+	shell(t, dir, 0, actionStep(t, "schedule"))
+
+	shell(t, dir, 1, harmfulEdit+"\n"+commit+pullRequest)
+	summaryHas("Evals: failed", "with JSON only", "output before", "invalid_json")
+
+	// Accepting the damage makes the gate pass, but not unseen.
+	shell(t, dir, 1, "evals drift --accept\n"+save)
+	shell(t, dir, 0, commit+offline+pullRequest)
+	summaryHas("Evals: passed", "accepts", "invalid_json")
+}
+
+func TestTheGateOnTraces(t *testing.T) {
+	t.Parallel()
+	dir, save := helpdesk(t), ciPage(t, "sh")[2]
+	gate := strings.Replace(save, "--save-baseline", "--baseline", 1)
+	shell(t, dir, 1, "git init -q; rm -r .tessary/cases evals_driver.py\n"+save)
+	shell(t, dir, 0, commit+gate)
+	shell(t, dir, 1, harmfulEdit+"\n"+gate)
+}
+
+func TestTheExamplesBaselineIsCurrent(t *testing.T) {
+	t.Parallel()
+	dir := helpdesk(t)
+	defer func() {
+		if t.Failed() {
+			t.Log("make example-baseline saves it again")
+		}
+	}()
+	const gate = "evals run --target 'python3 evals_driver.py' --replay --baseline .tessary/baseline.json"
+	shell(t, dir, 0, "git init -q\n"+commit+offline+gate+" --save-baseline .tessary/baseline.json\ngit status --porcelain | grep . && exit 9; true")
+	// The stored replies are also those that the scripted model gives today.
+	live := evals[results.Run](t, dir, 0, "run --target 'python3 evals_driver.py' --judge openai:scripted --baseline .tessary/baseline.json")
+	if len(live.Cases.Errors) > 0 {
+		t.Errorf("errors: %v", live.Cases.Errors)
 	}
 }

@@ -123,17 +123,6 @@ func TestAPublicParserReadsTheJUnitFile(t *testing.T) {
 	}
 }
 
-func TestTheDocumentedWorkflowPassesActionlint(t *testing.T) {
-	page, err := os.ReadFile("../../docs/ci.md")
-	_, workflow, _ := strings.Cut(string(page), "```yaml\n")
-	workflow, _, _ = strings.Cut(workflow, "```")
-	dir := t.TempDir()
-	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "evals.yml"), []byte(workflow), 0o666)); err != nil {
-		t.Fatal(err)
-	}
-	execute(t, dir, nil, 0, "actionlint", "evals.yml")
-}
-
 // BenchmarkJudging sets 1,000 judgments of 50 ms, 16 at once, against the least that they can take.
 func BenchmarkJudging(b *testing.B) {
 	const rows, delay, atOnce = 1000, 50 * time.Millisecond, 16

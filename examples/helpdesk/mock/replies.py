@@ -142,8 +142,17 @@ def investigation(prompt):
     return f"{note}\n\n{verdict}" if "VERDICT" in instructions else note
 
 
+def judgment(schema):
+    """No keyword can judge, so this passes everything. It shows how verdicts are stored, and nothing of their worth."""
+    fields = schema["properties"]
+    verdict = {"score": fields["score"]["enum"][-1]} if "score" in fields else {name: True for name in fields if name != "rationale"}
+    return json.dumps({"rationale": "The scripted judge passes every reply.", **verdict})
+
+
 def answer(request):
     """Picks the script by what the request carries, so that a reworded prompt still reaches it."""
+    if request["model"] == "scripted":
+        return judgment(request["response_format"]["json_schema"]["schema"])
     messages = request["messages"]
     system, last = messages[0]["content"], messages[-1]["content"]
     if request.get("tools"):
