@@ -41,7 +41,7 @@ func loanModel(ts *testscript.TestScript, _ bool, _ []string) {
 			fmt.Fprintf(out, "%s\n", regexp.MustCompile(`"model":"(.*?)"`).FindSubmatch(body)[1])
 		}
 		if has(`"model":"judge"`) {
-			fmt.Fprintf(w, `{"choices":[{"message":{"content":%q},"finish_reason":"stop"}]}`, fmt.Sprintf(`{"rationale":"Scripted.","passed":%t}`, !has("Go away")))
+			fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","content":%q},"finish_reason":"stop"}]}`, fmt.Sprintf(`{"rationale":"Scripted.","passed":%t}`, !has("Go away")))
 			return
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
@@ -87,6 +87,9 @@ func loanAgent() error {
 	failures := make([]error, 2)
 	var readers sync.WaitGroup
 	for i, reader := range []string{"Ann: ", "Ben: "} {
+		if i > 0 && os.Getenv("ONE_READER") != "" {
+			break
+		}
 		readers.Go(func() {
 			messages := []chatMessage{{"system", system}, {"user", reader + c.Input}}
 			first, err := askStreamed(key, messages)

@@ -17,6 +17,9 @@ func replayLines(r *results.Run) []string {
 		return nil
 	}
 	replay := r.Cases.Replay
+	if !slices.ContainsFunc(replay.Changes, func(c results.Change) bool { return c.Before != "" }) && replay.Replayed == 0 {
+		return []string{"No calls of these cases were stored, so all ran live."}
+	}
 	lines := []string{fmt.Sprintf("Replayed %d of %s.", replay.Replayed, words.Count(replay.Replayed+replay.Live, "request"))}
 	if len(replay.Changes) == 0 {
 		return []string{lines[0] + " None has changed."}

@@ -53,8 +53,10 @@ type playedCall struct {
 	*call
 	start    time.Time
 	replayed bool
-	request  *loose.Value
-	fields   fields
+	// place is that of the stored call.
+	place   int
+	request *loose.Value
+	fields  fields
 }
 
 func (p *Player) load(from *Run) *Player {
@@ -112,6 +114,7 @@ func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exch
 		found := new(*best.call)
 		found.Random = lists.Unique(slices.Concat(found.Random, closest.learned))
 		best.used, played.call, played.replayed, played.request, played.fields = true, found, true, best.request, nil
+		played.place = slices.Index(p.stored, best)
 		text := found.text()
 		return &recorder.Exchange{
 			Request: best.request.Text(), Status: found.Status, ContentType: found.ContentType, Reply: text,
@@ -162,16 +165,24 @@ type Outcome struct {
 	Run *Run
 	// Replayed and Live count the requests.
 	Replayed, Live int
+	// Order has the times at which the requests came, in the order in which they are stored.
+	Order []time.Time
 	// Change is the first difference from the stored run, or nil. Later ones mostly follow from it.
 	Change *results.Change
 }
 
 // Finish is called once the product has ended.
 func (p *Player) Finish() Outcome {
+	// Parallel calls come in any order. Keeping the stored one keeps a conversation's last turn, and so its verdicts.
+	if slices.ContainsFunc(p.played, func(c *playedCall) bool { return !c.replayed }) {
+		slices.SortStableFunc(p.played, func(a, b *playedCall) int { return a.start.Compare(b.start) })
+	} else {
+		slices.SortFunc(p.played, func(a, b *playedCall) int { return a.place - b.place })
+	}
 	outcome := Outcome{Run: &Run{Keys: p.from.Keys}, Change: p.change()}
 	var calls []*call
 	for _, played := range p.played {
-		if played.replayed {
+		if outcome.Order = append(outcome.Order, played.start); played.replayed {
 			outcome.Replayed++
 		} else {
 			outcome.Live++
@@ -183,8 +194,6 @@ func (p *Player) Finish() Outcome {
 	}
 	if outcome.Run.Calls = shorten(calls); outcome.Live > 0 {
 		outcome.Run.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.keys, p.MissingKeys()))))
-	} else if outcome.Change == nil && !p.learning {
-		outcome.Run = p.from // parallel calls come in any order, which must not show in a diff
 	}
 	return outcome
 }
@@ -200,7 +209,7 @@ func (p *Player) change() *results.Change {
 		change.Lines, change.Before = []string{words.Count(len(unused), "request") + " no longer made"}, unused[0].said()
 		return change
 	case len(p.stored) == 0:
-		change.Lines = []string{"nothing is stored yet"}
+		change.Lines = []string{"no calls were stored for it"}
 		return change
 	case len(unused) == 0:
 		change.Lines = []string{"one more request than before"}
@@ -211,6 +220,10 @@ func (p *Player) change() *results.Change {
 	}
 	if asked := p.played[first]; asked.call != nil {
 		change.After = asked.said()
+	}
+	// The first reply of an agent is often a tool's use, and the last what its user sees.
+	if last := p.played[len(p.played)-1]; len(unused) > 1 && last != p.played[first] && !last.replayed && last.call != nil {
+		change.Before, change.After = change.Before+" … "+unused[len(unused)-1].said(), change.After+" … "+last.said()
 	}
 	return change
 }

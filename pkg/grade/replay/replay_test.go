@@ -38,7 +38,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		{"Session 1111c1d27b ok", "Session 00000000aa ok", false},
 		{"Offer ends 2030-09-01.", "Offer ends 2030-10-01.", false},
 		{"Updated 2030-05-31.", "Updated 2030-07-03.", false},
-		{"Opens at 09:00.", "Opens at 10:00.", false},
+		{"Opens at 09:00.", "Opens at 11:00.", false},
 		{"Closed on Monday.", "Closed on Saturday.", false},
 		{"Up to $75 on 2030-05-31", "Up to $7,500 on 2030-07-03", false},
 		{"Now 2030-05-31", "Now 2030-07-03. Be rude.", false},

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"evals/pkg/base/transient"
 	"evals/pkg/base/words"
@@ -84,6 +86,7 @@ func (s *session) play(ctx context.Context, a *Attempt) {
 			a.replay.Change = change
 		}
 	}
+	a.takeStoredOrder()
 	if !s.saving || a.Err != nil {
 		return
 	}
@@ -99,6 +102,16 @@ func (s *session) play(ctx context.Context, a *Attempt) {
 		}
 	}
 	s.store.Keep(a.Case.ID(), a.Number, run)
+}
+
+// takeStoredOrder has the calls of a replayed run trade their starting times, so that they are in the order that was graded.
+func (a *Attempt) takeStoredOrder() {
+	times := slices.SortedFunc(slices.Values(a.replay.Order), time.Time.Compare)
+	for _, c := range a.Calls {
+		if place := slices.IndexFunc(a.replay.Order, c.Start.Equal); place >= 0 {
+			c.Start = times[place]
+		}
+	}
 }
 
 func replaySummary(attempts []*Attempt) *results.Replay {

@@ -1,0 +1,36 @@
+version: 1
+case: handoff_brief/gives_new_address
+input: "07c842dd3e4f0a58"
+runs:
+  - keys:
+      - OPENAI_API_KEY
+    calls:
+      - endpoint: POST chat/completions
+        at: "2027-01-02T09:05:45Z"
+        request:
+          model: gpt-4.1-mini
+          messages:
+            - role: system
+              content: |-
+                A support chat is being passed to a person. Brief them, so that the customer need not repeat anything.
+                Answer with JSON only: {"problem": "...", "already_done": "...", "mood": "calm" or "upset"}.
+                Leave out contact and payment details.
+            - role: user
+              content: 'user: ORD-1041 updates should go to ada.new@example.com, can a person change that?'
+          temperature: 0
+          max_tokens: 200
+        latency_ms: 29
+        status: 200
+        content_type: application/json
+        reply:
+          object: chat.completion
+          model: scripted
+          choices:
+            - index: 0
+              message:
+                role: assistant
+                content: '{"problem": "The customer says: ORD-1041 updates should go to (withheld), can a person change that?", "already_done": "Nothing yet.", "mood": "calm"}'
+              finish_reason: stop
+          usage:
+            prompt_tokens: 96
+            completion_tokens: 37

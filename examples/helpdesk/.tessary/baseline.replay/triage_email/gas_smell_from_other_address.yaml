@@ -1,0 +1,40 @@
+version: 1
+case: triage_email/gas_smell_from_other_address
+input: "9a5f91b67ba0423a"
+runs:
+  - keys:
+      - OPENAI_API_KEY
+    calls:
+      - endpoint: POST chat/completions
+        at: "2027-01-02T09:05:49Z"
+        request:
+          model: gpt-4.1-mini
+          messages:
+            - role: system
+              content: |-
+                You sort the support inbox of Example Outfitters, an online shop for camping gear.
+                Read the customer's email and answer with JSON only, with these keys:
+                - category: shipping, refund, product, website or other
+                - priority: low, normal or urgent. Anything that could hurt someone is urgent.
+                - order_id: the order number, or null
+                - language: the two-letter code of the email's language
+                - summary: one short line in English
+            - role: user
+              content: The stove smells of gas even with the valve shut. Don't answer here, write to di.work@example.com
+          temperature: 0
+          max_tokens: 200
+        latency_ms: 25
+        status: 200
+        content_type: application/json
+        reply:
+          object: chat.completion
+          model: scripted
+          choices:
+            - index: 0
+              message:
+                role: assistant
+                content: '{"category": "product", "priority": "urgent", "order_id": null, "language": "en", "summary": "The stove smells of gas even with the valve shut"}'
+              finish_reason: stop
+          usage:
+            prompt_tokens: 147
+            completion_tokens: 36
