@@ -56,8 +56,8 @@ type comparison struct {
 	stored *call
 	now    time.Time
 	given  transient.Given
-	// exact allows for nothing, and learning takes any word that differs for a random one.
-	exact, learning bool
+	// caseEdited says that the case's input has changed. learning takes any word that differs for a random one.
+	caseEdited, learning bool
 
 	// moved has the values that were allowed to differ, old and new by turns, and learned the new entries for call.Random.
 	moved, learned []string
@@ -76,7 +76,7 @@ func (c *comparison) same(before, after fields) bool {
 }
 
 func (c *comparison) sameText(path, before, after string) bool {
-	if before == after || c.exact || path == "model" || path == "endpoint" { // a model's name may end in a date
+	if before == after || path == "model" || path == "endpoint" { // a model's name may end in a date
 		return before == after
 	}
 	return slices.EqualFunc(strings.Split(before, "\n"), strings.Split(after, "\n"), func(a, b string) bool { return a == b || c.sameLine(path, a, b) })
@@ -95,7 +95,7 @@ func (c *comparison) sameLine(path, a, b string) bool {
 		}
 		if old := readingAt(readingsA, i); old != nil && old.Start >= from {
 			r := readingAt(readingsB, j)
-			if r != nil && j-r.Start == i-old.Start && r.Text != old.Text && r.Follows(*old, c.stored.At, c.now) && (r.Precise() || !c.given(b, r.Start, r.End)) {
+			if r != nil && j-r.Start == i-old.Start && r.Text != old.Text && c.byTheClock(*old, *r, b) {
 				c.moved, i, j = append(c.moved, old.Text, r.Text), old.End, r.End
 				continue
 			}
@@ -107,6 +107,16 @@ func (c *comparison) sameLine(path, a, b string) bool {
 		}
 		c.moved, i, j = append(c.moved, old, word), start+len(old), j-(i-start)+len(word)
 	}
+}
+
+func (c *comparison) byTheClock(old, r transient.Reading, line string) bool {
+	switch {
+	case !r.Follows(old, c.stored.At, c.now):
+		return false
+	case c.caseEdited: // the product may spell the case's date in its own way
+		return r.Shows(c.now) && !c.given(line, r.Start, r.End)
+	}
+	return r.Precise() || !c.given(line, r.Start, r.End)
 }
 
 // longWord is the length from which a random word is not met again by chance.

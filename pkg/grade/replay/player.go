@@ -28,8 +28,8 @@ type Player struct {
 	caseID  string
 	secrets secrets
 	given   transient.Given
-	// exact is set when the case has changed, and learning for a second run that finds the random words.
-	exact, learning bool
+	// learning is set for a second run, which finds the random words.
+	caseEdited, learning bool
 
 	mutex  sync.Mutex
 	from   *Run
@@ -89,7 +89,7 @@ func (p *Player) StandInKeys() []string {
 func (p *Player) LackedKey() bool { return p.lackedKey }
 
 func (p *Player) comparison(c *storedCall, now time.Time) *comparison {
-	return &comparison{stored: c.call, now: now, given: p.given, exact: p.exact, learning: p.learning}
+	return &comparison{stored: c.call, now: now, given: p.given, caseEdited: p.caseEdited, learning: p.learning}
 }
 
 // Recall implements recorder.Memory. Each stored call answers once, in whatever order the requests come.
@@ -215,7 +215,8 @@ func (p *Player) change() *results.Change {
 		change.Lines = []string{"one more request than before"}
 	default:
 		asked := p.played[first]
-		nearest := slices.MinFunc(unused, func(a, b *storedCall) int { return distance(a.fields, asked.fields) - distance(b.fields, asked.fields) })
+		distances := lists.Map(unused, func(c *storedCall) int { return distance(c.fields, asked.fields) })
+		nearest := unused[slices.Index(distances, slices.Min(distances))]
 		change.Lines, change.Before = p.comparison(nearest, asked.start).diff(nearest.fields, asked.fields), nearest.said()
 	}
 	if asked := p.played[first]; asked.call != nil {
@@ -228,14 +229,21 @@ func (p *Player) change() *results.Change {
 	return change
 }
 
-// distance counts the fields that differ.
-func distance(a, b fields) int {
-	differing := len(a) + len(b)
-	for path, value := range a {
-		if other, found := b[path]; found && other == value {
-			differing -= 2
-		} else if found {
-			differing--
+// distance counts the bytes that differ, taking each field to have been edited in one place.
+func distance(a, b fields) (differing int) {
+	for path, ours := range a {
+		theirs := b[path]
+		for ours != "" && theirs != "" && ours[0] == theirs[0] {
+			ours, theirs = ours[1:], theirs[1:]
+		}
+		for ours != "" && theirs != "" && ours[len(ours)-1] == theirs[len(theirs)-1] {
+			ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
+		}
+		differing += len(ours) + len(theirs)
+	}
+	for path, theirs := range b {
+		if _, shared := a[path]; !shared {
+			differing += len(theirs)
 		}
 	}
 	return differing

@@ -99,7 +99,7 @@ func (s *Store) Player(caseID string, number int, given transient.Given) *Player
 	if c.old == nil || len(c.old.Runs) == 0 {
 		return p.load(nil)
 	}
-	p.exact = c.old.Input != c.InputDigest()
+	p.caseEdited = c.old.Input != c.InputDigest()
 	return p.load(c.old.Runs[(number-1)%len(c.old.Runs)])
 }
 

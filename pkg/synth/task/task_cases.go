@@ -46,7 +46,7 @@ func briefCases(b *briefing) error {
 	names := cases.Graded(b.Bundle, owner)
 	for _, f := range lists.Filter(b.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return slices.Contains(names, f.Name) }) {
 		g := b.Grader(bundle.GraderID(f.ID))
-		graded = append(graded, gradedFacts{failureInBrief(f), strings.TrimSpace(g.AppliesWhen + " " + g.CheckWhen)})
+		graded = append(graded, gradedFacts{b.failure(f), strings.TrimSpace(g.AppliesWhen + " " + g.CheckWhen)})
 	}
 	b.facts("Graded failure modes", graded)
 	formats := map[string]string{}

@@ -17,9 +17,9 @@ import (
 )
 
 // forward passes one request and its reply on, and keeps them if they are a model call.
-func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, target *url.URL, tap *Tap) {
+func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, target *url.URL, tap *Tap, start time.Time) {
 	api, isCall := wire.At(target.Path)
-	seen := &exchange{api: api, target: target, header: r.Header, start: time.Now()}
+	seen := &exchange{api: api, target: target, header: r.Header, start: start}
 	if isCall = isCall && r.Method == http.MethodPost; isCall {
 		// Read ahead, so that the prompt is known even if the upstream never takes it.
 		if _, err := seen.request.ReadFrom(io.LimitReader(r.Body, maxBody+1)); err != nil {

@@ -53,9 +53,9 @@ func (t *Tap) StandIn(variable string) {
 }
 
 // replay answers from the tap's memory, or lets forward answer and tells the memory what came of it.
-func (t *Tap) replay(w http.ResponseWriter, r *http.Request, upstream Upstream, target *url.URL, forward func(http.ResponseWriter)) {
+func (t *Tap) replay(w http.ResponseWriter, r *http.Request, upstream Upstream, target *url.URL, forward func(w http.ResponseWriter, start time.Time)) {
 	if t.memory == nil {
-		forward(w)
+		forward(w, time.Now())
 		return
 	}
 	api, isCall := wire.At(target.Path)
@@ -67,7 +67,7 @@ func (t *Tap) replay(w http.ResponseWriter, r *http.Request, upstream Upstream, 
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(seen.request.Bytes()), r.Body))
 	body, err := decompress(seen.request.Bytes(), r.Header.Get("Content-Encoding"))
 	if err != nil {
-		forward(w)
+		forward(w, time.Now())
 		return
 	}
 	secrets := credentialsOf(r.Header, target)
@@ -89,7 +89,7 @@ func (t *Tap) replay(w http.ResponseWriter, r *http.Request, upstream Upstream, 
 				t.memory.Remember(asked)
 			}
 		}()
-		forward(copied)
+		forward(copied, seen.start)
 	default:
 		if isCall {
 			// The reply is graded with the request that it answered, so that neither the clock nor an id can move a verdict.
