@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -53,6 +54,7 @@ type playedCall struct {
 	*call
 	start    time.Time
 	replayed bool
+	secrets  secrets
 	// place is that of the stored call.
 	place   int
 	request *loose.Value
@@ -94,8 +96,10 @@ func (p *Player) comparison(c *storedCall, now time.Time) *comparison {
 
 // Recall implements recorder.Memory. Each stored call answers once, in whatever order the requests come.
 func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exchange, string, error) {
-	request := p.secrets.tree(tree(asJSON(asked.Request)))
-	played := &playedCall{start: asked.Start, request: request, fields: fieldsOf(asked.Endpoint, asked.Header, request)}
+	request := tree(asJSON(asked.Request))
+	hidden := p.secrets.of(slices.Collect(maps.Values(fieldsOf("", nil, request))))
+	request = hidden.tree(request)
+	played := &playedCall{secrets: hidden, start: asked.Start, request: request, fields: fieldsOf(asked.Endpoint, asked.Header, request)}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.played, p.keys = append(p.played, played), append(p.keys, p.keyNames(asked.Endpoint, keys)...)
@@ -149,13 +153,13 @@ func (p *Player) Remember(asked *recorder.Exchange) {
 	if !worthStoring(asked.Status) || !utf8.ValidString(asked.Request) || !utf8.ValidString(asked.Reply) {
 		return
 	}
-	c := &call{
-		Endpoint: asked.Endpoint, At: asked.Start.Truncate(time.Second), Header: asked.Header, LatencyMS: asked.Latency.Milliseconds(),
-		reply: p.secrets.reply(readReply(asked.Status, asked.ContentType, asked.Reply)),
-	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.asking[asked].call = c
+	played := p.asking[asked]
+	played.call = &call{
+		Endpoint: asked.Endpoint, At: asked.Start.Truncate(time.Second), Header: asked.Header, LatencyMS: asked.Latency.Milliseconds(),
+		reply: played.secrets.reply(readReply(asked.Status, asked.ContentType, asked.Reply)),
+	}
 	delete(p.asking, asked)
 }
 

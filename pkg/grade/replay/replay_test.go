@@ -91,6 +91,13 @@ func TestAKeyThatIsStreamedInPiecesIsNotStored(t *testing.T) {
 	}
 }
 
+func TestAReplyLosesWhatItsRequestShowedToBeSecret(t *testing.T) {
+	hidden := secrets{given: `output contains "fixture-9"`}.of([]string{"password: Tr0ub4dor3", "password: fixture-9"})
+	if got := hidden.text("Try Tr0ub4dor3 or fixture-9."); got != "Try [SECRET_1] or fixture-9." {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAConversationComesBackFromItsFile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var calls []*call

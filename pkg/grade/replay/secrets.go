@@ -14,8 +14,10 @@ import (
 type secrets struct {
 	// variables has only those that hold a secret.
 	variables []string
-	// given is the case itself. What it says is in git already, and a grader may look for it in the reply.
+	// given is the case and the checks. What they say is in git already, and a check must find it in a stored reply too.
 	given string
+	// inRequest has those that a request showed to be secrets. A reply may repeat one without the label that gave it away.
+	inRequest []string
 }
 
 func secretVariables(environ []string) []string {
@@ -26,12 +28,35 @@ func (s secrets) text(text string) string {
 	if len(s.variables) > 0 {
 		text = redact.WithoutKeys(text, s.variables)
 	}
-	for _, found := range slices.Backward(redact.Find(text)) {
-		if found.Kind == redact.Secret && !strings.Contains(s.given, text[found.Start:found.End]) {
-			text = text[:found.Start] + redact.SecretPlaceholder + text[found.End:]
-		}
+	for _, found := range slices.Backward(s.find(text)) {
+		text = text[:found.Start] + redact.SecretPlaceholder + text[found.End:]
+	}
+	for _, secret := range s.inRequest {
+		text = strings.ReplaceAll(text, secret, redact.SecretPlaceholder)
 	}
 	return text
+}
+
+func (s secrets) find(text string) []redact.Match {
+	return slices.DeleteFunc(redact.Find(text), func(m redact.Match) bool {
+		return m.Kind != redact.Secret || strings.Contains(s.given, text[m.Start:m.End])
+	})
+}
+
+// of returns the secrets for one exchange, whose request has those texts.
+func (s secrets) of(texts []string) secrets {
+	const shortest = 6 // anything shorter occurs by chance
+	for _, text := range texts {
+		for _, m := range s.find(text) {
+			if m.End-m.Start >= shortest {
+				s.inRequest = append(s.inRequest, text[m.Start:m.End])
+			}
+		}
+	}
+	slices.Sort(s.inRequest)
+	slices.Reverse(s.inRequest) // so that none is replaced before one that starts with it
+	s.inRequest = slices.Compact(s.inRequest)
+	return s
 }
 
 func (s secrets) tree(v *loose.Value) *loose.Value {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/transient"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/cases"
@@ -54,13 +55,14 @@ type storedCase struct {
 // New makes an empty store. judge is the name of this run's judge, or "". environ has the secrets to keep out.
 func New(b *bundle.Bundle, all []*cases.Case, judge string, environ []string, getenv func(string) string) *Store {
 	s := &Store{bundle: b, judge: judge, getenv: getenv, variables: secretVariables(environ), cases: map[string]*storedCase{}}
+	checks := strings.Join(lists.Unique(lists.Map(b.Graders, func(g *bundle.Grader) string { return g.Check })), "\n")
 	for _, c := range all {
 		var name string
 		for part := range strings.SplitSeq(c.Owner+"::"+c.Name, "::") {
 			name = path.Join(name, bundle.EscapeName(part))
 		}
 		s.cases[c.ID()] = &storedCase{
-			Case: c, name: name, secrets: secrets{s.variables, c.Given()},
+			Case: c, name: name, secrets: secrets{variables: s.variables, given: c.Given() + checks},
 			runs: map[int]*Run{}, oldVerdicts: map[string]verdict{}, newVerdicts: map[string]verdict{},
 		}
 	}

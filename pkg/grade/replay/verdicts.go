@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -64,9 +65,20 @@ func (s *Store) find(g *bundle.Grader, row *llm.Row) (c *storedCase, key string)
 		digest = g.ID + prompt.Digest(s.bundle, g)
 		s.digests.Store(g, digest)
 	}
-	// A live row still has the secrets that its stored copy will lack.
-	record := prompt.Record(new(row.MapTexts(func(_, text string) string { return c.secrets.text(text) })))
-	return c, bundle.Hash([]byte(digest.(string) + record))[:24]
+	return c, bundle.Hash([]byte(digest.(string) + prompt.Record(new(c.asStored(*row)))))[:24]
+}
+
+// asStored takes out of a live row the secrets that its stored copy will lack.
+func (c *storedCase) asStored(row llm.Row) llm.Row {
+	texts := []string{row.System}
+	for _, message := range row.Messages {
+		texts = append(texts, message.Content)
+	}
+	hidden, steps := c.secrets.of(texts), lists.Map(row.Steps, c.asStored)
+	row.Steps = nil
+	row = row.MapTexts(func(_, text string) string { return hidden.text(text) })
+	row.Steps = steps
+	return row
 }
 
 // Get returns a stored verdict, unless this run names another judge than the one that gave it.

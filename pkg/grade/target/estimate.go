@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"evals/pkg/grade/run"
 	"evals/pkg/llm"
@@ -60,7 +61,7 @@ func (p *Plan) lastRecorded() (attempts []*Attempt) {
 		}
 		k := compactor{texts: map[string]string{}}
 		_ = set.Each(func(c *llm.Call) error {
-			if a := wanted[c.Metadata[caseTag]]; a != nil && !c.Failed && (a.Calls == nil || a.Calls[0].TraceID == c.TraceID) {
+			if a := wanted[strings.TrimSuffix(c.SessionID, " "+c.TraceID)]; a != nil && !c.Failed && (a.Calls == nil || a.Calls[0].TraceID == c.TraceID) {
 				if c.CallSiteID = c.TaggedSite; a.Calls == nil {
 					attempts = append(attempts, a)
 				}

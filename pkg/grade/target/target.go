@@ -134,7 +134,7 @@ func (s *session) keeper(a *Attempt) func(*llm.Call) {
 			c.CallSiteID = site.ID
 		}
 		c.TraceID, c.ParentSpanID = hex.EncodeToString(trace[:]), ""
-		c.SessionID, c.TaggedSite, c.Metadata = c.TraceID, c.CallSiteID, map[string]string{caseTag: a.Case.ID()}
+		c.SessionID, c.TaggedSite, c.Metadata = a.Case.ID()+" "+c.TraceID, c.CallSiteID, map[string]string{caseTag: a.Case.ID()}
 		if s.file != nil {
 			s.file.Write(c)
 		}
