@@ -114,7 +114,8 @@ func doTask(briefArgs []string) (receipt string, err error) {
 	if err != nil {
 		return "", err
 	}
-	briefBytes += len(brief)
+	here, _ := os.Getwd()
+	briefBytes += len(strings.ReplaceAll(brief, here, "/home/me/src/product")) // temporary folders have names of any length
 	if !submitCommand.MatchString(brief) {
 		pages := printedCommand.FindAllString(brief, -1)
 		return doTask(host.SplitCommand(pages[len(pages)-1])[1:])

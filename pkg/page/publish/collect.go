@@ -105,6 +105,9 @@ func Collect(evalsDir string, withDatasets bool) (*Payload, error) {
 
 // substitute has these contents sent in place of those on disk, or beside them.
 func (p *Payload) substitute(contents map[string][]byte) {
+	maps.DeleteFunc(contents, func(file string, _ []byte) bool { // what a link leads to is never sent
+		return slices.ContainsFunc(p.Links, func(link string) bool { return strings.HasPrefix(file+"/", link+"/") })
+	})
 	p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return contents[f.Path] != nil })
 	for _, file := range slices.Sorted(maps.Keys(contents)) {
 		p.Files = append(p.Files, File{Path: file, content: contents[file]})

@@ -36,7 +36,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 		if err != nil {
 			return err
 		}
-		text, err := task.Brief(&m.Snapshot, t, m.isOut(t) && m.run.Leases[t.String()].Follows)
+		text, err := task.Brief(&m.Snapshot, t, m.follows(t))
 		if err != nil {
 			return err
 		}
@@ -55,7 +55,10 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 
 // handIn is the end of every brief.
 func (m *machine) handIn(t task.Task) string {
-	text := "## Hand it in\n\nThe repository is " + m.Repo + "; cite paths relative to it.\n\n"
+	text := "## Hand it in\n\n"
+	if !m.follows(t) {
+		text += "The repository is " + m.Repo + "; cite paths relative to it.\n\n"
+	}
 	if m.Files.Exists(t.DraftFile()) {
 		text += "An earlier attempt left a draft at the path below. Read it, and keep what is sound.\n\n"
 	}

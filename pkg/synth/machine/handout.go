@@ -81,6 +81,8 @@ func (m *machine) isOut(t task.Task) bool {
 	return onlooker || held.Session == m.Session && held.IdleCount == m.idleCount()
 }
 
+func (m *machine) follows(t task.Task) bool { return m.isOut(t) && m.run.Leases[t.String()].Follows }
+
 func (m *machine) isStuck(t task.Task) bool {
 	held := m.run.Leases[t.String()]
 	return held != nil && held.Handouts >= mostHandouts

@@ -37,7 +37,7 @@ var schedule = map[Phase][]round{
 	Analysis:  {ownerRound},
 	WrapUp:    {ownerRound, {chainsKind}, {taxonomyKind}},
 	Amending:  {ownerRound},
-	Updating:  {{discoverKind}, {siteKind, gradersKind, updatedCasesKind}, {taxonomyKind}},
+	Updating:  {{discoverKind}, {siteKind, gradersKind, casesKind}, {taxonomyKind}},
 }
 
 // SweepPhase returns the first of the phases A to D that has work left. It goes by the bundle,

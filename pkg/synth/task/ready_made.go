@@ -21,10 +21,17 @@ func (snap *Snapshot) ReadyMade(site string) []*bundle.FailureMode {
 }
 
 func (b *briefing) readyMadeChecks(site string) {
-	b.facts("Ready-made checks at this site", lists.Map(b.ReadyMade(site), func(f *bundle.FailureMode) string {
+	heading := "Ready-made checks at this site"
+	if b.updating() {
+		heading += "; the bundle's " + bundle.ReadyMadeFile + " defines them"
+	}
+	b.facts(heading, lists.Map(b.ReadyMade(site), func(f *bundle.FailureMode) string {
 		grader := b.Grader(f.GraderID)
 		if grader.Disabled != "" {
 			return f.Name + " (disabled)"
+		}
+		if b.updating() && f.Shared {
+			return f.Name + " (" + f.Severity + ")"
 		}
 		return f.Name + " (" + f.Severity + "): " + words.Clip(grader.DeterministicCheck, 100)
 	}))

@@ -31,14 +31,14 @@ const (
 	Cases    = "cases"
 )
 
-// kind is all there is to one kind of task. It has one of due, dueAt and openAt.
+// kind is all there is to one kind of task. It has due or dueAt.
 type kind struct {
 	name, title string
 	// due reports whether a task about the whole suite has to be done.
 	due func(*Snapshot) bool
 	// dueAt returns the sites and chains for which the task has to be done.
 	dueAt func(*Snapshot) []string
-	// openAt is for a task that is no part of a run, and is done when asked for. It says why it cannot be done for a site or chain.
+	// openAt is for a task that is also done when asked for, outside a run. It says why it cannot be done for a site or chain.
 	openAt func(snap *Snapshot, owner string) error
 	// brief writes what the agent is told.
 	brief func(*briefing) error

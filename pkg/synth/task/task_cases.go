@@ -14,7 +14,7 @@ import (
 	"evals/pkg/suite/cases"
 )
 
-var casesKind = &kind{name: Cases, title: "Write cases for", openAt: casesOpen, brief: briefCases, submit: submitCases}
+var casesKind = &kind{name: Cases, title: "Write cases for", dueAt: casesDue, openAt: casesOpen, brief: briefCases, submit: submitCases}
 
 func casesOpen(snap *Snapshot, owner string) error {
 	if owners := cases.Owners(snap.Bundle); !slices.Contains(owners, owner) {
@@ -51,7 +51,7 @@ func briefCases(b *briefing) error {
 	b.facts("Graded failure modes", graded)
 	formats := map[string]string{}
 	for _, id := range cases.Owners(b.Bundle) {
-		if format := set.InputFormat(id); format != "" {
+		if format := set.InputFormat(id); format != "" && (id == owner || !b.follows) {
 			formats[id] = words.Clip(format, 600)
 		}
 	}

@@ -19,8 +19,8 @@ func TestEveryKindIsScheduledAndHasASchema(t *testing.T) {
 		}
 	}
 	for _, k := range kinds {
-		if slices.Contains(scheduled, k) == (k.openAt != nil) {
-			t.Errorf("%s must either be in the schedule or have openAt", k.name)
+		if !slices.Contains(scheduled, k) {
+			t.Errorf("%s is not in the schedule", k.name)
 		}
 		schema, err := drafts.Schema(k.name)
 		if definitions, _ := schema["definitions"].(map[string]any); err != nil || definitions[k.name] == nil {

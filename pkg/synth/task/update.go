@@ -15,8 +15,8 @@ import (
 
 func (snap *Snapshot) updating() bool { return snap.Agenda.Mode == ModeUpdate }
 
-// updatedCasesKind has an update write a site's cases, in a suite that has any.
-var updatedCasesKind = &kind{name: Cases, dueAt: func(snap *Snapshot) []string {
+// casesDue has an update write a site's cases, in a suite that has any.
+func casesDue(snap *Snapshot) []string {
 	waiting := lists.Filter(snap.Agenda.Reviewing, func(id string) bool { return snap.Site(id) != nil && !slices.Contains(snap.Agenda.Cased, id) })
 	if len(waiting) == 0 {
 		return nil
@@ -28,7 +28,7 @@ var updatedCasesKind = &kind{name: Cases, dueAt: func(snap *Snapshot) []string {
 	return lists.Filter(waiting, func(id string) bool {
 		return len(set.Of(id)) == 0 || len(cases.Unprovoked(snap.Bundle, id, set.Of(id))) > 0
 	})
-}}
+}
 
 // briefChangedCalls stands in for discovery's brief. The draft is the same.
 func briefChangedCalls(b *briefing) error {
@@ -56,6 +56,7 @@ func (b *briefing) suiteSoFar(packs pack.Set) {
 		}
 	}
 	b.facts("Themes, by pack", themes)
+	b.facts("Invariants; read any that may apply in the bundle's "+bundle.InvariantsFile, b.invariantNames())
 	b.facts("Give each failure mode the taxonomy_node_id that fits, if one does", b.groupIDs())
 }
 
