@@ -2,9 +2,12 @@ package target
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"evals/pkg/grade/run"
 	"evals/pkg/llm"
@@ -32,9 +35,9 @@ func (p *Plan) Estimate(ctx context.Context, grade run.Options) (Estimate, error
 	e := Estimate{Cases: len(p.Chosen), Runs: p.Runs(), Recorded: len(attempts)}
 	for _, a := range attempts {
 		for _, c := range a.Calls {
-			if e.Calls++; c.TokensIn != nil && c.TokensOut != nil {
-				e.InputTokens, e.OutputTokens = e.InputTokens+*c.TokensIn, e.OutputTokens+*c.TokensOut
-			}
+			e.Calls++
+			e.InputTokens += tokens(c.TokensIn, c.System, c.Messages, c.Tools)
+			e.OutputTokens += tokens(c.TokensOut, c.Output, c.ToolCalls)
 		}
 	}
 	for _, figure := range []*int{&e.Calls, &e.InputTokens, &e.OutputTokens} {
@@ -46,10 +49,26 @@ func (p *Plan) Estimate(ctx context.Context, grade run.Options) (Estimate, error
 	return e, err
 }
 
+// tokens goes by the size of the content if no count was reported, as in many streams.
+func tokens(reported *int, content ...any) int {
+	const bytesPerToken = 4
+	if reported != nil {
+		return *reported
+	}
+	return len(fmt.Sprint(content...)) / bytesPerToken
+}
+
 // lastRecorded reads recordings, the newest first, until it has a run of each chosen case. One that cannot be read is passed over.
 func (p *Plan) lastRecorded() (attempts []*Attempt) {
 	const mostRead = 10
-	files, _ := filepath.Glob(filepath.Join(p.bundle.Dir, bundle.RecordingsDir, "*.jsonl")) // their names start with the time
+	files, _ := filepath.Glob(filepath.Join(p.bundle.Dir, bundle.RecordingsDir, "*.jsonl")) // the pattern is well formed
+	written := func(file string) (at time.Time) {
+		if info, err := os.Stat(file); err == nil {
+			at = info.ModTime()
+		}
+		return at
+	}
+	slices.SortFunc(files, func(a, b string) int { return written(a).Compare(written(b)) })
 	wanted := map[string]*Attempt{}
 	for _, c := range p.Chosen {
 		wanted[c.ID()] = &Attempt{Case: c, Number: 1}
