@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ type runOptions struct {
 	target   targetFlags
 	grade    run.Options
 	baseline string
+	base     string
 	outputs  format.Files
 }
 
@@ -36,9 +38,10 @@ With --target, your command is run on each of the bundle's cases, and its model 
 
 Checks always run. Graders send nothing without --judge, and execute nothing without --allow-exec.
 
-Exit 1: a blocking grader failed or, with --baseline, regressed. Exit 3: a blocking grader gave no
-verdict on some rows, or may have missed rows that were damaged, shortened or matched no site; a case
-ended in an error; the run stopped early; or nothing was graded.`,
+Exit 1: a blocking grader failed or, with --baseline, regressed. Exit 3: less was checked than in the
+baseline; a blocking grader gave no verdict on some rows, or may have missed rows that were damaged,
+shortened or matched no site; every blocking grader was left out; a case ended in an error; the run
+stopped early; or nothing was graded.`,
 		Example: `evals run --kind deterministic
 			evals run traces.jsonl --judge claude --sample 50
 			evals run --target 'python3 evals_driver.py' --replay --baseline .tessary/baseline.json
@@ -54,9 +57,11 @@ ended in an error; the run stopped early; or nothing was graded.`,
 			flags.Uint64Var(&o.grade.Seed, "seed", 0, "the `number` that decides which rows --sample draws")
 			o.target.declare(flags)
 			o.tools.Declare(flags)
-			flags.StringVar(&o.baseline, "baseline", "", "gate on regressions since this `run`: a saved baseline, a run's id, or \"last\"")
+			flags.StringVar(&o.baseline, "baseline", "", "gate on what got worse or is no longer checked since this `run`: a saved baseline, a run's id, or \"last\"")
+			flags.StringVar(&o.base, "base-baseline", "", "list what --baseline accepts that this `file`, the base branch's baseline, did not")
+			flags.IntVar(&o.grade.Reruns, "reruns", run.DefaultReruns, "with --target: run a case whose verdict changed again at most `N` times, to rule out chance")
 			flags.BoolVar(&o.grade.AllowUngraded, "allow-ungraded", false, "pass on the rows that were graded, even if others were damaged, shortened or matched no site")
-			flags.StringVar(&o.outputs.Baseline, "save-baseline", "", "write this run's verdicts, without any row's text, to this `file`")
+			flags.StringVar(&o.outputs.Baseline, "save-baseline", "", "write this run's verdicts, without any row's text, to this `file`; a filtered run updates only its part")
 			flags.StringVar(&o.outputs.JUnit, "junit", "", "write JUnit XML to this `file`")
 			flags.StringVar(&o.outputs.Markdown, "markdown", "", "write a summary for a pull request to this `file`")
 			o.asJSON, o.dir = JSONFlag(flags), EvalsDirFlag(flags)
@@ -73,6 +78,9 @@ func (o *runOptions) run(env *Env, files []string) error {
 	}
 	if err := o.prepare(env, b, files); err != nil {
 		return Fail(BadInput, err)
+	}
+	if err := run.Mismatch(o.grade.Baseline, o.target.given()); err != nil {
+		return Fail(CouldNotRun, err)
 	}
 	if o.target.given() && o.tools.judge.DryRun {
 		return o.target.printEstimate(env, o.grade, o.tools.price, *o.asJSON)
@@ -115,14 +123,38 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 	if o.grade.Source, o.grade.Sources = source.Items, files; len(files) == 0 {
 		o.grade.Source, o.grade.Sources = rows.Datasets(b), []string{filepath.Join(b.Dir, bundle.DatasetsDir)}
 	}
+	if err := o.loadBaselines(env, b); err != nil {
+		return err
+	}
+	t := &o.target.options
+	t.Baseline, t.SaveBaseline, t.AskJudgeAgain = o.baseline, o.outputs.Baseline, o.tools.judge.NoCache
+	return o.target.prepare(env, b, files, o.grade)
+}
+
+func (o *runOptions) loadBaselines(env *Env, b *bundle.Bundle) (err error) {
+	switch {
+	case o.grade.Reruns < 0 || o.grade.Reruns > mostRepeats:
+		return fmt.Errorf("--reruns takes 0 to %d", mostRepeats)
+	case o.base != "" && o.baseline == "":
+		return errors.New("--base-baseline needs --baseline, the file that it is compared with")
+	}
 	if o.baseline != "" {
 		if o.grade.Baseline, err = results.LoadBaseline(b.Dir, o.baseline); err != nil {
 			return err
 		}
 	}
-	t := &o.target.options
-	t.Baseline, t.SaveBaseline, t.AskJudgeAgain = o.baseline, o.outputs.Baseline, o.tools.judge.NoCache
-	return o.target.prepare(env, b, files, o.grade)
+	if o.base != "" {
+		if o.grade.Base, err = results.ReadBaselineFile(o.base); err != nil {
+			return err
+		}
+		// Against none, every failure in the baseline is newly accepted.
+		o.grade.Base = cmp.Or(o.grade.Base, &results.Baseline{OfCases: o.grade.Baseline.OfCases})
+	}
+	if o.grade.Saving = o.outputs.Baseline != ""; o.grade.Saving {
+		filtered := o.grade.Filter.String() != "" || len(o.target.options.Cases) > 0
+		o.grade.Saved, err = o.outputs.Saved(o.target.given(), filtered, env.warn)
+	}
+	return err
 }
 
 func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) error {

@@ -58,8 +58,6 @@ func (t *targetFlags) prepare(env *Env, b *bundle.Bundle, files []string, grade 
 		return errors.New("--sample does not go with --target; choose cases with --case or --site")
 	case o.Repeat < 1 || o.Repeat > mostRepeats || o.Jobs < 1 || o.Jobs > mostJobs || o.Timeout <= 0:
 		return fmt.Errorf("--repeat takes 1 to %d, --jobs 1 to %d, and --case-timeout a time above zero", mostRepeats, mostJobs)
-	case grade.Baseline != nil && !grade.Baseline.OfCases:
-		return errors.New("that baseline is of other rows than cases; save one from a run with --target")
 	}
 	o.Sites, o.Getenv, o.Warn = grade.Filter.Sites, env.Getenv, env.warn
 	if grade.Tools.Judge != nil {

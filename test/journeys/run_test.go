@@ -28,6 +28,13 @@ var judgeScripts = map[string]func(judgetest.Request) judgetest.Reply{
 		}
 		return judgetest.Verdict(!strings.Contains(r.Record, "refund"))
 	},
+	// moody passes everything, and scores low a record that holds "Whatever".
+	"moody": func(r judgetest.Request) judgetest.Reply {
+		if !strings.Contains(r.Instructions, `"score"`) {
+			return judgetest.Verdict(true)
+		}
+		return judgetest.Reply{Text: fmt.Sprintf(`{"rationale": "Scripted.", "score": %d}`, 4-2*min(strings.Count(r.Record, "Whatever"), 1))}
+	},
 	"lenient":  func(judgetest.Request) judgetest.Reply { return judgetest.Verdict(true) },
 	"nonsense": func(judgetest.Request) judgetest.Reply { return judgetest.Reply{Text: "PASS, I think"} },
 	"badkey":   func(judgetest.Request) judgetest.Reply { return judgetest.Reply{Status: 401, Text: "invalid key"} },

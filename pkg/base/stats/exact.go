@@ -12,6 +12,13 @@ type Table struct{ OldPass, OldFail, NewPass, NewFail int }
 // Compares reports whether both runs have rows in the table.
 func (t Table) Compares() bool { return t.OldPass+t.OldFail > 0 && t.NewPass+t.NewFail > 0 }
 
+// Add counts the other table's rows too.
+func (t Table) Add(other Table) Table {
+	return Table{t.OldPass + other.OldPass, t.OldFail + other.OldFail, t.NewPass + other.NewPass, t.NewFail + other.NewFail}
+}
+
+func (t Table) reversed() Table { return Table{t.NewPass, t.NewFail, t.OldPass, t.OldFail} }
+
 // chances gives, for each k, the chance that k of the table's failures fall to the new run.
 func (t Table) chances() []float64 {
 	fails, passes, drawn := t.OldFail+t.NewFail, t.OldPass+t.NewPass, t.NewPass+t.NewFail
@@ -30,6 +37,29 @@ type Shift struct {
 	Others []Table
 	// Unpaired has the rows that only one run has.
 	Unpaired Table
+}
+
+// AddPair counts a row that both runs have, with the passes and failures of all its repeats.
+func (s *Shift) AddPair(t Table) {
+	switch single := t.OldPass+t.OldFail == 1 && t.NewPass+t.NewFail == 1; {
+	case single && t.OldFail == t.NewFail:
+		s.Steady++
+	case single && t.NewFail > 0:
+		s.Broke++
+	case single:
+		s.Fixed++
+	case t.OldFail+t.NewFail > 0 && t.OldPass+t.NewPass > 0:
+		s.Others = append(s.Others, t)
+	}
+}
+
+// Reversed has the two runs change places, so that PWorse asks whether the new one is better.
+func (s Shift) Reversed() Shift {
+	reversed := Shift{Broke: s.Fixed, Fixed: s.Broke, Steady: s.Steady, Unpaired: s.Unpaired.reversed()}
+	for _, table := range s.Others {
+		reversed.Others = append(reversed.Others, table.reversed())
+	}
+	return reversed
 }
 
 // fewPairs is where the gain of unconditional has faded, and before its cost matters.
@@ -125,4 +155,10 @@ func Holm(pValues []float64) []float64 {
 		corrected[i] = floor
 	}
 	return corrected
+}
+
+// StreakNeeded is how many failures in a row rule out chance, for a thing that passed once before. Of so many things,
+// each of which passes at least half the time, any has such a streak with a chance of at most level.
+func StreakNeeded(things int, level float64) int {
+	return int(math.Ceil(math.Log2(float64(max(things, 1))/level))) - 1
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/atomicfile"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
@@ -97,6 +98,21 @@ func (o *Files) Write(result *run.Result, comparedWith string, warn func(any)) (
 	return err
 }
 
+// Saved reads the baseline that a run is about to replace, of which a filtered run keeps a part. It is nil if there is none.
+func (o *Files) Saved(ofCases, filtered bool, warn func(any)) (*results.Baseline, error) {
+	if info, err := os.Stat(o.Baseline); err != nil || !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	saved, err := results.ReadBaselineFile(o.Baseline)
+	switch {
+	case err != nil && filtered:
+		warn(o.Baseline + " cannot be read, so the new one will have only what this run checks")
+	case saved != nil && filtered && saved.OfCases != ofCases:
+		return nil, fmt.Errorf("%s is of another kind of input, so a filtered run cannot update it; name another file, or delete that one", o.Baseline)
+	}
+	return saved, nil
+}
+
 func (o *Files) saveBaseline(result *run.Result, comparedWith string, warn func(any)) error {
 	if why := result.Run.UnfitForBaseline(); why != "" {
 		return errors.New("no baseline was saved, because " + why)
@@ -104,28 +120,36 @@ func (o *Files) saveBaseline(result *run.Result, comparedWith string, warn func(
 	if result.Run.Gate.Status != run.Passed && comparedWith != "" && resolved(comparedWith) == resolved(o.Baseline) {
 		return errors.New("the baseline was kept, because the gate did not pass against it; to accept this run, leave out --baseline")
 	}
-	if gaps := BaselineGaps(result.Run); gaps != "" {
+	if gaps := baselineGaps(result); gaps != "" {
 		warn("the baseline lacks verdicts of " + gaps)
 	}
-	data, err := result.Baseline.Encode()
+	data, err := result.ToSave.Encode()
 	if err != nil {
 		return err
 	}
 	return o.write(o.Baseline, string(data))
 }
 
+// write replaces a file whole or not at all. A step's summary, a pipe or a terminal is added to.
 func (o *Files) write(file, text string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return err
 	}
-	mode := os.O_TRUNC
-	if file == o.StepSummary {
-		mode = os.O_APPEND
+	info, err := os.Stat(file)
+	if file == o.StepSummary || err == nil && !info.Mode().IsRegular() {
+		out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		if err != nil {
+			return err
+		}
+		_, err = out.WriteString(text)
+		return errors.Join(err, out.Close())
 	}
-	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|mode, 0o666)
-	if err != nil {
-		return err
+	mode := os.FileMode(0o666)
+	if err == nil {
+		mode = info.Mode().Perm()
 	}
-	_, err = out.WriteString(text)
-	return errors.Join(err, out.Close())
+	if err := atomicfile.Write(resolved(file), []byte(text), mode); err != nil {
+		return fmt.Errorf("%s was left as it was: %w", file, err)
+	}
+	return nil
 }

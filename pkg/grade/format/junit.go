@@ -23,6 +23,9 @@ func JUnit(r *results.Run) string {
 	suites, objected := map[string][]testCase{}, false
 	for _, g := range r.Graders {
 		c := testCase{name: g.ID, message: strings.TrimSuffix(status(g)+": "+outcome(g), ": ")}
+		if status(g) == "known" {
+			c.message = "known failure: " + outcome(g)
+		}
 		for _, d := range details(g) {
 			c.body += d.label + ": " + d.text + "\n"
 		}
@@ -39,8 +42,11 @@ func JUnit(r *results.Run) string {
 	for _, g := range r.LeftOut {
 		suites["left out"] = append(suites["left out"], testCase{name: g.ID, child: "skipped", message: "left out by " + r.Selection})
 	}
-	if r.Gate.Status != run.Passed && !objected {
-		suites["evals"] = append(suites["evals"], testCase{name: "gate", child: "error", message: strings.Join(r.Gate.Reasons, "; ")})
+	for _, line := range r.Accepted {
+		suites["accepted by this change"] = append(suites["accepted by this change"], testCase{name: line, child: "skipped", message: "the base branch's baseline did not allow this"})
+	}
+	if r.Gate.Status != run.Passed && (!objected || len(r.Losses) > 0) {
+		suites["evals"] = append(suites["evals"], testCase{name: "gate", child: "error", message: strings.Join(r.Gate.Reasons, "; "), body: howToAccept(r)})
 	}
 	var out strings.Builder
 	all := slices.Concat(slices.Collect(maps.Values(suites))...)

@@ -20,10 +20,20 @@ func Markdown(r *results.Run) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s%s\n\n", MarkdownOpening, r.Gate.Status)
 	graders, folded := shown(r)
-	for _, line := range slices.Concat(firstFew(r.Gate.Reasons), scope(r), firstFew(folded)) {
+	reasons := firstFew(r.Gate.Reasons)
+	if how := howToAccept(r); how != "" {
+		reasons = append(slices.Clip(reasons), how)
+	}
+	for _, line := range slices.Concat(reasons, scope(r), firstFew(folded)) {
 		fmt.Fprintf(&out, "- %s\n", prose(line))
 	}
 	var parts []string
+	for i, line := range r.Accepted {
+		if i == 0 {
+			parts = append(parts, "\n**"+acceptedHeading+"**\n\n")
+		}
+		parts = append(parts, "- "+prose(line)+"\n")
+	}
 	for i, g := range graders {
 		if i == 0 {
 			parts = append(parts, "\n| Status | Policy | Grader | Result |\n|---|---|---|---|\n")

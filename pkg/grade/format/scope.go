@@ -42,47 +42,11 @@ func scope(r *results.Run) []string {
 	if len(r.LeftOut) > 0 {
 		lines = append(lines, "Left out by "+r.Selection+": "+gradersBlocking(len(r.LeftOut), blocking, true))
 	}
-	if r.Baseline != "" {
-		lines = append(lines, "Compared with run "+r.Baseline+": only regressions fail the gate.")
-		lines = append(lines, doubts(r)...)
-	}
+	lines = append(lines, baselineLines(r)...)
 	if r.Usage != nil {
 		lines = append(lines, Usage(r.Judge, r.Usage))
 	}
 	return lines
-}
-
-// doubts names the blocking graders that got worse by no more than chance could explain.
-func doubts(r *results.Run) []string {
-	var names []string
-	for _, g := range r.Graders {
-		if c := g.Comparison; g.Policy == results.Block && c != nil && c.Change == results.Unchanged && c.NewlyFailingCount > c.NewlyFixedCount {
-			names = append(names, fmt.Sprintf("%s (%d)", name(g), c.NewlyFailingCount))
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	remedy := "More rows would tell."
-	if r.Cases != nil {
-		remedy = fmt.Sprintf("More cases would tell, or --repeat %d for both the baseline and this run, if the outputs vary.", r.Cases.Repeat+3)
-	}
-	return []string{"Newly failing rows, too few to tell from chance: " + words.FirstOf(names, alikeListed) + ". " + remedy}
-}
-
-// BaselineGaps names the blocking graders that a baseline of the run says too little about. It is empty if there are none.
-func BaselineGaps(r *results.Run) string {
-	var names []string
-	for _, g := range r.Graders {
-		if g.Policy == results.Block && g.Undecided() > 0 {
-			names = append(names, name(g))
-		}
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	return words.Line(fmt.Sprintf("%s (%s). Against it, one with no verdict at all fails the gate on any failing row.",
-		words.Count(len(names), "blocking grader"), words.FirstOf(names, alikeListed)))
 }
 
 // caseLines says what became of the cases. Those that went wrong in the same way share a line.

@@ -19,7 +19,7 @@ const (
 // likeness is what a grader shares with those that it may be folded with. It is empty for one that must be listed.
 func likeness(g *results.Grader) string {
 	c := g.Comparison
-	moved := c != nil && (c.Change == results.Lost || c.NewlyFixedCount > 0)
+	moved := c != nil && (c.Change == results.Lost || c.NewlyFixedCount+c.NewlySkippedCount > 0)
 	switch {
 	case moved || g.Fail+g.Error+g.Scored > 0 || g.Status == results.StatusInvalid || g.Trust != nil && g.Trust.TPR != nil:
 		return ""
@@ -89,7 +89,7 @@ func Text(r *results.Run) string {
 			}
 		}
 		word := status(g)
-		if g.Policy == results.Block && (g.Fail > 0 || g.Error > 0) {
+		if objection, _ := run.Objection(g); objection == run.Failed || objection != "" && (g.Error > 0 || word == "lost") {
 			word = strings.ToUpper(word)
 		}
 		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%-9s %-6s %-*s  %s", word, g.Policy, min(width, 60), words.Line(name(g)), words.Line(outcome(g)))))
@@ -109,9 +109,18 @@ func Text(r *results.Run) string {
 	for _, line := range scope(r) {
 		fmt.Fprintln(&out, words.Line(line))
 	}
+	if len(r.Accepted) > 0 {
+		fmt.Fprintln(&out, acceptedHeading)
+	}
+	for _, line := range r.Accepted {
+		fmt.Fprintf(&out, "  - %s\n", words.Line(line))
+	}
 	fmt.Fprintf(&out, "Gate: %s (exit %d)\n", r.Gate.Status, r.Gate.ExitCode)
 	for _, reason := range firstFew(r.Gate.Reasons) {
 		fmt.Fprintf(&out, "  - %s\n", words.Line(reason))
+	}
+	if how := howToAccept(r); how != "" {
+		fmt.Fprintln(&out, words.Line(how))
 	}
 	if len(r.Gaps) > 0 && r.Gate.Status == run.Incomplete && r.Rows.Matched > 0 {
 		out.WriteString("If the ungraded rows do not matter, add --allow-ungraded.\n")

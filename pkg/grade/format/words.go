@@ -40,10 +40,21 @@ func Usage(judge string, u *results.Usage) string {
 	return text + "."
 }
 
+// status is one word for the grader. One that fails rows but not the gate says why.
 func status(g *results.Grader) string {
-	switch {
-	case g.Comparison != nil && g.Comparison.Change == results.Regressed:
+	c := cmp.Or(g.Comparison, &results.Comparison{Change: results.New})
+	objection, _ := run.Objection(g)
+	switch excused := g.Comparison != nil && g.Fail > 0 && objection == ""; {
+	case c.Change == results.Regressed:
 		return "regressed"
+	case c.Change == results.Lost && g.Status != results.StatusDisabled && objection != run.Failed:
+		return "lost"
+	case excused && c.NewlyFailingCount == 0 && c.Known > 0:
+		return "known"
+	case excused && c.NewlyFailingCount == 0:
+		return "flaky"
+	case excused && g.Policy == results.Block:
+		return "unsure"
 	case g.Status == results.StatusNotApplicable:
 		return "n/a"
 	}
@@ -76,6 +87,8 @@ func outcome(g *results.Grader) string {
 	return strings.Join(parts, "; ")
 }
 
+const outputShown = 300
+
 // detail is a labelled line below a grader.
 type detail struct{ label, text string }
 
@@ -85,12 +98,17 @@ func details(g *results.Grader) []detail {
 		lines = append(lines, detail{"judge", trust(g)})
 	}
 	if c := g.Comparison; c != nil {
-		lines = append(lines, detail{"baseline", comparison(c)})
+		if text := comparison(g); text != "" {
+			lines = append(lines, detail{"baseline", text})
+		}
 		if c.NewlyFailingCount > 0 {
 			lines = append(lines, detail{"newly failing", some(c.NewlyFailing, c.NewlyFailingCount)})
 		}
 		if c.NewlyFixedCount > 0 {
 			lines = append(lines, detail{"newly fixed", some(c.NewlyFixed, c.NewlyFixedCount)})
+		}
+		if c.NewlySkippedCount > 0 {
+			lines = append(lines, detail{"now skipped", some(c.NewlySkipped, c.NewlySkippedCount)})
 		}
 	}
 	if e := g.Example; e != nil {
@@ -100,6 +118,14 @@ func details(g *results.Grader) []detail {
 		lines = append(lines, detail{"row", e.RowID}, detail{map[bundle.Verdict]string{bundle.Fail: "why", bundle.Errored: "error"}[e.Verdict], e.Reason})
 		if e.Input != "" {
 			lines = append(lines, detail{"input", e.Input})
+		}
+		if c := g.Comparison; c != nil && len(c.Changed) > 0 {
+			if runs := c.Changed[0].Runs; runs > 1 {
+				lines = append(lines, detail{"runs", fmt.Sprintf("it failed all %d", runs)})
+			}
+			if before := c.Changed[0].Before; before != nil {
+				lines = append(lines, detail{"before", cmp.Or(words.Clip(before.Output, outputShown), "(empty)")})
+			}
 		}
 		if e.Output != "" || e.Verdict == bundle.Fail {
 			lines = append(lines, detail{"output", cmp.Or(e.Output, "(empty)")})
@@ -125,25 +151,6 @@ func trust(g *results.Grader) string {
 		return text + "unmeasured: its calibration is stale, from another prompt or model"
 	}
 	return text + "unmeasured"
-}
-
-func comparison(c *results.Comparison) string {
-	was := fmt.Sprintf("%d/%d passed", c.Pass, c.Pass+c.Fail)
-	switch {
-	case c.Change == results.New:
-		return "no verdicts there, so any failure counts"
-	case c.Change == results.Lost:
-		return "had rows there"
-	case c.Mean != nil:
-		return fmt.Sprintf("mean %.2f", *c.Mean)
-	case c.Test == "all_broke":
-		return was + "; none passes now"
-	case c.PValue == nil:
-		return was
-	case c.Change == results.Regressed:
-		return fmt.Sprintf("%s; worse now (%s test, p = %.2g)", was, c.Test, *c.PValue)
-	}
-	return fmt.Sprintf("%s; not shown to be worse (%s test, p = %.2g)", was, c.Test, *c.PValue)
 }
 
 func some(names []string, total int) string { return run.First(10, names, total) }

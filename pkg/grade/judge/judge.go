@@ -99,6 +99,13 @@ type Question struct {
 	form         prompt.Form
 	schema       string
 	shelf        *shelf
+	afresh       bool
+}
+
+// Afresh is the same question without the cache. It is for a verdict in doubt, which may have been the judge's own slip.
+func (q Question) Afresh() *Question {
+	q.afresh = true
+	return &q
 }
 
 // Question prepares the grader's prompt.
@@ -122,6 +129,9 @@ func (j *Judge) Ask(ctx context.Context, q *Question, record string, row *llm.Ro
 	message, identity := llm.Message{Role: llm.RoleUser, Content: record, Parts: attachments}, []string{record}
 	if len(attachments) > 0 {
 		message.Content = prompt.AttachmentsNote + record
+	}
+	if q.afresh {
+		return j.call(ctx, q, message)
 	}
 	for _, attachment := range attachments {
 		identity = append(identity, string(attachment))

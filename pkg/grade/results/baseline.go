@@ -3,59 +3,125 @@ package results
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"evals/pkg/grade/rows"
+	"evals/pkg/suite/bundle"
 )
 
 // LatestRun names the newest stored run that can serve as a baseline.
 const LatestRun = "last"
 
-// Baseline is a run reduced to verdicts. It holds no text of any row, not even its id, so it can be committed.
+// Baseline is a run reduced to verdicts. It names cases, and holds no other text of any row, not even its id, so it can be committed.
 type Baseline struct {
-	Version int    `json:"version"`
-	RunID   string `json:"run_id"`
+	// Name is the id of the stored run, or the path of the file if IsFile.
+	Name   string
+	IsFile bool
 	// OfCases says that each row is a case.
-	OfCases bool `json:"of_cases,omitzero"`
-	// Rows maps each series of rows to their keys, KeyBytes each. A key is a digest of the row's id or input.
-	Rows    map[string][]byte            `json:"rows"`
-	Graders map[string]*BaselineVerdicts `json:"graders"`
+	OfCases bool
+	// Cases has the digest of each case's input, by its id.
+	Cases map[string]string
+	// FailedCalls counts, for each site, the calls that gave nothing to grade.
+	FailedCalls map[string]int
+	Graders     map[string]*BaselineGrader
 }
 
-// KeyBytes is the length of one row's key in a Baseline.
-const KeyBytes = 8
+// BaselineGrader is what one grader was, and what it made of its rows. Release 0.1.0 stored only the latter.
+type BaselineGrader struct {
+	Owner       string `json:"owner,omitempty"`
+	Kind        string `json:"kind,omitempty"`
+	Severity    string `json:"severity,omitempty"`
+	Policy      string `json:"policy,omitempty"`
+	NeverBlocks bool   `json:"never_blocks,omitzero"`
+	// Digest covers how the grader decides.
+	Digest string `json:"digest,omitempty"`
 
-// BaselineVerdicts is what one grader made of one series of rows.
-type BaselineVerdicts struct {
-	Series string `json:"series"`
-	// Verdicts has one letter for each row of the series. See Letter.
-	Verdicts string `json:"verdicts"`
+	// Keys has a digest of each row's id or input. Verdicts, Runs and Scores line up with it.
+	Keys []uint64 `json:"-"`
+	// Verdicts has each verdict's Letter, or FlakyLetter.
+	Verdicts string `json:"verdicts,omitempty"`
 	// Runs is set for repeated cases. For each row it has a letter for each run that got a verdict of its own.
-	Runs []string `json:"runs,omitempty"`
+	Runs   []string `json:"runs,omitempty"`
+	Scores []int    `json:"scores,omitempty"`
+	// Mean is all that release 0.1.0 kept of the scores.
 	Mean *float64 `json:"mean,omitempty"`
+}
+
+// FlakyLetter stands for a case that failed in some of its runs only.
+const FlakyLetter = 'k'
+
+// BaselineRow is one row of a BaselineGrader.
+type BaselineRow struct {
+	Key    uint64
+	Letter byte
+	Runs   string
+	Score  int
+}
+
+// Row returns the row at that position.
+func (g *BaselineGrader) Row(i int) BaselineRow {
+	row := BaselineRow{Key: g.Keys[i], Letter: g.Verdicts[i]}
+	if g.Runs != nil {
+		row.Runs = g.Runs[i]
+	}
+	if g.Scores != nil {
+		row.Score = g.Scores[i]
+	}
+	return row
+}
+
+// Rows returns all the rows.
+func (g *BaselineGrader) Rows() []BaselineRow {
+	all := make([]BaselineRow, len(g.Keys))
+	for i := range all {
+		all[i] = g.Row(i)
+	}
+	return all
+}
+
+// With returns the same grader with other rows.
+func (g BaselineGrader) With(all []BaselineRow) *BaselineGrader {
+	letters, runs, scores := make([]byte, len(all)), make([]string, len(all)), make([]int, len(all))
+	g.Keys, g.Runs, g.Scores = make([]uint64, len(all)), nil, nil
+	for i, row := range all {
+		g.Keys[i], letters[i], runs[i], scores[i] = row.Key, row.Letter, row.Runs, row.Score
+		if row.Runs != "" {
+			g.Runs = runs
+		}
+		if row.Letter == bundle.Scored.Letter() && g.Mean == nil {
+			g.Scores = scores
+		}
+	}
+	g.Verdicts = string(letters)
+	return &g
+}
+
+// Count counts the rows that have any of the letters.
+func (g *BaselineGrader) Count(letters ...byte) (count int) {
+	for _, letter := range letters {
+		count += strings.Count(g.Verdicts, string(letter))
+	}
+	return count
+}
+
+// CaseKey is the key of the case with that id.
+func CaseKey(id string) uint64 { return (&rows.Item{Case: id}).Key() }
+
+// CaseIDs gives the id of each case, by its key.
+func (b *Baseline) CaseIDs() map[uint64]string {
+	ids := map[uint64]string{}
+	for id := range b.Cases {
+		ids[CaseKey(id)] = id
+	}
+	return ids
 }
 
 // LoadBaseline reads the baseline that name stands for: a file, a run's folder, a run's id, or LatestRun.
 func LoadBaseline(dir, name string) (*Baseline, error) {
-	baseline, err := findBaseline(dir, name)
-	if err != nil {
-		return nil, err
-	}
-	if baseline.Graders == nil {
-		return nil, fmt.Errorf("%s is not a baseline; write one with --save-baseline", name)
-	}
-	for id, grader := range baseline.Graders {
-		if grader == nil || len(grader.Verdicts)*KeyBytes != len(baseline.Rows[grader.Series]) ||
-			grader.Runs != nil && len(grader.Runs) != len(grader.Verdicts) {
-			return nil, fmt.Errorf("%s is damaged: the verdicts of %s do not line up with its rows", name, id)
-		}
-	}
-	return baseline, nil
-}
-
-func findBaseline(dir, name string) (*Baseline, error) {
 	ids, err := runIDs(dir)
 	switch {
 	case err != nil:
@@ -63,7 +129,7 @@ func findBaseline(dir, name string) (*Baseline, error) {
 	case name == LatestRun:
 		return latestBaseline(dir, ids)
 	case slices.Contains(ids, name):
-		return loadPart[Baseline](dir, name, baselineFile)
+		return baselineOfRun(dir, name, baselineFile)
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		name = filepath.Join(name, baselineFile)
@@ -79,9 +145,28 @@ func findBaseline(dir, name string) (*Baseline, error) {
 		if !slices.Contains(ids, summary.ID) {
 			return nil, fmt.Errorf("%s is the summary of a run that is not stored in %s; write a baseline with --save-baseline", name, dir)
 		}
-		return loadPart[Baseline](dir, summary.ID, baselineFile)
+		return baselineOfRun(dir, summary.ID, baselineFile)
 	}
-	return decode[Baseline](name, data)
+	return decodeBaseline(name, data)
+}
+
+// ReadBaselineFile reads a file from --save-baseline. One that is missing or empty gives nil.
+func ReadBaselineFile(file string) (*Baseline, error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return decodeBaseline(file, data)
+}
+
+func baselineOfRun(dir, id, file string) (*Baseline, error) {
+	stored, err := loadPart[storedBaseline](dir, id, file)
+	if err != nil {
+		return nil, err
+	}
+	return stored.unpacked(id)
 }
 
 // UnfitForBaseline says why a later run should not be held to this one. It is empty if nothing is amiss.
@@ -106,22 +191,13 @@ func latestBaseline(dir string, ids []string) (*Baseline, error) {
 		if err != nil {
 			return nil, err
 		}
-		if run.UnfitForBaseline() == "" && (run.Baseline == "" || run.Gate.ExitCode == 0) {
-			return loadPart[Baseline](dir, id, baselineFile)
+		if run.UnfitForBaseline() != "" || run.Baseline != "" && run.Gate.ExitCode != 0 {
+			continue
 		}
+		if held, err := baselineOfRun(dir, id, heldFile); !errors.Is(err, fs.ErrNotExist) {
+			return held, err
+		}
+		return baselineOfRun(dir, id, baselineFile)
 	}
 	return nil, fmt.Errorf("%s has no stored run to compare with", dir)
 }
-
-// IsBaselineFile reports whether the file is one that Encode gave.
-func IsBaselineFile(file string) bool {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return false
-	}
-	baseline, err := decode[Baseline](file, data)
-	return err == nil && baseline.Graders != nil
-}
-
-// Encode gives the baseline as a file to commit.
-func (b *Baseline) Encode() ([]byte, error) { return encode(b, jsontext.WithIndent("  ")) }

@@ -11,7 +11,7 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
-// Version is that of every format in this package.
+// Version is that of every format in this package but the baseline.
 const Version = 1
 
 // Status sums up a grader in a run.
@@ -65,9 +65,18 @@ type Run struct {
 	Graders []*Grader `json:"graders"`
 	// LeftOut lists the graders that the filters excluded.
 	LeftOut []LeftOut `json:"left_out,omitempty"`
-	// Baseline is the id of the run that this one was compared with.
-	Baseline string `json:"baseline,omitempty"`
-	Usage    *Usage `json:"usage,omitempty"`
+	// Baseline names what this run was compared with: a stored run, or a file if BaselineIsFile.
+	Baseline       string `json:"baseline,omitempty"`
+	BaselineIsFile bool   `json:"baseline_is_file,omitzero"`
+	// Losses says what the baseline checked and this run did not, apart from what a grader's Comparison says.
+	Losses []string `json:"losses,omitempty"`
+	// Notes says what else differs from the baseline. They do not fail the gate.
+	Notes []string `json:"notes,omitempty"`
+	// Accepted says what the baseline lets pass that the base branch's did not.
+	Accepted []string `json:"accepted,omitempty"`
+	// Reruns counts the extra runs of cases that it took to tell a change from chance.
+	Reruns int    `json:"reruns,omitzero"`
+	Usage  *Usage `json:"usage,omitempty"`
 	// Stopped says why judging ended early.
 	Stopped string `json:"stopped,omitempty"`
 }
@@ -125,6 +134,8 @@ type Grader struct {
 	Kind     string `json:"kind"`
 	Severity string `json:"severity,omitempty"`
 	Policy   string `json:"policy"`
+	// NeverBlocks is set by block_on_fail: false.
+	NeverBlocks bool `json:"never_blocks,omitzero"`
 	// DecidedBy is ByJudge on a deterministic grader that has prose only.
 	DecidedBy string `json:"decided_by,omitempty"`
 	Status    Status `json:"status"`
@@ -158,39 +169,6 @@ type Trust struct {
 	// CorrectedRate is the pass rate with the judge's errors taken out. Only a calibrated judge has one.
 	CorrectedRate *stats.Estimate `json:"corrected_rate,omitempty"`
 }
-
-// Comparison sets a grader against the baseline.
-type Comparison struct {
-	// Change is "regressed", "unchanged", "new" (no verdicts in the baseline) or "lost" (none now).
-	Change string `json:"change"`
-	// Pass and Fail are the baseline's counts.
-	Pass int `json:"pass"`
-	Fail int `json:"fail"`
-	// Mean is the baseline's mean score.
-	Mean *float64 `json:"mean,omitempty"`
-	// Paired rows have a verdict in both runs.
-	Paired int `json:"paired"`
-	// Test is "first_failure", "all_broke", "paired", "unpaired" or "mixed".
-	Test string `json:"test,omitempty"`
-	// PValue is already corrected for the number of graders.
-	PValue *float64 `json:"p_value,omitempty"`
-	// The lists hold at most ListLimit row ids; the counts are complete.
-	NewlyFailing      []string `json:"newly_failing,omitempty"`
-	NewlyFixed        []string `json:"newly_fixed,omitempty"`
-	NewlyFailingCount int      `json:"newly_failing_count"`
-	NewlyFixedCount   int      `json:"newly_fixed_count"`
-}
-
-// The changes of a Comparison.
-const (
-	Regressed = "regressed"
-	Unchanged = "unchanged"
-	New       = "new"
-	Lost      = "lost"
-)
-
-// ListLimit bounds the row ids that a Comparison names.
-const ListLimit = 100
 
 // Example is one row in brief. Input and Output are excerpts, and end in "…" when they were cut.
 type Example struct {

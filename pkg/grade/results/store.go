@@ -23,6 +23,8 @@ const (
 	runFile      = "run.json"
 	samplesFile  = "samples.json"
 	baselineFile = "baseline.json"
+	// heldFile is what LatestRun stands for, where that is stricter than the run's own verdicts.
+	heldFile = "held.json"
 )
 
 // A run's id is its time, and then some random letters.
@@ -39,8 +41,8 @@ func NewID(started time.Time) string {
 // RunsKept is how many runs Prune leaves.
 const RunsKept = 100
 
-// Save stores a run in the bundle in dir.
-func Save(dir string, run *Run, samples *Samples, baseline *Baseline) error {
+// Save stores a run in the bundle in dir. held, if not nil, is what the next run is held to as LatestRun.
+func Save(dir string, run *Run, samples *Samples, baseline, held *Baseline) error {
 	// Any transaction makes git ignore runs/, which must hold before rows are written there.
 	if err := bundle.Update(dir, func(*bundle.Tx) error { return nil }); err != nil {
 		return err
@@ -55,7 +57,11 @@ func Save(dir string, run *Run, samples *Samples, baseline *Baseline) error {
 	if err := root.MkdirAll(draft, 0o777); err != nil {
 		return err
 	}
-	for name, value := range map[string]any{runFile: run, samplesFile: samples, baselineFile: baseline} {
+	files := map[string]any{runFile: run, samplesFile: samples, baselineFile: baseline.packed()}
+	if held != nil {
+		files[heldFile] = held.packed()
+	}
+	for name, value := range files {
 		data, err := encode(value)
 		if err == nil {
 			err = root.WriteFile(path.Join(draft, name), data, 0o666)
@@ -164,10 +170,13 @@ func decode[T any](file string, data []byte) (*T, error) {
 	if err := json.Unmarshal(data, &header); err != nil {
 		return nil, fmt.Errorf("%s is damaged, or not a file that evals wrote: %w", file, err)
 	}
-	if header.Version != Version {
-		return nil, fmt.Errorf("%s has format version %d, and this evals reads version %d", file, header.Version, Version)
+	value, newest := new(T), Version
+	if _, ok := any(value).(*storedBaseline); ok {
+		newest = baselineVersion
 	}
-	value := new(T)
+	if header.Version < 1 || header.Version > newest {
+		return nil, fmt.Errorf("%s has format version %d, and this evals reads up to version %d", file, header.Version, newest)
+	}
 	if err := json.Unmarshal(data, value); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", file, err)
 	}

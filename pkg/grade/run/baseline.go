@@ -1,57 +1,231 @@
 package run
 
 import (
-	"encoding/binary"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
+	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
 
-// earlier is one grader's part of a baseline.
-type earlier struct {
-	results.BaselineVerdicts
-	keys   []byte
-	failed map[uint64]bool
+var (
+	passLetter          = bundle.Pass.Letter()
+	failLetter          = bundle.Fail.Letter()
+	notApplicableLetter = bundle.NotApplicable.Letter()
+	scoredLetter        = bundle.Scored.Letter()
+)
+
+const flakyLetter = results.FlakyLetter
+
+func isDecided(letter byte) bool {
+	return letter == passLetter || letter == failLetter || letter == flakyLetter || letter == notApplicableLetter
 }
 
-func earlierOf(baseline *results.Baseline, graderID string) *earlier {
-	e := &earlier{failed: map[uint64]bool{}}
-	if verdicts := baseline.Graders[graderID]; verdicts != nil {
-		e.BaselineVerdicts, e.keys = *verdicts, baseline.Rows[verdicts.Series]
+func failures(letters string) int { return strings.Count(letters, string(failLetter)) }
+
+// checked reports whether a grader has any verdict or score.
+func checked(g *results.BaselineGrader) bool {
+	return g != nil && g.Count(passLetter, failLetter, flakyLetter, notApplicableLetter, scoredLetter) > 0
+}
+
+// recordOf is what a baseline keeps of a grader, apart from its rows.
+func recordOf(b *bundle.Bundle, g *bundle.Grader, s *results.Grader) results.BaselineGrader {
+	return results.BaselineGrader{
+		Owner: s.Owner, Kind: filterKind(g), Severity: s.Severity, Policy: s.Policy, NeverBlocks: s.NeverBlocks, Digest: definitionDigest(b, g),
 	}
-	for i, letter := range []byte(e.Verdicts) {
-		if letter == failLetter {
-			e.failed[e.key(i)] = true
+}
+
+// definitionDigest covers what a person writes to say how a grader decides. A judge's whole prompt would not do:
+// it also changes with the product's prompt and with a new release.
+func definitionDigest(b *bundle.Bundle, g *bundle.Grader) string {
+	parts := []string{g.Kind, g.Scope}
+	if !prompt.Judged(g) {
+		trimmed := *g
+		trimmed.Check, trimmed.CheckWhen = strings.TrimSpace(g.Check), strings.TrimSpace(g.CheckWhen)
+		parts = append(parts, prompt.Digest(b, &trimmed))
+	} else {
+		parts = append(parts, g.JudgePrompt, g.Rubric, g.AppliesWhen, g.DeterministicCheck, g.Rationale, fmt.Sprint(prompt.Scale(g), g.RubricLevels))
+		if failure := b.FailureMode(g.FailureModeID); failure != nil {
+			parts = append(parts, failure.FullDescription())
+		}
+		if dimension := b.Dimension(g.QualityDimensionID); dimension != nil {
+			parts = append(parts, dimension.Description)
+		}
+		for _, example := range g.Examples {
+			parts = append(parts, example.Input, example.Output, string(example.Verdict), example.Note)
 		}
 	}
-	return e
+	return bundle.Hash([]byte(strings.Join(strings.Fields(strings.Join(parts, " \x00 ")), " ")))[:12]
 }
 
-func (e *earlier) key(i int) uint64 { return binary.BigEndian.Uint64(e.keys[i*results.KeyBytes:]) }
-
-func (e *earlier) count(verdict bundle.Verdict) int {
-	return strings.Count(e.Verdicts, string(verdict.Letter()))
+// rows gives the tally as a baseline holds it.
+func (t *tally) rows() *results.BaselineGrader {
+	g := t.about
+	g.Keys, g.Verdicts, g.Runs, g.Scores = t.series.keys[:len(t.letters)], string(t.letters), t.runs, t.scores
+	return &g
 }
 
-func baselineOf(tallies []*tally) *results.Baseline {
-	baseline := &results.Baseline{Version: results.Version, Rows: map[string][]byte{}, Graders: map[string]*results.BaselineVerdicts{}}
+func baselineOf(tallies []*tally, options *Options) *results.Baseline {
+	baseline := &results.Baseline{OfCases: options.Cases != nil, Cases: map[string]string{}, Graders: map[string]*results.BaselineGrader{}}
+	for id, c := range options.Suite {
+		if c.Chosen {
+			baseline.Cases[id] = c.Digest
+		}
+	}
 	for _, t := range tallies {
-		if len(t.letters) == 0 {
-			continue
-		}
-		verdicts := &results.BaselineVerdicts{Series: t.series.name, Verdicts: string(t.letters), Runs: t.runs}
-		if t.summary.Scores != nil {
-			verdicts.Mean = &t.summary.Scores.Mean
-		}
-		baseline.Graders[t.summary.ID] = verdicts
-		if baseline.Rows[t.series.name] == nil {
-			keys := make([]byte, 0, len(t.series.keys)*results.KeyBytes)
-			for _, key := range t.series.keys {
-				keys = binary.BigEndian.AppendUint64(keys, key)
-			}
-			baseline.Rows[t.series.name] = keys
+		if t.summary.Decided() > 0 {
+			baseline.Graders[t.summary.ID] = t.rows()
 		}
 	}
 	return baseline
+}
+
+// reach is the part of a suite that a run answers for. What its filters leave out is neither lost nor replaced.
+type reach struct {
+	filter Filter
+	suite  map[string]Case
+	// records has every grader of the bundle, and chosen those that the filter admits.
+	records map[string]results.BaselineGrader
+	chosen  map[string]bool
+}
+
+// coversGrader reports whether the run was meant to have a grader of a baseline, which may be gone or changed by now.
+func (r *reach) coversGrader(id string, was *results.BaselineGrader) bool {
+	if _, exists := r.records[id]; r.chosen[id] || exists && was.Digest == "" {
+		return r.chosen[id]
+	}
+	return r.filter.chooses(namesOf(id, was.Owner), was.Owner, was.Severity, was.Kind)
+}
+
+// cases sorts a baseline's cases into those that the run was not meant to have, and those that are gone from the suite.
+func (r *reach) cases(b *results.Baseline) (outside, gone map[uint64]bool) {
+	outside, gone = map[uint64]bool{}, map[uint64]bool{}
+	if !b.OfCases {
+		return outside, gone
+	}
+	ids, exists, picked := b.CaseIDs(), map[uint64]bool{}, false
+	inSites := func(id string) bool { return Matches(r.filter.Sites, id[:max(strings.LastIndex(id, "/"), 0)]) }
+	for id, c := range r.suite {
+		exists[results.CaseKey(id)], outside[results.CaseKey(id)] = true, !c.Chosen
+		picked = picked || !c.Chosen && inSites(id)
+	}
+	for _, g := range b.Graders {
+		for _, key := range g.Keys {
+			if !exists[key] {
+				outside[key] = picked || !inSites(cmp.Or(ids[key], g.Owner+"/"))
+				gone[key] = !outside[key]
+			}
+		}
+	}
+	return outside, gone
+}
+
+func only(g *results.BaselineGrader, keep func(key uint64) bool) *results.BaselineGrader {
+	if !slices.ContainsFunc(g.Keys, func(key uint64) bool { return !keep(key) }) {
+		return g
+	}
+	return g.With(lists.Filter(g.Rows(), func(row results.BaselineRow) bool { return keep(row.Key) }))
+}
+
+// renamed follows the cases and graders that have a new id, and are otherwise the same.
+func renamed(old *results.Baseline, cases map[string]string, graders map[string]results.BaselineGrader) *results.Baseline {
+	b := *old
+	b.Cases, b.Graders = maps.Clone(old.Cases), maps.Clone(old.Graders)
+	keys := map[uint64]uint64{}
+	for was, is := range newIDs(old.Cases, cases, func(id, digest string) string { return id[:strings.LastIndex(id, "/")+1] + digest }) {
+		b.Cases[is], keys[results.CaseKey(was)] = b.Cases[was], results.CaseKey(is)
+		delete(b.Cases, was)
+	}
+	records := map[string]results.BaselineGrader{}
+	for id, g := range old.Graders {
+		if records[id] = *g; len(keys) > 0 {
+			moved := *g
+			moved.Keys = lists.Map(g.Keys, func(key uint64) uint64 { return cmp.Or(keys[key], key) })
+			b.Graders[id] = &moved
+		}
+	}
+	for was, is := range newIDs(records, graders, func(_ string, g results.BaselineGrader) string { return g.Owner + " " + g.Digest }) {
+		b.Graders[is] = b.Graders[was]
+		delete(b.Graders, was)
+	}
+	return &b
+}
+
+// newIDs pairs the ids that are gone with new ones of the same content.
+func newIDs[T any](old, now map[string]T, content func(id string, value T) string) map[string]string {
+	added, moves := map[string][]string{}, map[string]string{}
+	for _, id := range slices.Sorted(maps.Keys(now)) {
+		if _, had := old[id]; !had {
+			added[content(id, now[id])] = append(added[content(id, now[id])], id)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(old)) {
+		_, kept := now[id]
+		if same := content(id, old[id]); !kept && len(added[same]) > 0 {
+			moves[id], added[same] = added[same][0], added[same][1:]
+		}
+	}
+	return moves
+}
+
+func (r *reach) follow(old *results.Baseline) *results.Baseline {
+	if old == nil {
+		return nil
+	}
+	digests := map[string]string{}
+	for id, c := range r.suite {
+		digests[id] = c.Digest
+	}
+	return renamed(old, digests, r.records)
+}
+
+// update gives the run's baseline, with what the old one says of all that the run was not meant to check.
+// idle has the graders that could not run, for want of a judge or a permission.
+func (r *reach) update(old, now *results.Baseline, idle map[string]bool) *results.Baseline {
+	if old == nil || old.OfCases != now.OfCases {
+		return now
+	}
+	b := &results.Baseline{OfCases: now.OfCases, Cases: maps.Clone(now.Cases), Graders: maps.Clone(now.Graders), FailedCalls: map[string]int{}}
+	outside, gone := r.cases(old)
+	for id, digest := range old.Cases {
+		if outside[results.CaseKey(id)] {
+			b.Cases[id] = digest
+		}
+	}
+	for site, count := range old.FailedCalls {
+		if !Matches(r.filter.Sites, site) {
+			b.FailedCalls[site] = count
+		}
+	}
+	maps.Copy(b.FailedCalls, now.FailedCalls)
+	for id, was := range old.Graders {
+		kept := only(was, func(key uint64) bool { return outside[key] })
+		if !r.coversGrader(id, was) || idle[id] && b.Graders[id] == nil {
+			kept = only(was, func(key uint64) bool { return !gone[key] })
+		}
+		if is := b.Graders[id]; is != nil && len(kept.Keys) > 0 {
+			b.Graders[id] = is.With(append(is.Rows(), kept.Rows()...))
+		} else if len(kept.Keys) > 0 {
+			b.Graders[id] = kept
+		}
+	}
+	return b
+}
+
+// held is what the next run is held to as results.LatestRun. A grader that slipped, by too little to fail the gate,
+// keeps its earlier verdicts, so that small losses add up until they are seen.
+func held(before, updated *results.Baseline, tallies []*tally) *results.Baseline {
+	b := *updated
+	b.Graders, b.FailedCalls = maps.Clone(updated.Graders), before.FailedCalls
+	for _, t := range tallies {
+		if was := before.Graders[t.summary.ID]; t.slipped && was != nil {
+			b.Graders[t.summary.ID] = was
+		}
+	}
+	return &b
 }

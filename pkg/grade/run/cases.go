@@ -2,8 +2,8 @@ package run
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"strings"
 
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
@@ -16,6 +16,9 @@ type gradedCase struct {
 	key uint64
 	// runs is by attempt.
 	runs []caseRun
+	// shown is the position of the row that stands for the case: its first failing one, if any.
+	shown  int
+	scores []int
 }
 
 type caseRun struct {
@@ -40,34 +43,56 @@ func worstOf(letters ...byte) bundle.Verdict {
 // The calls of one case are not independent, so each grader counts it once, with its worst verdict.
 func foldCases(tallies []*tally, summary *results.Cases) {
 	for _, t := range tallies {
-		cases := t.byCase(summary.Repeat)
-		t.series, t.letters, t.rowIDs = &series{name: t.series.name}, nil, map[int]string{}
+		cases, calls, failing, scored := t.byCase(summary.Repeat), t.series, t.failing, t.scores != nil
+		t.series, t.letters, t.scores, t.rowIDs, t.failing = &series{name: calls.name}, nil, nil, map[int]string{}, map[int]graded{}
 		t.summary.Counts = results.Counts{Scored: t.summary.Scored} // a mean takes every score
 		for position, c := range cases {
-			var all, decided, distinct []byte
-			for _, run := range c.runs {
-				if all = append(all, run.letter); isDecided(run.letter) {
-					if decided = append(decided, run.letter); !run.echoes() {
-						distinct = append(distinct, run.letter)
-					}
-				}
+			worst, decided, distinct := c.verdicts()
+			letter := worst.Letter()
+			if failed := failures(decided); 0 < failed && failed < len(decided) {
+				letter = flakyLetter
+				summary.Flaky = append(summary.Flaky, results.Flaky{Case: c.id, Grader: t.summary.ID, Failed: failed, Runs: len(decided)})
 			}
-			worst := worstOf(all...)
-			t.series.keys, t.letters, t.rowIDs[position] = append(t.series.keys, c.key), append(t.letters, worst.Letter()), c.id
+			t.series.keys, t.letters, t.rowIDs[position] = append(t.series.keys, c.key), append(t.letters, letter), c.id
 			if worst != bundle.Scored {
 				*t.summary.Of(worst)++
 			}
 			if summary.Repeat > 1 {
-				t.runs = append(t.runs, string(distinct))
+				t.runs = append(t.runs, distinct)
 			}
-			if failed := failures(string(decided)); 0 < failed && failed < len(decided) {
-				summary.Flaky = append(summary.Flaky, results.Flaky{Case: c.id, Grader: t.summary.ID, Failed: failed, Runs: len(decided)})
+			if scored {
+				t.scores = append(t.scores, roundedMean(c.scores))
+			}
+			if calls.prints != nil {
+				t.series.prints = append(t.series.prints, calls.prints[c.shown])
+			}
+			if row, ok := failing[c.shown]; ok {
+				t.failing[position] = row
 			}
 		}
 	}
-	slices.SortStableFunc(summary.Flaky, func(a, b results.Flaky) int {
-		return cmp.Or(strings.Compare(a.Case, b.Case), strings.Compare(a.Grader, b.Grader))
-	})
+}
+
+// verdicts gives the case's worst verdict, the letters of the runs that have a verdict, and of those that are no echo.
+func (c *gradedCase) verdicts() (worst bundle.Verdict, decided, distinct string) {
+	var all, own []byte
+	for _, run := range c.runs {
+		if all = append(all, run.letter); isDecided(run.letter) {
+			if decided += string(run.letter); !run.echoes() {
+				own = append(own, run.letter)
+			}
+		}
+	}
+	slices.Sort(own)
+	return worstOf(all...), decided, string(own)
+}
+
+func roundedMean(scores []int) int {
+	sum := 0
+	for _, score := range scores {
+		sum += score
+	}
+	return int(math.Round(float64(sum) / float64(max(len(scores), 1))))
 }
 
 func (t *tally) byCase(repeat int) (cases []*gradedCase) {
@@ -76,10 +101,16 @@ func (t *tally) byCase(repeat int) (cases []*gradedCase) {
 	for i, letter := range t.letters {
 		item := t.series.caseRows[i]
 		if byID[item.Case] == nil {
-			byID[item.Case] = &gradedCase{item.Case, t.series.keys[i], make([]caseRun, repeat)}
+			byID[item.Case] = &gradedCase{id: item.Case, key: t.series.keys[i], runs: make([]caseRun, repeat), shown: i}
 			cases = append(cases, byID[item.Case])
 		}
-		run := &byID[item.Case].runs[item.Attempt-1]
+		c := byID[item.Case]
+		if letter == scoredLetter {
+			c.scores = append(c.scores, t.scores[i])
+		} else if letter == failLetter && t.letters[c.shown] != failLetter {
+			c.shown = i
+		}
+		run := &c.runs[item.Attempt-1]
 		if run.letter = worstOf(run.letter, letter).Letter(); repeat > 1 && t.grader.DecidedBy == results.ByJudge && isDecided(letter) {
 			asked := question{item.Case, bundle.Hash([]byte(prompt.Record(&item.Row)))}
 			if firstAsked[asked] = cmp.Or(firstAsked[asked], item.Attempt); firstAsked[asked] != item.Attempt {

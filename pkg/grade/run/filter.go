@@ -37,7 +37,9 @@ func (f Filter) Check(b *bundle.Bundle) error {
 		}
 	}
 	for _, pattern := range f.Graders {
-		if !slices.ContainsFunc(b.Graders, func(g *bundle.Grader) bool { return Matches([]string{pattern}, namesOf(g)...) }) {
+		if !slices.ContainsFunc(b.Graders, func(g *bundle.Grader) bool {
+			return Matches([]string{pattern}, append(namesOf(g.ID, g.Owner()), g.Name)...)
+		}) {
 			return fmt.Errorf("--grader %q matches no grader's id or name in %s", pattern, b.Dir)
 		}
 	}
@@ -56,19 +58,26 @@ func (f Filter) String() string {
 }
 
 func (f Filter) admits(g *bundle.Grader, summary *results.Grader) bool {
-	kind := g.Kind
-	if kind == bundle.KindDeterministic && prompt.Judged(g) {
-		kind = bundle.KindJudge
-	}
-	// What cannot be told of a broken grader does not excuse it.
-	return Matches(f.Graders, namesOf(g)...) && (summary.Owner == "" || Matches(f.Sites, summary.Owner)) &&
-		(Matches(f.Severities, summary.Severity) || summary.Severity == "" && kind != bundle.KindScore) &&
+	return f.chooses(append(namesOf(g.ID, g.Owner()), g.Name), summary.Owner, summary.Severity, filterKind(g))
+}
+
+// chooses does not excuse a grader for what cannot be told of it.
+func (f Filter) chooses(names []string, owner, severity, kind string) bool {
+	return Matches(f.Graders, names...) && (owner == "" || Matches(f.Sites, owner)) &&
+		(Matches(f.Severities, severity) || severity == "" && kind != bundle.KindScore) &&
 		(Matches(f.Kinds, kind) || !slices.Contains(kinds, kind))
 }
 
-func namesOf(g *bundle.Grader) []string {
-	subject := bundle.SubjectID(g.ID)
-	return []string{g.ID, subject, strings.TrimPrefix(subject, bundle.ChildID(g.Owner(), "")), g.Name}
+func filterKind(g *bundle.Grader) string {
+	if g.Kind == bundle.KindDeterministic && prompt.Judged(g) {
+		return bundle.KindJudge
+	}
+	return g.Kind
+}
+
+func namesOf(id, owner string) []string {
+	subject := bundle.SubjectID(id)
+	return []string{id, subject, strings.TrimPrefix(subject, bundle.ChildID(owner, ""))}
 }
 
 // Matches reports whether any pattern fits any of the names. No pattern at all fits everything.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
@@ -21,16 +22,16 @@ const (
 
 // Objection says what a grader does to the gate, Failed or Incomplete, and why. It is empty if nothing.
 func Objection(g *results.Grader) (status, reason string) {
-	change := results.New
-	if g.Comparison != nil {
-		change = g.Comparison.Change
-	}
+	c := cmp.Or(g.Comparison, &results.Comparison{Change: results.New})
+	// Against a baseline, a new grader's failures count unless they were cleared as chance.
+	unexcused := c.Pass+c.Fail == 0 && c.Change != results.Regressed && g.Fail > c.Flaky+len(c.Unsettled)
 	switch blocking := g.Policy == results.Block; {
-	case blocking && change == results.Regressed:
-		return Failed, fmt.Sprintf("regressed: %d of %d rows fail, against %d of %d in the baseline",
-			g.Fail, g.Pass+g.Fail, g.Comparison.Fail, g.Comparison.Pass+g.Comparison.Fail)
-	case blocking && change == results.New && g.Fail > 0:
+	case c.Change == results.Regressed && (blocking || c.Test == results.Collapsed):
+		return Failed, regression(g)
+	case blocking && unexcused:
 		return Failed, fmt.Sprintf("failed %d of %d rows", g.Fail, g.Pass+g.Fail)
+	case len(c.Unsettled) > 0:
+		return Incomplete, "has another verdict on " + named(c.Unsettled) + ", which gave none when it was run again"
 	case blocking && g.Undecided() > 0:
 		why := cmp.Or(g.Note, "errors")
 		if g.Example != nil && g.Example.Verdict == bundle.Errored {
@@ -39,10 +40,24 @@ func Objection(g *results.Grader) (status, reason string) {
 		return Incomplete, fmt.Sprintf("gave no verdict on %d of %d rows: %s", g.Undecided(), g.Undecided()+g.Decided(), why)
 	case blocking && g.Status == results.StatusInvalid && g.Owner == "":
 		return Incomplete, "cannot be tied to any rows: " + g.Note
-	case change == results.Lost:
-		return Incomplete, "has no rows, but had in the baseline"
+	case c.Loss != "":
+		return Incomplete, c.Loss
 	}
 	return "", ""
+}
+
+func regression(g *results.Grader) string {
+	c := g.Comparison
+	counts := fmt.Sprintf("%d of %d rows fail, against %d of %d in the baseline", g.Fail, g.Pass+g.Fail, c.Fail, c.Pass+c.Fail)
+	switch c.Test {
+	case results.LowerScores:
+		return fmt.Sprintf("regressed: the mean score fell from %.2f to %.2f", *c.Mean, g.Scores.Mean)
+	case results.Settled:
+		return "regressed: it now fails " + First(gapsNamed, c.NewlyFailing, c.NewlyFailingCount)
+	case results.Collapsed:
+		return "only warns, but fell from nearly all passing to nearly all failing: " + counts
+	}
+	return "regressed: " + counts
 }
 
 func gate(run *results.Run) results.Gate {
@@ -53,7 +68,12 @@ func gate(run *results.Run) results.Gate {
 	if cases := run.Cases; cases != nil && len(cases.Errors) > 0 {
 		reasons[Incomplete] = append(reasons[Incomplete], fmt.Sprintf("%d of %d cases ended in an error", len(cases.Errors), cases.Count))
 	}
-	reasons[Incomplete] = append(reasons[Incomplete], run.Gaps...)
+	reasons[Incomplete] = slices.Concat(reasons[Incomplete], run.Gaps, run.Losses)
+	leftOut := lists.Count(run.LeftOut, func(g results.LeftOut) bool { return g.Blocking })
+	if leftOut > 0 && !slices.ContainsFunc(run.Graders, func(g *results.Grader) bool { return g.Policy == results.Block }) {
+		reasons[Incomplete] = append(reasons[Incomplete], fmt.Sprintf("%s leaves out every blocking grader (%d), so this run could not have failed. "+
+			"Choose more graders, or set block_on_fail: true on one of these", run.Selection, leftOut))
+	}
 	decided, idle := 0, map[string][]string{}
 	for _, g := range run.Graders {
 		decided += g.Decided()
@@ -61,6 +81,9 @@ func gate(run *results.Run) results.Gate {
 			idle[g.Note] = append(idle[g.Note], g.ID+" "+reason)
 		} else if status != "" {
 			reasons[status] = append(reasons[status], g.ID+" "+reason)
+		}
+		if status, _ := Objection(g); status == Failed && g.Comparison != nil && g.Comparison.Loss != "" {
+			reasons[Incomplete] = append(reasons[Incomplete], g.ID+" "+g.Comparison.Loss)
 		}
 	}
 	for _, note := range slices.Sorted(maps.Keys(idle)) {

@@ -19,6 +19,8 @@ import (
 // Subject is a row with the work that its graders share.
 type Subject struct {
 	Row *llm.Row
+	// again asks for a verdict of its own, and not for a stored one.
+	again bool
 	// checks is for one goroutine; record for any.
 	checks   *check.Subject
 	once     sync.Once
@@ -82,6 +84,10 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 		case tools.Judge != nil:
 			question, stated := tools.Judge.Question(b, g), statedBy(b, g)
 			prepared.decide = func(ctx context.Context, s *Subject) bundle.Outcome {
+				question := question
+				if s.again {
+					question = question.Afresh()
+				}
 				return settled(tools.Judge.Ask(ctx, question, s.forJudge(stated), s.Row))
 			}
 		case g.Kind == bundle.KindDeterministic:

@@ -26,6 +26,8 @@ type intake struct {
 	unmatched, skipped groups
 	// gradable and empty count the rows of each site and chain that had something to grade, and that had not.
 	gradable, empty map[string]int
+	// emptyKeys has the keys of the latter.
+	emptyKeys map[string]map[uint64]bool
 	// cut counts the calls that their exporter shortened, by site. Under "" are those cut too early to tell whose they are.
 	cut map[string]int
 	// strays has the recorded calls that match no site, by their instructions.
@@ -35,7 +37,7 @@ type intake struct {
 }
 
 func newIntake(b *bundle.Bundle) *intake {
-	return &intake{bundle: b, gradable: map[string]int{}, empty: map[string]int{}, cut: map[string]int{}}
+	return &intake{bundle: b, gradable: map[string]int{}, empty: map[string]int{}, cut: map[string]int{}, emptyKeys: map[string]map[uint64]bool{}}
 }
 
 // admit counts the item, and returns its site or chain if it can be graded.
@@ -58,7 +60,10 @@ func (in *intake) admit(item *rows.Item) (owner string, gradable bool) {
 	case item.PromptCut && len(rows.Instructions(&item.Row)) < promptCompared:
 		in.cut[""]++
 	case known:
-		in.empty[owner]++
+		if in.empty[owner]++; in.emptyKeys[owner] == nil {
+			in.emptyKeys[owner] = map[uint64]bool{}
+		}
+		in.emptyKeys[owner][item.Key()] = true
 	case item.Unreadable:
 		in.unreadable.add(item.Skip)
 	case item.Recorded:

@@ -38,6 +38,13 @@ type Options struct {
 	AllowUngraded bool
 	// Baseline, if set, makes the gate one on regressions.
 	Baseline *results.Baseline
+	// Reruns is the most extra runs of one case.
+	Reruns int
+	// Saving says that the run is to become a baseline, in place of Saved if there is one.
+	Saving bool
+	Saved  *results.Baseline
+	// Base, if set, is the baseline of the branch that this one is to be merged into.
+	Base *results.Baseline
 	// Progress, if set, is called from many goroutines, once for each row of each grader.
 	Progress func()
 }
@@ -63,6 +70,9 @@ func (g *Grader) remember(source *bundle.Grader, store VerdictStore) {
 	}
 	live := *g
 	g.Idle, g.decide = nil, func(ctx context.Context, s *Subject) bundle.Outcome {
+		if s.again {
+			return live.Decide(ctx, s)
+		}
 		outcome, stored := store.Get(source, s.Row)
 		if !stored {
 			outcome = live.Decide(ctx, s)

@@ -30,14 +30,20 @@ func describe(b *bundle.Bundle, g *bundle.Grader) *results.Grader {
 			summary.Severity = severity
 		}
 	}
+	if summary.Owner != "" && b.Site(summary.Owner) == nil && b.Chain(summary.Owner) == nil {
+		summary.Owner, summary.Note = "", fmt.Sprintf("it names %q, and the bundle has no such call site or chain", summary.Owner)
+	}
+	summary.NeverBlocks = g.BlockOnFail != nil && !*g.BlockOnFail
 	// An unknown severity is taken for the worst.
 	severity := cmp.Or(summary.Severity, bundle.High)
 	summary.Policy = cmp.Or(b.Meta.Runtime.SeverityPolicy[severity], defaultPolicy[severity])
 	switch {
-	case g.Kind == bundle.KindScore || g.Disabled != "":
+	case g.Disabled != "":
 		summary.Policy = results.Report
 	case g.BlockOnFail != nil && *g.BlockOnFail:
 		summary.Policy = results.Block
+	case g.Kind == bundle.KindScore:
+		summary.Policy = results.Report
 	case summary.Policy == results.Block && (g.BlockOnFail != nil || g.Kind == bundle.KindAgentic):
 		summary.Policy = results.Warn
 	}

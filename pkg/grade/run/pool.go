@@ -73,8 +73,10 @@ func (p *pool) finish() {
 
 func (p *pool) grade(ctx context.Context, u unit) {
 	subject := NewSubject(&u.item.Row)
+	subject.again = u.series.tallies[0].only != nil
 	for _, t := range u.series.tallies {
 		switch {
+		case t.only != nil && !t.only[u.item.Case]:
 		case u.item.Err != nil && t.grader.Idle == nil:
 			t.record(u, bundle.Outcome{Verdict: bundle.Errored, Reason: u.item.Err.Error()})
 		case t.grader.slow():

@@ -14,6 +14,8 @@ type series struct {
 	name    string
 	tallies []*tally
 	keys    []uint64
+	// prints lines up with keys if there is a baseline. See fingerprint.
+	prints []uint64
 	// caseRows lines up with keys in a run of cases.
 	caseRows []*rows.Item
 	// holder, if set, makes the rows from calls.
@@ -36,12 +38,14 @@ type router struct {
 	direct  map[string]*series   // by the id of a site or chain
 	holding map[string][]*series // by the id of a site
 	intake  *intake
+	// replayed says of each case whether all its replies were stored ones.
+	replayed map[string]bool
 }
 
 func newRouter(b *bundle.Bundle, tallies []*tally, options Options) *router {
 	r := &router{
 		bundle: b, options: options, intake: newIntake(b), perVerdict: samplesPerVerdict(len(tallies)),
-		series: map[string]*series{}, direct: map[string]*series{}, holding: map[string][]*series{},
+		series: map[string]*series{}, direct: map[string]*series{}, holding: map[string][]*series{}, replayed: map[string]bool{},
 	}
 	for _, t := range tallies {
 		t.series, t.perVerdict = r.seriesOf(t.summary.Owner, t.summary.Scope, t.source.Case), r.perVerdict
@@ -126,6 +130,9 @@ func (r *router) route(ctx context.Context, source rows.Source) error {
 }
 
 func (r *router) accept(item *rows.Item) error {
+	if soFar, seen := r.replayed[item.Case]; item.Case != "" {
+		r.replayed[item.Case] = item.Replayed && (soFar || !seen)
+	}
 	owner, gradable := r.intake.admit(item)
 	if !gradable {
 		return nil
@@ -156,6 +163,9 @@ func (r *router) offer(s *series, item *rows.Item) {
 }
 
 func (r *router) send(s *series, item *rows.Item, key uint64) {
+	if r.options.Baseline != nil {
+		s.prints = append(s.prints, fingerprint(&item.Row))
+	}
 	r.pool.submit(unit{item: item, key: key, position: len(s.keys), series: s})
 	s.keys = append(s.keys, key)
 	if item.Attempt > 0 {

@@ -4,6 +4,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,14 +16,16 @@ import (
 
 // Result is a run, and what is stored beside it.
 type Result struct {
-	Run      *results.Run
-	Samples  *results.Samples
-	Baseline *results.Baseline
+	Run     *results.Run
+	Samples *results.Samples
+	// Baseline has the run's own verdicts. ToSave adds what Options.Saved says of all that the run was not meant to check.
+	Baseline, ToSave *results.Baseline
+	held             *results.Baseline
 }
 
 // Store keeps the run in the bundle in dir, and removes the oldest ones. That can fail for a run that was stored.
 func (r *Result) Store(dir string) (stored bool, err error) {
-	if err := results.Save(dir, r.Run, r.Samples, r.Baseline); err != nil {
+	if err := results.Save(dir, r.Run, r.Samples, r.Baseline, r.held); err != nil {
 		return false, fmt.Errorf("the run was not stored: %w", err)
 	}
 	if err := results.Prune(dir, r.Run.Baseline); err != nil {
@@ -31,59 +34,143 @@ func (r *Result) Store(dir string) (stored bool, err error) {
 	return true, nil
 }
 
+// grading is a run while it is being made.
+type grading struct {
+	Options
+	bundle  *bundle.Bundle
+	run     *results.Run
+	tallies []*tally
+	router  *router
+	reach   reach
+	caseIDs map[uint64]string
+	// before and saved are Baseline and Saved under today's ids. Only saved is never nil.
+	before, saved *results.Baseline
+	// unanswered has the keys of each site's calls that gave nothing to grade, and failedCalls counts them.
+	unanswered  map[string]map[uint64]bool
+	failedCalls map[string]int
+}
+
 // Grade streams the source through the graders. It writes nothing but the judge's cache.
 // An error is a fault in the input; when ctx ends, the result says so and holds what was done.
 func Grade(ctx context.Context, b *bundle.Bundle, options Options) (*Result, error) {
-	if err := checkPolicy(b.Meta.Runtime.SeverityPolicy); err != nil {
+	if err := errors.Join(checkPolicy(b.Meta.Runtime.SeverityPolicy), Mismatch(options.Baseline, options.Cases != nil)); err != nil {
 		return nil, err
 	}
-	started := cmp.Or(options.Started, time.Now())
-	run := &results.Run{
-		Version: results.Version, ID: results.NewID(started), StartedAt: started.UTC(),
-		Sources: options.Sources, Selection: options.Filter.String(), Graders: []*results.Grader{},
+	g := newGrading(b, options, func(source *bundle.Grader) *Grader { return Prepare(b, source, options.Tools) })
+	if err := g.decide(ctx); err != nil {
+		return nil, err
 	}
-	var tallies []*tally
-	for _, g := range b.Graders {
-		if summary := describe(b, g); options.Filter.admits(g, summary) {
-			grader := Prepare(b, g, options.Tools)
-			grader.remember(g, options.Verdicts)
-			tallies = append(tallies, newTally(g, grader, summary, options.Baseline))
-			run.Graders = append(run.Graders, summary)
-		} else {
-			run.LeftOut = append(run.LeftOut, results.LeftOut{ID: g.ID, Kind: g.Kind, Blocking: summary.Policy == results.Block})
+	g.addEarlierOutputs()
+	result := g.result()
+	result.Samples = collectSamples(g.tallies, g.router.perVerdict)
+	g.run.DurationMS = time.Since(g.Started).Milliseconds()
+	return result, nil
+}
+
+func newGrading(b *bundle.Bundle, options Options, prepare func(*bundle.Grader) *Grader) *grading {
+	options.Started = cmp.Or(options.Started, time.Now())
+	g := &grading{Options: options, bundle: b, caseIDs: map[uint64]string{}}
+	g.run = &results.Run{
+		Version: results.Version, ID: results.NewID(g.Started), StartedAt: g.Started.UTC(), Cases: g.Cases,
+		Sources: g.Sources, Selection: g.Filter.String(), Graders: []*results.Grader{},
+	}
+	g.reach = reach{g.Filter, g.Suite, map[string]results.BaselineGrader{}, map[string]bool{}}
+	for id := range g.Suite {
+		g.caseIDs[results.CaseKey(id)] = id
+	}
+	for _, source := range b.Graders {
+		summary := describe(b, source)
+		if g.reach.records[source.ID] = recordOf(b, source, summary); !g.Filter.admits(source, summary) {
+			g.run.LeftOut = append(g.run.LeftOut, results.LeftOut{ID: source.ID, Kind: source.Kind, Blocking: summary.Policy == results.Block})
+			continue
+		}
+		grader := prepare(source)
+		if grader.remember(source, g.Verdicts); summary.Note != "" && source.Disabled == "" {
+			grader.Idle = &bundle.Outcome{Verdict: bundle.Errored, Reason: summary.Note}
+		}
+		t := newTally(source, grader, summary)
+		t.about, g.reach.chosen[source.ID] = g.reach.records[source.ID], true
+		g.tallies, g.run.Graders = append(g.tallies, t), append(g.run.Graders, summary)
+	}
+	g.before, g.saved = g.reach.follow(g.Baseline), cmp.Or(g.reach.follow(g.Saved), &results.Baseline{})
+	if g.before != nil {
+		g.run.Baseline, g.run.BaselineIsFile = g.before.Name, g.before.IsFile
+		outside, gone := g.reach.cases(g.before)
+		for _, t := range g.tallies {
+			was := cmp.Or(g.before.Graders[t.summary.ID], &results.BaselineGrader{})
+			t.holdTo(only(was, func(key uint64) bool { return !outside[key] && !gone[key] }))
 		}
 	}
-	router := newRouter(b, tallies, options)
-	if err := router.route(ctx, options.Source); err != nil {
-		return nil, err
+	return g
+}
+
+// decide grades the rows, settles what is in doubt, and gives the gate's answer.
+func (g *grading) decide(ctx context.Context) error {
+	run := g.run
+	g.router = newRouter(g.bundle, g.tallies, g.Options)
+	if err := g.router.route(ctx, g.Source); err != nil {
+		return err
 	}
-	run.Rows = router.intake.counts()
-	run.Judge, run.Usage, run.Stopped = options.Tools.Judging()
-	if ctx.Err() != nil {
+	run.Rows = g.router.intake.counts()
+	g.countFailedCalls()
+	for _, t := range g.tallies {
+		t.closeRows()
+	}
+	if g.Cases != nil {
+		foldCases(g.tallies, g.Cases)
+	}
+	for _, t := range g.tallies {
+		t.sumUp()
+	}
+	if g.before != nil {
+		compare(g.tallies, g.Cases != nil)
+	}
+	if g.Cases != nil {
+		if err := g.settle(ctx); err != nil {
+			return err
+		}
+		slices.SortFunc(g.Cases.Flaky, func(a, b results.Flaky) int {
+			return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Grader, b.Grader))
+		})
+	}
+	if run.Judge, run.Usage, run.Stopped = g.Tools.Judging(); ctx.Err() != nil {
 		run.Stopped = "the run was interrupted"
 	}
-	if run.Cases = options.Cases; run.Cases != nil {
-		foldCases(tallies, run.Cases)
+	for _, t := range g.tallies {
+		if t.trust(g.bundle, run.Judge, g.Tools.Calibrations); t.summary.Comparison != nil {
+			t.listChanges()
+		}
 	}
-	for _, t := range tallies {
-		t.sumUp()
-		t.trust(b, run.Judge, options.Tools.Calibrations)
+	if g.before != nil && ctx.Err() == nil {
+		g.findLosses()
 	}
-	if options.Baseline != nil {
-		run.Baseline = cmp.Or(options.Baseline.RunID, "baseline")
-		compare(tallies)
+	if g.Base != nil && g.Baseline != nil {
+		run.Accepted = Accepted(g.Base, g.Baseline)
 	}
 	slices.SortStableFunc(run.Graders, worstFirst)
-	if !options.AllowUngraded {
-		run.Gaps = router.intake.gaps(run.Graders)
+	if !g.AllowUngraded {
+		run.Gaps = g.router.intake.gaps(run.Graders)
 	}
-	run.Gate = gate(run)
-	baseline := baselineOf(tallies)
-	if baseline.RunID, baseline.OfCases = run.ID, run.Cases != nil; run.Cases != nil {
-		run.Cases.Unreached = unreached(run.Graders, options.HaveCases)
+	if run.Gate = gate(run); g.Cases != nil {
+		g.Cases.Unreached = unreached(run.Graders, g.HaveCases)
 	}
-	run.DurationMS = time.Since(started).Milliseconds()
-	return &Result{run, collectSamples(tallies, router.perVerdict), baseline}, nil
+	return nil
+}
+
+func (g *grading) result() *Result {
+	own, idle := baselineOf(g.tallies, &g.Options), map[string]bool{}
+	own.FailedCalls = g.failedCalls
+	for _, t := range g.tallies {
+		idle[t.summary.ID] = t.summary.Status == results.StatusNotRun
+	}
+	result := &Result{Run: g.run, Baseline: own}
+	if g.Saving {
+		result.ToSave = g.reach.update(g.saved, own, idle)
+	}
+	if g.before != nil {
+		result.held = held(g.before, g.reach.update(g.before, own, idle), g.tallies)
+	}
+	return result
 }
 
 // Checks runs the executable checks of those sites, or of all, on the bundle's datasets. It writes nothing.

@@ -68,10 +68,10 @@ func TestChecksReportsOnTheDatasetsAndWritesNothing(t *testing.T) {
 }
 
 func TestResultsDoNotDependOnScheduling(t *testing.T) {
-	identity, ofRun := cmpopts.IgnoreFields(results.Run{}, "ID", "StartedAt", "DurationMS"), cmpopts.IgnoreFields(results.Baseline{}, "RunID")
+	identity, private := cmpopts.IgnoreFields(results.Run{}, "ID", "StartedAt", "DurationMS"), cmpopts.IgnoreUnexported(run.Result{})
 	b, numbers := shop(t), rand.Perm(3000)
 	first := grade(t, b, run.Options{Source: tickets(numbers)})
-	if diff := cmp.Diff(first, grade(t, b, run.Options{Source: tickets(numbers)}), identity, ofRun); diff != "" {
+	if diff := cmp.Diff(first, grade(t, b, run.Options{Source: tickets(numbers)}), identity, private); diff != "" {
 		t.Error(diff)
 	}
 	worst := first.Run.Graders[0]
@@ -83,9 +83,9 @@ func TestResultsDoNotDependOnScheduling(t *testing.T) {
 func TestSampleFollowsTheSeedAndNotTheOrder(t *testing.T) {
 	b := shop(t)
 	drawn := func(seed uint64) string {
-		return string(grade(t, b, run.Options{Source: tickets(rand.Perm(500)), Sample: 20, Seed: seed}).Baseline.Rows["triage"])
+		return fmt.Sprintf("%016x", grade(t, b, run.Options{Source: tickets(rand.Perm(500)), Sample: 20, Seed: seed}).Baseline.Graders["triage::no_queue::grader"].Keys)
 	}
-	if first := drawn(1); len(first) != 20*results.KeyBytes || first != drawn(1) || first == drawn(2) {
+	if first := drawn(1); len(strings.Fields(first)) != 20 || first != drawn(1) || first == drawn(2) {
 		t.Error("the sample is not that of its seed")
 	}
 }

@@ -93,6 +93,10 @@ func shownID(id string) string {
 
 // Example gives a row in brief. It redacts before it cuts, since half a secret is not recognised as one.
 func Example(raw *llm.Row, outcome bundle.Outcome) *results.Example {
+	return excerpt(raw, outcome, excerptLength)
+}
+
+func excerpt(raw *llm.Row, outcome bundle.Outcome, length int) *results.Example {
 	var redactor redact.Redactor
 	row := redacted(&redactor, *raw)
 	for _, message := range row.Messages {
@@ -105,7 +109,7 @@ func Example(raw *llm.Row, outcome bundle.Outcome) *results.Example {
 	}
 	return &results.Example{
 		RowID: row.ID, Verdict: outcome.Verdict, Reason: words.Clip(strings.TrimSpace(redactor.Text(outcome.Reason)), reasonLength),
-		Input: words.Clip(strings.TrimSpace(row.Input), excerptLength), Output: words.Clip(strings.TrimSpace(row.Output), excerptLength),
+		Input: words.Clip(strings.TrimSpace(row.Input), length), Output: words.Clip(strings.TrimSpace(row.Output), length),
 	}
 }
 

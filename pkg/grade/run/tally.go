@@ -1,6 +1,7 @@
 package run
 
 import (
+	"strings"
 	"sync"
 
 	"evals/pkg/base/stats"
@@ -16,19 +17,37 @@ type tally struct {
 	summary    *results.Grader
 	series     *series
 	perVerdict int
-	// before is nil without a baseline.
-	before *earlier
-	// runs is as in results.BaselineVerdicts.
-	runs []string
+	// about is what a baseline keeps of the grader itself.
+	about results.BaselineGrader
+	// only, if set, has the cases that are being run again for this grader.
+	only map[string]bool
 
-	mutex   sync.Mutex
-	letters []byte // by position in the series
+	// before is nil without a baseline, and then the next four are not set.
+	before *results.BaselineGrader
+	// failed has the keys of the rows that failed in the baseline.
+	failed   map[uint64]bool
+	pairs    []pair
+	evidence evidence
+	// slipped is as in held.
+	slipped bool
+	doubts  map[uint64]*doubt
+
+	mutex sync.Mutex
+	// letters, runs and scores are by position in the series, as in results.BaselineGrader.
+	letters []byte
+	runs    []string
+	scores  []int
 	samples map[bundle.Verdict]*draw[graded]
 	// example is the first failing row, for choice one that passed in the baseline; else the first error.
 	example draw[graded]
 	notRun  draw[string]
 	// rowIDs names the rows, by position, that may have changed since the baseline.
 	rowIDs map[int]string
+	// failing has the first rows, by position, that may be newly failing, and changed those that are.
+	failing map[int]graded
+	changed []graded
+	// firstFailing is how failing is chosen among the rows of a file.
+	firstFailing draw[graded]
 }
 
 type graded struct {
@@ -36,16 +55,23 @@ type graded struct {
 	bundle.Outcome
 }
 
-func newTally(g *bundle.Grader, grader *Grader, summary *results.Grader, baseline *results.Baseline) *tally {
-	t := &tally{source: g, grader: grader, summary: summary, samples: map[bundle.Verdict]*draw[graded]{}}
+func newTally(g *bundle.Grader, grader *Grader, summary *results.Grader) *tally {
+	t := &tally{source: g, grader: grader, summary: summary, samples: map[bundle.Verdict]*draw[graded]{}, failing: map[int]graded{}}
 	summary.DecidedBy = grader.DecidedBy
-	if baseline != nil {
-		t.before, t.rowIDs = earlierOf(baseline, g.ID), map[int]string{}
-	}
 	if scale := prompt.Scale(g); g.Kind == bundle.KindScore && grader.Idle == nil {
 		summary.Scores = &results.Scores{Min: scale.Min, Counts: make([]int, scale.Max-scale.Min+1)}
 	}
 	return t
+}
+
+// holdTo gives the tally its part of a baseline.
+func (t *tally) holdTo(before *results.BaselineGrader) {
+	t.before, t.failed, t.rowIDs = before, map[uint64]bool{}, map[int]string{}
+	for i, key := range before.Keys {
+		if before.Verdicts[i] == failLetter {
+			t.failed[key] = true
+		}
+	}
 }
 
 func (t *tally) record(u unit, outcome bundle.Outcome) {
@@ -56,13 +82,20 @@ func (t *tally) record(u unit, outcome bundle.Outcome) {
 	}
 	t.letters[u.position] = outcome.Verdict.Letter()
 	*t.summary.Of(outcome.Verdict)++
-	if t.grader.Idle != nil {
+	if t.grader.Idle != nil || t.only != nil {
 		return
 	}
 	row := graded{u, outcome}
-	failedBefore := t.before != nil && t.before.failed[u.key]
-	if t.before != nil && (failedBefore || outcome.Verdict == bundle.Fail) {
-		t.rowIDs[u.position] = u.item.ID
+	failedBefore := t.failed[u.key]
+	if t.before != nil && (failedBefore || outcome.Verdict != bundle.Pass) {
+		t.rowIDs[u.position] = strings.Clone(u.item.ID) // a part of a row would keep all of it in memory
+	}
+	if t.before != nil && !failedBefore && outcome.Verdict == bundle.Fail {
+		if u.item.Case != "" {
+			t.failing[u.position] = row
+		} else {
+			t.firstFailing.offer(changedShown, 0, u.position, row)
+		}
 	}
 	switch {
 	case outcome.Verdict == bundle.NotRun:
@@ -71,6 +104,8 @@ func (t *tally) record(u unit, outcome bundle.Outcome) {
 	case outcome.Verdict == bundle.Scored:
 		scores := t.summary.Scores
 		scores.Counts[min(max(outcome.Score-scores.Min, 0), len(scores.Counts)-1)]++
+		t.scores = append(t.scores, make([]int, len(t.letters)-len(t.scores))...)
+		t.scores[u.position] = outcome.Score
 	case outcome.Verdict == bundle.Fail && !failedBefore:
 		t.example.offer(1, 0, u.position, row)
 	case outcome.Verdict == bundle.Fail:
@@ -82,6 +117,16 @@ func (t *tally) record(u unit, outcome bundle.Outcome) {
 		t.samples[outcome.Verdict] = &draw[graded]{}
 	}
 	t.samples[outcome.Verdict].offer(t.perVerdict, scramble(uint64(u.position)+1), u.position, row)
+}
+
+// closeRows is called once every row has been recorded.
+func (t *tally) closeRows() {
+	for _, kept := range t.firstFailing.kept {
+		t.failing[kept.position] = kept.value
+	}
+	if t.scores != nil {
+		t.scores = append(t.scores, make([]int, len(t.letters)-len(t.scores))...)
+	}
 }
 
 func (t *tally) sumUp() {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"evals/pkg/base/atomicfile"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 )
@@ -167,14 +168,5 @@ func (s *stored) save(entry any) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(s.path), ".new-*") // with mode 0600
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name()) //nolint:errcheck // it is gone once renamed
-	_, err = file.Write(append(data, '\n'))
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), s.path)
+	return atomicfile.Write(s.path, append(data, '\n'), 0o600)
 }

@@ -1,0 +1,201 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"evals/pkg/base/stats"
+	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
+)
+
+const (
+	// DefaultReruns is the most extra runs of one case. It is enough for 20,000 verdicts of blocking graders.
+	DefaultReruns = 20
+	// runsToKnow failures in a row make a known failure. A baseline that took a slip for one would never notice the case break.
+	runsToKnow = 5
+	// mostErrors is how many runs of a case may give no verdict before it is given up.
+	mostErrors = 3
+)
+
+// doubt is a case whose verdict by one grader may be due to chance. One run that is otherwise clears it.
+type doubt struct {
+	pair
+	caseID string
+	// skipped says that the grader no longer applies to the case. Any other doubt is about a failure.
+	skipped bool
+	// change is false for a failure that is only run again to be saved.
+	change bool
+	// streak counts the runs that were alike, of those needed.
+	streak, needed, errors int
+	cleared                bool
+}
+
+func (d *doubt) open() bool { return !d.cleared && d.streak < d.needed && d.errors < mostErrors }
+
+// confirmed reports whether the case has changed since the baseline, beyond chance.
+func (d *doubt) confirmed() bool { return d != nil && d.change && !d.cleared && d.streak >= d.needed }
+
+func (d *doubt) observe(verdict bundle.Verdict) {
+	switch {
+	case verdict == bundle.Errored || verdict == bundle.NotRun:
+		d.errors++
+	case d.skipped && verdict == bundle.Pass, !d.skipped && verdict != bundle.Fail:
+		d.cleared = true
+	default:
+		d.streak++
+	}
+}
+
+// settle runs each case that is in doubt again, until it is cleared or has been the same too often for chance.
+func (g *grading) settle(ctx context.Context) error {
+	verdicts, red := 0, false
+	for _, t := range g.tallies {
+		if t.summary.Policy == results.Block {
+			verdicts += len(t.letters)
+		}
+		status, _ := Objection(t.summary)
+		red = red || status == Failed && t.before != nil && t.summary.Comparison.Change == results.Regressed
+	}
+	needed := stats.StreakNeeded(verdicts, casesFalseAlarms)
+	for _, t := range g.tallies {
+		// What a failed gate would learn is not worth the calls.
+		g.findDoubts(t, needed, t.before != nil && !red)
+	}
+	for round := 1; ctx.Err() == nil; round++ {
+		open := map[string]bool{}
+		for _, t := range g.tallies {
+			for _, d := range t.doubts {
+				if d.open() {
+					open[d.caseID] = true
+				}
+			}
+		}
+		if len(open) == 0 {
+			break
+		}
+		if err := g.again(ctx, slices.Sorted(maps.Keys(open)), g.Cases.Repeat+round); err != nil {
+			return err
+		}
+	}
+	for _, t := range g.tallies {
+		g.conclude(t)
+	}
+	return nil
+}
+
+func (g *grading) findDoubts(t *tally, needed int, changes bool) {
+	blocking := t.summary.Policy == results.Block
+	if !blocking && (t.before == nil || !t.collapsed()) || t.grader.Idle != nil {
+		return
+	}
+	saved := map[uint64]byte{}
+	if old := g.saved.Graders[t.summary.ID]; old != nil && old.Digest == t.about.Digest {
+		for _, row := range old.Rows() {
+			saved[row.Key] = row.Letter
+		}
+	}
+	all := t.pairs
+	if all == nil {
+		all = pairs(&results.BaselineGrader{}, t.rows())
+	}
+	t.doubts = map[uint64]*doubt{}
+	for _, p := range all {
+		key, was, is := max(p.was.Key, p.is.Key), p.was.Letter, p.is.Letter
+		d := &doubt{pair: p, caseID: g.caseIDs[key], streak: max(len(p.is.Runs), 1), change: changes}
+		applied := was == passLetter || was == flakyLetter || was == failLetter && t.summary.Pass+t.summary.Fail == 0
+		switch {
+		case changes && blocking && applied && (is == notApplicableLetter || is == 0):
+			// Whether a grader applies may vary far more than its verdict does.
+			d.skipped, d.needed = true, DefaultReruns+1
+		case is != failLetter:
+			continue
+		case g.replayed(d.caseID) && (was == flakyLetter || saved[key] == flakyLetter):
+			t.letters[p.position] = flakyLetter // the stored reply is the run that failed
+			continue
+		case changes && was == flakyLetter:
+			d.needed = DefaultReruns + 1
+		case changes && was != failLetter:
+			d.needed = needed
+		case g.Saving && blocking && saved[key] != failLetter:
+			d.needed, d.change = runsToKnow, false
+		default:
+			continue
+		}
+		if d.needed = min(d.needed, d.streak+g.Reruns); g.replayed(d.caseID) || g.Again == nil {
+			d.needed = d.streak
+		}
+		t.doubts[key] = d
+	}
+}
+
+// replayed reports whether every reply of the case was a stored one.
+func (g *grading) replayed(caseID string) bool { return g.router.replayed[caseID] }
+
+// again runs the cases once more, and asks only the graders that have a doubt about each.
+func (g *grading) again(ctx context.Context, caseIDs []string, attempt int) error {
+	source, err := g.Again(ctx, caseIDs, attempt)
+	if err != nil {
+		return fmt.Errorf("running cases again: %w", err)
+	}
+	g.run.Reruns += len(caseIDs)
+	var asked, seconds []*tally
+	for _, t := range g.tallies {
+		second := newTally(t.source, t.grader, &results.Grader{Owner: t.summary.Owner, Scope: t.summary.Scope})
+		second.only = map[string]bool{}
+		for _, d := range t.doubts {
+			if d.open() {
+				second.only[d.caseID] = true
+			}
+		}
+		if len(second.only) > 0 {
+			asked, seconds = append(asked, t), append(seconds, second)
+		}
+	}
+	if err := newRouter(g.bundle, seconds, g.Options).route(ctx, source); err != nil || ctx.Err() != nil {
+		return err
+	}
+	for i, second := range seconds {
+		letters := map[string][]byte{}
+		for position, letter := range second.letters {
+			caseID := second.series.caseRows[position].Case
+			letters[caseID] = append(letters[caseID], letter)
+		}
+		for _, d := range asked[i].doubts {
+			if second.only[d.caseID] {
+				d.observe(worstOf(append(letters[d.caseID], notApplicableLetter)...))
+			}
+		}
+	}
+	return nil
+}
+
+// conclude puts what became of a grader's doubts into its verdicts and its comparison.
+func (g *grading) conclude(t *tally) {
+	var skipped, unsettled []string
+	for _, d := range t.doubts {
+		switch c := t.summary.Comparison; {
+		case d.cleared && d.skipped:
+		case d.cleared:
+			t.letters[d.position] = flakyLetter
+			g.Cases.Flaky = append(g.Cases.Flaky, results.Flaky{Case: d.caseID, Grader: t.summary.ID, Failed: d.streak, Runs: d.streak + 1})
+		case !d.change:
+		case !d.confirmed():
+			unsettled = append(unsettled, d.caseID)
+		case d.skipped:
+			skipped = append(skipped, d.caseID)
+		case t.summary.Policy == results.Block:
+			c.Change, c.Test, c.PValue = results.Regressed, results.Settled, nil
+		default:
+			c.Change, c.Test, c.PValue = results.Regressed, results.Collapsed, nil
+		}
+	}
+	if slices.Sort(skipped); len(skipped) > 0 {
+		t.lose("no longer applies to " + named(skipped))
+	}
+	if slices.Sort(unsettled); len(unsettled) > 0 {
+		t.summary.Comparison.Unsettled = unsettled
+	}
+}
