@@ -73,7 +73,7 @@ func (c *call) values(source *sent.Source, prose []flow.Text) []sent.Value {
 			w.Includes(part.File, part.Text)
 		}
 	}
-	return w.Values
+	return append(w.Values, w.Unfixed()...)
 }
 
 // addFingerprint covers the prose of the prompt, as the first method did, and every other value of the request.
@@ -113,11 +113,7 @@ func (s *Site) addFingerprint(source *sent.Source) {
 			}
 		}
 	}
-	for setting := range strings.SplitSeq(s.First.Settings, ", ") {
-		if key, value, _ := strings.Cut(setting, "="); settings[key] == nil && value != "" {
-			settings[key] = []string{sent.Number(value)}
-		}
-	}
+	addMissing(settings, s.First.Settings)
 	s.addConstants(constants)
 	s.Fingerprint = s.First
 	s.Fingerprint.Version = bundle.FingerprintVersion
@@ -131,6 +127,16 @@ func (s *Site) addFingerprint(source *sent.Source) {
 		}
 		return spelled(strings.Join(sorted(values), "|"))
 	})
+}
+
+// addMissing adds the sampling settings for which only the walk to the prompt has found a value.
+func addMissing(settings map[string][]string, first string) {
+	for key, found := range lists.GroupBy(strings.Split(first, ", "), func(setting string) string { return setting[:max(0, strings.Index(setting, "="))] }) {
+		known := lists.Filter(settings[key], func(value string) bool { return value != sent.Unknown && value != sent.Unset })
+		if key != "" && len(known) == 0 {
+			settings[key] = append(settings[key], lists.Map(found, func(setting string) string { return shown(sent.Number(setting[len(key)+1:])) })...)
+		}
+	}
 }
 
 // isModel leaves out the prefixes, patterns and messages that lie on the way to a model's name.

@@ -183,6 +183,9 @@ func (w *Walker) target(a aim, target project.Target, call Call) {
 	}
 	for _, binding := range target.Bindings {
 		w.binding(a, binding)
+		if w.isOptional(a, binding, call) {
+			w.add(aim{part: Setting, key: words.Fold(binding.Key)}, Value{Text: Unset})
+		}
 	}
 	for _, fn := range target.Funcs {
 		call.Func = fn
@@ -191,6 +194,12 @@ func (w *Walker) target(a aim, target project.Target, call Call) {
 	for _, class := range target.Classes {
 		w.class(a, class)
 	}
+}
+
+// isOptional reports whether a binding adds a setting to the request in one branch only.
+func (w *Walker) isOptional(a aim, binding *syntax.Binding, use Call) bool {
+	return binding.Key != "" && len(a.path) == 0 && a.part != Prompt && a.part != Schema && a.part != Client && a.climbs == 0 && use.File == binding.File &&
+		flow.RoleOf(binding.Key) == flow.Setting && !use.File.Dominates(binding.At, use.Links[0].At)
 }
 
 func (w *Walker) function(a aim, call Call) {
@@ -288,10 +297,21 @@ func (w *Walker) passed(a aim, call *frame, fn *syntax.Func, param *syntax.Param
 	}
 	given := false
 	for _, value := range values {
-		w.expression(a, value)
+		// What the site's callers give for a prompt is the product's data, unless they name a constant.
+		if a.climbs == 0 || !a.computed || param.Unpacked || w.isConstant(f, value) {
+			w.expression(a, value)
+		}
 		given = given || !param.Unpacked || slices.Contains(f.Names(value), param.Name)
 	}
 	return given
+}
+
+func (w *Walker) isConstant(f *syntax.File, value syntax.Span) bool {
+	if !f.StartsChain(value.From) {
+		return false
+	}
+	target, _ := w.resolve(aim{f: f}, f.ChainAt(value.From).Links)
+	return target.Bindings != nil && target.Bindings[0].File.FuncAt(target.Bindings[0].At) == nil
 }
 
 // callers finds the calls of a function that is not on the route. Of a constructor's, those that made the object in use come first.

@@ -93,6 +93,7 @@ func (w *Walker) literal(a aim, at int) {
 		if a.group == nil && f.Word(at) != "(" && isLiteral(f, f.Inside(at)) {
 			a.group, a.constant = w.newGroup(f.Path, f.Line(at)), true
 		}
+		a.chosen = a.chosen || f.Word(at) == "[" && len(a.path) > 0
 		w.items(a, f.Inside(at))
 	}
 }
@@ -213,7 +214,7 @@ func (w *Walker) items(a aim, list syntax.Span) {
 			key = "messages" // what it holds are no arguments of the request
 		}
 		if (f.Word(item.From) == "**" || f.Word(item.From) == "..." && f.Word(list.From-1) == "{") && (a.part == Message || a.part == Address) && len(a.path) == 0 {
-			key = "options" // further arguments
+			key = spreadKey
 		}
 		if key != "" && a.part == Prompt && a.group != nil && len(a.path) == 0 {
 			w.emit(a, key, item.From) // of a table that is written into the prompt

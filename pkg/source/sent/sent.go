@@ -6,9 +6,11 @@
 package sent
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/source/flow"
@@ -32,6 +34,12 @@ const (
 	Schema
 	Setting
 )
+
+// The texts of an argument whose value is known only at run time, and of one that is sometimes left out.
+const Unknown, Unset = "?", "unset"
+
+// spreadKey stands for the key of **options, which has none.
+const spreadKey = "**"
 
 // Value is a literal, or the content of a file, that goes into a request.
 type Value struct {
@@ -82,6 +90,9 @@ type Walker struct {
 	seen     map[visit]bool
 	steps    [Setting + 1]int
 	groups   int
+	// passedKeys has every argument, and envelopes the keys of those that hold others.
+	passedKeys []Value
+	envelopes  map[string]bool
 	// read holds the templates that have been searched for others.
 	read map[string]bool
 }
@@ -103,6 +114,8 @@ type aim struct {
 	computed bool
 	// constant is set within a constant's value.
 	constant bool
+	// ofClient is set within the object on which the request is made.
+	ofClient bool
 	// chosen is set within a table's entry that is picked at run time.
 	chosen bool
 	// loader is set where a string may name a template without its extension.
@@ -132,7 +145,7 @@ const (
 
 // Walker starts the collection for the site whose call has these arguments.
 func (s *Source) Walker(file *syntax.File, args syntax.Span) *Walker {
-	return &Walker{Source: s, site: project.Arguments{File: file, Span: args}, resolver: s.Resolver(), seen: map[visit]bool{}, read: map[string]bool{}}
+	return &Walker{Source: s, site: project.Arguments{File: file, Span: args}, resolver: s.Resolver(), seen: map[visit]bool{}, read: map[string]bool{}, envelopes: map[string]bool{}}
 }
 
 // Route walks a request. route leads to it from the site, and part is what its unnamed arguments are.
@@ -146,7 +159,9 @@ func (w *Walker) Route(route []Call, part Part) {
 	request := route[len(route)-1]
 	a := aim{f: request.File, frame: outer, part: Client}
 	if request.Called > 0 && part != Command {
-		w.chain(a, request.Links[:request.Called])
+		client := a
+		client.ofClient = true
+		w.chain(client, request.Links[:request.Called])
 	}
 	a.part = part
 	w.items(a, request.args())
@@ -157,6 +172,15 @@ func (w *Walker) Route(route []Call, part Part) {
 			w.items(a, link.Args)
 		}
 	}
+}
+
+// Unfixed lists the arguments that are passed, but of whose value the source says nothing.
+func (w *Walker) Unfixed() []Value {
+	fixed := maps.Clone(w.envelopes)
+	for _, value := range w.Values {
+		fixed[value.Key] = fixed[value.Key] || value.Text != Unset
+	}
+	return lists.Unique(lists.Filter(w.passedKeys, func(value Value) bool { return !fixed[value.Key] }))
 }
 
 // wrapperCall walks the arguments that are named as parts of a request, which may reach it by a way that the walk cannot follow.
@@ -230,6 +254,11 @@ func (w *Walker) keyed(a aim, key string, value syntax.Span) {
 		return
 	case a.part == Command && key == "args":
 	default:
+		w.envelopes[a.key] = true
+		isArgument := !a.ofClient || flow.RoleOf(key) == flow.Setting
+		if part := partOf(key); isArgument && a.climbs == 0 && (part == Setting || part == Schema) && key != spreadKey && !a.f.Is(value.From, "None", "null", "nil", "undefined") {
+			w.passedKeys = append(w.passedKeys, Value{Part: part, Key: words.Fold(key), Text: Unknown})
+		}
 		a.part, a.key, a.group = partOf(key), words.Fold(key), nil
 		a.computed = a.computed && a.isOpen() && a.climbs > 0
 	}
