@@ -138,5 +138,12 @@ func TestInstallFromAnArchive(t *testing.T) {
 		defer files.Close()
 		into.must(os.CopyFS(into.dir, files))
 		firstUse(t, evals.Version(), wine, "cmd", "/c", "Z:"+strings.ReplaceAll(into.path(name+"/bin/evals.cmd"), "/", `\`))
+
+		// This is the file that PowerShell runs for a hook. Any echo from it would be taken for the hook's answer.
+		hook := exec.Command(wine, "cmd", "/c", "Z:"+strings.ReplaceAll(into.path(name+"/hooks/hook.cmd"), "/", `\`))
+		hook.Dir, hook.Stdin = into.dir, strings.NewReader(`{"hook_event_name":"Stop","session_id":"s"}`)
+		if said, err := hook.CombinedOutput(); err != nil || len(said) > 0 {
+			t.Errorf("the hook said %q: %v", said, err)
+		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,5 +78,45 @@ func TestClaudeCodeInTrouble(t *testing.T) {
 		if said := execute(t, shop(t, "Hello."), env, 3, "evals", "run", "rows.jsonl", "--grader", "promise", "--judge", "claude"); !strings.Contains(said, says) {
 			t.Errorf("want %q in\n%s", says, said)
 		}
+	}
+}
+
+func TestClaudeCodeIsSentImages(t *testing.T) {
+	const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+	claude, _ := filepath.Abs("../host/node_modules/.bin")
+	server := judgetest.Start(func(judgetest.Request) judgetest.Reply {
+		return judgetest.Reply{Status: 200, Header: map[string]string{"Content-Type": "text/event-stream"}, Text: `event: message_start
+data: {"type":"message_start","message":{"id":"m","type":"message","role":"assistant","model":"m","content":[],"usage":{"input_tokens":9,"output_tokens":1}}}
+
+event: content_block_start
+data: {"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"t","name":"StructuredOutput","input":{}}}
+
+event: content_block_delta
+data: {"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":"{\"rationale\":\"Scripted.\",\"passed\":true}"}}
+
+event: content_block_stop
+data: {"type":"content_block_stop","index":0}
+
+event: message_delta
+data: {"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":9}}
+
+event: message_stop
+data: {"type":"message_stop"}
+
+`}
+	})
+	defer server.Close()
+	dir := shop(t, "Hello.")
+	row := `{"call_site_id":"reply","output":"No.","messages":[{"role":"user","content":[{"type":"text","text":"Damaged?"},` +
+		`{"type":"image_url","image_url":{"url":"data:image/png;base64,` + png + `"}}]}]}`
+	if err := os.WriteFile(filepath.Join(dir, "rows.jsonl"), []byte(row), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	execute(t, dir, map[string]string{
+		"PATH": claude + ":/usr/bin:/bin", "ANTHROPIC_BASE_URL": server.URL, "ANTHROPIC_API_KEY": "not-a-real-key",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
+	}, 0, "evals", "run", "rows.jsonl", "--grader", "promise", "--judge", "claude")
+	if !slices.ContainsFunc(server.Requests(), func(r judgetest.Request) bool { return strings.Contains(r.Body, png) }) {
+		t.Error("no request held the image")
 	}
 }

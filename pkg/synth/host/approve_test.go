@@ -1,9 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 )
 
 func TestThePermissionCoversOnlySynthesis(t *testing.T) {
@@ -66,5 +68,35 @@ func TestThePermissionCoversOnlySynthesis(t *testing.T) {
 	known.Permission = Declined
 	if allowed("evals step", "") {
 		t.Error("a command was allowed after the user declined")
+	}
+}
+
+func TestPowerShellCommands(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("CLAUDE_PLUGIN_ROOT", root)
+	if err := os.CopyFS(root, fstest.MapFS{"bin/evals.cmd": {}, windowsBinary: {}, ".tessary/a": {}}); err != nil {
+		t.Fatal(err)
+	}
+	known := &Conversation{EvalsDir: filepath.Join(root, ".tessary"), Running: true, Permission: Granted}
+	for command, want := range map[string]struct {
+		allowed   bool
+		objection string
+	}{
+		"evals step --answer 'it''s y'":                            {allowed: true},
+		`& "` + root + `/bin/evals.cmd" step`:                      {allowed: true},
+		"& '" + root + "/" + windowsBinary + "' step --answer '&'": {allowed: true},
+		"& '" + root + "/.tessary/a' step":                         {},
+		"evals step --answer 'y'--evals-dir=..":                    {},
+		`evals step --answer 'y" --evals-dir "..'`:                 {objection: "deny"},
+		"evals start --hint 'R&D'":                                 {objection: "deny"},
+		"evals brief a`&b":                                         {objection: "ask"},
+	} {
+		event := &Event{Name: "PreToolUse", Cwd: root, Tool: "PowerShell"}
+		event.ToolInput.Command = command
+		output, err := beforeTool(event, known)
+		objection := cmp.Or(objectToBatch(event, splitPowerShell(command)), &Output{})
+		if err != nil || (output != nil && output.Permission == "allow") != want.allowed || objection.Permission != want.objection {
+			t.Errorf("%s: %+v, %+v, %v", command, output, objection, err)
+		}
 	}
 }

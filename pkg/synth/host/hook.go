@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -47,6 +48,7 @@ func mayBeAgent(task Task) bool { return task.Type != "shell" && task.Type != "m
 type Output struct {
 	Event      string `json:"hookEventName"`
 	Permission string `json:"permissionDecision,omitempty"`
+	Reason     string `json:"permissionDecisionReason,omitempty"`
 	Context    string `json:"additionalContext,omitempty"`
 }
 
@@ -112,12 +114,26 @@ func notePrompt(event *Event) error {
 var synthesisCommands = []string{"step", "brief", "submit", "status", "reply"}
 
 func beforeTool(event *Event, known *Conversation) (*Output, error) {
-	words := SplitCommand(event.ToolInput.Command)
-	isOurs := len(words) > 1 && words[0] == "evals"
+	words, powerShell := SplitCommand(event.ToolInput.Command), event.Tool == "PowerShell"
+	if powerShell {
+		words = splitPowerShell(event.ToolInput.Command)
+	}
+	isOurs := len(words) > 1 && isOurProgram(words[0])
 	if known == nil {
 		if isOurs && (words[1] == "start" || words[1] == "step") {
 			return nil, UpdateConversation(event.Session, func(*Conversation) {})
 		}
+		return nil, nil
+	}
+	if powerShell && runtime.GOOS == "windows" {
+		if objection := objectToBatch(event, words); objection != nil {
+			return objection, nil
+		}
+	}
+	// Windows PowerShell passes these on unescaped, so the binary would get other words.
+	if powerShell && slices.ContainsFunc(words, func(word string) bool {
+		return word == "" || strings.Contains(word, `"`) || strings.HasSuffix(word, `\`)
+	}) {
 		return nil, nil
 	}
 	if known.Permission != Granted || !known.Running {
@@ -127,6 +143,29 @@ func beforeTool(event *Event, known *Conversation) (*Output, error) {
 		return &Output{Event: event.Name, Permission: "allow"}, nil
 	}
 	return nil, nil
+}
+
+const windowsBinary = "libexec/windows-amd64/evals.exe"
+
+// isOurProgram knows the full paths too, for a shell that lacks the plugin on its PATH.
+func isOurProgram(program string) bool {
+	root := os.Getenv("CLAUDE_PLUGIN_ROOT")
+	return program == "evals" || root != "" && filepath.IsAbs(program) &&
+		slices.ContainsFunc([]string{"bin/evals", "bin/evals.cmd", windowsBinary}, func(own string) bool { return sameFile(program, filepath.Join(root, own)) })
+}
+
+// objectToBatch stops a command whose text would not stay text. On Windows, evals is a batch file,
+// and cmd reads its arguments again after PowerShell has taken their quotes off.
+func objectToBatch(event *Event, words []string) *Output {
+	const special = `&|<>^%"`
+	switch command := strings.TrimSpace(event.ToolInput.Command); {
+	case words == nil && event.PermissionMode != "bypassPermissions" && strings.HasPrefix(command, "evals ") && strings.ContainsAny(command, special):
+		return &Output{Event: event.Name, Permission: "ask", Reason: "This is more than one plain evals command."}
+	case len(words) > 1 && isOurProgram(words[0]) && !strings.HasSuffix(words[0], ".exe") && strings.ContainsAny(strings.Join(words[1:], ""), special):
+		binary := filepath.ToSlash(filepath.Join(os.Getenv("CLAUDE_PLUGIN_ROOT"), windowsBinary))
+		return &Output{Event: event.Name, Permission: "deny", Reason: "cmd would misread these arguments. Run the same command with & " + JoinCommand(binary) + " in place of evals."}
+	}
+	return nil
 }
 
 // coversCommand reads the arguments as the binary will, and refuses any flag that it does not know to be harmless.

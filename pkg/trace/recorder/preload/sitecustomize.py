@@ -73,19 +73,24 @@ def patch_async_httpcore(module):
     module.AutoBackend.connect_tcp = connect_tcp
 
 
-def patch_https_connection(module):
+def patch_connections(module):
     """For urllib and requests."""
-    connect = module.HTTPSConnection.connect
+    patch_connection(module.HTTPConnection, "http:")
+    patch_connection(module.HTTPSConnection, "https:")
+
+
+def patch_connection(kind, scheme):
+    connect = kind.connect
 
     def connect_through_recorder(self):
-        destination = origin(self.host, self.port)
-        if not destination or self._tunnel_host or getattr(self, "cert_file", None):
+        destination = origin(self.host, self.port) or ""
+        if not destination.startswith(scheme) or self._tunnel_host or getattr(self, "cert_file", None):
             return connect(self)
         self.sock, self.is_verified = dial(destination), True
         if isinstance(self.timeout, (int, float)):
             self.sock.settimeout(self.timeout)
 
-    module.HTTPSConnection.connect = connect_through_recorder
+    kind.connect = connect_through_recorder
 
 
 def patch_socket(module):
@@ -103,7 +108,7 @@ def patch_socket(module):
     module.getaddrinfo = getaddrinfo
 
 
-PATCHES = {"socket": patch_socket, "http.client": patch_https_connection, "urllib3.connection": patch_https_connection}
+PATCHES = {"socket": patch_socket, "http.client": patch_connections, "urllib3.connection": patch_connections}
 for package in ("httpcore", "httpcore2"):
     PATCHES.update({package + "._backends.sync": patch_httpcore, package + "._backends.auto": patch_async_httpcore})
 
