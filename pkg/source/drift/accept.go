@@ -34,7 +34,7 @@ func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) 
 		}
 		note, changed := "", false
 		switch {
-		case !site.Watched():
+		case !site.Watched(), c.isOutOfSight(site):
 			changed = Watch(site, result)
 		case c.hasDrifted(site), c.hasMoved(site), isPartlyWatched(site) && (quiet || !all):
 			note, changed = c.accept(site), true
@@ -91,7 +91,7 @@ func (e UnknownError) Error() string {
 
 func (c *comparison) hasDrifted(site *bundle.Site) bool {
 	entry, present := c.entryOf(site)
-	return !present || entry.Changes != nil
+	return !present && !c.isOutOfSight(site) || present && entry.Changes != nil
 }
 
 // hasMoved reports whether a call or a watched text is in another file. Other lines in the same file are not worth a write.

@@ -44,7 +44,7 @@ func (c *comparison) changesOf(site *bundle.Site, old bundle.Fingerprint, now un
 	if !c.intact[identity(old)] {
 		changes = slices.Concat(promptChanges(old, now, site.SystemPrompt+"\n"+site.UserPrompt), requestChanges(old, now))
 	}
-	if changes == nil && old.Version == bundle.FirstFingerprintVersion && old == *site.Fingerprint && old.File == site.FileHint {
+	if changes == nil && old.Version == bundle.FirstFingerprintVersion && old == *site.Fingerprint && old.File == site.FileHint && len(c.successors(old)) == 1 {
 		return excerptChanges(site.SurroundingCode, old, now[0])
 	}
 	return changes

@@ -46,7 +46,7 @@ func Compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*Report, 
 	}
 	found := NewReport()
 	for _, site := range b.Sites {
-		if !site.Watched() {
+		if !site.Watched() || c.isOutOfSight(site) {
 			found.NotWatched = append(found.NotWatched, Entry{ID: site.ID, File: site.FileHint, Line: site.LineHint, Function: site.Function, Reason: whyNotWatched(site)})
 			continue
 		}
@@ -86,12 +86,20 @@ func (c *comparison) entryOf(site *bundle.Site) (entry Entry, present bool) {
 	return entry, present
 }
 
+// isOutOfSight reports whether a site of the first method is still in the source, where today's rules do not find it.
+func (c *comparison) isOutOfSight(site *bundle.Site) bool {
+	return isPartlyWatched(site) && !slices.ContainsFunc(site.Fingerprints(), func(old bundle.Fingerprint) bool { return c.find(old) != nil }) &&
+		c.result.StillCalls(*site.Fingerprint, site.Via)
+}
+
 func isPartlyWatched(site *bundle.Site) bool {
 	return slices.ContainsFunc(site.Fingerprints(), func(f bundle.Fingerprint) bool { return f.Version == bundle.FirstFingerprintVersion })
 }
 
 func whyNotWatched(site *bundle.Site) string {
 	switch {
+	case site.Watched():
+		return "the scanner no longer lists its call; accept it to watch its lines"
 	case site.Fingerprint != nil:
 		return "its fingerprint was made by another version"
 	case site.FileHint == "":

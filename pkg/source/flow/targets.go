@@ -191,10 +191,12 @@ func (w *Walker) forward(a aim, fn *syntax.Func, param *syntax.Param) {
 	if role == Receiver && whole {
 		role = Prompt
 	}
-	known := slices.ContainsFunc(w.Forwards, func(other Forward) bool {
-		return other.Param == param && other.Role == role && other.Key == a.key && (other.Unchanged || !unchanged) && slices.Equal(other.Path, a.path)
+	known := slices.IndexFunc(w.Forwards, func(other Forward) bool {
+		return other.Param == param && other.Role == role && other.Key == a.key && slices.Equal(other.Path, a.path)
 	})
-	if !known && (RoleOf(param.Name) != Ignored || whole) {
+	if known >= 0 {
+		w.Forwards[known].Unchanged = w.Forwards[known].Unchanged || unchanged
+	} else if RoleOf(param.Name) != Ignored || whole {
 		w.Forwards = append(w.Forwards, Forward{fn, param, role, a.key, a.path, whole, unchanged})
 	}
 }

@@ -27,6 +27,25 @@ func (r *Result) Earlier(old bundle.Fingerprint) (sites []*Site, same bool) {
 	return lists.Unique(sites), same
 }
 
+// StillCalls reports whether the fingerprint's function holds a request, or a call of the first of these wrappers, that is no site.
+func (r *Result) StillCalls(old bundle.Fingerprint, via []string) bool {
+	if slices.ContainsFunc(r.CallSites, func(site *Site) bool { return site.File == old.File && site.Function == old.Function }) {
+		return false
+	}
+	language := syntax.LanguageOf(old.File)
+	if len(via) == 0 || language == nil || !r.scanner.Has(old.File) {
+		return slices.ContainsFunc(r.requests, func(c *call) bool { return c.File == old.File && c.function == old.Function })
+	}
+	_, wrapper := splitName(strings.Fields(via[0] + " .")[0])
+	f := syntax.Parse(old.File, language, r.scanner.Text(old.File))
+	for at := range f.Tokens {
+		if f.Word(at) == wrapper && functionAt(f, at) == old.Function {
+			return true
+		}
+	}
+	return false
+}
+
 // reach is the call, and all that lie in one direction from it.
 func (c *call) reach(next func(*call) []*call) []*call {
 	reached := []*call{c}

@@ -61,7 +61,7 @@ func (c *call) passesOn(depth int) *syntax.Func {
 	// The surest kind of parameter decides, and of equals the innermost function.
 	for _, carries := range []func(flow.Forward) bool{
 		func(p flow.Forward) bool { return p.Whole && (p.Unchanged || c.words() < fullWords) },
-		func(p flow.Forward) bool { return p.Unchanged && c.words() < purposeWords && !c.facts.NamesPrompt },
+		func(p flow.Forward) bool { return p.Unchanged && (c.words() < purposeWords || c.isBare()) && !c.facts.NamesPrompt },
 		func(flow.Forward) bool { return depth <= maxLooseDepth && !c.supplies() },
 	} {
 		var wrapper *syntax.Func
