@@ -12,19 +12,27 @@ function level({ pass, fail }, mean) {
   return pass + fail > 0 ? [percent(pass / (pass + fail)), aside(`${number(pass)} of ${number(pass + fail)}`)] : '–';
 }
 
+/** Why a grader counts as regressed. @type {Record<string, string>} */
+const grounds = {
+  first_failure: 'It never failed before',
+  halved: 'Its passes halved',
+  collapsed: 'Nearly all fail now',
+  settled: 'What broke stays broken',
+};
+
 /** @param {Data} comparison */
-function change({ change: outcome, test, mean, p_value: p }) {
-  if (outcome === 'unchanged' && mean != null) return aside('Scores are not gated');
-  const grounds = test === 'first_failure'
-    ? outcome === 'regressed' && 'It never failed before'
-    : p != null && p < 1 && (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
-  return [statusBadge(outcome), aside(grounds)];
+function change({ change: outcome, test, loss }) {
+  const why = outcome === 'regressed' && (grounds[test] ?? 'Worse by more than chance');
+  return [statusBadge(outcome), aside(loss ? `It ${loss}` : why)];
 }
 
 /** One grader against the baseline. @param {Result} result */
 export function comparison({ raw, samples }) {
   const { baseline } = raw;
   const rows = new Map(samples.map(({ row }) => [row.raw.id, row.index]));
+  for (const { id, after } of list(baseline?.changed)) {
+    if (rows.has(after.row_id)) rows.set(id, rows.get(after.row_id));
+  }
   /** @param {unknown} ids @param {number} total */
   const named = (ids, total) => [
     commas(list(ids).map((id) => (rows.has(id) ? link(itemHref('row', rows.get(id)), mono(id)) : mono(id)))),

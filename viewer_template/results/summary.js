@@ -21,7 +21,7 @@ function linked(byId, reason) {
 function tolerated({ run, graders }) {
   const failed = graders.filter(({ raw }) => raw.status === 'failed').length;
   return run.gate.status === 'passed' && failed > 0 && h('p', `${count(failed, 'grader')} failed, but `,
-    run.baseline ? ['against a ', link('#baseline', 'baseline'), ' only a blocking grader’s regression fails the gate.'] : 'none in a way that blocks the run.');
+    run.baseline ? ['against a ', link('#baseline', 'baseline'), ' known failures do not fail the gate.'] : 'none in a way that blocks the run.');
 }
 
 /** @param {Results} results */

@@ -44,7 +44,7 @@ func worstOf(letters ...byte) bundle.Verdict {
 func foldCases(tallies []*tally, summary *results.Cases) {
 	for _, t := range tallies {
 		cases, calls, failing, scored := t.byCase(summary.Repeat), t.series, t.failing, t.scores != nil
-		t.series, t.letters, t.scores, t.rowIDs, t.failing = &series{name: calls.name}, nil, nil, map[int]string{}, map[int]graded{}
+		t.series, t.letters, t.scores, t.failing = &series{name: calls.name}, nil, nil, map[int]graded{}
 		t.summary.Counts = results.Counts{Scored: t.summary.Scored} // a mean takes every score
 		for position, c := range cases {
 			worst, decided, distinct := c.verdicts()
@@ -53,7 +53,7 @@ func foldCases(tallies []*tally, summary *results.Cases) {
 				letter = flakyLetter
 				summary.Flaky = append(summary.Flaky, results.Flaky{Case: c.id, Grader: t.summary.ID, Failed: failed, Runs: len(decided)})
 			}
-			t.series.keys, t.letters, t.rowIDs[position] = append(t.series.keys, c.key), append(t.letters, letter), c.id
+			t.series.keys, t.series.ids, t.letters = append(t.series.keys, c.key), append(t.series.ids, c.id), append(t.letters, letter)
 			if worst != bundle.Scored {
 				*t.summary.Of(worst)++
 			}

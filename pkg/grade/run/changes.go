@@ -18,11 +18,16 @@ func (t *tally) listChanges() {
 	for _, p := range t.pairs {
 		note := func(ids *[]string, count *int) {
 			if *count++; len(*ids) < results.ListLimit {
-				*ids = append(*ids, shownID(cmp.Or(t.rowIDs[p.position], "(unnamed)")))
+				*ids = append(*ids, shownID(t.series.ids[p.position]))
 			}
 		}
 		was, is, d := p.was.Letter, t.letterOf(p), t.doubts[cmp.Or(p.is.Key, p.was.Key)]
-		if was != 0 && (isDecided(is) || is == scoredLetter) {
+		switch {
+		case was == 0:
+			t.added++
+		case is == 0:
+			t.missing = append(t.missing, p.was.Key)
+		case isDecided(is) || is == scoredLetter:
 			c.Paired++
 		}
 		switch {
@@ -57,7 +62,7 @@ func (t *tally) letterOf(p pair) byte {
 func (t *tally) keepChanged(p pair, d *doubt) {
 	row, kept := t.failing[p.position]
 	if c := t.summary.Comparison; kept && len(c.Changed) < changedShown {
-		changed := results.ChangedRow{ID: shownID(t.rowIDs[p.position]), After: excerpt(&row.item.Row, row.Outcome, reasonLength)}
+		changed := results.ChangedRow{ID: shownID(t.series.ids[p.position]), After: excerpt(&row.item.Row, row.Outcome, reasonLength)}
 		if d != nil {
 			changed.Runs = d.streak
 		}

@@ -3,6 +3,7 @@ package run
 import (
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
 )
 
 // How often the tests of all blocking graders together may fail an unchanged product. A run of cases
@@ -26,12 +27,18 @@ func compare(tallies []*tally, ofCases bool) {
 	if ofCases {
 		level = casesFalseAlarms
 	}
-	for _, t := range tallies {
+	bundle.InParallel(len(tallies), func(i int) {
+		t := tallies[i]
 		if t.summary.Status == results.StatusDisabled && !checked(t.before) {
-			continue
+			return
 		}
-		t.compare(ofCases)
-		if c, blocking := t.summary.Comparison, t.summary.Policy == results.Block; c.PValue != nil {
+		if t.compare(ofCases); !ofCases { // there is nothing to settle
+			t.listChanges()
+			t.pairs = nil
+		}
+	})
+	for _, t := range tallies {
+		if c, blocking := t.summary.Comparison, t.summary.Policy == results.Block; c != nil && c.PValue != nil {
 			families[blocking] = append(families[blocking], c)
 		}
 	}

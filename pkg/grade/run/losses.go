@@ -154,17 +154,8 @@ func (g *grading) findLostRows(level float64) {
 		if widest == nil {
 			continue
 		}
-		var failedNow, gone, added int
-		for _, p := range widest.pairs {
-			switch {
-			case p.was.Letter == 0:
-				added++
-			case p.is.Letter == 0 && g.unanswered[owner][p.was.Key]:
-				failedNow++
-			case p.is.Letter == 0:
-				gone++
-			}
-		}
+		failedNow := lists.Count(widest.missing, func(key uint64) bool { return g.unanswered[owner][key] })
+		gone, added := len(widest.missing)-failedNow, widest.added
 		was, is := len(widest.before.Keys), len(widest.letters)
 		calls := stats.Table{OldPass: was, OldFail: g.before.FailedCalls[owner], NewPass: g.router.intake.gradable[owner], NewFail: g.failedCalls[owner]}
 		counted := widest.before.Digest != "" || calls.NewFail >= calls.NewPass // release 0.1.0 did not count them

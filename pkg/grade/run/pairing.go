@@ -22,9 +22,10 @@ func pairs(old, now *results.BaselineGrader) []pair {
 		letter byte
 	}
 	all, taken := make([]pair, len(now.Keys)), make([]bool, len(old.Keys))
+	free := len(old.Keys)
 	for _, letterMask := range []byte{0xff, 0} {
 		// first and next chain the baseline's free positions, counting from 1.
-		first, next := map[alike]int{}, make([]int, len(old.Keys)+1)
+		first, next := make(map[alike]int, free), make([]int, len(old.Keys)+1)
 		for i := len(old.Keys); i > 0; i-- {
 			if at := (alike{old.Keys[i-1], old.Verdicts[i-1] & letterMask}); !taken[i-1] {
 				first[at], next[i] = i, first[at]
@@ -38,7 +39,7 @@ func pairs(old, now *results.BaselineGrader) []pair {
 			p.is, p.position = now.Row(position), position
 			if at := (alike{p.is.Key, p.is.Letter & letterMask}); first[at] > 0 {
 				i := first[at]
-				first[at], p.was, taken[i-1] = next[i], old.Row(i-1), true
+				first[at], p.was, taken[i-1], free = next[i], old.Row(i-1), true, free-1
 			}
 		}
 	}
@@ -83,7 +84,7 @@ func weigh(all []pair, prints []uint64) (e evidence) {
 		print uint64
 		was   byte
 	}
-	seen := map[identity]bool{}
+	seen := make(map[identity]bool, len(all))
 	for _, p := range all {
 		id := identity{p.was.Key, p.was.Letter} // of the baseline's rows, only the key is known
 		if p.is.Letter != 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"evals/pkg/grade/rows"
 	"evals/pkg/suite/bundle"
@@ -14,7 +15,8 @@ type series struct {
 	name    string
 	tallies []*tally
 	keys    []uint64
-	// prints lines up with keys if there is a baseline. See fingerprint.
+	// ids and prints line up with keys if there is a baseline. See fingerprint.
+	ids    []string
 	prints []uint64
 	// caseRows lines up with keys in a run of cases.
 	caseRows []*rows.Item
@@ -164,7 +166,8 @@ func (r *router) offer(s *series, item *rows.Item) {
 
 func (r *router) send(s *series, item *rows.Item, key uint64) {
 	if r.options.Baseline != nil {
-		s.prints = append(s.prints, fingerprint(&item.Row))
+		// A part of a row would keep all of it in memory.
+		s.ids, s.prints = append(s.ids, strings.Clone(item.ID)), append(s.prints, fingerprint(&item.Row))
 	}
 	r.pool.submit(unit{item: item, key: key, position: len(s.keys), series: s})
 	s.keys = append(s.keys, key)

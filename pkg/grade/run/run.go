@@ -137,7 +137,7 @@ func (g *grading) decide(ctx context.Context) error {
 		run.Stopped = "the run was interrupted"
 	}
 	for _, t := range g.tallies {
-		if t.trust(g.bundle, run.Judge, g.Tools.Calibrations); t.summary.Comparison != nil {
+		if t.trust(g.bundle, run.Judge, g.Tools.Calibrations); t.pairs != nil {
 			t.listChanges()
 		}
 	}

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"strings"
 	"sync"
 
 	"evals/pkg/base/stats"
@@ -22,11 +21,14 @@ type tally struct {
 	// only, if set, has the cases that are being run again for this grader.
 	only map[string]bool
 
-	// before is nil without a baseline, and then the next four are not set.
+	// before is nil without a baseline.
 	before *results.BaselineGrader
 	// failed has the keys of the rows that failed in the baseline.
-	failed   map[uint64]bool
+	failed map[uint64]bool
+	// pairs is kept for cases alone, since a file may have very many rows. Of those, added counts the new ones and missing has the keys of those gone.
 	pairs    []pair
+	added    int
+	missing  []uint64
 	evidence evidence
 	// slipped is as in held.
 	slipped bool
@@ -41,8 +43,6 @@ type tally struct {
 	// example is the first failing row, for choice one that passed in the baseline; else the first error.
 	example draw[graded]
 	notRun  draw[string]
-	// rowIDs names the rows, by position, that may have changed since the baseline.
-	rowIDs map[int]string
 	// failing has the first rows, by position, that may be newly failing, and changed those that are.
 	failing map[int]graded
 	changed []graded
@@ -66,7 +66,7 @@ func newTally(g *bundle.Grader, grader *Grader, summary *results.Grader) *tally 
 
 // holdTo gives the tally its part of a baseline.
 func (t *tally) holdTo(before *results.BaselineGrader) {
-	t.before, t.failed, t.rowIDs = before, map[uint64]bool{}, map[int]string{}
+	t.before, t.failed = before, map[uint64]bool{}
 	for i, key := range before.Keys {
 		if before.Verdicts[i] == failLetter {
 			t.failed[key] = true
@@ -87,9 +87,6 @@ func (t *tally) record(u unit, outcome bundle.Outcome) {
 	}
 	row := graded{u, outcome}
 	failedBefore := t.failed[u.key]
-	if t.before != nil && (failedBefore || outcome.Verdict != bundle.Pass) {
-		t.rowIDs[u.position] = strings.Clone(u.item.ID) // a part of a row would keep all of it in memory
-	}
 	if t.before != nil && !failedBefore && outcome.Verdict == bundle.Fail {
 		if u.item.Case != "" {
 			t.failing[u.position] = row
