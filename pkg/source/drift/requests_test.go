@@ -1,12 +1,19 @@
 package drift
 
 import (
+	"flag"
 	"maps"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"evals/pkg/base/lists"
+	"evals/pkg/source/scan"
+	"evals/pkg/suite/bundle"
+
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
@@ -43,3 +50,25 @@ func (source files) edited(t *testing.T, edits string) files {
 	}
 	return source
 }
+
+// Source is often half-written when drift runs. Whatever it is, it has not drifted from itself.
+func TestBrokenSourceHasAStableFingerprint(t *testing.T) {
+	names := must(filepath.Glob("testdata/requests/*.txtar"))
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *brokenRuns {
+		source := files{}
+		for _, file := range must(txtar.ParseFile(names[random.IntN(len(names))])).Files {
+			text := string(file.Data)
+			from := random.IntN(len(text))
+			source[file.Name] = text[:from] + text[min(len(text), from+[]int{0, 1, 5, 40, len(text)}[random.IntN(5)]):]
+		}
+		prints := func() []bundle.Fingerprint {
+			return lists.Map(scanned(t, source).CallSites, func(site *scan.Site) bundle.Fingerprint { return site.Fingerprint })
+		}
+		if diff := cmp.Diff(prints(), prints()); diff != "" {
+			t.Fatalf("%s\nin %q", diff, source)
+		}
+	}
+}
+
+var brokenRuns = flag.Int("broken", 40, "how many broken products to scan")

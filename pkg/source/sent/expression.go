@@ -90,7 +90,7 @@ func (w *Walker) literal(a aim, at int) {
 			}
 			return
 		}
-		if a.group == nil && f.Word(at) != "(" && isLiteral(f, f.Inside(at)) {
+		if a.computed && a.group == nil && f.Word(at) != "(" && isLiteral(f, f.Inside(at)) {
 			a.group, a.constant = w.newGroup(f.Path, f.Line(at)), true
 		}
 		a.chosen = a.chosen || f.Word(at) == "[" && len(a.path) > 0
@@ -216,7 +216,7 @@ func (w *Walker) items(a aim, list syntax.Span) {
 		if (f.Word(item.From) == "**" || f.Word(item.From) == "..." && f.Word(list.From-1) == "{") && (a.part == Message || a.part == Address) && len(a.path) == 0 {
 			key = spreadKey
 		}
-		if key != "" && a.part == Prompt && a.group != nil && len(a.path) == 0 {
+		if key != "" && a.part == Prompt && a.group != nil && len(a.path) == 0 && flow.RoleOf(key) == flow.Unknown {
 			w.emit(a, key, item.From) // of a table that is written into the prompt
 		}
 		w.entry(a, key, value)

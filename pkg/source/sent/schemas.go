@@ -1,6 +1,7 @@
 package sent
 
 import (
+	"slices"
 	"strings"
 
 	"evals/pkg/base/words"
@@ -18,7 +19,8 @@ func (w *Walker) class(a aim, class *syntax.Class) {
 	}
 	f := class.File
 	listsValues := f.Word(class.At-1) == "enum" || words.List("enum").In(strings.Join(class.Bases, " "))
-	if a.f = f; a.part != Schema && !(a.part == Prompt && (listsValues || len(class.Bases) > 0 && class.Bases[0] == "BaseModel")) || !w.firstVisit(a, class.At) {
+	isSent := a.part == Schema || a.part == Prompt && (listsValues || slices.Contains(class.Bases, "BaseModel"))
+	if a.f = f; !isSent || !w.firstVisit(a, class.At) {
 		return
 	}
 	if a.group == nil {

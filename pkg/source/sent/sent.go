@@ -36,7 +36,10 @@ const (
 )
 
 // The texts of an argument whose value is known only at run time, and of one that is sometimes left out.
-const Unknown, Unset = "?", "unset"
+const (
+	Unknown = "?"
+	Unset   = "unset"
+)
 
 // spreadKey stands for the key of **options, which has none.
 const spreadKey = "**"
@@ -180,7 +183,7 @@ func (w *Walker) Unfixed() []Value {
 	for _, value := range w.Values {
 		fixed[value.Key] = fixed[value.Key] || value.Text != Unset
 	}
-	return lists.Unique(lists.Filter(w.passedKeys, func(value Value) bool { return !fixed[value.Key] }))
+	return lists.Unique(lists.Filter(w.passedKeys, func(value Value) bool { return !fixed[value.Key] && !isSecret(value.Key) }))
 }
 
 // wrapperCall walks the arguments that are named as parts of a request, which may reach it by a way that the walk cannot follow.
@@ -281,6 +284,10 @@ func (w *Walker) add(a aim, value Value) {
 	if value.Part, value.Key, value.Chosen = a.part, a.key, a.chosen; a.part == Client || value.Text == "" {
 		return
 	}
+	// Of what is named like a secret, only a number is kept: that is a count of tokens.
+	if a.part == Setting && isSecret(a.key) && strings.Trim(value.Text, "0123456789.-") != "" {
+		return
+	}
 	if a.part == Message {
 		value.Part = Prompt
 	}
@@ -292,6 +299,8 @@ func (w *Walker) add(a aim, value Value) {
 	}
 	w.Values = append(w.Values, value)
 }
+
+func isSecret(key string) bool { return flow.RoleOf(key) == flow.Unknown && redact.IsSecretName(key) }
 
 func (w *Walker) newGroup(file string, line int) *Value {
 	w.groups++
