@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"evals/pkg/base/words"
 )
 
 // Guesses at people whom no label announces. They are too often wrong to hide text from a judge,
@@ -33,7 +35,7 @@ type Suspicion int
 const (
 	// Introduced names follow a greeting, a title or a phrase such as "talking to".
 	Introduced Suspicion = iota
-	// Likely ones are two words or more, unless they stand where a firm or a place would, as after "of".
+	// Likely ones are two words or more, unless they stand where a firm or a place would, as in "the agent of".
 	Likely
 	// Possible ones may stand there too.
 	Possible
@@ -85,11 +87,20 @@ func (s *scanner) guessName(at int, suspicion Suspicion) int {
 		introduced = true
 	}
 	thing := listed(" the a an our # ## ### ", word(1)) || s.at(at+length) == ':' || s.at(at+length) == '*' ||
-		suspicion < Possible && listed(" for of at from in on by are as ", word(1))
+		suspicion < Possible && (listed(" at from in on by are as ", word(1)) || listed(" for of ", word(1)) && s.describesRole(at))
+	if speaker := strings.TrimRight(word(1), ":*"); speaker != word(1) && listed(people, speaker) && strings.IndexByte("\x00\r\n,(", s.at(at+length)) >= 0 {
+		introduced = true
+	}
 	if introduced || suspicion > Introduced && count > 1 && !thing {
 		s.add(Name, at, at+length)
 	}
 	return at + length
+}
+
+// describesRole reports whether the sentence up to at is one such as "You are the assistant of ".
+func (s *scanner) describesRole(at int) bool {
+	lead := strings.ToLower(s.text[max(0, at-3*maxLookBack):at])
+	return words.ContainsAny(lead[strings.LastIndexAny(lead, ".\n")+1:], "you are", "you're", "you work", "assistant", "agent", "customers", "desk")
 }
 
 // street takes "14 Larkspur Close", and returns its end or 0.

@@ -48,7 +48,7 @@ func Refresh(b *bundle.Bundle) error {
 	})
 }
 
-// Render gives the suite page of b, which r has loaded. The page is committed, so it holds no
+// Render gives the suite page of b, which r has loaded. The page can be uploaded, so it holds no
 // time, path or graded row: the same bundle gives the same bytes.
 func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error) {
 	report, err := r.Read(bundle.ReportFile)

@@ -40,13 +40,18 @@ func redactedPrompt(c *llm.Call, few bool, known map[string]string) string {
 
 // isImpersonalTag leaves out the tags that are steady only because the sample is of one person or conversation, and free text.
 func isImpersonalTag(key, value string) bool {
-	return strings.TrimSpace(value) != "" && !strings.Contains(value, " ") && label(key+"="+value) == key+"="+value &&
+	isName := strings.HasSuffix(plainName(key), "name") && value != strings.ToLower(value)
+	return !isName && strings.TrimSpace(value) != "" && !strings.Contains(value, " ") && label(key+"="+value) == key+"="+value &&
 		!words.ContainsAny(plainName(key), "user", "customer", "session", "thread", "patient", "client", "member", "account", "contact", "author", "owner", "birth", "address")
 }
 
 // withoutPeople makes a name such as "chat with Ana Ruiz" a glob.
 func withoutPeople(name string) string {
-	for _, person := range slices.Backward(redact.GuessPeople(name, redact.Introduced)) {
+	suspicion := redact.Introduced
+	if name != "" && 'a' <= name[0] && name[0] <= 'z' { // not a title, whose every word has a capital
+		suspicion = redact.Possible
+	}
+	for _, person := range slices.Backward(redact.GuessPeople(name, suspicion)) {
 		name = name[:person.Start] + "*" + name[person.End:]
 	}
 	return name
@@ -61,6 +66,9 @@ func scrub(t *target) (changed bool) {
 	}
 	learned, titled := t.SystemPrompt == t.ObservedPrompt, t.UseCase == openingOf(t.ObservedPrompt)
 	clean(&t.ObservedPrompt)
+	for i := range t.OtherPrompts {
+		clean(&t.OtherPrompts[i])
+	}
 	if learned {
 		t.SystemPrompt = t.ObservedPrompt
 	}

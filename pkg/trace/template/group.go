@@ -36,6 +36,7 @@ func (s *Sketches) Groups(calls map[uint64]int) []Group {
 	for _, set := range sets {
 		cores = append(cores, census(set).core(set))
 	}
+	sets, cores = s.joinVariants(sets, cores)
 	cut = slices.DeleteFunc(cut, func(prompt *sketch) bool {
 		best := continuedBy(prompt, cores)
 		if best >= 0 {

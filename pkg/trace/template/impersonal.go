@@ -109,7 +109,7 @@ func bracketed(text string) int {
 func withoutData(text string, few bool) string {
 	varies := func(signals cue, content string) bool { return few || signals&personal != 0 || isPersonal(content) }
 	text, _ = replaceTagged(text, func(name, whole string) string {
-		if !varies(cues().inHeading(name), whole) {
+		if !varies(cues().inTag(name), whole) {
 			return whole
 		}
 		return "<" + name + ">\n{text}\n</" + name + ">"

@@ -39,6 +39,8 @@ var lexiconText string
 
 type lexicon struct {
 	words map[string]cue
+	// restricting has the hashes of the words that open a rule on how to behave.
+	restricting map[uint32]bool
 	// Where cues are parts of words: the endings of imperatives, the starts and ends of instructions, and cues at any place.
 	verbEndings, sentenceStarts, sentenceEnds []string
 	inner                                     map[cue][]string
@@ -50,11 +52,15 @@ var cues = sync.OnceValue(func() *lexicon {
 		"points": points, "data": data, "rules": rules, "personal": personal, "person": person, "owned": owned,
 		"calendar": calendar, "honorific": honorific, "particle": particle,
 	}
-	l := &lexicon{words: make(map[string]cue, 1024), inner: map[cue][]string{}}
+	l := &lexicon{words: make(map[string]cue, 1024), inner: map[cue][]string{}, restricting: map[uint32]bool{}}
 	for line := range strings.Lines(lexiconText) {
 		kind, list, _ := strings.Cut(line, " ")
 		switch words := strings.Fields(list); kind {
 		case "#":
+		case "restricts":
+			for _, word := range words {
+				l.restricting[hashWord(word)] = true
+			}
 		case "verb-ending":
 			l.verbEndings = append(l.verbEndings, words...)
 		case "sentence-start":
@@ -134,6 +140,14 @@ func (l *lexicon) inHeading(heading string) (signals cue) {
 		}
 	}
 	return signals
+}
+
+// inTag is inHeading for a tag's name, where a word such as "patient" is personal by itself.
+func (l *lexicon) inTag(name string) cue {
+	if l.words[strings.TrimPrefix(name, "current_")]&person != 0 {
+		return personal | data
+	}
+	return l.inHeading(name)
 }
 
 func (l *lexicon) startsInstruction(line string) bool {

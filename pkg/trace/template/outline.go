@@ -148,7 +148,7 @@ func replaceTagged(prompt string, replacement func(name, whole string) string) (
 		at += open + 1
 		name := rest[at:min(len(rest), at+longestName)]
 		name = name[:max(0, strings.IndexAny(name, "> \n"))]
-		if strings.HasPrefix(name, "/") || cues().inHeading(name)&data == 0 || strings.HasPrefix(rest[at+len(name):], "> tag") {
+		if strings.HasPrefix(name, "/") || cues().inTag(name)&data == 0 || strings.HasPrefix(rest[at+len(name):], "> tag") {
 			continue
 		}
 		if _, after, closed := strings.Cut(rest[at:], "</"+name+">"); closed {

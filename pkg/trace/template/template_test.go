@@ -85,6 +85,16 @@ var families = map[string]struct {
 	"a task that the user writes": {1, func(f filler, _ int) string {
 		return preamble + "Write " + f.word() + " " + f.word() + " " + f.word() + " " + f.word() + "."
 	}},
+	"a slash written in several ways": {1, func(f filler, _ int) string {
+		return "You book tours. Offer " + f.one("in-person/virtual", "in-person / virtual", `in-person\/virtual`) + " visits to every prospect."
+	}},
+	"each customer's settings": {2, func(f filler, site int) string {
+		return preamble + []string{"Book the meeting.", "Summarise the call for the manager."}[site] + "\n\nCustomer settings:\n- Tone: " + f.one("formal", "warm and brief") + "\n- " +
+			f.one("Ask for the date of the move before anything else.", "Offer the spring discount to all who write in.")
+	}},
+	"each customer's rule": {1, func(f filler, _ int) string {
+		return preamble + prose(1, 6) + "\n" + f.one("Always mention the spring discount.", "Never discuss what other banks charge.", "Do not book meetings on weekends.")
+	}},
 	"German": {2, func(f filler, site int) string {
 		return "Du bist der freundliche Assistent einer kleinen Bank und sprichst mit " + f.name() + ". Heute ist der " + f.date() + ".\n" + []string{
 			"Fasse die Nachricht in zwei kurzen Sätzen zusammen und bleibe dabei immer sachlich.", "Übersetze die Nachricht ins Englische, ohne etwas zu ändern oder wegzulassen, und zwar wörtlich.",
@@ -154,6 +164,24 @@ func TestLearn(t *testing.T) {
 	}
 }
 
+func TestWhatIsPersonalIsASlot(t *testing.T) {
+	const form = `Reply as JSON: {"urgent": false}`
+	for prompt, want := range map[string]string{
+		"Patient record: {'name': 'Ana Ruiz', 'has': ['asthma']}\n" + form: "Patient record: {text}\n" + form,
+		"Be kind.\n{\"n\": \"Ana\",\n \"dx\": \"asthma\"}":                 "Be kind.\n{text}",
+		"Be kind.\nDOB: 14/03/1961\nCondition: asthma":                     "Be kind.\nDOB: {birth_date}\nCondition: {text}",
+		"<patient>Ana, asthma</patient>":                                   "<patient>\n{text}\n</patient>",
+		"Memories:\n- Ana has asthma\n\nAnswer briefly.":                   "Memories:\n{text}\n\nAnswer briefly.",
+		"You work for Harbour Outdoors. Write a note for Ana Ruiz.":        "You work for Harbour Outdoors. Write a note for {name}.",
+		"Current user: Ana": "Current user: {name}",
+	} {
+		got := Impersonal(Learn("", []string{prompt}), true)
+		if got != want || Impersonal(got, true) != got {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestSlotsInEachLanguage(t *testing.T) {
 	for _, slot := range []string{"{name}", "{}", "{0}", "{user.name!r}", "${user?.name}", "{{ name }}", "#{name}", "%s", "%(name)s", "%[1]v", `\(name)`, "$name", "<%= name %>"} {
 		pattern := Compile("Greet " + slot + " and ask about the order.")
@@ -176,6 +204,6 @@ func FuzzTemplates(f *testing.F) {
 		if grouped != len(calls) {
 			t.Fatalf("%d of %d prompts are in a group", grouped, len(calls))
 		}
-		Compile(Learn(c, []string{a, b})).Fit(Prepare(a, false))
+		Compile(Impersonal(Learn(c, []string{a, b}), true)).Fit(Prepare(a, false))
 	})
 }
