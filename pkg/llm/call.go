@@ -37,6 +37,8 @@ type Call struct {
 	Repo RepoState
 	// RedactionState is set on calls read from a dataset.
 	RedactionState string
+	// RedactionMarks are those of redact.Redactor.Marks, likewise.
+	RedactionMarks map[string]string
 }
 
 // Sent is a request as it crossed the wire, less its address and its credentials.

@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 	"sync"
 )
@@ -21,12 +23,11 @@ func StatedIn(text func() string) func(Match) bool {
 		return in
 	})
 	return func(match Match) bool {
-		const subscriberDigits = 9 // what a number keeps with or without its country
 		switch in, value := read(), strings.ToLower(match.Value); {
 		case in.values[identity{match.Kind, match.Value}]:
 			return true
 		case match.Kind == Phone:
-			return strings.Contains(in.squeezed, value[max(0, len(value)-subscriberDigits):])
+			return strings.Contains(in.squeezed, subscriber(value))
 		case match.Kind == Name || match.Kind == BirthDate || match.Kind == Email || len(value) < minDigits:
 			return false
 		case match.Kind == Secret || match.Kind == OneTime:
@@ -34,5 +35,48 @@ func StatedIn(text func() string) func(Match) bool {
 		default:
 			return strings.Contains(in.squeezed, value)
 		}
+	}
+}
+
+// subscriber is what a phone number keeps with or without its country.
+func subscriber(number string) string { return number[max(0, len(number)-9):] }
+
+// mark is 16 bits of a value's digest: enough to recognise one stated value, and far too little to find an unknown one.
+func mark(kind Kind, value string) string {
+	if kind == Phone {
+		value = subscriber(value)
+	}
+	sum := sha256.Sum256([]byte(string(kind) + value))
+	return hex.EncodeToString(sum[:2])
+}
+
+// Marks has a mark for each placeholder whose value a grader that is written later might state.
+func (r *Redactor) Marks() (marks map[string]string) {
+	for id, placeholder := range r.placeholders {
+		if id.kind == Phone || id.kind == Email || id.kind == IBAN || id.kind == BankAccount || id.kind == Address {
+			if marks == nil {
+				marks = map[string]string{}
+			}
+			marks[placeholder] = mark(id.kind, id.value)
+		}
+	}
+	return marks
+}
+
+// Restorer returns, for a row's Marks, the Change that puts back the values which the text states.
+func Restorer(text string) func(marks map[string]string) Change {
+	stated := map[string]string{}
+	for _, match := range Find(text) {
+		stated[strings.ToUpper(string(match.Kind))+mark(match.Kind, match.Value)] = text[match.Start:match.End]
+	}
+	return func(marks map[string]string) Change {
+		var pairs []string
+		for placeholder, mark := range marks {
+			if value := stated[strings.Trim(placeholder, "[]_0123456789")+mark]; value != "" && !strings.ContainsAny(value, "\"\\\n") {
+				pairs = append(pairs, placeholder, value)
+			}
+		}
+		replacer := strings.NewReplacer(pairs...)
+		return func(_, text string) string { return replacer.Replace(text) }
 	}
 }

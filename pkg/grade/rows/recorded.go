@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dataset"
@@ -34,7 +36,11 @@ func Datasets(b *bundle.Bundle, ids ...string) Source {
 				yield(nil, err)
 				return
 			}
+			restorer := sync.OnceValue(func() func(map[string]string) redact.Change { return redact.Restorer(b.StatedText(site.ID)) })
 			for i := range calls {
+				if marks := calls[i].RedactionMarks; marks != nil { // a grader may be younger than the row
+					calls[i].Row = calls[i].MapTexts(restorer()(marks))
+				}
 				if !yield(Recorded(&calls[i]), nil) {
 					return
 				}

@@ -35,12 +35,16 @@ func redactFile(name, file, text string, stated func(redact.Match) bool) (string
 	return (&redact.Redactor{Keep: stated}).Text(text), nil
 }
 
+// marksKey holds digests of redacted values, which only this machine needs.
+const marksKey = "redaction_marks"
+
 func redactRows(text string, stated func(redact.Match) bool) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		clean := (&redact.Redactor{Keep: stated}).JSON(line)
 		var row map[string]jsontext.Value
-		if clean != line && json.Unmarshal([]byte(clean), &row) == nil && string(row["redaction_state"]) != `"`+llm.Redacted+`"` {
+		if (clean != line || strings.Contains(line, marksKey)) && json.Unmarshal([]byte(clean), &row) == nil && string(row["redaction_state"]) != `"`+llm.Redacted+`"` {
+			delete(row, marksKey)
 			row["redaction_state"] = jsontext.Value(`"partial"`)
 			if marked, err := json.Marshal(row, json.Deterministic(true)); err == nil {
 				clean = string(marked) + "\n"

@@ -11,27 +11,30 @@ import (
 // Stated picks the values that redaction leaves in the stored rows of those sites, or of all: the ones that their graders
 // state, or a prompt that was read from the source. A secret is never left.
 func (b *Bundle) Stated(siteIDs ...string) func(redact.Match) bool {
+	stated := redact.StatedIn(func() string { return b.StatedText(siteIDs...) })
+	return func(match redact.Match) bool { return match.Kind != redact.Secret && stated(match) }
+}
+
+// StatedText is the text in which Stated looks.
+func (b *Bundle) StatedText(siteIDs ...string) string {
 	wanted := func(id string) bool { return len(siteIDs) == 0 || slices.Contains(siteIDs, id) }
-	stated := redact.StatedIn(func() string {
-		var text strings.Builder
-		for _, site := range b.Sites {
-			if wanted(site.ID) && site.FileHint != "" && site.SystemPrompt != site.ObservedPrompt {
-				text.WriteString(site.SystemPrompt + "\n" + site.UserPrompt + "\n")
-			}
+	var text strings.Builder
+	for _, site := range b.Sites {
+		if wanted(site.ID) && site.FileHint != "" && site.SystemPrompt != site.ObservedPrompt {
+			text.WriteString(site.SystemPrompt + "\n" + site.UserPrompt + "\n")
 		}
-		for _, g := range b.Graders {
-			if chain := b.Chain(g.ChainID); g.Node == nil || !wanted(g.CallSiteID) && (chain == nil || !slices.ContainsFunc(chain.CallSiteIDs, wanted)) {
-				continue
-			}
-			for key, value := range yamldoc.Pairs(g.Node) {
-				for node := range yamldoc.Walk(value) {
-					if key.Value != "examples" { // their people are made up, and may share a name with real ones
-						text.WriteString(node.Value + "\n")
-					}
+	}
+	for _, g := range b.Graders {
+		if chain := b.Chain(g.ChainID); g.Node == nil || !wanted(g.CallSiteID) && (chain == nil || !slices.ContainsFunc(chain.CallSiteIDs, wanted)) {
+			continue
+		}
+		for key, value := range yamldoc.Pairs(g.Node) {
+			for node := range yamldoc.Walk(value) {
+				if key.Value != "examples" { // their people are made up, and may share a name with real ones
+					text.WriteString(node.Value + "\n")
 				}
 			}
 		}
-		return text.String()
-	})
-	return func(match redact.Match) bool { return match.Kind != redact.Secret && stated(match) }
+	}
+	return text.String()
 }

@@ -41,12 +41,14 @@ func (e *Error) Error() string {
 type Program struct {
 	when, check *expression
 	schema      *jsonschema.OutputSchema
+	// source is the text of both expressions.
+	source string
 }
 
 // Compile takes a grader's check, check_when and output_schema; check or the schema must be given.
 // Its error joins one *Error for each field that is wrong.
 func Compile(check, checkWhen string, outputSchema any) (*Program, error) {
-	var p Program
+	p := Program{source: checkWhen + "\n" + check}
 	var whenErr, checkErr, schemaErr error
 	p.when, whenErr = compileOnce("check_when", checkWhen)
 	p.check, checkErr = compileOnce("check", check)

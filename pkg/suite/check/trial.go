@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 )
 
@@ -13,7 +14,8 @@ import (
 
 // SurvivesRedaction returns an error if row gets another verdict once it is redacted, as rows in datasets are.
 func (p *Program) SurvivesRedaction(row *llm.Row) error {
-	redacted, changed := row.Redacted()
+	stated := redact.StatedIn(func() string { return p.source })
+	redacted, changed := row.RedactedBy(&redact.Redactor{Keep: func(m redact.Match) bool { return m.Kind != redact.Secret && stated(m) }})
 	if !changed {
 		return nil
 	}

@@ -40,15 +40,16 @@ type row struct {
 	Messages []message      `json:"messages,omitempty"`
 	Repo     *llm.RepoState `json:"repo_state,omitempty"`
 
-	FinishReason   string           `json:"observed_finish_reason,omitempty"`
-	TokensIn       *count           `json:"observed_tokens_in"`
-	TokensOut      *count           `json:"observed_tokens_out"`
-	TokenDetails   llm.TokenDetails `json:"observed_token_details,omitzero"`
-	Model          string           `json:"observed_model,omitempty"`
-	LatencyMS      *float64         `json:"observed_latency_ms,omitempty"`
-	Error          *string          `json:"observed_error,omitzero"`
-	Refused        bool             `json:"observed_refusal,omitzero"`
-	RedactionState string           `json:"redaction_state"`
+	FinishReason   string            `json:"observed_finish_reason,omitempty"`
+	TokensIn       *count            `json:"observed_tokens_in"`
+	TokensOut      *count            `json:"observed_tokens_out"`
+	TokenDetails   llm.TokenDetails  `json:"observed_token_details,omitzero"`
+	Model          string            `json:"observed_model,omitempty"`
+	LatencyMS      *float64          `json:"observed_latency_ms,omitempty"`
+	Error          *string           `json:"observed_error,omitzero"`
+	Refused        bool              `json:"observed_refusal,omitzero"`
+	RedactionState string            `json:"redaction_state"`
+	Marks          map[string]string `json:"redaction_marks,omitempty"`
 	// Cut says that the exporter kept only a part of the call.
 	Cut    bool   `json:"observed_cut,omitzero"`
 	Digest string `json:"row_digest,omitempty"`
@@ -112,7 +113,7 @@ func rowOf(siteID string, c *llm.Call) row {
 		Version: version, TraceID: c.TraceID, SpanID: c.SpanID, ParentSpanID: c.ParentSpanID, SessionID: c.SessionID,
 		FinishReason: c.FinishReason, TokensIn: (*count)(c.TokensIn), TokensOut: (*count)(c.TokensOut), Model: c.Model, LatencyMS: c.LatencyMS,
 		Options: c.Options, WholeRequest: c.WholeRequest, TokenDetails: c.TokenDetails,
-		Cut: c.Cut(), Refused: c.Refused, RedactionState: cmp.Or(c.RedactionState, llm.RedactionNone),
+		Cut: c.Cut(), Marks: c.RedactionMarks, Refused: c.Refused, RedactionState: cmp.Or(c.RedactionState, llm.RedactionNone),
 	}
 	if !c.Start.IsZero() {
 		stored.Timestamp = c.Start.UTC().Format(time.RFC3339Nano)
@@ -158,7 +159,7 @@ func (r *row) call() llm.Call {
 			Model: r.Model, TokensIn: (*int)(r.TokensIn), TokensOut: (*int)(r.TokensOut), LatencyMS: r.LatencyMS,
 		},
 		TraceID: r.TraceID, SpanID: r.SpanID, ParentSpanID: r.ParentSpanID, SessionID: r.SessionID,
-		Refused: r.Refused, TokenDetails: r.TokenDetails, RedactionState: cmp.Or(r.RedactionState, llm.RedactionNone),
+		Refused: r.Refused, RedactionMarks: r.Marks, TokenDetails: r.TokenDetails, RedactionState: cmp.Or(r.RedactionState, llm.RedactionNone),
 		Labels: llm.Labels{Invocation: r.Invocation, Transcript: r.InputMessages == nil && r.Messages != nil},
 	}
 	c.Start, _ = time.Parse(time.RFC3339Nano, r.Timestamp) // a row without a usable time has none

@@ -61,6 +61,7 @@ func private(c *llm.Call, stated func(redact.Match) bool) llm.Call {
 	row.Row, changed = raw.RedactedBy(&redactor)
 	row.ID, row.Model, row.FinishReason = row.SpanID, label(c.Model), label(c.FinishReason)
 	row.Error, row.Repo = redactor.JSON(c.Error), llm.RepoState{Commit: privateID(c.Repo.Commit), Branch: label(c.Repo.Branch), GitDiff: redactor.Text(c.Repo.GitDiff)}
+	row.RedactionMarks = redactor.Marks()
 	switch blanked, texts := countBlanked(c); {
 	case blanked > 0 && blanked == texts:
 		row.RedactionState = llm.Redacted

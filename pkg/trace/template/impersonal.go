@@ -176,7 +176,9 @@ func isSetting(line string, first bool) bool {
 // fieldValue is the value of a line such as "Plan: gold", and "" for any other line.
 func fieldValue(line string) string {
 	heading, rest := splitHeading(strings.TrimSpace(line))
-	if rest == "" || strings.Count(strings.Trim(heading, "-* "), " ") > 2 || cues().inHeading(heading)&rules != 0 && strings.Count(rest, " ") > 2 || cues().startsInstruction(rest) && strings.Contains(rest, " ") {
+	heading = strings.Trim(heading, "-* ")
+	instructs := func(text string) bool { return strings.Contains(text, " ") && cues().startsInstruction(text) }
+	if strings.Count(heading, " ") > 2 || cues().inHeading(heading)&rules != 0 && strings.Count(rest, " ") > 2 || instructs(heading) || instructs(rest) {
 		return ""
 	}
 	return rest

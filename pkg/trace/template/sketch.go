@@ -100,5 +100,8 @@ func (s *Sketches) families() map[feature]feature {
 			}
 		})
 	}
+	for f, frame := range family { // its members open with the same word
+		s.wordings[frame] = s.wordings[f]
+	}
 	return family
 }

@@ -35,7 +35,7 @@ func (s *Sketches) joinVariants(sets [][]*sketch, cores [][]feature) (joinedSets
 // isSetting reports whether a sentence is a short statement or a rule on how to behave, and so sets no task.
 func (s *Sketches) isSetting(f feature) bool {
 	const shortStatement = 6
-	if words := s.wordings[f]; f.has(directs) && !f.has(wording) {
+	if words := s.wordings[f]; f.has(directs) {
 		return len(words) > 0 && cues().restricting[words[0]]
 	}
 	return f.words() <= shortStatement
