@@ -126,6 +126,9 @@ func doTask(briefArgs []string) (receipt string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if os.Getenv("AGENT_COPIES") != "" {
+		return submitCopying(submit, text, filepath.Dir(filepath.Dir(file)))
+	}
 	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 		return "", err
 	}
