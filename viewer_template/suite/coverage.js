@@ -13,7 +13,7 @@ const graded = (failures) => failures.filter((failure) => failure.state === 'gra
 
 /** The grid's columns: the taxonomy's roots, or the layers until there is a taxonomy. @param {Suite} suite */
 function axis(suite) {
-  const byCategory = suite.roots.length > 0;
+  const byCategory = suite.roots.some((root) => root.id !== 'tax::ready_made'); // every suite has that one from the start
   /** @type {(failure: Failure) => string} */
   const keyOf = byCategory ? (failure) => categoryIds(suite, failure).at(-1) ?? unsorted : layerOf;
   /** @type {[string, string][]} */

@@ -66,7 +66,7 @@ func (r *Reader) Lock() (*Lock, error) {
 	}
 	if files[0].Split {
 		if local, err := r.lockIn(localLockFile); err == nil { // a damaged one is made again
-			files = append(files, local)
+			files = slices.Concat(files, []*Lock{local})
 		}
 	}
 	return join(files), nil

@@ -12,7 +12,7 @@ import (
 // A split lock keeps what it knows of each site and chain in a file of its own, so that branches which work on
 // different ones merge. The hashes of shards are only for resuming, and any edit outdates them, so they stay out of git.
 
-// SiteStepPrefix, with a site's id, is the label of the step that analysed it.
+// SiteStepPrefix followed by a site's id is the label of the step that analysed it.
 const SiteStepPrefix = "C-fm-"
 
 const localLockFile = CacheDir + "/lock.yaml"

@@ -64,6 +64,7 @@ func Init(options Options) (*Result, error) {
 		if err := tx.Adopt(before); err != nil {
 			return err
 		}
+		known := idsOf(before) // and not the bundle, which is large
 		if err := AddSites(tx, before, scanned); err != nil {
 			return err
 		}
@@ -72,7 +73,7 @@ func Init(options Options) (*Result, error) {
 				return err
 			}
 		}
-		return result.finish(tx, before)
+		return result.finish(tx, known)
 	})
 	if err != nil {
 		return nil, err
@@ -81,8 +82,19 @@ func Init(options Options) (*Result, error) {
 	return result, err
 }
 
+func idsOf(b *bundle.Bundle) map[string]bool {
+	ids := map[string]bool{}
+	for _, site := range b.Sites {
+		ids[site.ID] = true
+	}
+	for _, grader := range b.Graders {
+		ids[grader.ID] = true
+	}
+	return ids
+}
+
 // finish adds the checks, and writes the files that are derived from the rest.
-func (r *Result) finish(tx *bundle.Tx, before *bundle.Bundle) error {
+func (r *Result) finish(tx *bundle.Tx, known map[string]bool) error {
 	b, err := tx.Load()
 	if err != nil {
 		return err
@@ -94,12 +106,12 @@ func (r *Result) finish(tx *bundle.Tx, before *bundle.Bundle) error {
 		return err
 	}
 	for _, site := range r.Bundle.Sites {
-		if before.Site(site.ID) == nil {
+		if !known[site.ID] {
 			r.NewSites = append(r.NewSites, site.ID)
 		}
 	}
 	for _, grader := range r.Bundle.Graders {
-		if before.Grader(grader.ID) == nil {
+		if !known[grader.ID] {
 			r.NewChecks = append(r.NewChecks, grader.ID)
 		}
 	}

@@ -38,7 +38,7 @@ func briefChangedCalls(b *briefing) error {
 		return candidateFacts{siteFacts: siteInBrief(s), Dispatch: s.Dispatch, SystemStart: start(s.SystemPrompt), UserStart: start(s.UserPrompt), SpanNames: s.ObservedNames}
 	}))
 	b.facts("Settled sites", lists.Map(lists.Filter(b.Sites, func(s *bundle.Site) bool { return !s.Provisional }),
- func(s *bundle.Site) string { return s.ID + " (" + location(s) + ")" }))
+		func(s *bundle.Site) string { return s.ID + " (" + location(s) + ")" }))
 	found, err := b.Drift()
 	if err == nil {
 		b.facts("Changed or gone", DriftLines(found))
