@@ -38,10 +38,8 @@ func (p *Project) findModule(from *syntax.File, module string) []*Source {
 
 func (p *Project) goPackage(from, module string) string {
 	folders := p.folders[path.Base(module)]
-	for _, folder := range folders {
-		if strings.HasSuffix(module, "/"+folder) {
-			return folder
-		}
+	if i := slices.IndexFunc(folders, func(folder string) bool { return strings.HasSuffix(module, "/"+folder) }); i >= 0 {
+		return folders[i]
 	}
 	return Closest(from, folders)
 }

@@ -17,6 +17,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/source/syntax"
@@ -241,7 +242,7 @@ func (p *Project) Has(file string) bool {
 
 // Near lists the files that keep accepts, those closest to a file first.
 func (p *Project) Near(from string, keep func(file string) bool) []string {
-	files := slices.DeleteFunc(slices.Clone(p.files), func(file string) bool { return !keep(file) })
+	files := lists.Filter(p.files, keep)
 	closeness := func(file string) int {
 		if path.Base(file) == path.Base(from) {
 			return len(from)

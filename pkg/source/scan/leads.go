@@ -82,7 +82,7 @@ func (s *scanner) nearMisses(f *syntax.File) []string {
 	hasCall := false
 	for at := range f.Tokens {
 		hasCall = hasCall || s.calls[position{f.Path, at}] != nil
-		rules := s.libraries.byFamily[f.Language.Family].byName[words.Fold(f.Word(at))]
+		rules := s.libraries[f.Language.Family].byName[words.Fold(f.Word(at))]
 		if f.Kind(at) != syntax.Name || rules == nil {
 			continue
 		}
@@ -107,30 +107,17 @@ func unusedPrompts(f *syntax.File, usedLines []int) []string {
 	const lookBack, shownText = 5, 70
 	var lines []string
 	start := ""
-	for at := 0; at < len(f.Tokens); at++ {
-		if f.Kind(at) != syntax.Text && f.Kind(at) != syntax.Template {
-			continue
-		}
-		from, end := at, min(f.Next(at), len(f.Tokens))
-		for f.Kind(end) == syntax.Text || f.Kind(end) == syntax.Template || f.Word(end) == "+" { // one text, written in pieces
-			end = min(f.Next(end), len(f.Tokens))
-		}
-		text := ""
-		for ; at < end; at++ {
-			if f.Kind(at) == syntax.Text {
-				text += f.Value(at)
-			}
-		}
-		at--
-		first, last := f.Line(from), f.LastLine(at)
+	for _, literal := range f.Literals() {
+		from, text := literal.At, literal.Text
 		isDocstring := f.Language.Family == "python" && f.Tokens[from].First && (from == 0 || f.Word(from-1) == ":")
-		if isDocstring || flow.Literal(flow.Prompt, text, "", 0).Words() < purposeWords || slices.ContainsFunc(usedLines, func(line int) bool { return first <= line && line <= last }) {
+		if isDocstring || flow.Literal(flow.Prompt, text, "", 0).Words() < purposeWords ||
+			slices.ContainsFunc(usedLines, func(line int) bool { return literal.First <= line && line <= literal.Last }) {
 			continue
 		}
 		text = words.Line(text)
 		around := f.Path + functionAt(f, from) + strings.Join(f.Names(syntax.Span{From: max(0, from-lookBack), To: from}), " ")
 		if speaksOfPrompts(around) || strings.HasPrefix(text, "You are a") || strings.HasPrefix(text, "你是") {
-			if lines = append(lines, fmt.Sprint(first)); start == "" {
+			if lines = append(lines, fmt.Sprint(literal.First)); start == "" {
 				start = words.Clip(redact.Text(text), shownText)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/source/catalog"
 	"evals/pkg/source/flow"
@@ -27,9 +28,7 @@ type rule struct {
 	evidence evidence
 }
 
-// libraryIndex holds the rules of the libraries that the repository uses.
-type libraryIndex struct{ byFamily map[string]*familyRules }
-
+// familyRules holds the rules of the libraries that the repository uses, for one family of languages.
 type familyRules struct {
 	byName     map[string][]rule
 	decorating []*catalog.Library
@@ -37,11 +36,11 @@ type familyRules struct {
 	distinct, common []project.Hash
 }
 
-func indexLibraries(p *project.Project) *libraryIndex {
-	index := &libraryIndex{byFamily: map[string]*familyRules{"js": rulesFor(p, "js"), "python": rulesFor(p, "python")}} // a script may hold these
+func indexLibraries(p *project.Project) map[string]*familyRules {
+	index := map[string]*familyRules{"js": rulesFor(p, "js"), "python": rulesFor(p, "python")} // a script may hold these
 	for _, source := range p.Sources {
-		if source.Language != nil && index.byFamily[source.Language.Family] == nil {
-			index.byFamily[source.Language.Family] = rulesFor(p, source.Language.Family)
+		if source.Language != nil && index[source.Language.Family] == nil {
+			index[source.Language.Family] = rulesFor(p, source.Language.Family)
 		}
 	}
 	return index
@@ -55,23 +54,18 @@ func rulesFor(p *project.Project, family string) *familyRules {
 		}
 		if library.Decorators != "" {
 			rules.decorating = append(rules.decorating, library)
-			for _, mark := range library.Marks.All() {
-				rules.distinct = append(rules.distinct, project.HashOf(mark))
-			}
+		}
+		if library.Decorators != "" || library.Methods.Has("()") { // no name gives such a call away
+			rules.distinct = append(rules.distinct, lists.Map(library.Marks.All(), project.HashOf)...)
 		}
 		for kind, list := range []words.List{library.Calls, library.Requests, library.Functions, library.Methods} {
 			for _, path := range list.All() {
 				name := path[strings.LastIndexByte(path, '.')+1:]
 				rules.byName[name] = append(rules.byName[name], rule{library, path, evidence(kind)})
 				hashes := []project.Hash{project.HashOf(name), project.HashOf(name + "async")}
-				switch {
-				case name == "()":
-					for _, mark := range library.Marks.All() {
-						rules.distinct = append(rules.distinct, project.HashOf(mark))
-					}
-				case evidence(kind) == byCall && name == path:
+				if evidence(kind) == byCall && name == path {
 					rules.distinct = append(rules.distinct, hashes...)
-				default:
+				} else if name != "()" {
 					rules.common = append(rules.common, hashes...)
 				}
 			}
@@ -85,7 +79,7 @@ func rulesFor(p *project.Project, family string) *familyRules {
 
 // isRequest reports, from names alone, whether a chain's value is the reply of a model or a server.
 func (s *scanner) isRequest(f *syntax.File, chain syntax.Chain) bool {
-	rules := s.libraries.byFamily[f.Language.Family]
+	rules := s.libraries[f.Language.Family]
 	for i, link := range chain.Links {
 		if !link.Called {
 			continue
@@ -113,7 +107,7 @@ func namedLike(list words.List, name string) bool {
 
 // libraryCall recognises the call of a model through an SDK or framework.
 func (s *scanner) libraryCall(u use) *call {
-	rules := s.libraries.byFamily[u.f.Language.Family].byName
+	rules := s.libraries[u.f.Language.Family].byName
 	named := rules[u.name]
 	if imported := u.f.Imports[u.last().Name]; len(u.links) == 1 && imported.Name != "" {
 		named = rules[words.Fold(imported.Name)]
@@ -156,7 +150,7 @@ func (u use) mayMatch(r rule) bool {
 
 // declaredCalls finds the functions that a library's decorator turns into calls of a model.
 func (s *scanner) declaredCalls(f *syntax.File) (calls []*call) {
-	for _, library := range s.libraries.byFamily[f.Language.Family].decorating {
+	for _, library := range s.libraries[f.Language.Family].decorating {
 		if !slices.ContainsFunc(f.Modules, library.Provides) {
 			continue
 		}

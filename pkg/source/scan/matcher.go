@@ -61,7 +61,7 @@ func (m *matcher) matches(r rule) bool {
 		likely = likely || m.f.Is(m.last().Args.From, "messages", "prompt")
 	}
 	if !likely && r.library.Unless.In(name) || slices.ContainsFunc(m.traced().Makers[:min(3, len(m.traced().Makers))], func(maker project.Maker) bool {
-		return isConstructed(maker) && r.library.Unless.Matches(maker.Name)
+		return maker.Module != "" && r.library.Unless.Matches(maker.Name)
 	}) {
 		return false
 	}
@@ -70,8 +70,6 @@ func (m *matcher) matches(r rule) bool {
 	}
 	return m.madeBy(r.library) || likely && m.traced().Classes == nil && !m.isForeign(r.library) && m.suitsName(r.library)
 }
-
-func isConstructed(maker project.Maker) bool { return maker.Module != "" }
 
 // moduleLinks is 1 if the chain starts with the module's own name, as in litellm.completion.
 func (m *matcher) moduleLinks(r rule) int {
@@ -139,11 +137,8 @@ func (m *matcher) call(library *catalog.Library) *call {
 	}
 	var named []string
 	if len(m.links) > 1 || m.origin != nil {
-		for _, maker := range m.traced().Makers {
-			if provider := catalog.ProviderOfName(maker.Name); provider != "" {
-				named = append(named, provider)
-			}
-		}
+		named = lists.Map(m.traced().Makers, func(maker project.Maker) string { return catalog.ProviderOfName(maker.Name) })
+		named = lists.Filter(named, func(provider string) bool { return provider != "" })
 	}
 	provider := library.Provider
 	if len(lists.Unique(named)) == 1 || len(named) > 0 && provider != "" {

@@ -28,35 +28,24 @@ func (c *call) path(request *call) []*call {
 }
 
 // requests lists every request below the call: one for each adapter, where a product has several.
-func (c *call) requests() (requests []*call) {
-	for reached, i := []*call{c}, 0; i < len(reached); i++ {
-		if reached[i].request {
-			requests = append(requests, reached[i])
-			continue
+func (c *call) requests() []*call {
+	return lists.Filter(c.reach(func(step *call) []*call {
+		if step.request {
+			return nil
 		}
-		for _, below := range reached[i].below {
-			if !slices.Contains(reached, below) {
-				reached = append(reached, below)
-			}
-		}
-	}
-	return requests
+		return step.below
+	}), func(step *call) bool { return step.request })
 }
 
 // commonest returns the first of the requests that have the most in common with the others: their invocation, and then their provider.
-func commonest(requests []*call) (best *call) {
+func commonest(requests []*call) *call {
 	counts := map[string]int{}
 	for _, request := range requests {
 		counts[request.invocation] += len(requests)
 		counts[request.invocation+request.provider+"/"]++
 	}
-	most := 0
-	for _, request := range requests {
-		if count := counts[request.invocation] + counts[request.invocation+request.provider+"/"]; count > most {
-			best, most = request, count
-		}
-	}
-	return best
+	count := func(c *call) int { return counts[c.invocation] + counts[c.invocation+c.provider+"/"] }
+	return slices.MaxFunc(requests, func(a, b *call) int { return count(a) - count(b) })
 }
 
 // addRoute says how the call reaches a model. Behind several providers' adapters, none of them speaks for the site.

@@ -130,7 +130,7 @@ type call struct {
 
 type scanner struct {
 	*project.Project
-	libraries *libraryIndex
+	libraries map[string]*familyRules
 	idioms    []*bundle.Idiom
 	// calls holds the requests and the callers that the climb has come to.
 	calls map[position]*call

@@ -48,9 +48,7 @@ func vocabulary() project.Vocabulary {
 	known := wordTraits()
 	return project.Vocabulary{Noted: namesLibrary, Traits: func(word string) uint8 {
 		traits := known[word]
-		has := func(parts ...string) bool {
-			return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(word, part) })
-		}
+		has := func(parts ...string) bool { return words.ContainsAny(word, parts...) }
 		if len(word) > 60 {
 			return traits
 		}
@@ -87,7 +85,7 @@ func (s *scanner) worthReading(source *project.Source) bool {
 		has(sends|namesModel|namesBody) && slices.ContainsFunc([]string{"role", "stream", "temperature", "maxtokens"}, holds):
 		return true
 	}
-	index := s.libraries.byFamily[source.Language.Family]
+	index := s.libraries[source.Language.Family]
 	return slices.ContainsFunc(index.distinct, source.MayHold) ||
 		source.Traits&(namesTopic|namesLibrary|namesModel) != 0 && slices.ContainsFunc(index.common, source.MayHold)
 }

@@ -61,7 +61,9 @@ func (c *call) passesOn(depth int) *syntax.Func {
 	// The surest kind of parameter decides, and of equals the innermost function.
 	for _, carries := range []func(flow.Forward) bool{
 		func(p flow.Forward) bool { return p.Whole && (p.Unchanged || c.words() < fullWords) },
-		func(p flow.Forward) bool { return p.Unchanged && (c.words() < purposeWords || c.isBare()) && !c.facts.NamesPrompt },
+		func(p flow.Forward) bool {
+			return p.Unchanged && (c.words() < purposeWords || c.isBare()) && !c.facts.NamesPrompt
+		},
 		func(flow.Forward) bool { return depth <= maxLooseDepth && !c.supplies() },
 	} {
 		var wrapper *syntax.Func
@@ -174,7 +176,7 @@ func (s *scanner) withoutIdle(sites, requests []*call, lifter lifter) []*call {
 			return !c.request && c.function != "" && c.above == nil && !c.supplies()
 		}
 		return c.wrapper != nil && c.above == nil && c.words() < ownWords && c.takesPrompt() &&
-			(lifted[c.File] || c.wrapper.Class != "" && s.libraries.byFamily[c.file.Language.Family].byName[words.Fold(c.wrapper.Name)] != nil && hasAuthor)
+			(lifted[c.File] || c.wrapper.Class != "" && s.libraries[c.file.Language.Family].byName[words.Fold(c.wrapper.Name)] != nil && hasAuthor)
 	})
 }
 

@@ -2,9 +2,9 @@ package syntax
 
 import "strings"
 
-// Literal is one string of a file, on the lines First to Last.
+// Literal is one string of a file, at the position At and on the lines First to Last.
 type Literal struct {
-	First, Last int
+	At, First, Last int
 	// Text is all its words, with those of strings inside its slots. Pattern has {name} for each slot, and then any prose that it may give.
 	Text, Pattern string
 }
@@ -16,7 +16,7 @@ func (f *File) Literals() (literals []Literal) {
 			continue
 		}
 		var text, pattern strings.Builder
-		first, end, slotEnd := f.Line(at), f.Next(at), 0
+		start, end, slotEnd := at, f.Next(at), 0
 		for ; at < end; at++ {
 			switch kind := f.Kind(at); {
 			case kind == Slot && at >= slotEnd:
@@ -30,7 +30,7 @@ func (f *File) Literals() (literals []Literal) {
 			}
 		}
 		at--
-		literals = append(literals, Literal{first, f.LastLine(min(at, len(f.Tokens)-1)), text.String(), pattern.String()})
+		literals = append(literals, Literal{start, f.Line(start), f.LastLine(min(at, len(f.Tokens)-1)), text.String(), pattern.String()})
 	}
 	return literals
 }
