@@ -180,7 +180,7 @@ func (s *scanner) word(start, end int) int {
 	}
 	if word := s.text[start:end]; next == ' ' && (word == "your" || word == "Your") {
 		s.question(end)
-	} else if next == ' ' && len(word) <= len("postcode") {
+	} else if next == ' ' && len(word) <= len("postcode") || next == ':' && word == "code" {
 		s.told(start, end)
 	}
 	if first == 'p' && s.at(start-1) == '-' && s.at(start-2) == ' ' {

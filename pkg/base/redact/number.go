@@ -89,8 +89,8 @@ func (s *scanner) separator(i int, first bool) int {
 	optional := []string{")", " -./", " ", "("}
 	if !first && s.at(i) == ' ' && strings.IndexByte("-./", s.at(i+1)) >= 0 && s.at(i+2) == ' ' {
 		return i + len(" - ")
-	} else if !first && strings.IndexByte("-\n\t_", s.at(i)) >= 0 && s.at(i-5) != '.' && s.fourDigits(i-4) { // as only a card is written
-		return s.skip(i+1, isBlank)
+	} else if end := s.cardSeparator(i); !first && end > i {
+		return end
 	}
 	if first {
 		optional = []string{"(", "+", " "}
@@ -101,6 +101,19 @@ func (s *scanner) separator(i int, first bool) int {
 				i++
 			}
 		}
+	}
+	return i
+}
+
+// cardSeparator returns the end of any mark and blanks that stand between two groups of four digits, or else i.
+func (s *scanner) cardSeparator(i int) int {
+	const longest = 8
+	if !s.fourDigits(i-4) || s.at(i-5) == '.' {
+		return i
+	}
+	rest := s.text[i:min(len(s.text), i+longest)]
+	if end := i + len(rest) - len(strings.TrimLeft(rest, " \t\r\n-_—−·•")); s.fourDigits(end) {
+		return end
 	}
 	return i
 }
@@ -139,7 +152,7 @@ func (r digitRun) isCard() bool {
 	if size < 13 {
 		return false
 	}
-	grouped := listed(" 4-4-4-4 4-6-5 4-6-4 4-4-4-3 4-4-4-4-3 8-8 2-2-2-2-2-2-2-2 ", strings.Map(cardDash, r.shape))
+	grouped := listed(" 4-4-4-4 4-6-5 4-6-4 4-4-4-3 4-4-4-4-3 8-8 2-2-2-2-2-2-2-2 ", strings.Join(strings.FieldsFunc(r.shape, isSeparator), "-"))
 	if listed(cardLabels, r.label) {
 		return grouped || r.bare() && (size == 16 || luhn(r.digits)) // a mistyped number gives nearly as much away
 	}
@@ -159,11 +172,8 @@ func (r digitRun) isCard() bool {
 	return grouped && "4" <= issuer && issuer < "7"
 }
 
-func cardDash(r rune) rune {
-	if r < '0' || r == '_' {
-		return '-'
-	}
-	return r
+func isSeparator(r rune) bool {
+	return r != '(' && r != ')' && r != '+' && (r < '0' || r > '0'+maxDigits)
 }
 
 func dash(r rune) rune {

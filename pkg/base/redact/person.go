@@ -339,7 +339,9 @@ func (s *scanner) told(start, end int) {
 	case "born", "Born", "DOB", "dob":
 		f.kind = BirthDate
 	case "OTP", "code", "Code", "zip", "ZIP", "postcode", "birth":
-		f, _ = s.fieldBefore(end)
+		if f, _ = s.fieldBefore(end); f.kind == "" && strings.EqualFold(word, "code") && s.isLoginCode(end) {
+			f.kind = OneTime
+		}
 	case "at":
 		if s.endsWith(start, "live ", "lives ", "living ", "reside ", "resides ") != "" {
 			f.kind = Address
@@ -359,6 +361,13 @@ func (s *scanner) told(start, end int) {
 		value, quoted = value[:len(clause)], true
 	}
 	s.take(f, from, from+len(value), quoted)
+}
+
+// isLoginCode reports whether six digits follow the word "code", in a passage about logging in.
+func (s *scanner) isLoginCode(end int) bool {
+	from := s.run(end, func(c byte) bool { return c == ' ' || c == ':' })
+	return s.run(from, isDigit) == from+6 &&
+		words.ContainsAny(strings.ToLower(s.text[max(0, end-maxLookBack):min(len(s.text), end+maxLookBack)]), "sign in", "log in", "login", "verif", "security", "texted")
 }
 
 // announcedCode finds the code in "123456 is your code" and "your code is 123456". The word is "is".

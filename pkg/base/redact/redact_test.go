@@ -27,7 +27,7 @@ var sensitive = map[Kind][]string{
 	},
 	BirthDate: {`"date_of_birth": "«1961-03-14»"`, "DOB «14/03/1961»", "I was born on «March 14, 1961».", "My date of birth is «14th March 1961»", "Geburtsdatum: «14.03.1961»", "birthDate=«19610314»"},
 	OneTime: {
-		"https://example.com/reset-password?token=«" + noise + "»&lang=en", "https://example.com/verify/«9f86d081884c»", "Your verification code is «482 913».", "«482913» is your login code",
+		"https://example.com/reset-password?token=«" + noise + "»&lang=en", "https://example.com/verify/«9f86d081884c»", "Your verification code is «482 913».", "«482913» is your login code", "Use code «482913» to sign in", "security code: «482913»",
 		`{"otp": «482913»}`, "2FA code: «A7K2-9QX4»", "Bot: Please enter your 6-digit code.\nMe: it is «482913»", "(https://example.com/magic#«" + noise + "»)",
 	},
 	Email: {
@@ -44,6 +44,7 @@ var sensitive = map[Kind][]string{
 	},
 	Card: {
 		"«4242 - 4242 - 4242 - 4242»", "«4242 – 4242 – 4242 – 4242» ok", "«4242\n4242\n4242\n4242»", "«4242/4242/4242/4242»", "«4242- 4242- 4242- 4242»", "«42424242 42424242»", "«4242_4242_4242_4242»",
+		"«4242  -  4242  -  4242  -  4242»", "«4242—4242—4242—4242»", "«4242 · 4242 · 4242 · 4242»",
 		"«4111 1111 1111 1111» 12/27", "«5500-0000-0000-0004»", "«378282246310005»", "«3782 822463 10005»", "paid with «4242424242424242».", "card «4222222222222»",
 		"order 12, «6011111111111117»", "a,«4111111111111111»,b", "«4111  1111  1111  1111»", "my card number is «4532 1234 5678 9012»",
 	},
