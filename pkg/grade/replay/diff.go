@@ -46,6 +46,7 @@ func (c *comparison) diff(before, after fields) (lines []string) {
 		case !was && !is:
 			reordered = append(reordered, label)
 		case was && is && len(old)+len(text) < lineWidth/2 && !strings.Contains(old+text, "\n"):
+			old, text = c.withoutMoved(path, old, text)
 			lines = append(lines, fmt.Sprintf("%s: %s → %s", label, old, text))
 		default:
 			lines = append(lines, c.diffLines(path, label, linesIf(was, old), linesIf(is, text))...)
@@ -105,6 +106,9 @@ func (c *comparison) diffLines(path, label string, before, after []string) (line
 		return []string{label + ": the same lines in another order"}
 	}
 	for i := range max(len(gone), len(added)) {
+		if i < min(len(gone), len(added)) {
+			gone[i], added[i] = c.withoutMoved(path, gone[i], added[i])
+		}
 		shared := 0
 		for i < min(len(gone), len(added)) && shared < min(len(gone[i]), len(added[i])) && gone[i][shared] == added[i][shared] {
 			shared++
@@ -117,6 +121,31 @@ func (c *comparison) diffLines(path, label string, before, after []string) (line
 		}
 	}
 	return lines
+}
+
+// withoutMoved blanks the words that changed by themselves, before and after an edit, so that the same edit reads the same in every case.
+func (c *comparison) withoutMoved(path, before, after string) (string, string) {
+	const wordsOfContext = 8
+	original, a, b := strings.Split(before, " "), strings.Split(before, " "), strings.Split(after, " ")
+	alike := func(i, j int) bool {
+		if a[i] == b[j] {
+			return true
+		}
+		context := strings.Join(append(slices.Clone(original[max(i-wordsOfContext, 0):i]), ""), " ")
+		same := c.sameText(path, context+a[i], context+b[j])
+		if same {
+			a[i], b[j] = "…", "…"
+		}
+		return same
+	}
+	front := 0
+	for front < min(len(a), len(b)) && alike(front, front) {
+		front++
+	}
+	for i, j := len(a)-1, len(b)-1; min(i, j) >= front && alike(i, j); {
+		i, j = i-1, j-1
+	}
+	return strings.Join(a, " "), strings.Join(b, " ")
 }
 
 func onlyIn(ours, theirs []string) (lines []string) {

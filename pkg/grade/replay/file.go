@@ -73,48 +73,53 @@ func items(list *loose.Value) (all []loose.Value) {
 	return all
 }
 
-// shorten leaves out of each request the history that the one before it has, so that a conversation is stored once.
-func shorten(calls []*call) []*call {
-	short := make([]*call, len(calls))
-	var before *loose.Value
-	for i, c := range calls {
-		request := tree(c.Request)
-		short[i] = new(*c)
-		short[i].Continues = map[string]int{}
-		members := items(request)
-		for m := range members {
-			ours, theirs := items(&members[m]), items(before.Get(members[m].Key))
-			shared := 0
-			for members[m].Kind() == loose.List && shared < min(len(ours), len(theirs)) && ours[shared].Kind() == loose.Object && ours[shared].Text() == theirs[shared].Text() {
-				shared++
-			}
-			if shared > 0 && request.Kind() == loose.Object && before.Get(members[m].Key).Kind() == loose.List {
-				short[i].Continues[strings.Clone(members[m].Key)] = shared
-				members[m] = new(loose.Of(loose.List, ours[shared:])).As(members[m].Key)
-			}
-		}
-		if before = request; len(short[i].Continues) > 0 {
-			short[i].Request = jsontext.Value(new(loose.Of(loose.Object, members)).Text())
-		}
+// continued counts the objects at the start of a request's list that the request before has too.
+func continued(list, before *loose.Value) (shared int) {
+	earlier := before.Get(list.Key)
+	for list.Kind() == loose.List && earlier.Kind() == loose.List && shared < min(list.Len(), earlier.Len()) &&
+		list.At(shared).Kind() == loose.Object && list.At(shared).Text() == earlier.At(shared).Text() {
+		shared++
 	}
-	return short
+	return shared
 }
 
-// requests undoes shorten. The trees share their items.
+// setRequest leaves out the history that the request before has, so that a conversation is held once.
+func (c *call) setRequest(request, before *loose.Value) {
+	c.Continues = map[string]int{}
+	members := items(request)
+	for m := range members {
+		if shared := continued(&members[m], before); shared > 0 {
+			c.Continues[strings.Clone(members[m].Key)] = shared
+			members[m] = new(loose.Of(loose.List, items(&members[m])[shared:])).As(members[m].Key)
+		}
+	}
+	if len(c.Continues) > 0 {
+		request = new(loose.Of(loose.Object, members))
+	}
+	c.Request = asJSON(request.Text())
+}
+
+// request undoes setRequest. The tree shares its history with the one before.
+func (c *call) request(before *loose.Value) *loose.Value {
+	request := tree(c.Request)
+	if len(c.Continues) == 0 {
+		return request
+	}
+	members := items(request)
+	for m := range members {
+		if theirs := items(before.Get(members[m].Key)); c.Continues[members[m].Key] > 0 {
+			shared := theirs[:min(c.Continues[members[m].Key], len(theirs))]
+			members[m] = new(loose.Of(loose.List, slices.Concat(shared, items(&members[m])))).As(members[m].Key)
+		}
+	}
+	return new(loose.Of(loose.Object, members))
+}
+
 func (r *Run) requests() (whole []*loose.Value) {
 	var before *loose.Value
 	for _, c := range r.Calls {
-		request := tree(c.Request)
-		if members := items(request); len(c.Continues) > 0 {
-			for m := range members {
-				if theirs := items(before.Get(members[m].Key)); c.Continues[members[m].Key] > 0 {
-					shared := theirs[:min(c.Continues[members[m].Key], len(theirs))]
-					members[m] = new(loose.Of(loose.List, slices.Concat(shared, items(&members[m])))).As(members[m].Key)
-				}
-			}
-			request = new(loose.Of(loose.Object, members))
-		}
-		before, whole = request, append(whole, request)
+		before = c.request(before)
+		whole = append(whole, before)
 	}
 	return whole
 }

@@ -45,9 +45,13 @@ type Player struct {
 type storedCall struct {
 	*call
 	request *loose.Value
-	fields  fields
-	used    bool
+	// size is the number of its fields.
+	size int
+	used bool
 }
+
+// Fields are worked out when needed: those of a long conversation's requests would fill memory.
+func (c *storedCall) fields() fields { return fieldsOf(c.Endpoint, c.Header, c.request) }
 
 // playedCall has no call until the provider has answered it.
 type playedCall struct {
@@ -58,14 +62,15 @@ type playedCall struct {
 	// place is that of the stored call.
 	place   int
 	request *loose.Value
-	fields  fields
+	// fields is set on the first request that was not replayed.
+	fields fields
 }
 
 func (p *Player) load(from *Run) *Player {
 	p.from, p.asking = cmp.Or(from, &Run{}), map[*recorder.Exchange]*playedCall{}
 	for i, request := range p.from.requests() {
 		c := p.from.Calls[i]
-		p.stored = append(p.stored, &storedCall{call: c, request: request, fields: fieldsOf(c.Endpoint, c.Header, request)})
+		p.stored = append(p.stored, &storedCall{call: c, request: request, size: len(fieldsOf(c.Endpoint, c.Header, request))})
 	}
 	return p
 }
@@ -99,7 +104,8 @@ func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exch
 	request := tree(asJSON(asked.Request))
 	hidden := p.secrets.of(slices.Collect(maps.Values(fieldsOf("", nil, request))))
 	request = hidden.tree(request)
-	played := &playedCall{secrets: hidden, start: asked.Start, request: request, fields: fieldsOf(asked.Endpoint, asked.Header, request)}
+	now := fieldsOf(asked.Endpoint, asked.Header, request)
+	played := &playedCall{secrets: hidden, start: asked.Start}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.played, p.keys = append(p.played, played), append(p.keys, p.keyNames(asked.Endpoint, keys)...)
@@ -109,15 +115,26 @@ func (p *Player) Recall(asked *recorder.Exchange, keys []string) (*recorder.Exch
 	var best *storedCall
 	var closest *comparison
 	for _, c := range p.stored {
-		if compared := p.comparison(c, asked.Start); !c.used && compared.same(c.fields, played.fields) && (best == nil || len(compared.moved) < len(closest.moved)) {
+		if compared := p.comparison(c, asked.Start); !c.used && c.size == len(now) && compared.same(c.fields(), now) && (best == nil || len(compared.moved) < len(closest.moved)) {
 			best, closest = c, compared
+		}
+	}
+	if best == nil {
+		var before *loose.Value
+		if n := len(p.played); n > 1 {
+			before = p.played[n-2].request
+		}
+		var short call
+		short.setRequest(request, before)
+		if played.request = short.request(before); !slices.ContainsFunc(p.played, func(c *playedCall) bool { return c.fields != nil }) {
+			played.fields = now
 		}
 	}
 	switch {
 	case best != nil:
 		found := new(*best.call)
 		found.Random = lists.Unique(slices.Concat(found.Random, closest.learned))
-		best.used, played.call, played.replayed, played.request, played.fields = true, found, true, best.request, nil
+		best.used, played.call, played.replayed, played.request = true, found, true, best.request
 		played.place = slices.Index(p.stored, best)
 		text := found.text()
 		return &recorder.Exchange{
@@ -184,7 +201,7 @@ func (p *Player) Finish() Outcome {
 		slices.SortFunc(p.played, func(a, b *playedCall) int { return a.place - b.place })
 	}
 	outcome := Outcome{Run: &Run{Keys: p.from.Keys}, Change: p.change()}
-	var calls []*call
+	var before *loose.Value
 	for _, played := range p.played {
 		if outcome.Order = append(outcome.Order, played.start); played.replayed {
 			outcome.Replayed++
@@ -192,11 +209,11 @@ func (p *Player) Finish() Outcome {
 			outcome.Live++
 		}
 		if played.call != nil {
-			played.Request = asJSON(played.request.Text())
-			calls = append(calls, played.call)
+			played.setRequest(played.request, before)
+			before, outcome.Run.Calls = played.request, append(outcome.Run.Calls, played.call)
 		}
 	}
-	if outcome.Run.Calls = shorten(calls); outcome.Live > 0 {
+	if outcome.Live > 0 {
 		outcome.Run.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.keys, p.MissingKeys()))))
 	}
 	return outcome
@@ -204,7 +221,7 @@ func (p *Player) Finish() Outcome {
 
 func (p *Player) change() *results.Change {
 	unused := lists.Filter(p.stored, func(c *storedCall) bool { return !c.used })
-	first := slices.IndexFunc(p.played, func(c *playedCall) bool { return !c.replayed })
+	first := slices.IndexFunc(p.played, func(c *playedCall) bool { return c.fields != nil })
 	change := &results.Change{Case: p.caseID}
 	switch {
 	case first < 0 && len(unused) == 0:
@@ -219,9 +236,9 @@ func (p *Player) change() *results.Change {
 		change.Lines = []string{"one more request than before"}
 	default:
 		asked := p.played[first]
-		distances := lists.Map(unused, func(c *storedCall) int { return distance(c.fields, asked.fields) })
+		distances := lists.Map(unused, func(c *storedCall) int { return distance(c.fields(), asked.fields) })
 		nearest := unused[slices.Index(distances, slices.Min(distances))]
-		change.Lines, change.Before = p.comparison(nearest, asked.start).diff(nearest.fields, asked.fields), nearest.said()
+		change.Lines, change.Before = p.comparison(nearest, asked.start).diff(nearest.fields(), asked.fields), nearest.said()
 	}
 	if asked := p.played[first]; asked.call != nil {
 		change.After = asked.said()

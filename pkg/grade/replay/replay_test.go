@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 
+	"evals/pkg/base/loose"
 	"evals/pkg/llm/wire"
 )
 
@@ -50,6 +51,15 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		if got := compared.sameText("system", c.before, c.after); got != c.same {
 			t.Errorf("%q and %q: same is %t", c.before, c.after, got)
 		}
+	}
+}
+
+func TestAnEditedLineIsShownWithoutWhatChangesByItself(t *testing.T) {
+	now := time.Date(2030, 5, 31, 9, 15, 7, 0, time.UTC)
+	c := &comparison{stored: &call{At: now.Add(-time.Hour), Random: []string{"f3a9c1d27b"}}, now: now}
+	got := c.diff(fields{"system": "At 08:15:06 refund $75 in f3a9c1d27b.\nBye."}, fields{"system": "At 09:15:07 refund up to $750 in 77aa01bc22.\nBye."})
+	if want := []string{"system - At … refund $75 in …", "system + At … refund up to $750 in …"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -107,7 +117,14 @@ func TestAConversationComesBackFromItsFile(t *testing.T) {
 			request, _ := json.Marshal(map[string]any{"messages": messages, "n": jsontext.Value("50.0"), "stop": []any{}, "x": nil, "y": true}, json.Deterministic(true))
 			calls = append(calls, &call{Request: request, reply: readReply(200, "application/json", string(request))})
 		}
-		data, err := (&caseFile{Version: version, Runs: []*Run{{Calls: shorten(calls)}}}).encode()
+		var before *loose.Value
+		var short []*call
+		for i, c := range calls {
+			short = append(short, &call{reply: c.reply})
+			short[i].setRequest(tree(c.Request), before)
+			before = tree(c.Request)
+		}
+		data, err := (&caseFile{Version: version, Runs: []*Run{{Calls: short}}}).encode()
 		if err != nil {
 			t.Fatal(err)
 		}

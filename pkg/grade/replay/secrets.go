@@ -49,7 +49,7 @@ func (s secrets) of(texts []string) secrets {
 	for _, text := range texts {
 		for _, m := range s.find(text) {
 			if m.End-m.Start >= shortest {
-				s.inRequest = append(s.inRequest, text[m.Start:m.End])
+				s.inRequest = append(s.inRequest, strings.Clone(text[m.Start:m.End]))
 			}
 		}
 	}
