@@ -23,6 +23,8 @@ type store struct {
 	// ends has where each item ends.
 	ends []int64
 	errs map[int]error
+	// occasions has those of the calls that cases caused, which cannot be written.
+	occasions map[int]*llm.Occasion
 	// added and read are the latest of each, and readAt is the number of the one read.
 	added, read *Item
 	readAt      int
@@ -55,6 +57,12 @@ func (s *store) add(item *Item) (shared int, err error) {
 			s.errs = map[int]error{}
 		}
 		s.errs[len(s.ends)] = item.Err
+	}
+	if item.Case != "" {
+		if s.occasions == nil {
+			s.occasions = map[int]*llm.Occasion{}
+		}
+		s.occasions[len(s.ends)] = item.Occasion
 	}
 	data, err := json.Marshal(&stored, storeOptions)
 	s.added, s.buffer = item, append(s.buffer, data...)
@@ -94,6 +102,7 @@ func (s *store) get(number int) (*Item, error) {
 		messages, s.read = append(messages[:step.Shared], step.Item.Messages...), &step.Item
 	}
 	s.read.Messages, s.read.Err, s.readAt = messages, s.errs[number], number
+	s.read.Occasion = s.occasions[number]
 	return s.read, nil
 }
 
