@@ -42,10 +42,13 @@ test-installs: build test/host/node_modules
 	go test -trimpath -tags e2e -count=1 -v -run '^TestInstallFrom' ./test/packaging
 
 # Needs golangci-lint, shellcheck and Node.js.
-lint: viewer_template/node_modules
+lint: PRELOAD = pkg/trace/recorder/preload/node.cjs
+lint: viewer_template/node_modules test/record/node_modules
 	golangci-lint run ./...
 	shellcheck .ci/run scripts/*.sh $(filter-out %.cmd,$(wildcard bin/*))
 	cd viewer_template && npm run lint
+	viewer_template/node_modules/.bin/eslint --no-config-lookup --global require,process --rule '{no-undef: 2, no-unused-vars: 2, eqeqeq: 2, prefer-const: 2}' $(PRELOAD)
+	viewer_template/node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node --typeRoots test/record/node_modules/@types $(PRELOAD)
 
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund

@@ -119,11 +119,12 @@ func (c *Call) AddBody(body *loose.Value) {
 	c.ReadOptions(body)
 	sent := ReadRequest(body)
 	same := func(a, b Message) bool {
-		return a.Role == b.Role && a.Content == b.Content && len(a.ToolCalls) == len(b.ToolCalls)
+		return a.Role == b.Role && a.Content == b.Content && len(a.ToolCalls) == len(b.ToolCalls) && (a.Role != RoleUser || len(a.Parts) >= len(b.Parts))
 	}
 	if body.Kind() == loose.Object && !sent.Cut && sent.System == c.System && slices.EqualFunc(sent.Messages, c.Messages, same) {
 		c.Messages = sent.Messages // a tracer's copy may lack their parts
-		c.WholeRequest = body.Get("previous_response_id", "conversation", "cachedContent", "cached_content") == nil && body.Get("prompt").Get("id") == nil
+		c.WholeRequest = body.Get("previous_response_id", "previous_interaction_id", "conversation", "cachedContent", "cached_content") == nil &&
+			body.Get("prompt").Get("id") == nil && body.Get("thread").Get("previous_message_id") == nil
 	}
 }
 

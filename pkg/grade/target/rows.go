@@ -96,7 +96,7 @@ func (a *Attempt) own(item *rows.Item) *rows.Item {
 // shortfall says why an attempt that ended well still cannot be graded.
 func (a *Attempt) shortfall(b *bundle.Bundle, items []*rows.Item) error {
 	if len(a.Calls) == 0 {
-		return errors.New("the target made no model call that could be captured; if it made one, its client ignores the base-URL variables")
+		return errors.New("the target made no model call that could be captured; if it made one, export its client's base-URL variable, such as OPENAI_BASE_URL")
 	}
 	// A failure that a later call made good was retried.
 	for _, site := range append(a.sites(b), a.Calls[len(a.Calls)-1].CallSiteID) {

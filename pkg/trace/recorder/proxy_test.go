@@ -20,6 +20,7 @@ import (
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/llm/wire"
+	"evals/pkg/trace/telemetry"
 )
 
 const (
@@ -362,5 +363,34 @@ func TestAStreamWithoutItsLastEvent(t *testing.T) {
 		})
 		_, _ = drain(r.send(r.base+"/responses", `{"instructions":"Be brief.","input":"q"}`))
 		r.expect("Hi.", problem)
+	}
+}
+
+func TestAnEarlierTurnKeepsItsImage(t *testing.T) {
+	r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"id":"i1","status":"completed","steps":[{"type":"model_output","content":[{"type":"text","text":"a"}]}]}`)
+	})
+	file, err := Create(t.TempDir() + "/calls.jsonl")
+	must(t, err)
+	for _, body := range []string{
+		`{"input":[{"type":"text","text":"See:"},{"type":"image","mime_type":"image/png","data":"iVBORw0KGgoAAAAA"},{"type":"text","text":"Damaged?"}]}`,
+		`{"input":"Sure?","previous_interaction_id":"i1"}`,
+	} {
+		r.fetch(r.base+"/interactions", body)
+		file.Write(<-r.kept)
+	}
+	calls, _, err := file.Close()
+	must(t, err)
+	set, err := telemetry.Open([]string{file.Path}, telemetry.Options{})
+	must(t, err)
+	defer set.Close()
+	must(t, set.Each(func(c *llm.Call) error {
+		if first := c.Messages[0]; first.Content == "See:\n[image]\nDamaged?" && len(first.Parts) == 1 {
+			calls--
+		}
+		return nil
+	}))
+	if calls != 0 {
+		t.Errorf("%d calls lost the image", calls)
 	}
 }

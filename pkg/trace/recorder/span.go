@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals"
+	"evals/pkg/base/loose"
 	"evals/pkg/llm"
 )
 
@@ -80,7 +81,9 @@ func attributesOf(c *llm.Call) (attributes []object) {
 	}
 	input := make([]object, len(c.Messages))
 	for i, message := range c.Messages {
-		input[i] = messageOf(message, "text")
+		if input[i] = messageOf(message, "text"); !c.WholeRequest && message.Role == llm.RoleUser && message.Parts != nil {
+			input[i]["parts"] = withAttachments(message)
+		}
 	}
 	text("gen_ai.input.messages", jsonText(input))
 	if !c.Failed || c.Output != "" || c.ToolCalls != nil {
@@ -113,6 +116,27 @@ func messageOf(message llm.Message, textKind string) object {
 		parts = append(parts, object{"type": "tool_call", "id": tool.ID, "name": tool.Name, "arguments": tool.Arguments})
 	}
 	return object{"role": message.Role, "parts": parts}
+}
+
+// withAttachments puts a message's attachments in the places that its text marks. A reader takes them
+// from the body if that is the whole request, and has only this copy if it is not.
+func withAttachments(message llm.Message) (parts []any) {
+	attachments, text := message.Parts, ""
+	flush := func() {
+		if text != "" {
+			parts, text = append(parts, object{"type": "text", "content": strings.TrimSuffix(text, "\n")}), ""
+		}
+	}
+	for line := range strings.Lines(message.Content) {
+		if len(attachments) > 0 && strings.TrimSuffix(line, "\n") == llm.ReadText(new(loose.Scalar(loose.String, string(attachments[0]))).Decoded()) {
+			flush()
+			parts, attachments = append(parts, attachments[0]), attachments[1:]
+		} else {
+			text += line
+		}
+	}
+	flush()
+	return parts
 }
 
 // jsonText encodes values that were themselves decoded from JSON, which cannot fail.
