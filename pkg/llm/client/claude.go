@@ -27,13 +27,13 @@ type claudeCode struct {
 }
 
 func (c *claudeCode) address() string {
-	address := c.getenv("ANTHROPIC_BASE_URL")
+	address := []string{c.getenv("ANTHROPIC_BASE_URL")}
 	for _, cloud := range []string{"BEDROCK", "VERTEX", "FOUNDRY"} { // an alias names another model on each
 		if c.getenv("CLAUDE_CODE_USE_"+cloud) != "" {
-			address += " " + cloud
+			address = append(address, cloud)
 		}
 	}
-	return address
+	return strings.Join(address, " ")
 }
 
 func (c *claudeCode) program() (string, error) {

@@ -30,11 +30,11 @@ func TestOnlyVariablesThatAreSetAreRedirected(t *testing.T) {
 	} {
 		upstreams, err := Upstreams(environment(set))
 		must(t, err)
-		got := ""
+		var got []string
 		for _, upstream := range upstreams {
-			got += upstream.Variable + "=" + upstream.URL.String()
+			got = append(got, upstream.Variable+"="+upstream.URL.String())
 		}
-		if got != want {
+		if strings.Join(got, " ") != want {
 			t.Errorf("with %q: %q", set, got)
 		}
 	}
