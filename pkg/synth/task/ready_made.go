@@ -6,12 +6,11 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"evals/pkg/suite/check"
-
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/check"
 )
 
 // A pack's ready-made checks know nothing of the product. The analyst of a site, who does, fits them to it.
