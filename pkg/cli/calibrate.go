@@ -82,7 +82,7 @@ func (o *calibrateOptions) run(env *Env, args []string) error {
 		r.Graders = calibrate.Measure(ctx, b, labels, tools, progress)
 	})
 	if o.tools.judge.DryRun {
-		return printJudgePlan(env, tools, *o.asJSON)
+		return printJudgePlan(env, tools, nil, *o.asJSON)
 	}
 	r.Judge, r.Usage, r.Stopped = tools.Judging()
 	stored := r.store(b)

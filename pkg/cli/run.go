@@ -99,7 +99,7 @@ func (o *runOptions) run(env *Env, files []string) error {
 		return err
 	}
 	if o.tools.judge.DryRun {
-		return printJudgePlan(env, o.grade.Tools, *o.asJSON)
+		return printJudgePlan(env, o.grade.Tools, &result.Run.Rows, *o.asJSON)
 	}
 	return o.report(env, b, result)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/base/words"
+	"evals/pkg/grade/format"
 	"evals/pkg/grade/judge"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
@@ -72,14 +73,18 @@ func gradeWithProgress(env *Env, tools run.Tools, grade func(ctx context.Context
 	}
 }
 
-// printJudgePlan gives the result of a dry run.
-func printJudgePlan(env *Env, tools run.Tools, asJSON bool) error {
+// printJudgePlan gives the result of a dry run, with what became of the rows if it read any.
+func printJudgePlan(env *Env, tools run.Tools, rows *results.RowCounts, asJSON bool) error {
 	usage := tools.Judge.Usage()
 	if asJSON {
 		return env.PrintJSON(struct {
 			DryRun bool `json:"dry_run"`
 			results.Usage
-		}{true, usage})
+			Rows *results.RowCounts `json:"rows,omitzero"`
+		}{true, usage, rows})
+	}
+	if rows != nil {
+		fmt.Fprint(env.Stdout, format.Ungraded(rows))
 	}
 	cost := "Add --price INPUT,OUTPUT for the cost."
 	if usage.CostUSD != nil {

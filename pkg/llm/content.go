@@ -39,14 +39,13 @@ func (t *turn) addText(text string) { t.Content = joinText(t.Content, text) }
 func (t *turn) keep(part *loose.Value) { t.Parts = append(t.Parts, jsontext.Value(part.Text())) }
 
 func (t *turn) addTextPart(text *loose.Value, continues bool) {
-	if blocks := blocksIn(text); blocks != nil {
-		t.addContent(blocks)
+	switch words := text.Text(); {
+	case t.addBlocks(text, words):
 		return
-	}
-	if continues {
-		t.Content += text.Text()
-	} else {
-		t.addText(text.Text())
+	case continues:
+		t.Content += words
+	default:
+		t.addText(words)
 	}
 	t.inText, t.cut = continues || text != nil, t.cut || text.Cut()
 }
@@ -87,23 +86,24 @@ func (t *turn) addContent(v *loose.Value) {
 	case loose.Object:
 		t.addPart(v)
 	default:
-		if blocks := blocksIn(v); blocks != nil {
-			t.addContent(blocks)
-			return
+		if text := v.Str(); !t.addBlocks(v, text) {
+			t.addText(text)
+			t.cut = t.cut || v.Cut()
 		}
-		t.addText(v.Str())
-		t.cut = t.cut || v.Cut()
 	}
 }
 
-// blocksIn returns the content blocks that some instrumentation stores as a string, or nil.
-func blocksIn(text *loose.Value) *loose.Value {
-	if strings.HasPrefix(text.Str(), `[{"type":`) {
-		if blocks := text.Decoded(); isBlock(blocks.At(0)) {
-			return blocks
-		}
+// addBlocks adds the content blocks that some instrumentation stores as a string, and reports whether v, whose text is given, is that.
+func (t *turn) addBlocks(v *loose.Value, text string) bool {
+	if !strings.HasPrefix(text, `[{"type":`) {
+		return false
 	}
-	return nil
+	blocks := v.Decoded()
+	if !isBlock(blocks.At(0)) {
+		return false
+	}
+	t.addContent(blocks)
+	return true
 }
 
 func isBlock(v *loose.Value) bool {

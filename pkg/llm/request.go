@@ -115,7 +115,10 @@ func (r *Request) addProse(text string) {
 
 // RoleNamed returns the role that providers and frameworks mean by a name, or "".
 func RoleNamed(name string) string {
-	if len(name) > len("SystemMessageChunk") {
+	switch {
+	case name == RoleUser || name == RoleAssistant || name == RoleSystem:
+		return name
+	case name == "" || len(name) > len("SystemMessageChunk"):
 		return ""
 	}
 	switch strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), "chunk"), "message") {
@@ -140,7 +143,7 @@ func (r *Request) AddMessage(v *loose.Value, role string) bool {
 	if named != "" {
 		role = named
 	}
-	if name := v.Get("role").Str(); role == RoleUser && RoleNamed(name) == "" && r.hasCalled(name) {
+	if role == RoleUser && r.hasCalled(v.Get("role").Str()) {
 		role = RoleTool // Langfuse gives a result its tool's name for a role
 	}
 	turn := turn{Message: Message{Role: role}}

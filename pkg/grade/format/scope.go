@@ -2,7 +2,6 @@ package format
 
 import (
 	"fmt"
-	"strings"
 
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
@@ -16,20 +15,11 @@ func scope(r *results.Run) []string {
 	if r.Cases != nil {
 		lines = append(caseLines(r.Cases), replayLines(r)...)
 	}
-	groups := func(n int, what string, groups []results.Group) {
-		var parts []string
-		for _, group := range groups {
-			parts = append(parts, fmt.Sprintf("%s (%d)", group.What, group.Rows))
-		}
-		if n > 0 {
-			lines = append(lines, fmt.Sprintf("%s %s: %s.", words.Count(n, "row"), what, strings.Join(parts, "; ")))
-		}
-	}
-	groups(counts.Unmatched, "matched no call site", counts.UnmatchedGroups)
+	lines = append(lines, unmatched(&counts)...)
 	if r.Cases != nil && counts.Unmatched > 0 && r.Cases.Recording != "" {
 		lines = append(lines, "A call is graded only at a site. For a new feature, evals ingest "+r.Cases.Recording+" adds one.")
 	}
-	groups(counts.Skipped, "had nothing to grade", counts.SkippedGroups)
+	lines = append(lines, skipped(&counts)...)
 	if counts.SampledOut > 0 {
 		lines = append(lines, words.Count(counts.SampledOut, "row")+" fell outside the sample.")
 	}

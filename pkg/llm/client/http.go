@@ -103,10 +103,6 @@ func (e *endpoint) send(ctx context.Context, request *llm.Request) (billed, erro
 	}
 	answer, err := e.post(ctx, body)
 	reply := llm.ReadReply(answer)
-	// xAI and Gemini bill reasoning as output, but count it only in the total.
-	if total := llm.Count(answer.Get("usage").Get("total_tokens")); total != nil && reply.TokensIn != nil {
-		reply.TokensOut = new(max(*cmp.Or(reply.TokensOut, new(0)), *total-*reply.TokensIn))
-	}
 	// LM Studio holds a reasoning model to the schema from its first token, and then files the reply as reasoning.
 	reasoning := answer.Get("choices").At(0).Get("message").Get("reasoning_content", "reasoning").Str()
 	if request.Format != nil && strings.TrimSpace(reply.Text) == "" && jsontext.Value(reasoning).IsValid() {

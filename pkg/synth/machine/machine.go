@@ -180,6 +180,7 @@ func (run *runState) take(outcome task.Outcome) {
 		delete(run.Requests, owner)
 		run.Audited[owner] = true
 	}
+	run.DroppedCalls += outcome.DroppedCalls
 	run.Proposal = cmp.Or(outcome.Proposal, run.Proposal)
 	run.FoundNothing = run.FoundNothing || outcome.FoundNothing
 }

@@ -35,7 +35,11 @@ func (m *machine) closeDiscovery(c *task.Changes) {
 	if names := m.unplacedSpanNames(); len(names) > 0 {
 		m.show("These span names match no call site: %s.", words.Choices(names))
 	}
-	m.run.SpanNames = nil
+	if m.run.DroppedCalls > 0 {
+		m.show("Discovery left %s without a call site, so no grader will see those. `evals ingest` on the same files gives them one again.",
+			words.Count(m.run.DroppedCalls, "imported call"))
+	}
+	m.run.SpanNames, m.run.DroppedCalls = nil, 0
 }
 
 // unplacedSpanNames returns the names from the user's list that discovery gave to no site.

@@ -30,8 +30,10 @@ type Outcome struct {
 	Rewrite map[string]bool
 	// Dismissed holds the sites that are gone, and Fixed the sites and chains that have had their fix.
 	Dismissed, Fixed []string
-	Proposal         *Proposal
-	FoundNothing     bool
+	// DroppedCalls counts the imported calls of the dismissed sites.
+	DroppedCalls int
+	Proposal     *Proposal
+	FoundNothing bool
 }
 
 // NewChanges begins a list of changes. It has its own copy of the agenda, which only an Outcome can alter.

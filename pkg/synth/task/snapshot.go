@@ -145,6 +145,8 @@ type Agenda struct {
 	Author  string   `json:"author,omitzero"`
 	// SpanNames are those from a list of the user's that no site has yet.
 	SpanNames []string `json:"span_names,omitempty"`
+	// DroppedCalls counts the imported calls of the sites that were dismissed, until the user is told.
+	DroppedCalls int `json:"dropped_calls,omitzero"`
 	// FoundNothing says that discovery has looked, and the product calls no model.
 	FoundNothing bool      `json:"found_nothing,omitzero"`
 	Proposal     *Proposal `json:"proposal,omitzero"`

@@ -197,7 +197,7 @@ func (c *Changes) dismiss(id, reason string) {
 	for _, dimension := range c.DimensionsOf(id) {
 		c.RemoveWithGrader(dimension)
 	}
-	c.Dismissed = append(c.Dismissed, id)
+	c.Dismissed, c.DroppedCalls = append(c.Dismissed, id), c.DroppedCalls+c.Site(id).SampleCount
 	c.Then(func(c *Changes) {
 		c.Do(func(tx *bundle.Tx) error { return drift.Dismiss(tx, c.Site(id), reason) })
 		c.Do(func(tx *bundle.Tx) error { return tx.RemoveSite(c.Bundle, id) })

@@ -57,7 +57,7 @@ func messageLists(record *loose.Value) (lists []*loose.Value) {
 		return nil
 	}
 	for member := range record.All() {
-		if isMessageList(member.Decoded()) {
+		if member.Kind() != loose.Object && isMessageList(member.Decoded()) {
 			lists = append(lists, member)
 		}
 	}
@@ -81,7 +81,7 @@ func conversationID(record *loose.Value) string {
 			if member.Kind() != loose.String && member.Kind() != loose.Number {
 				continue
 			}
-			name := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(member.Key))
+			name := withoutSeparators.Replace(strings.ToLower(member.Key))
 			if rank := 1 + slices.Index(idNames[:], name); rank > best && strings.TrimSpace(member.Str()) != "" {
 				best, id = rank, strings.TrimSpace(member.Str())
 			}
@@ -89,6 +89,8 @@ func conversationID(record *loose.Value) string {
 	}
 	return id
 }
+
+var withoutSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 // idNames has the most telling last.
 var idNames = [...]string{

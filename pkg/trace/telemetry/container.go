@@ -134,7 +134,10 @@ func (w *walker) walk(v *loose.Value, from *origin) {
 		return
 	}
 	from = from.within(v)
-	if isPhoenixColumns(v) {
+	if list := v.Get("resourceSpans", "scopeSpans"); list != nil { // the commonest envelopes need no more tests
+		w.walk(list, from)
+		w.walk(v.Get("resourceLogs"), from)
+	} else if isPhoenixColumns(v) {
 		w.walk(phoenixRows(v), from)
 	} else if container := containerOf(v); container != nil {
 		w.span = span{raw: v}

@@ -24,6 +24,9 @@ func openLLMetryRole(s *span) role {
 }
 
 func readOpenLLMetry(s *span, c *llm.Call) {
+	if s.get("gen_ai.input.messages") != nil && s.get("gen_ai.output.messages") != nil {
+		return
+	}
 	addRequest(c, s.tree("gen_ai.prompt"))
 	completion := s.tree("gen_ai.completion")
 	if first := completion.At(0); first.Kind() == loose.Object {

@@ -1,0 +1,35 @@
+package llm
+
+import (
+	"testing"
+
+	"evals/pkg/base/loose"
+)
+
+func TestReasoningIsOutputOnce(t *testing.T) {
+	for usage, want := range map[string]int{
+		`{"prompt_tokens":9,"completion_tokens":50,"total_tokens":59,"completion_tokens_details":{"reasoning_tokens":20}}`: 50,
+		`{"prompt_tokens":9,"completion_tokens":30,"total_tokens":59,"completion_tokens_details":{"reasoning_tokens":20}}`: 50,
+		`{"prompt_tokens":9,"completion_tokens":10,"completion_tokens_details":{"reasoning_tokens":40}}`:                   50,
+		`{"prompt_tokens":9,"completion_tokens":10,"total_tokens":59}`:                                                     50,
+		`{"prompt_tokens":9,"completion_tokens":50,"total_tokens":66,"cache_read_input_tokens":7}`:                         50,
+		`{"promptTokenCount":9,"candidatesTokenCount":10,"thoughtsTokenCount":40,"totalTokenCount":59}`:                    50,
+	} {
+		v, _ := loose.Parse(usage)
+		if got := *ReadUsage(v).TokensOut; got != want {
+			t.Errorf("%s: got %d", usage, got)
+		}
+	}
+}
+
+func TestPartsThatAreNotText(t *testing.T) {
+	v, _ := loose.Parse(`[{"role":"user","parts":[{"type":"anthropic_image"},{"type":"step-start"},{"type":"custom","kind":"start"},{"type":"text","content":"Dented?"}]}]`)
+	row := Row{Messages: ReadRequest(v).Messages}
+	if got := row.Messages[0].Content; got != "[image]\nDented?" {
+		t.Errorf("got %q", got)
+	}
+	row = row.withoutParts()
+	if row.NoteLostMedia(); len(row.Messages[0].Parts) != 1 {
+		t.Error("a row that has lost its image passes for whole")
+	}
+}
