@@ -1,11 +1,11 @@
-// Package telemetry finds the model calls in exported telemetry and in coding agents' transcripts.
+// Package telemetry finds the model calls in exported telemetry, saved conversations and coding agents' transcripts.
 //
 // Open reads the files once, on all cores, and keeps a fixed-size Summary of each span. Text stays
 // where it is, and is read again for the calls that Each or Fetch is asked for.
 //
 // A file is cut into records (frame_*.go). A container turns a record into spans (container_*.go),
 // and the dialects say what a span's attributes mean (dialect_*.go). Transcripts are not made of
-// spans, so each session is replayed instead (agent_*.go).
+// spans, so each session is replayed instead (agent_*.go). Each reply in a saved conversation stands as a span (chat.go).
 package telemetry
 
 import (
