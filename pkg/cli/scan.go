@@ -34,7 +34,11 @@ func scanCommand() *Command {
 				if !flags.Changed("evals-dir") {
 					*bundleDir = filepath.Join(dir, DefaultEvalsDir)
 				}
-				result, err := scan.WithBundle(dir, *bundleDir)
+				idioms, err := bundle.IdiomsIn(*bundleDir)
+				if err != nil {
+					return Fail(BadInput, err)
+				}
+				result, err := scan.List(dir, idioms)
 				if err != nil {
 					return Fail(BadInput, err)
 				}

@@ -136,8 +136,19 @@ type scanner struct {
 	calls map[position]*call
 }
 
-// Scan finds the call sites in the repository in dir, with the help of its own idioms. It writes nothing.
+// Scan finds the call sites in the repository in dir, with the help of its own idioms, and fingerprints them. It writes nothing.
 func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
+	result, err := List(dir, idioms)
+	if err != nil {
+		return nil, err
+	}
+	source := result.scanner.sentSource()
+	bundle.InParallel(len(result.CallSites), func(i int) { result.CallSites[i].addFingerprint(source) })
+	return result, nil
+}
+
+// List is Scan without the fingerprints, which read far more of the source.
+func List(dir string, idioms []bundle.Idiom) (*Result, error) {
 	p, err := project.Open(dir, vocabulary())
 	if err != nil {
 		return nil, err
@@ -153,8 +164,6 @@ func Scan(dir string, idioms []bundle.Idiom) (*Result, error) {
 	slices.SortStableFunc(calls, func(a, b *call) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	calls = slices.CompactFunc(calls, func(a, b *call) bool { return a.Place == b.Place })
 	sites := lists.Filter(project.Map(calls, describe), func(site *Site) bool { return site != nil })
-	source := s.sentSource()
-	bundle.InParallel(len(sites), func(i int) { sites[i].addFingerprint(source) })
 	return &Result{
 		CallSites: sites, Files: len(p.Sources), LeftOut: p.LeftOut, Unread: p.Unread, UnusedIdioms: s.unusedIdioms(requests),
 		scanner: s, requests: requests, sites: calls,

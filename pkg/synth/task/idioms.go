@@ -26,8 +26,8 @@ func (snap *Snapshot) Scan(more ...bundle.Idiom) (*scan.Result, error) {
 }
 
 // leads tells a first discovery where the scanner may have missed a site.
-func (b *briefing) leads() error {
-	source, err := b.Scan()
+func (b *briefing) leads(idioms []bundle.Idiom) error {
+	source, err := scan.List(b.Repo, idioms)
 	if err != nil {
 		return err
 	}

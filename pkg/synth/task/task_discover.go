@@ -38,6 +38,10 @@ type candidateFacts struct {
 }
 
 func briefDiscover(b *briefing) error {
+	idioms, err := b.Files.Idioms()
+	if err != nil {
+		return err
+	}
 	b.prompt(Discover)
 	if hint := b.Meta.ProductHint; hint != "" {
 		b.facts("What is known of the product", hint)
@@ -58,13 +62,12 @@ func briefDiscover(b *briefing) error {
 			return err
 		}
 		b.facts("How the source has changed since", DriftLines(found))
-	} else if err := b.leads(); err != nil {
+	} else if err := b.leads(idioms); err != nil {
 		return err
 	}
-	idioms, err := b.Files.Idioms()
 	b.facts("Idioms that the scanner has been taught", idioms)
 	b.facts("Span names from the user's telemetry that match no site yet; give each that you can place as an expected span", b.Agenda.SpanNames)
-	return err
+	return nil
 }
 
 // foundSite is one item of a discovery draft.
