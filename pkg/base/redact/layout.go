@@ -177,7 +177,11 @@ func (s *scanner) answer(wanted []field, from, to int) {
 		}
 		at = end
 	}
+	held := Placeholders(s.text[from:to])
 	for _, f := range wanted {
+		if s.at(from) == '{' || slices.ContainsFunc(held, func(m Match) bool { return m.Kind == f.kind }) {
+			continue // a tool's result, or an answer that is gone already
+		}
 		for i, word := range said {
 			before, text, rest := len(s.found), s.text[word[0]:word[1]], s.text[word[0]:min(to, word[0]+200)]
 			switch {

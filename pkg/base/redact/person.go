@@ -43,7 +43,7 @@ var fields = sync.OnceValue(func() map[string]field {
 	}
 	add(field{kind: Name, doubtful: true}, "name displayname username customer patient passenger recipient nom nombre nome naam имя 名前 이름")
 	add(field{kind: Address}, "address addresslines addr street streetname adresse anschrift straße strasse dirección direccion indirizzo endereço "+
-		"adres адрес 地址 住址 住所 주소 shipto deliverto billto")
+		"адрес 地址 住址 住所 주소 shipto deliverto billto")
 	add(field{kind: Address, part: true}, "addressline")
 	add(field{kind: Address, postal: true}, "zip zipcode postcode postalcode plz postleitzahl codepostal códigopostal cep 邮编 郵便番号")
 	add(field{kind: Address, doubtful: true, part: true}, "city town line")

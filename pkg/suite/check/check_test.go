@@ -86,7 +86,7 @@ func TestCompileErrorsSayWhatToWrite(t *testing.T) {
 		`output.includes("x")`:             "no methods",
 		`json.a.trim() == ""`:              "no methods",
 		`any(tool_calls, .args.x == 1)`:    "a tool call has id, name, arguments",
-		`len(pii(output, "hobby")) == 0`:    "the kinds are email",
+		`len(pii(output, "hobby")) == 0`:   "the kinds are email",
 		`words(1) == []`:                   "cannot use int",
 		`now() != nil`:                     "unknown name now",
 		`::now() != nil`:                   "unknown name now",

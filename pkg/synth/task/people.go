@@ -19,15 +19,15 @@ import (
 
 // checkPeople refuses a draft that names someone from the real rows. Those stay out of git, and what a draft says does not.
 func (d *draft) checkPeople() {
-	real := d.realText()
-	if real == "" {
+	stored := d.realText()
+	if stored == "" {
 		return
 	}
-	realWords, suspects := wordSet(real), map[string]bool{}
+	realWords, suspects := wordSet(stored), map[string]bool{}
 	suspect := func(matches []redact.Match, text string) {
 		for _, match := range matches {
 			value := text[match.Start:match.End]
-			if hasPhrase(real, value) && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) }) {
+			if hasPhrase(stored, value) && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) }) {
 				suspects[value] = true
 			}
 			for word := range wordSet(value) {
@@ -38,8 +38,8 @@ func (d *draft) checkPeople() {
 			}
 		}
 	}
-	suspect(slices.DeleteFunc(redact.Find(real), func(m redact.Match) bool { return !m.Kind.NeedsLabel() }), real) // 0.1.0 left these in its rows
-	suspect(redact.GuessPeople(real, redact.Possible), real)
+	suspect(slices.DeleteFunc(redact.Find(stored), func(m redact.Match) bool { return !m.Kind.NeedsLabel() }), stored) // 0.1.0 left these in its rows
+	suspect(redact.GuessPeople(stored, redact.Possible), stored)
 	copied := map[string][]*yaml.Node{}
 	for node := range yamldoc.Walk(d.root) {
 		if node.Kind == yaml.ScalarNode {

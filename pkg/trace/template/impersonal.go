@@ -160,7 +160,7 @@ func dataEnd(lines []string, from int, mayStartLater, isPersons bool) (end int) 
 			continue
 		}
 		heading, _ := splitHeading(line)
-		if cues().inHeading(heading)&rules != 0 && !isPersons || line[0] == '#' || cues().startsInstruction(line) && !(isPersons && isSetting(line, end == from && mayStartLater)) {
+		if cues().inHeading(heading)&rules != 0 && !isPersons || line[0] == '#' || cues().startsInstruction(line) && (!isPersons || !isSetting(line, end == from && mayStartLater)) {
 			break
 		}
 		end = at + 1

@@ -79,7 +79,7 @@ func (r *reader) outline(prompt string) []sentence {
 			started = true
 			continue
 		case signals&rules != 0:
-			inData, inSettings = false, false
+			inData = false
 		case signals&data != 0:
 			r.add(heading)
 			r.marked, inData, firstParagraph, started, line = true, true, true, rest != "", rest
