@@ -91,11 +91,11 @@ func TestJoinedStreamsSayTheSame(t *testing.T) {
 }
 
 func TestAKeyThatIsStreamedInPiecesIsNotStored(t *testing.T) {
-	var stream string
+	var stream strings.Builder
 	for _, piece := range []string{"It is hush-", "4471-", "x."} {
-		stream += `data: {"choices":[{"delta":{"content":"` + piece + `"}}]}` + "\n\n"
+		stream.WriteString(`data: {"choices":[{"delta":{"content":"` + piece + `"}}]}` + "\n\n")
 	}
-	r := secrets{variables: secretVariables([]string{"HOME=/home/a1b2c3", "SHELF_TOKEN=hush-4471-x"})}.reply(readReply(200, "text/event-stream", stream))
+	r := secrets{variables: secretVariables([]string{"HOME=/home/a1b2c3", "SHELF_TOKEN=hush-4471-x"})}.reply(readReply(200, "text/event-stream", stream.String()))
 	if got := wire.Fold(r.text()).Text; got != "It is [SECRET_1]." {
 		t.Errorf("got %q", got)
 	}

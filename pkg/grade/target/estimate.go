@@ -88,7 +88,7 @@ func (p *Plan) lastRecorded() (attempts []*Attempt) {
 			}
 			return nil
 		})
-		set.Close()
+		_ = set.Close() // it was only read
 		if len(attempts) == len(p.Chosen) {
 			break
 		}
