@@ -9,12 +9,12 @@ import (
 
 func TestAMergedSiteMatchesEachOfItsTemplates(t *testing.T) {
 	prompts := []string{"You answer by text message. Never use more than two sentences.", "Write a formal letter to the customer and sign it for the shop."}
-	lines := ""
+	var lines []string
 	for _, prompt := range prompts {
-		lines += `[{"role":"system","content":"` + prompt + `"},{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]` + "\n"
+		lines = append(lines, `[{"role":"system","content":"`+prompt+`"},{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]`)
 	}
 	dir := t.TempDir()
-	result := store(t, dir, writeFiles(t, []string{lines})...)
+	result := store(t, dir, writeFiles(t, lines)...)
 	if len(result.CallSites) != 2 {
 		t.Fatalf("got %d sites", len(result.CallSites))
 	}

@@ -28,7 +28,7 @@ var savedChats = map[string]string{
 	"by id":       `{"c7":` + chatMessages + `,"c8":[` + chatStart + `]}`,
 	"as text":     `{"id":"c7","messages":` + js(chatMessages) + `}`,
 	"CSV":         "conversation_id,messages\nc7,\"" + strings.ReplaceAll(chatMessages, `"`, `""`) + "\"\n",
-	"saved twice": `{"id":"c7","messages":` + chatMessages[:strings.Index(chatMessages, `,{"role":"tool"`)] + "]}\n" + `{"id":"c7","messages":` + chatMessages + `}`,
+	"saved twice": `{"id":"c7","messages":` + strings.Split(chatMessages, `,{"role":"tool"`)[0] + "]}\n" + `{"id":"c7","messages":` + chatMessages + `}`,
 	"long":        "{\n \"chats\": [\n  {\"id\":\"c7\",\"messages\":" + strings.Replace(chatMessages, "Bye", strings.Repeat("x", 2*splitAbove), 1) + "}\n ]\n}",
 	"Anthropic": `{"id":"c7","system":[{"type":"text","text":"Help."}],"messages":[{"role":"user","content":"Where?"},` +
 		`{"role":"assistant","content":[{"type":"thinking","thinking":"Hm"},{"type":"tool_use","id":"a","name":"find","input":{}},{"type":"tool_use","id":"b","name":"find","input":{}}]},` +

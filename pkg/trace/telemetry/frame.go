@@ -144,8 +144,8 @@ type framer struct {
 }
 
 // emit takes n bytes as a record.
-func (f *framer) emit(n int, from *origin, protobuf bool) {
-	where, line := record{origin: from, position: f.offset, protobuf: protobuf}, f.line
+func (f *framer) emit(n int, from *origin) {
+	where, line := record{origin: from, position: f.offset}, f.line
 	f.send(where, f.take(n), line)
 }
 

@@ -60,7 +60,7 @@ func (f *framer) topValue(line string, lineIsWhole bool) {
 		lineIsWhole && !closed && f.need(len(line)+3) && strings.ContainsAny(f.text[len(line):len(line)+3], " \t")
 	switch {
 	case lineIsWhole && closed && len(line) <= splitAbove:
-		f.emit(len(line), nil, false)
+		f.emit(len(line), nil)
 	case lineIsWhole && closed && measure(f.text[:len(line)]) < 0:
 		f.damage()
 	case lineIsWhole && !closed && !indented && !isList && f.measure(0, max(2*len(line), splitAbove)) == broken:
@@ -96,7 +96,7 @@ func (f *framer) value(from *origin, depth int) bool {
 		return f.split(from, depth)
 	}
 	if f.text[0] == '{' || f.text[0] == '[' {
-		f.emit(n, from, false)
+		f.emit(n, from)
 	} else {
 		f.take(n)
 	}
@@ -114,7 +114,7 @@ func (f *framer) split(from *origin, depth int) bool {
 	case isMessageList(f.peek(0)): // one conversation
 		n := f.measureRecord(0)
 		if n > 0 {
-			f.emit(n, from, false)
+			f.emit(n, from)
 		}
 		return n > 0
 	}
@@ -144,7 +144,7 @@ func (f *framer) splitObject(from *origin, depth int) bool {
 			if envelope {
 				f.take(start + 1)
 			} else {
-				f.emit(start+1, from, false)
+				f.emit(start+1, from)
 			}
 			return true
 		}

@@ -165,6 +165,8 @@ func nextToken(text string) (token, rest string) {
 		switch {
 		case (r == '/' || r == '\\') && !strings.Contains(text[:i], "://") && !strings.HasPrefix(text[i:], "//"): // "and/or" is "and / or"
 			return text[:i], text[i+1:]
+		case r == '\u00a0': // a no-break space
+			return text[:i], text[i+len("\u00a0"):]
 		case r > ' ' && r < firstThai:
 		case r == ' ' || r == '\t' || r == '\r':
 			return text[:i], text[i+1:]
