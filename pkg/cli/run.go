@@ -176,6 +176,9 @@ func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) erro
 		env.warn(trouble)
 	}
 	err := o.outputs.Write(result, o.baseline, env.warn)
+	if err == nil && o.grade.Saving && !*o.asJSON {
+		fmt.Fprintf(env.Stdout, "Saved the baseline to %s. Against it, today's failures are known, and do not fail the gate.\n", o.outputs.Baseline)
+	}
 	if err == nil && o.target.given() {
 		err = o.target.plan.SaveReplay()
 	}

@@ -177,6 +177,9 @@ func (s *storedBaseline) unpacked(name string) (*Baseline, error) {
 		if count := len(g.Keys); len(g.Verdicts) != count || g.Runs != nil && len(g.Runs) != count || g.Scores != nil && len(g.Scores) != count {
 			return nil, fmt.Errorf("%s is damaged: the verdicts of %s do not line up with its rows", name, id)
 		}
+		if strings.ContainsFunc(g.Verdicts, func(letter rune) bool { return letter > 'z' || verbs[byte(letter)] == "" }) {
+			return nil, fmt.Errorf("%s is damaged: %s has a verdict of no known kind", name, id)
+		}
 		if stored.Listed != nil {
 			all := make([]BaselineRow, len(stored.Listed))
 			for i, sentence := range stored.Listed {

@@ -58,7 +58,7 @@ func Accepted(base, head *results.Baseline) (lines []string) {
 func acceptedVerdicts(name string, was, is *results.BaselineGrader, caseIDs map[uint64]string) (lines []string) {
 	const fails, sometimes, skips = " now fails ", " now sometimes fails ", " no longer checks "
 	changed := map[string][]string{}
-	for _, p := range pairs(was, is) {
+	for _, p := range pairs(was, is, nil) {
 		id := caseIDs[max(p.was.Key, p.is.Key)]
 		switch {
 		case p.is.Letter == failLetter && p.was.Letter != failLetter:

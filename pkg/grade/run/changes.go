@@ -85,7 +85,7 @@ func (t *tally) hasSlipped() bool {
 	return (t.summary.Fail > 0 || fewerApply) && e.verdicts.Reversed().PWorse() > rowsFalseAlarms
 }
 
-// addEarlierOutputs gives each newly failing row the output that it had before: the replay file's, or that of its last stored pass.
+// addEarlierOutputs gives each newly failing row the output that it had before: the replay file's, or that of the last stored run in which it did not fail.
 func (g *grading) addEarlierOutputs() {
 	const runsSearched = 10
 	dir, wanting := g.bundle.Dir, lists.Filter(g.tallies, func(t *tally) bool { return len(t.changed) > 0 })
@@ -121,7 +121,7 @@ func (t *tally) findBefore(samples *results.Samples) (complete bool) {
 	for i, now := range t.changed {
 		changed := &t.summary.Comparison.Changed[i]
 		for _, sample := range samples.Graders[t.summary.ID] {
-			if changed.Before != nil || sample.Verdict != bundle.Pass || sample.Row < 0 || sample.Row >= len(samples.Rows) {
+			if changed.Before != nil || sample.Verdict != bundle.Pass && sample.Verdict != bundle.NotApplicable || sample.Row < 0 || sample.Row >= len(samples.Rows) {
 				continue
 			}
 			row, outcome := &samples.Rows[sample.Row], bundle.Outcome{Verdict: sample.Verdict, Reason: sample.Reason}

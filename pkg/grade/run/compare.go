@@ -1,6 +1,8 @@
 package run
 
 import (
+	"slices"
+
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
@@ -27,12 +29,24 @@ func compare(tallies []*tally, ofCases bool) {
 	if ofCases {
 		level = casesFalseAlarms
 	}
+	known, earlier := make([][]int, len(tallies)), map[*series]int{}
+	for i, t := range tallies {
+		first, shared := earlier[t.series]
+		if !shared {
+			forgetUnique(t.series.prints)
+		}
+		if shared && slices.Equal(t.before.Keys, tallies[first].before.Keys) {
+			known[i] = known[first]
+		} else {
+			known[i], earlier[t.series] = positions(t.before.Keys, t.series.keys), i
+		}
+	}
 	bundle.InParallel(len(tallies), func(i int) {
 		t := tallies[i]
 		if t.summary.Status == results.StatusDisabled && !checked(t.before) {
 			return
 		}
-		if t.compare(ofCases); !ofCases { // there is nothing to settle
+		if t.compare(ofCases, known[i]); !ofCases { // there is nothing to settle
 			t.listChanges()
 			t.pairs = nil
 		}
@@ -55,10 +69,10 @@ func compare(tallies []*tally, ofCases bool) {
 	}
 }
 
-func (t *tally) compare(ofCases bool) {
+func (t *tally) compare(ofCases bool, known []int) {
 	before, now := t.before, t.summary
 	c := &results.Comparison{Change: results.Unchanged, Pass: before.Count(passLetter), Fail: before.Count(failLetter, flakyLetter), Mean: meanOf(before)}
-	now.Comparison, t.pairs = c, pairs(before, t.rows())
+	now.Comparison, t.pairs = c, pairs(before, t.rows(), known)
 	t.evidence = weigh(t.pairs, t.series.prints)
 	e := &t.evidence
 	switch {

@@ -2,6 +2,7 @@ package run
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/results"
@@ -15,15 +16,45 @@ type pair struct {
 	position int
 }
 
+// positions gives, for each new key, its position among the old ones, counting from 1. It is nil if a key pairs in several ways.
+// The graders of a series share it, which saves most of the work on a large file.
+func positions(old, now []uint64) []int {
+	byKey, found := make(map[uint64]int, len(old)), make([]int, len(now))
+	for i, key := range old {
+		byKey[key] = i + 1
+	}
+	if len(byKey) < len(old) {
+		return nil
+	}
+	for i, key := range now {
+		if found[i] = byKey[key]; found[i] < 0 {
+			return nil
+		} else if found[i] > 0 {
+			byKey[key] = -1
+		}
+	}
+	return found
+}
+
 // pairs lines rows up by key. Rows that share a key pair with one of the same verdict if they can, since order means nothing.
-func pairs(old, now *results.BaselineGrader) []pair {
+// known, if not nil, is what positions gave.
+func pairs(old, now *results.BaselineGrader, known []int) []pair {
 	type alike struct {
 		key    uint64
 		letter byte
 	}
 	all, taken := make([]pair, len(now.Keys)), make([]bool, len(old.Keys))
 	free := len(old.Keys)
+	for position, i := range known {
+		all[position] = pair{is: now.Row(position), position: position}
+		if i > 0 {
+			all[position].was, taken[i-1] = old.Row(i-1), true
+		}
+	}
 	for _, letterMask := range []byte{0xff, 0} {
+		if known != nil {
+			break
+		}
 		// first and next chain the baseline's free positions, counting from 1.
 		first, next := make(map[alike]int, free), make([]int, len(old.Keys)+1)
 		for i := len(old.Keys); i > 0; i-- {
@@ -43,12 +74,13 @@ func pairs(old, now *results.BaselineGrader) []pair {
 			}
 		}
 	}
+	var gone []pair
 	for i, isTaken := range taken {
 		if !isTaken {
-			all = append(all, pair{was: old.Row(i)})
+			gone = append(gone, pair{was: old.Row(i)})
 		}
 	}
-	return all
+	return slices.Insert(all, len(all), gone...)
 }
 
 var printSeed = maphash.MakeSeed()
@@ -68,6 +100,19 @@ func fingerprint(row *llm.Row) uint64 {
 	return hash.Sum64()
 }
 
+// forgetUnique sets to 0 each fingerprint that only one row has.
+func forgetUnique(prints []uint64) {
+	rows := make(map[uint64]int, len(prints))
+	for _, value := range prints {
+		rows[value]++
+	}
+	for i, value := range prints {
+		if rows[value] == 1 {
+			prints[i] = 0
+		}
+	}
+}
+
 // evidence is what the pairs say about a grader, with identical rows counted once.
 type evidence struct {
 	// verdicts is about passing and failing. applying is about the grader applying at all, with "not applicable" for a failure.
@@ -84,7 +129,7 @@ func weigh(all []pair, prints []uint64) (e evidence) {
 		print uint64
 		was   byte
 	}
-	seen := make(map[identity]bool, len(all))
+	seen := map[identity]bool{}
 	for _, p := range all {
 		id := identity{p.was.Key, p.was.Letter} // of the baseline's rows, only the key is known
 		if p.is.Letter != 0 {
@@ -93,7 +138,9 @@ func weigh(all []pair, prints []uint64) (e evidence) {
 		if id.print != 0 && seen[id] {
 			continue
 		}
-		seen[id] = true
+		if id.print != 0 {
+			seen[id] = true
+		}
 		e.addScores(p)
 		e.addVerdicts(p)
 	}

@@ -99,7 +99,7 @@ func (g *grading) findDoubts(t *tally, needed int, changes bool) {
 	}
 	all := t.pairs
 	if all == nil {
-		all = pairs(&results.BaselineGrader{}, t.rows())
+		all = pairs(&results.BaselineGrader{}, t.rows(), nil)
 	}
 	t.doubts = map[uint64]*doubt{}
 	for _, p := range all {
