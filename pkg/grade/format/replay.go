@@ -27,7 +27,9 @@ func replayLines(r *results.Run) []string {
 	// Those that broke come first, and then those whose reply is another.
 	rank := func(c results.Change) int {
 		switch {
-		case slices.ContainsFunc(r.Graders, func(g *results.Grader) bool { return g.Comparison != nil && slices.Contains(g.Comparison.NewlyFailing, c.Case) }):
+		case slices.ContainsFunc(r.Graders, func(g *results.Grader) bool {
+			return g.Comparison != nil && slices.Contains(g.Comparison.NewlyFailing, c.Case)
+		}):
 			return 0
 		case c.Before != c.After:
 			return 1

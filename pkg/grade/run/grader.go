@@ -138,13 +138,13 @@ func statedBy(b *bundle.Bundle, g *bundle.Grader) func(redact.Match) bool {
 		sites = chain.CallSiteIDs
 	}
 	inInstructions := redact.StatedIn(func() string {
-		text := prompt.Instructions(b, g)
+		texts := []string{prompt.Instructions(b, g)}
 		for _, id := range sites {
 			if site := b.Site(id); site != nil {
-				text += "\n" + site.SystemPrompt + "\n" + site.UserPrompt
+				texts = append(texts, site.SystemPrompt, site.UserPrompt)
 			}
 		}
-		return text
+		return strings.Join(texts, "\n")
 	})
 	// The people in a grader's examples are made up, and may share a name with real ones.
 	return func(match redact.Match) bool { return match.Kind != redact.Name && inInstructions(match) }
