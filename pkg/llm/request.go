@@ -17,6 +17,15 @@ type Request struct {
 	Options
 	// Cut says that whatever recorded the request left out some of it.
 	Cut bool
+	// Shared is for a request that is to be sent.
+	Shared Shared
+}
+
+// Shared says how much of a request's start other requests repeat, so that the provider can cache it.
+type Shared struct {
+	System bool
+	// Bytes counts from the start of the first message's text. It implies System.
+	Bytes int
 }
 
 // ReadRequest reads the conversation in a request body, a list of messages, one message or plain text, in the shape of

@@ -97,7 +97,7 @@ func (s *Store) Put(g *bundle.Grader, row *llm.Row, outcome bundle.Outcome) {
 	if c == nil {
 		return
 	}
-	outcome.Reason = c.secrets.text(outcome.Reason)
+	outcome.Reason, outcome.Quote = c.secrets.text(outcome.Reason), c.secrets.text(outcome.Quote)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	c.newVerdicts[key] = verdict{g.ID, outcome, cmp.Or(s.judge, c.oldVerdicts[key].Judge), key}

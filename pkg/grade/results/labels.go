@@ -32,11 +32,15 @@ type Label struct {
 	// Such draws over-represent the rarer verdict, which calibration has to undo.
 	SampledVerdict bundle.Verdict `json:"sampled_verdict,omitempty"`
 	SampledFrom    int            `json:"sampled_from,omitzero"`
+	// SampledRun is the id of that run.
+	SampledRun string `json:"sampled_run,omitempty"`
+	// LabelledBy is ByModel if no person gave the verdict.
+	LabelledBy string `json:"labelled_by,omitempty"`
 	// Line is where the label stands in its file.
 	Line int `json:"-"`
 }
 
-var labelFields = []string{"grader_id", "sample_output", "verdict", "input", "row_id", "note", "row", "sampled_verdict", "sampled_from"}
+var labelFields = []string{"grader_id", "sample_output", "verdict", "input", "row_id", "note", "row", "sampled_verdict", "sampled_from", "sampled_run", "labelled_by"}
 
 // ReadLabels reads JSON Lines or CSV, in the file's order. Lines that are not labels are
 // returned as problems, beside the rest; the error is for a file that cannot be read at all.
@@ -64,6 +68,10 @@ func readLabel(r *table.Record) (Label, error) {
 		Line: r.Line, GraderID: strings.TrimSpace(r.Get("grader_id").Str()), SampleOutput: r.Get("sample_output").Text(),
 		Input: r.Get("input").Text(), RowID: strings.TrimSpace(r.Get("row_id").Str()), Note: r.Get("note").Str(),
 		Verdict: labelVerdict(r.Get("verdict").Text()), SampledVerdict: bundle.Verdict(strings.ToLower(strings.TrimSpace(r.Get("sampled_verdict").Str()))),
+	}
+	label.SampledRun, label.LabelledBy = strings.TrimSpace(r.Get("sampled_run").Str()), strings.TrimSpace(r.Get("labelled_by").Str())
+	if strings.EqualFold(label.LabelledBy, ByModel) {
+		label.LabelledBy = ByModel
 	}
 	if from, ok := r.Get("sampled_from").Int(); ok {
 		label.SampledFrom = int(from)

@@ -17,6 +17,12 @@ import (
 // LabelsFile is the labels file, relative to the bundle.
 const LabelsFile = "labels.jsonl"
 
+// ModelLabelsFile has the labels that come from readers' notes. Git ignores it, since no person chose its rows.
+const ModelLabelsFile = bundle.CacheDir + "/model-labels.jsonl"
+
+// ByModel marks a label that a model gave, and a calibration that rests on such labels.
+const ByModel = "model"
+
 // ErrNotLabel marks a label that cannot be stored.
 var ErrNotLabel = errors.New("not a label")
 

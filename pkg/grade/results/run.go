@@ -115,15 +115,6 @@ type LeftOut struct {
 	Blocking bool   `json:"blocking"`
 }
 
-// Usage is what judging took. Cached verdicts add no tokens.
-type Usage struct {
-	Calls        int      `json:"calls"`
-	Cached       int      `json:"cached"`
-	InputTokens  int      `json:"input_tokens"`
-	OutputTokens int      `json:"output_tokens"`
-	CostUSD      *float64 `json:"cost_usd,omitempty"`
-}
-
 // Grader is one grader's part of a run.
 type Grader struct {
 	ID   string `json:"id"`
@@ -175,6 +166,7 @@ type Example struct {
 	RowID   string         `json:"row_id"`
 	Verdict bundle.Verdict `json:"verdict"`
 	Reason  string         `json:"reason"`
+	Quote   string         `json:"quote,omitempty"`
 	Input   string         `json:"input,omitempty"`
 	Output  string         `json:"output"`
 }
@@ -230,4 +222,6 @@ type Sample struct {
 	Verdict bundle.Verdict `json:"verdict"`
 	Score   *int           `json:"score,omitempty"`
 	Reason  string         `json:"reason,omitempty"`
+	// Quote has the words at fault, as they stand in the row.
+	Quote string `json:"quote,omitempty"`
 }

@@ -63,7 +63,7 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 		eachSample(t, 0, perVerdict, func(g graded) {
 			if row := stored[g.item]; row != nil {
 				sample := results.Sample{Row: row.index, Verdict: g.Verdict, Reason: words.Clip(strings.TrimSpace(row.redactor.Text(g.Reason)), reasonLength)}
-				if g.Verdict == bundle.Scored {
+				if sample.Quote = row.redactor.Text(g.Quote); g.Verdict == bundle.Scored {
 					sample.Score = &g.Score
 				}
 				samples.Graders[t.summary.ID] = append(samples.Graders[t.summary.ID], sample)
@@ -109,6 +109,7 @@ func excerpt(raw *llm.Row, outcome bundle.Outcome, length int) *results.Example 
 	}
 	return &results.Example{
 		RowID: row.ID, Verdict: outcome.Verdict, Reason: words.Clip(strings.TrimSpace(redactor.Text(outcome.Reason)), reasonLength),
+		Quote: words.Clip(redactor.Text(outcome.Quote), length),
 		Input: words.Clip(strings.TrimSpace(row.Input), length), Output: words.Clip(strings.TrimSpace(row.Output), length),
 	}
 }

@@ -158,4 +158,6 @@ type Outcome struct {
 	Verdict Verdict `json:"verdict"`
 	Score   int     `json:"score,omitzero"`
 	Reason  string  `json:"reason"`
+	// Quote has the words that a judge found at fault, as they stand in the redacted row.
+	Quote string `json:"quote,omitempty"`
 }
