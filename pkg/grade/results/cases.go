@@ -15,6 +15,9 @@ type Cases struct {
 	Unreached []string `json:"unreached,omitempty"`
 	// BoundByCase counts the calls whose prompt matched no site, and which were taken for their case's.
 	BoundByCase int `json:"bound_by_case,omitempty"`
+	// Product is what the product's own calls took, and BaselineProduct what they took in the baseline.
+	Product         Product `json:"product,omitempty"`
+	BaselineProduct Product `json:"baseline_product,omitempty"`
 	// Replay is set by --replay.
 	Replay *Replay `json:"replay,omitempty"`
 	// Recording is the file that holds the calls.
