@@ -1,0 +1,16 @@
+package run
+
+import (
+	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/grade/results"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+)
+
+// Blocks reports whether a failure of the grader fails the gate.
+func Blocks(b *bundle.Bundle, g *bundle.Grader) bool { return describe(b, g).Policy == results.Block }
+
+// JudgePrompt is what a judge is sent to decide one row.
+func JudgePrompt(b *bundle.Bundle, g *bundle.Grader, row *llm.Row) (instructions, record string) {
+	return prompt.Instructions(b, g), NewSubject(row).forJudge(statedBy(b, g))
+}
