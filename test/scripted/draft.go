@@ -24,13 +24,17 @@ func Draft(evalsDir, task string) (string, error) {
 	}
 	kind, owner, _ := strings.Cut(task, ":")
 	write := map[string]func(*bundle.Bundle, string) object{
-		"profile": profile, "discover": discover, "triage": triage, "site": site, "fix": fix,
+		"profile": profile, "discover": discover, "triage": triage, "read": read, "site": site, "fix": fix,
 		"graders": graders, "chains": chains, "taxonomy": taxonomy, "cases": casesOf,
 	}[kind]
 	if write == nil {
 		return "", fmt.Errorf("no draft is scripted for the task %s", task)
 	}
-	return yamldoc.Format(write(b, owner))
+	draft := write(b, owner)
+	if kind == "site" || kind == "fix" {
+		endNotes(draft, b, kind, owner)
+	}
+	return yamldoc.Format(draft)
 }
 
 func profile(*bundle.Bundle, string) object {

@@ -25,7 +25,7 @@ func (c *ReadyCheck) AuthoredID() string   { return ChildID(readyCheckPrefix, c.
 const readyCheckPrefix = "ready-made"
 
 // bookkeeping lists the keys that code keeps up to date, and which therefore are nobody's edit.
-var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred", "example_call_site_ids", "example_chain_ids"}
+var bookkeeping = []string{"taxonomy_node_id", "grader_id", "grader_deferred", "seen", "example_call_site_ids", "example_chain_ids"}
 
 // digest covers a record's values and comments, but not its layout: a formatter makes no edit.
 func digest(record Authored) string {

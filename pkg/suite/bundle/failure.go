@@ -20,6 +20,8 @@ type FailureMode struct {
 	GraderDeferred bool     `yaml:"grader_deferred" json:"grader_deferred"`
 	// Basis is "observed" when a real output showed the failure, else "hypothesised".
 	Basis string `yaml:"basis" json:"basis,omitempty"`
+	// Seen is set if it was found by reading conversations.
+	Seen *Seen `yaml:"seen" json:"seen,omitzero"`
 	// Evidence items read "path:line: why" or "trace:ID: why".
 	Evidence []string `yaml:"evidence" json:"evidence,omitempty"`
 	// Invariant names the product invariant that the failure would break.

@@ -72,6 +72,9 @@ func Init(options Options) (*Result, error) {
 			if result.Traces, err = imported.Store(tx); err != nil {
 				return err
 			}
+			if err := imported.QueueForReading(tx); err != nil {
+				return err
+			}
 		}
 		return result.finish(tx, known)
 	})

@@ -36,6 +36,7 @@ const (
 	Diff      Verb = "diff"
 	Force     Verb = "force"
 	Drifted   Verb = "drifted"
+	Read      Verb = "read"
 	Cancel    Verb = "cancel"
 )
 
@@ -86,7 +87,7 @@ var forms = sync.OnceValue(func() []form {
 	} {
 		compiled = append(compiled, form{Verb(f[0]), regexp.MustCompile(`(?i)^(?:` + f[1] + `)$`)})
 	}
-	for _, word := range []Verb{All, Publish, Respect, Diff, Force, Drifted, Cancel} {
+	for _, word := range []Verb{All, Publish, Respect, Diff, Force, Drifted, Read, Cancel} {
 		compiled = append(compiled, form{word, regexp.MustCompile(`(?i)^` + string(word) + `\.?$`)})
 	}
 	return compiled

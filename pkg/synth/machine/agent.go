@@ -56,7 +56,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 // handIn is the end of every brief.
 func (m *machine) handIn(t task.Task) string {
 	text := "## Hand it in\n\n"
-	if !m.follows(t) {
+	if !m.follows(t) && !isRead(t) && m.HasSource() {
 		text += "The repository is " + m.Repo + "; cite paths relative to it.\n\n"
 	}
 	if m.Files.Exists(t.DraftFile()) {
@@ -145,6 +145,9 @@ func (m *machine) finish(t task.Task) (briefs []string, err error) {
 	m.noteUpdated(t)
 	if err := m.change(m.reconcile); err != nil {
 		return nil, err
+	}
+	if isRead(t) || t.Kind == task.Triage {
+		return m.nextBatch(held), nil
 	}
 	due := m.due()
 	for _, next := range due {

@@ -37,6 +37,7 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 	}
 	out := lists.Filter(due, m.isOut)
 	free := lists.Filter(due, func(t task.Task) bool { return !m.isOut(t) && !m.isStuck(t) })
+	free = fewReaders(free, out)
 	free = free[:min(len(free), max(0, sideBySide-len(out)))]
 	switch {
 	case len(free) == 0 && len(out) == 0:
@@ -56,7 +57,7 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 		m.lend(t)
 		next.Tasks = append(next.Tasks, Handout{t.String(), t.Title(), "Run `" + m.command("brief", t.String()) + "` and do what it says."})
 	}
-	if !m.run.NamedAuthor && slices.ContainsFunc(free, func(t task.Task) bool { return t.Owner != "" }) {
+	if !m.run.NamedAuthor && slices.ContainsFunc(free, func(t task.Task) bool { return t.Owner != "" && !isRead(t) }) {
 		m.run.NamedAuthor = true
 		m.show("Using grader author %s", m.Author())
 	}

@@ -91,7 +91,7 @@ func (c Caller) open(files *bundle.Reader, readLock func() (*bundle.Lock, error)
 		return nil, err
 	}
 	m.Files, m.Agenda, m.Repo = files, &m.run.Agenda, cmp.Or(m.run.Repo, filepath.Dir(c.absoluteDir()))
-	return m, nil
+	return m, m.LoadNotes()
 }
 
 // show adds a line for the user.

@@ -16,6 +16,7 @@ func (m *machine) reconcile(c *task.Changes) {
 			return err
 		})
 	}
+	c.Then(task.CountNotes)
 	c.Then(linkGraders)
 	c.Then(pruneTaxonomy)
 }

@@ -24,6 +24,7 @@ const mostListed = 40
 // showReview returns the ids of the failure modes that it numbers.
 func (m *machine) showReview() (listed []string, err error) {
 	unlisted := 0
+	m.showSeen(lists.Unique(m.run.Reviewing))
 	for _, site := range m.SitesNamed(lists.Unique(m.run.Reviewing)) {
 		high := m.FoundHigh(site.ID)
 		if len(listed) >= mostListed {

@@ -86,7 +86,7 @@ func (m *machine) advance() (*Next, error) {
 			"run this again with a hint that says where, or with --traces.", m.Repo)
 		return m.done(), nil
 	}
-	if err := m.change(m.storeHint, m.reconcile, m.closeDiscovery); err != nil {
+	if err := m.change(m.storeHint, m.reconcile, m.closeDiscovery, m.chooseConversations); err != nil {
 		return nil, err
 	}
 	m.closeFinishedOwners()

@@ -28,6 +28,7 @@ func (m *machine) askPlan() error {
 	for _, entry := range engaged {
 		answers[entry.ID] = entry.InterviewAnswers
 	}
+	m.showSeen(m.SiteIDs())
 	m.show("Phase B: pack discovery")
 	packs, err := m.AvailablePacks()
 	if err != nil {

@@ -31,7 +31,11 @@ func (m *machine) askRerun() error {
 	if err := m.showDrift(); err != nil {
 		return err
 	}
-	if len(m.run.Stop.Listed) > 0 {
+	unread := m.unreadMaterial()
+	if unread && len(m.run.Stop.Listed) == 0 {
+		m.show("  read: read the new conversations and notes, and add only what is new (the default)")
+		m.show("  respect: synthesize everything again, keeping every edit")
+	} else if len(m.run.Stop.Listed) > 0 {
 		m.show("  drifted: redo only those sites, keeping every edit (the default)")
 		m.show("  respect: synthesize everything again, keeping every edit")
 	} else {
@@ -43,9 +47,13 @@ func (m *machine) askRerun() error {
 		m.show("  start with <id>: analyse a site that was skipped (%s)", words.Choices(lists.Map(skipped, task.SiteID)))
 	}
 	m.show("  cancel: change nothing")
-	if m.permissionDue() && len(m.run.Stop.Listed) > 0 { // asked here, so that a small change has one stop
+	if m.permissionDue() && (unread || len(m.run.Stop.Listed) > 0) { // asked here, so that a small change has one stop
 		m.offerPermission()
-		m.show("(y: take the default, and allow them / drifted: take it, and be asked each time)")
+		verb := host.Drifted
+		if len(m.run.Stop.Listed) == 0 {
+			verb = host.Read
+		}
+		m.show("(y: take the default, and allow them / %s: take it, and be asked each time)", verb)
 	}
 	return nil
 }
@@ -57,6 +65,10 @@ func (m *machine) readRerun(s host.Statement) (effect, error) {
 		return nil, errors.New("no site has drifted")
 	case verb == host.Drifted, verb == host.Yes && len(drifted) > 0:
 		return func(*task.Changes) { m.redoDrifted(drifted) }, nil
+	case verb == host.Read && !m.unreadMaterial():
+		return nil, errors.New("there is nothing new to read; give the traces with --traces")
+	case verb == host.Read, verb == host.Yes && m.unreadMaterial():
+		return m.beginReading, nil
 	case verb == host.Respect, verb == host.Yes, verb == host.Force:
 		return func(*task.Changes) { m.redoEverything(verb == host.Force) }, nil
 	case verb == host.StartWith:
@@ -78,7 +90,7 @@ func (m *machine) settleRerun(reply host.Reply) (pause bool, err error) {
 	case reply.Has(host.Diff):
 		m.diff()
 	}
-	if m.talk != nil && m.talk.Permission == host.Offered && reply.Has(host.Yes, host.Drifted) {
+	if m.talk != nil && m.talk.Permission == host.Offered && reply.Has(host.Yes, host.Drifted, host.Read) {
 		m.settlePermission(reply)
 	}
 	m.traces, m.run.HeldTraces = m.run.HeldTraces, nil

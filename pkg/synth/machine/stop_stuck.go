@@ -27,6 +27,11 @@ func (m *machine) readStuck(s host.Statement) (effect, error) {
 	case host.No:
 		return nothing, nil
 	case host.Skip:
+		if batches := lists.Filter(m.Due(m.phase()), isRead); len(batches) > 0 {
+			return func(*task.Changes) {
+				m.run.Unread = append(m.run.Unread, lists.Map(batches, func(t task.Task) string { return t.Owner })...)
+			}, nil
+		}
 		sites := lists.Filter(m.SiteIDs(), func(id string) bool { return slices.Contains(stuck, task.Task{Kind: task.Site, Owner: id}.String()) })
 		if len(sites) == 0 {
 			return nil, fmt.Errorf("only the analysis of a site can be skipped, and the run needs %s", words.Choices(stuck))

@@ -27,7 +27,7 @@ func (m *machine) updateUnfinished() bool {
 func (m *machine) noteUpdated(t task.Task) {
 	switch {
 	case m.run.Mode != task.ModeUpdate:
-	case t.Kind == task.Site:
+	case t.Kind == task.Site || t.Kind == task.Fix:
 		m.run.Reviewing = lists.Unique(append(m.run.Reviewing, t.Owner))
 	case t.Kind == task.Cases:
 		m.run.Cased = append(m.run.Cased, t.Owner)

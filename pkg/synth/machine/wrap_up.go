@@ -77,6 +77,7 @@ func (m *machine) closeWrapUp(c *task.Changes) {
 }
 
 func (m *machine) showSummary(progress bundle.Progress) {
+	m.showSeen(m.SiteIDs())
 	more := ""
 	if progress.DeferredFailureCount > 0 {
 		more = " Run /evals:synthesize-graders --complete <call_site_id> to flesh out deferred failures for a site."

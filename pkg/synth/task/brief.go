@@ -19,8 +19,17 @@ func Brief(snap *Snapshot, t Task, follows bool) (string, error) {
 	if t.Kind == Discover && snap.updating() {
 		write = briefChangedCalls
 	}
+	if b.noSource = !snap.HasSource(); b.noSource && !follows && t.Kind != Read {
+		b.prompt("no_source")
+	}
 	if err := write(b); err != nil {
 		return "", err
+	}
+	switch {
+	case t.Kind == Site || t.Kind == Fix:
+		b.readNotes()
+	case t.Kind == Graders && !follows:
+		b.seenInstances()
 	}
 	return b.text.String(), b.err
 }
@@ -29,8 +38,9 @@ func Brief(snap *Snapshot, t Task, follows bool) (string, error) {
 type briefing struct {
 	*Snapshot
 	Task
-	follows bool
-	text    strings.Builder
+	follows  bool
+	noSource bool
+	text     strings.Builder
 	// err is the first section that could not be written.
 	err error
 }
@@ -43,8 +53,11 @@ func (b *briefing) say(format string, args ...any) {
 
 func (b *briefing) prompt(name string) {
 	text, err := prompts.FS.ReadFile(name + ".md")
+	if other, err := prompts.FS.ReadFile(name + "_no_source.md"); err == nil && b.noSource {
+		text = other
+	}
 	b.err = cmp.Or(b.err, err)
-	b.say("%s", text)
+	b.say("%s", b.fitToSource(string(text)))
 }
 
 // facts adds data under a heading. The fence is longer than any in the data, so that nothing in it can pass for the brief's own words.

@@ -114,7 +114,7 @@ func (d *draft) evidence(list []*yaml.Node, sites ...*bundle.Site) (traced bool)
 	for _, node := range list {
 		id := citedTrace(yamldoc.Scalar(node))
 		if id == "" {
-			d.cite(node, true)
+			d.citeEvidence(node, true)
 			continue
 		}
 		if known, err := d.hasTrace(sites, id); err != nil {

@@ -20,7 +20,10 @@ import (
 func Submit(snap *Snapshot, t Task, file string, root *yaml.Node) (*Changes, finding.List, error) {
 	d := &draft{Changes: NewChanges(*snap), Task: t, file: file, root: root, sources: map[string][]string{}}
 	d.checkCommas()
-	if d.checkPeople(); !d.failed() {
+	if t.Kind != Read { // its notes are never committed
+		d.checkPeople()
+	}
+	if !d.failed() {
 		if err := kindNamed(t.Kind).submit(d); err != nil {
 			return nil, nil, err
 		}

@@ -130,6 +130,9 @@ func (c *Changes) storeMerged(plan merged) {
 		if old := c.FailureMode(failure.ID); old != nil {
 			c.keepCopyIfEdited(old)
 			failure.Origin, failure.TaxonomyNodeID, failure.GraderID = old.Origin, cmp.Or(old.TaxonomyNodeID, failure.TaxonomyNodeID), old.GraderID
+			if failure.Seen = old.Seen; old.Seen != nil {
+				failure.Basis, failure.GraderDeferred = bundle.BasisObserved, false
+			}
 			c.Regrade(failure, plan.force)
 		}
 		c.PutAuthored(failure)

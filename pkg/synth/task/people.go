@@ -14,7 +14,9 @@ import (
 	"evals/pkg/base/redact"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/llm"
 	"evals/pkg/suite/dataset"
+	"evals/pkg/suite/notes"
 )
 
 // checkPeople refuses a draft that names someone from the real rows. Those stay out of git, and what a draft says does not.
@@ -63,12 +65,16 @@ func (d *draft) checkPeople() {
 	}
 }
 
-// realText is all the text of the bundle's rows. A dataset that cannot be read is reported where its rows are needed.
+// realText is all the text of the bundle's rows, and of the conversations that were read. A dataset that cannot be read is reported where its rows are needed.
 func (snap *Snapshot) realText() string {
 	var text strings.Builder
 	seen := map[string]bool{}
 	for _, site := range snap.Sites {
 		rows, _ := dataset.Read(snap.Files, site)
+		wereRead, _ := snap.conversationsRead(site.ID, func(*notes.Entry) bool { return true })
+		for _, c := range wereRead {
+			rows = append(rows, llm.Call{Row: llm.Row{System: c.System, Messages: c.Messages}})
+		}
 		for _, row := range rows {
 			row.Tools = nil // these are the product's
 			row.MapTexts(func(_, piece string) string {

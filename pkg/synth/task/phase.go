@@ -33,11 +33,11 @@ var ownerRound = round{siteKind, fixKind, gradersKind}
 // schedule gives the rounds of each phase that has tasks. A round begins when those before it have nothing due.
 var schedule = map[Phase][]round{
 	Discovery: {{profileKind, discoverKind}},
-	Planning:  {{triageKind}},
-	Analysis:  {ownerRound},
-	WrapUp:    {ownerRound, {chainsKind}, {taxonomyKind}},
+	Planning:  {{triageKind, readKind}},
+	Analysis:  {{readKind}, ownerRound},
+	WrapUp:    {{readKind}, ownerRound, {chainsKind}, {taxonomyKind}},
 	Amending:  {ownerRound},
-	Updating:  {{discoverKind}, {siteKind, gradersKind, casesKind}, {taxonomyKind}},
+	Updating:  {{discoverKind}, {readKind}, {siteKind, fixKind, gradersKind, casesKind}, {taxonomyKind}},
 }
 
 // SweepPhase returns the first of the phases A to D that has work left. It goes by the bundle,
@@ -80,6 +80,8 @@ func (r round) due(snap *Snapshot, owners []string) (tasks []Task) {
 			for _, owner := range k.dueAt(snap) {
 				first[owner] = cmp.Or(first[owner], k)
 			}
+		} else if k.parts != nil {
+			tasks = append(tasks, lists.Map(k.parts(snap), func(part string) Task { return Task{k.name, part} })...)
 		} else if k.due(snap) {
 			tasks = append(tasks, Task{Kind: k.name})
 		}

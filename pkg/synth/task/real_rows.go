@@ -19,6 +19,7 @@ import (
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/check"
 	"evals/pkg/suite/dataset"
+	"evals/pkg/suite/notes"
 )
 
 // What synthesis does with the rows that were sampled from the user's traces.
@@ -35,6 +36,9 @@ func (snap *Snapshot) RealRows(site *bundle.Site) ([]llm.Call, error) {
 func (snap *Snapshot) hasTrace(sites []*bundle.Site, id string) (bool, error) {
 	for _, site := range sites {
 		if slices.ContainsFunc(site.Feeds, func(feed bundle.Feed) bool { return feed.ExampleTrace == id }) {
+			return true, nil
+		}
+		if slices.ContainsFunc(snap.notesAt(site.ID), func(note notes.Note) bool { return note.Conversation == id }) {
 			return true, nil
 		}
 		if rows, err := snap.RealRows(site); err != nil || slices.Contains(lists.Map(rows, traceOf), id) {
@@ -58,6 +62,9 @@ func (b *briefing) realOutputs(site *bundle.Site, room int) error {
 	all, err := b.RealRows(site)
 	rows := all[:min(len(all), room/leastShare)]
 	if len(rows) == 0 {
+		return err
+	}
+	if shown, err := b.soundConversation(site, room); shown || err != nil {
 		return err
 	}
 	b.toolsOffered(site, all, room/2)

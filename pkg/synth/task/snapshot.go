@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/notes"
 )
 
 // Snapshot is a bundle and its run at one moment. It is only read.
@@ -14,6 +16,9 @@ type Snapshot struct {
 	Files  *bundle.Reader
 	Lock   *bundle.Lock
 	Agenda *Agenda
+	// Book has the readers' notes, and labels those of people.
+	Book   *notes.Book
+	labels []results.Label
 	// Repo is the product's directory.
 	Repo string
 	// Stamp is the time for new records.
@@ -154,6 +159,8 @@ type Agenda struct {
 	// Batch is the sites that the user has agreed to, and Reviewing those that the next gate shows.
 	Batch     []string `json:"batch,omitempty"`
 	Reviewing []string `json:"reviewing,omitempty"`
+	// Unread holds the batches of conversations that the user chose to skip.
+	Unread []string `json:"unread,omitempty"`
 	// Cased holds the sites whose cases an update has written.
 	Cased []string `json:"cased,omitempty"`
 	// WrapUpAgreed says that the user has agreed to go on to phase D.

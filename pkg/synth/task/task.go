@@ -23,6 +23,7 @@ const (
 	Profile  = "profile"
 	Discover = "discover"
 	Triage   = "triage"
+	Read     = "read"
 	Site     = "site"
 	Fix      = "fix"
 	Graders  = "graders"
@@ -31,13 +32,15 @@ const (
 	Cases    = "cases"
 )
 
-// kind is all there is to one kind of task. It has due or dueAt.
+// kind is all there is to one kind of task. It has due, dueAt or parts.
 type kind struct {
 	name, title string
 	// due reports whether a task about the whole suite has to be done.
 	due func(*Snapshot) bool
 	// dueAt returns the sites and chains for which the task has to be done.
 	dueAt func(*Snapshot) []string
+	// parts returns the pieces that are left of a task which is split in some other way.
+	parts func(*Snapshot) []string
 	// openAt is for a task that is also done when asked for, outside a run. It says why it cannot be done for a site or chain.
 	openAt func(snap *Snapshot, owner string) error
 	// brief writes what the agent is told.
@@ -46,7 +49,7 @@ type kind struct {
 	submit func(*draft) error
 }
 
-var kinds = []*kind{profileKind, discoverKind, triageKind, siteKind, fixKind, gradersKind, chainsKind, taxonomyKind, casesKind}
+var kinds = []*kind{profileKind, discoverKind, triageKind, readKind, siteKind, fixKind, gradersKind, chainsKind, taxonomyKind, casesKind}
 
 func kindNamed(name string) *kind {
 	if i := slices.IndexFunc(kinds, func(k *kind) bool { return k.name == name }); i >= 0 {

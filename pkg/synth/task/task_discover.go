@@ -62,6 +62,8 @@ func briefDiscover(b *briefing) error {
 			return err
 		}
 		b.facts("How the source has changed since", DriftLines(found))
+	} else if b.noSource {
+		return nil
 	} else if err := b.leads(idioms); err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ var fixKind = &kind{name: Fix, title: "Amend", dueAt: fixDue, brief: briefFix, s
 func fixDue(snap *Snapshot) []string {
 	findings := snap.auditFindings()
 	return lists.Filter(snap.Owners(), func(owner string) bool {
-		return !snap.awaitsAnalysis(owner) && len(snap.Agenda.Requests[owner])+len(findings[owner]) > 0
+		return !snap.awaitsAnalysis(owner) && len(snap.Agenda.Requests[owner])+len(findings[owner])+len(snap.notesFor(Task{Fix, owner})) > 0
 	})
 }
 
@@ -103,6 +103,7 @@ func submitFix(d *draft) error {
 	}
 	goes := func(f *bundle.FailureMode) bool { return slices.Contains(handed.Remove, f.Name) }
 	plan := d.merge(d.Owner, failures, merging{restore: requested, goes: goes})
+	endings := d.endNotes(plan.result)
 	if site != nil {
 		d.requireCoverage(d.root, bundle.SiteShortfalls(site.Shape, plan.result), site.CoverageNote+handed.Note)
 	} else {
@@ -113,6 +114,7 @@ func submitFix(d *draft) error {
 	}
 
 	d.storeMerged(plan)
+	d.storeEndings(endings)
 	if requested {
 		d.adoptAsUsers(plan.put)
 	}

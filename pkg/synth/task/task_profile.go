@@ -21,6 +21,9 @@ func briefProfile(b *briefing) error {
 		b.facts("What is known of the product", hint)
 	}
 	b.facts("Invariants from an earlier run; keep the name of each that still holds", b.Invariants)
+	if b.noSource {
+		return b.sitesAsRecorded()
+	}
 	b.facts("Where models are called, for finding the prompts", lists.Filter(lists.Unique(lists.Map(b.Sites, location)), func(at string) bool { return at != "" }))
 	return nil
 }
@@ -34,13 +37,13 @@ func submitProfile(d *draft) error {
 	d.decode(Profile, d.root, &handed)
 	for _, section := range yamldoc.Pairs(yamldoc.Get(d.root, "product_profile")) {
 		for _, item := range yamldoc.Items(section) {
-			d.cite(yamldoc.Get(item, "evidence"), false)
+			d.citeEvidence(yamldoc.Get(item, "evidence"), false)
 		}
 	}
 	d.distinct(items(d.root, "implicit_invariants"), "name")
 	for _, invariant := range items(d.root, "implicit_invariants") {
 		for _, evidence := range items(invariant, "evidence") {
-			d.cite(evidence, false)
+			d.citeEvidence(evidence, false)
 		}
 	}
 	if d.failed() {

@@ -89,6 +89,7 @@ func submitSite(d *draft) error {
 	if len(failures.put) == 0 && note == "" && found.Shape == bundle.ShapeEmbedding {
 		note = "An embedding call in which no failure was found."
 	}
+	endings := d.endNotes(failures.result)
 	d.checkSpans(d.root)
 	for _, bug := range items(d.root, "product_bugs") {
 		d.evidence(items(bug, "evidence"), site)
@@ -119,6 +120,7 @@ func submitSite(d *draft) error {
 	})
 	d.EnsureList(&bundle.FailureMode{CallSiteID: site.ID})
 	d.storeMerged(failures)
+	d.storeEndings(endings)
 	d.fitReadyMade(site.ID, force)
 	d.Then(func(c *Changes) { // the score graders follow from the site as it now is
 		c.storeDimensions(site.ID, handed.Dimensions, force)

@@ -14,6 +14,7 @@ import (
 	"evals/pkg/base/loose"
 	"evals/pkg/base/words"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/notes"
 
 	"evals/pkg/base/redact"
 	"evals/pkg/trace/telemetry"
@@ -34,6 +35,7 @@ type Options struct {
 type Imported struct {
 	set      *telemetry.Set
 	sketches *template.Sketches
+	paths    []string
 	// origins has the site of each call that was counted before, and whose messages have come only now.
 	origins map[*telemetry.Summary]*target
 	// strays counts the calls that have messages, and a span neither here nor in an earlier import.
@@ -62,7 +64,7 @@ func Open(paths []string, options Options) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Imported{set: set, sketches: sketches}, nil
+	return &Imported{set: set, sketches: sketches, paths: paths}, nil
 }
 
 // Set is what the files hold.
@@ -99,7 +101,18 @@ func (i *Imported) StoreIn(dir string, now time.Time) (result *Result, err error
 		if result, err = i.Store(tx); err == nil && result.LLMCalls == 0 && result.MatchedSpanNames == 0 && len(result.UnmatchedSpanNames) > 0 {
 			return telemetry.BadInput("%s, but none is the id, function or expected span of a site: %s", OnlyNames, words.FirstOf(result.UnmatchedSpanNames, 10))
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return i.QueueForReading(tx)
 	})
 	return result, err
+}
+
+// QueueForReading has the next synthesis choose conversations from the files.
+func (i *Imported) QueueForReading(tx *bundle.Tx) error {
+	if i.set.Len() == 0 {
+		return nil
+	}
+	return notes.AddWaiting(tx, i.paths)
 }

@@ -1,0 +1,38 @@
+package bundle
+
+import (
+	"cmp"
+	"slices"
+
+	"evals/pkg/base/lists"
+)
+
+// Seen says where a failure mode was found when its site's conversations were read.
+type Seen struct {
+	// Conversations has the user's ids of those that show it.
+	Conversations []string `yaml:"conversations" json:"conversations"`
+	// Read of the Total in the traces were read.
+	Read  int `yaml:"read" json:"read"`
+	Total int `yaml:"total" json:"total"`
+	// Estimate is how many of the Total have it, going by the part that was drawn at random. It is 0 if all were read.
+	Estimate int `yaml:"estimate" json:"estimate,omitzero"`
+	// ByPeople counts the conversations in which a person noted it.
+	ByPeople int `yaml:"by_people" json:"by_people,omitzero"`
+}
+
+// MostSeen returns the failure modes that were seen: first those that people noted, and then by harm times frequency.
+func MostSeen(failures []*FailureMode) []*FailureMode {
+	harm := map[string]int{High: 10, Medium: 3, Low: 1}
+	cost := func(f *FailureMode) int { return harm[f.Severity] * max(len(f.Seen.Conversations), f.Seen.Estimate) }
+	seen := lists.Filter(failures, func(f *FailureMode) bool { return f.Seen != nil && len(f.Seen.Conversations) > 0 })
+	slices.SortFunc(seen, func(a, b *FailureMode) int {
+		return cmp.Or(min(b.Seen.ByPeople, 1)-min(a.Seen.ByPeople, 1), cost(b)-cost(a), cmp.Compare(a.ID, b.ID))
+	})
+	return seen
+}
+
+// Equal reports whether other, which may be nil, says the same.
+func (s *Seen) Equal(other *Seen) bool {
+	return other != nil && slices.Equal(s.Conversations, other.Conversations) &&
+		s.Read == other.Read && s.Total == other.Total && s.Estimate == other.Estimate && s.ByPeople == other.ByPeople
+}
