@@ -92,6 +92,9 @@ func requestChanges(old bundle.Fingerprint, u unit) (changes []Change) {
 	if old.Model != now.Model {
 		changes = append(changes, Change{What: "model", Detail: cmp.Or(old.Model, absent) + " -> " + cmp.Or(now.Model, absent)})
 	}
+	if old.OtherRoutes != now.OtherRoutes {
+		changes = append(changes, Change{What: "call", Detail: fmt.Sprintf("ways in which the request is sent: %d -> %d", old.OtherRoutes+1, now.OtherRoutes+1)})
+	}
 	before, after := byKey(old.Settings), byKey(now.Settings)
 	for _, key := range differingKeys(old.Settings, now.Settings) {
 		changes = append(changes, Change{What: "settings", Detail: key + ": " + cmp.Or(before[key], absent) + " -> " + cmp.Or(after[key], absent)})

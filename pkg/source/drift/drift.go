@@ -31,7 +31,7 @@ func compare(r *bundle.Reader, b *bundle.Bundle, result *scan.Result) (*comparis
 	c := &comparison{match(result, recorded), b, result, dismissed}
 	// The call that a site without a fingerprint points at is not new.
 	for _, site := range b.Sites {
-		if i := atHint(c.units, site, true); i >= 0 && site.Fingerprints() == nil {
+		if i := atHint(c.units, site, !site.Watched()); i >= 0 && site.Fingerprints() == nil {
 			c.claimed[i] = true
 		}
 	}

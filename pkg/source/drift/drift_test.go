@@ -126,6 +126,7 @@ func TestWhatCountsAsDrift(t *testing.T) {
 		"a file's name":          {files{"notes.ts": app}, ""},
 		"a log line and a query": {edited("About to", "Going to", "every note", "all notes"), ""},
 		"a retry":                {edited(title, "  try {\n"+title+"} catch {\n"+title+"}\n"), ""},
+		"a fallback":             {edited(title, "  try {\n"+title+"} catch {\n"+strings.Replace(title, "generate", "stream", 1)+"}\n", "{ generateObject }", "{ generateObject, streamObject }"), "title(call)"},
 		"swapped names":          {edited("function tag", "function title", "function title", "function tag"), ""},
 		"a word":                 {edited("a title", "a heading"), "title(prompt)"},
 		"a word and the file":    {files{"notes.ts": edited("a title", "a heading")["app.ts"]}, "title(prompt)"},
@@ -166,6 +167,17 @@ func TestSitesWithoutAFingerprintAreNeitherCleanNorRemoved(t *testing.T) {
 		return err
 	})
 	s.expect(edited("the tags", "all tags"), "old(prompt) +title ?unseen")
+}
+
+func TestASiteWithoutAFingerprintHidesNoNewCall(t *testing.T) {
+	const unseen = "function ask(note) { return gateway.submit('Sum up this note for a busy reader: ' + note) }\n\n\n\n\n"
+	s := suite{t, t.TempDir()}
+	s.add(scanned(t, files{"app.ts": unseen}), &bundle.Site{ID: "ask", FileHint: "app.ts", LineHint: 1})
+	s.expect(files{"app.ts": unseen + app}, "+tag +title")
+
+	s = suite{t, t.TempDir()}
+	s.add(scanned(t, nil), &bundle.Site{ID: "title", FileHint: "app.ts", LineHint: 90}, &bundle.Site{ID: "gone", FileHint: "app.ts", LineHint: 70})
+	s.expect(edited(), "+tag ?gone ?title")
 }
 
 func TestPromptsThatDiscoveryPointsAtAreWatched(t *testing.T) {

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (u unit) like(old bundle.Fingerprint) bundle.Fingerprint {
 
 // identity is a fingerprint without what only helps to explain a change.
 func identity(fingerprint bundle.Fingerprint) bundle.Fingerprint {
-	fingerprint.Parts, fingerprint.System, fingerprint.User = "", "", ""
+	fingerprint.Parts, fingerprint.System, fingerprint.User, fingerprint.OtherRoutes = "", "", "", 0
 	return fingerprint
 }
 
@@ -36,6 +37,12 @@ func unitsOf(result *scan.Result) []unit {
 			units[i] = append(units[i], site)
 		} else {
 			index[identity(site.Fingerprint)], units = len(units), append(units, unit{site})
+		}
+	}
+	for _, u := range units {
+		routes := lists.Unique(lists.Map(u, func(site *scan.Site) string { return site.Invocation + " " + site.Call }))
+		for _, site := range u {
+			site.Fingerprint.OtherRoutes = len(routes) - 1
 		}
 	}
 	return units
@@ -170,18 +177,21 @@ func (m *matching) successors(old bundle.Fingerprint) []bundle.Fingerprint {
 // nearLines is how far a hint may be from a call that is in no function.
 const nearLines = 3
 
-// atHint finds the unit that a site's file and line point at, or returns -1. With loose set, the nearest in the file will do.
+// atHint finds the unit that a site's file and line point at, or returns -1. With loose set the line
+// may be out of date, so a call in a function of the site's name will do, or the only one in the file.
 func atHint(units []unit, site *bundle.Site, loose bool) int {
 	file := strings.TrimPrefix(strings.ReplaceAll(site.FileHint, `\`, "/"), "./")
+	alone := lists.Count(units, func(u unit) bool { return u[0].File == file }) == 1
 	best, bestDistance := -1, 0
 	for i, u := range units {
 		for _, found := range u {
 			distance := max(found.Line-site.LineHint, site.LineHint-found.Line)
-			within := found.FirstLine <= site.LineHint && site.LineHint <= found.LastLine
-			if !within && distance > nearLines {
+			fits := found.FirstLine <= site.LineHint && site.LineHint <= found.LastLine || distance <= nearLines
+			if !fits {
 				distance += 1 << 20 // after any call in the same function
+				fits = loose && (site.Function == "" && alone || found.Function != "" && found.Function == cmp.Or(site.Function, site.ID))
 			}
-			if found.File == file && (loose || within || distance <= nearLines) && (best < 0 || distance < bestDistance) {
+			if found.File == file && fits && (best < 0 || distance < bestDistance) {
 				best, bestDistance = i, distance
 			}
 		}

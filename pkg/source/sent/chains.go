@@ -213,6 +213,7 @@ func (w *Walker) function(a aim, call Call) {
 			return
 		}
 	}
+	w.loaded(a, call)
 	// What is awaited is fetched, unless it is a prompt.
 	fetches := a.isOpen() && a.f.Word(call.Links[0].At-1) == "await" && !a.loader && len(a.path) == 0
 	if fetches || a.calls == maxCalls || !link.Called && fn.Class == "" && !flow.NamesPrompt(fn.Name) {

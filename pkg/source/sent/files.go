@@ -68,6 +68,47 @@ func (w *Walker) file(a aim, name string) bool {
 	return named != nil && a.part != Command
 }
 
+// loaded walks the templates whose names are given to a loader of the repository, since what it does
+// with them is often past following. A name is that of the file, or its key in a table in the loader's file.
+func (w *Walker) loaded(a aim, call Call) {
+	link := call.Links[call.Called]
+	if a.part != Prompt || !link.Called || !a.loader && !words.List("render load").In(link.Name) {
+		return
+	}
+	items := a.f.Split(link.Args)
+	for i, item := range items {
+		key, value := a.f.Keyed(item)
+		name := w.only(a, value)
+		if name == "" || i > 0 && !words.List("name key template file").In(key) {
+			continue
+		}
+		files := w.tabled(call.Func.File, name)
+		if files == nil {
+			files = w.named(a.f.Path, name, true)
+		}
+		for _, file := range files {
+			if !dataExtensions.Has(path.Ext(file)) { // of which only some keys are sent
+				w.text(a, file)
+			}
+		}
+	}
+}
+
+// tabled finds the files that the tables in f name under a key.
+func (s *Source) tabled(f *syntax.File, key string) (files []string) {
+	for at := range f.Tokens {
+		if !f.Is(at+1, ":", "=>") || f.Word(at) != key && (f.Kind(at) != syntax.Text || f.Value(at) != key) {
+			continue
+		}
+		for value := f.Expression(at + 2); value.From < value.To; value.From++ {
+			if f.Kind(value.From) == syntax.Text {
+				files = append(files, s.named(f.Path, f.Value(value.From), false)...)
+			}
+		}
+	}
+	return files
+}
+
 func (s *Source) named(from, name string, bare bool) []string {
 	if base := path.Base(name); otherExtensions.Has(path.Ext(base)) && !strings.ContainsAny(name, " \n") {
 		if files := lists.Filter(s.Named(project.Stem(base)), func(file string) bool { return path.Base(file) == base && s.Has(file) }); len(files) > 0 {

@@ -207,13 +207,16 @@ func (w *Walker) wrapperCall(a aim, call Call) {
 }
 
 // delivery is in the names of arguments that say how a request travels or is observed, and nothing of what is asked.
-const delivery words.List = `timeout retries retry signal abort cancellation ctx callback callbacks hooks handler logger log logging verbose debug
+const delivery words.List = `timeout retries retry signal abort cancellation callback callbacks hooks handler logger log logging verbose debug
 	telemetry trace tracing metadata tags header headers auth credential credentials secret password proxy proxies cert verify ssl
 	organization project region host port transport session cwd env executable stdout stderr stream streaming id`
 
 // localOptions are the whole names of such arguments.
-const localOptions words.List = `method role key token httpclient httpagent fetch cache captureoutput encoding check shell stdio maxbuffer
+const localOptions words.List = `ctx method role key token httpclient httpagent fetch cache captureoutput encoding check shell stdio maxbuffer
 	runname experimentaltransform dangerouslyallowbrowser`
+
+// storedByProvider are the things whose id stands for a part of the request, as in assistant_id.
+const storedByProvider words.List = "assistant agent prompt guardrail token"
 
 // IsDelivery reports whether an argument of this name is no part of what a model is asked.
 func IsDelivery(key string) bool {
@@ -221,6 +224,9 @@ func IsDelivery(key string) bool {
 		return role == flow.Label
 	}
 	parts := words.Split(key)
+	if words.List("probs").In(key) || len(parts) > 1 && parts[len(parts)-1] == "id" && storedByProvider.Has(parts[len(parts)-2]) {
+		return false
+	}
 	return delivery.In(key) || localOptions.Has(words.Fold(key)) || len(parts) > 1 && parts[0] == "on" || redact.IsCredentialField(strings.Join(parts, "_")) ||
 		len(parts) > 1 && words.List("key token").Has(parts[len(parts)-1])
 }

@@ -66,6 +66,8 @@ type Fingerprint struct {
 	Parts string `yaml:"parts" json:"parts,omitempty"`
 	// Constants has one of each list, file or single value that goes into the prompt besides.
 	Constants string `yaml:"constants" json:"constants,omitempty"`
+	// OtherRoutes counts the different calls that send the same request, as a fallback to another client does.
+	OtherRoutes int `yaml:"other_routes,omitempty" json:"other_routes,omitzero"`
 	// System and User digest the two prompts as the scanner read them, which tells them from an analyst's wording.
 	System string `yaml:"system" json:"system,omitempty"`
 	User   string `yaml:"user" json:"user,omitempty"`
