@@ -156,13 +156,17 @@ func (s *scanner) scan() {
 			s.link(i + len("://"))
 			next = max(next, s.urlPassword(i+len("://")))
 		case c == ':' || c == '=':
-			s.personal(i)
+			s.personal(i, next)
 			next = max(next, s.assignment(i))
+		case c == '-' && s.at(i-1) == ' ' && s.at(i+1) == ' ':
+			s.personal(i, next)
+		case c == "–"[0] && (strings.HasPrefix(text[i:], "–") || strings.HasPrefix(text[i:], "—")):
+			s.personal(i, i+len("–"))
 		case c == ',' && isQuote(s.at(i-1)):
 			next = max(next, s.argument(i))
 		case c == '>':
 			if s.at(s.skipBack(i, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-")-1) == '<' {
-				s.personal(i)
+				s.personal(i, next)
 			}
 			next = max(next, s.element(i))
 		case (c == '+' || c == '(') && (isDigit(s.at(i+1)) || s.at(i+1) == '+'), c == '+' && s.at(i+1) == ' ' && s.at(i-1) <= ' ' && !isDigit(s.at(i-2)) && isDigit(s.at(i+2)):

@@ -51,7 +51,7 @@ func (s *scanner) table(start int) {
 	next := start + len(line) + 1
 	ruled := strings.Contains(s.text[min(next, len(s.text)):min(next+8, len(s.text))], "--")
 	if separator == '|' && len(headings) == 2 && named == 1 && columns[0].kind != "" && !ruled {
-		if value := s.text[headings[1][0]:headings[1][1]]; !columns[0].doubtful || isPersonal(columns[0].kind, s.text[headings[0][0]:], "", value) {
+		if value := s.text[headings[1][0]:headings[1][1]]; !columns[0].doubtful || isPersonal(columns[0].kind, s.text[headings[0][0]:headings[0][1]]+":", "", value) {
 			s.take(columns[0], headings[1][0], headings[1][1], true)
 		}
 		return

@@ -100,13 +100,13 @@ func foreignField(label string) (field, bool) {
 
 const firstIdeograph = 0x2e80
 
-// personal finds the value in label: value, label=value and <label>value. At is the separator.
-func (s *scanner) personal(at int) {
+// personal finds the value in label: value, label=value, label - value and <label>value. The separator is text[at:end].
+func (s *scanner) personal(at, end int) {
 	f, start := s.fieldBefore(s.skipBack(at, ` "'*]`))
 	if f.kind == "" {
 		return
 	}
-	from := s.run(at+1, func(c byte) bool { return isBlank(c) || c == '*' || c == '[' && isQuote(s.at(at+2)) })
+	from := s.run(end, func(c byte) bool { return isBlank(c) || c == '*' || c == '[' && isQuote(s.at(at+2)) })
 	if s.at(from) == '\n' && f.kind == Address && isDigit(s.at(from+1)) {
 		from++
 	}
@@ -166,8 +166,11 @@ func isPersonal(kind Kind, label, around, value string) bool {
 		!words.ContainsAny(around, "email", "birth", "dob") {
 		return false
 	}
-	_, count := nameAt(value, false)
-	return count >= 2 || words.ContainsAny(around, "email", "phone", "birth", "dob", "address", `"age"`, "age:", "gender", "customer", "patient", "passenger", "password")
+	length, count := nameAt(value, false)
+	// On a form one word is a name too. In JSON it is far more often that of a tool or a place.
+	onForm := words.ContainsAny(label, ":", "-", "–", "—") && !strings.ContainsAny(label, `"'`) && count == 1 &&
+		(strings.Trim(value[length:], ".* ") == "" || value[length] == ',')
+	return count >= 2 || onForm || words.ContainsAny(around, "email", "phone", "birth", "dob", "address", `"age"`, "age:", "gender", "customer", "patient", "passenger", "password")
 }
 
 // take adds the value of that field which text[from:to] starts with. Whole says that it is nothing but the value.
@@ -395,11 +398,21 @@ func (s *scanner) link(start int) {
 			purpose = min(purpose, at)
 		}
 	}
-	for at := start + max(purpose, strings.IndexByte(rest+"/", '/')); at < start+len(rest); at++ {
+	if purpose == len(rest) {
+		return
+	}
+	if s.at(start+purpose-1) == '=' { // ?type=reset speaks of the whole link
+		purpose = 0
+	}
+	for at := start + strings.IndexAny(rest+"/", "/?#"); at < start+len(rest); at++ {
+		shortest := 8
+		if at < start+purpose { // the order's number in /orders/AB123456/confirm is no secret
+			shortest = 20
+		}
 		end := min(start+len(rest), s.skip(at, func(c byte) bool { return inDotted(c) || c == '%' || c == '~' }))
 		part := strings.TrimRight(s.text[at:end], ".")
 		isKey := s.endsWith(at, "key=", "secret=") != "" // which is good for more than one use
-		if !isKey && !isAlnum(s.at(at-1)) && (len(part) >= 8 && random(part) || len(part) >= 6 && s.endsWith(at, "token=", "code=") != "" && !standIn(part)) {
+		if !isKey && !isAlnum(s.at(at-1)) && (len(part) >= shortest && random(part) || len(part) >= 6 && s.endsWith(at, "token=", "code=") != "" && !standIn(part)) {
 			s.add(OneTime, at, at+len(part))
 		}
 		at = end

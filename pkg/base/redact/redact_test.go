@@ -20,6 +20,7 @@ var sensitive = map[Kind][]string{
 		`{"first_name": "«Ottoline»"}`, `{\"lastName\":\"«o'neil»\"}`, "Surname: «Núñez», age 40", "<given_name>«Ana»</given_name>", "Hi, my name is «Ana» and I need help", "my name is «ana».",
 		`{"name": "«Ana»", "email": null}`, "Patient's name: Dr. «Okafor»", "姓名：«王小明»", "Фамилия: «Иванова»", "**First name:** «Bo»", "Mein Name ist «Jürgen».", "| Last name | «Ruiz» |", "?first_name=«Ana»&x=1",
 		"Agent: May I have your name?\nUser: Sure, it's «Ana».", "id,surname\n7,«Ruiz»\n",
+		"Name: «Cher»", "- **Name:** «Björk»\n- Seat: 4", "NAME: «Pelé», row 2", "| Name | «Sade» |", "Surname - «Ruiz»", "Name – «Cher»", "First name — «Ana»",
 	},
 	Address: {
 		`"address": "«14 Larkspur Close»"`, "My address is «9 elm st» and I am home", "I live at «221B Baker Street». Thanks", `{"zip": "«19122»"}`, "postcode «LS1 4AB».", `"address1": "«Hauptstraße 5»"`,
@@ -28,6 +29,7 @@ var sensitive = map[Kind][]string{
 	BirthDate: {`"date_of_birth": "«1961-03-14»"`, "DOB «14/03/1961»", "I was born on «March 14, 1961».", "My date of birth is «14th March 1961»", "Geburtsdatum: «14.03.1961»", "birthDate=«19610314»"},
 	OneTime: {
 		"https://example.com/reset-password?token=«" + noise + "»&lang=en", "https://example.com/verify/«9f86d081884c»", "Your verification code is «482 913».", "«482913» is your login code", "Use code «482913» to sign in", "security code: «482913»",
+		"https://example.com/auth/«9f86d081884c»?type=reset", "https://example.com?t=«9f86d081884c»&mode=recovery", "https://example.com/u/«9f86d081884c7d659a2feaa0»/verify",
 		`{"otp": «482913»}`, "2FA code: «A7K2-9QX4»", "Bot: Please enter your 6-digit code.\nMe: it is «482913»", "(https://example.com/magic#«" + noise + "»)",
 	},
 	Email: {
@@ -77,6 +79,7 @@ var harmless = []string{
 	`"first_name": "First name"`, "Customer: Hello there", "Customer: Where Is my parcel", "my name is not on the list", "IP address: 10.0.0.1", "address: localhost:8080", "The address is wrong", "date_of_birth: date",
 	`"address": {"type": "string", "description": "Where to ship"}`, "Forgot your password?\nClick here", "What is your password?\nI forgot it", "We never ask for your password.\nUser: thanks", "status code 404", "error code: 50012",
 	"https://example.com/reset-password", "https://example.com/login?next=dashboard", "| Name | Price |\n|---|---|\n| Desk Lamp | 12 |", "2019 - 2020 - 2021 - 2022", "100 - 200", "Born in 1961",
+	`{"name": "Bash", "input": {}}`, "Name: Kettle\nPrice: 20", "First name - the one on the card", "https://example.com/orders/AB123456/confirm", "https://example.com/p/9f86d081884c7d659a2feaa0",
 	"username: ana_r", "zip: archive.zip", "line: 12",
 	"my password is wrong", "MY PASSWORD IS INCORRECT!", "my password is expired.", "my password is nowhere", "my password is somehow gone", "The password is case-sensitive.", "the password is optional",
 	"password: str", "password: StrictStr", "password: dbPass", "password: String(128)", "password: Optional[str]", "password: args[1]", "password = generate(16)", "password: Secret(value),",
