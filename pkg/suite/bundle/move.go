@@ -132,14 +132,31 @@ func (tx *Tx) moveRows(arriving, target *Site, from string) error {
 	if !strings.HasPrefix(file, DatasetsDir+"/") {
 		return nil
 	}
-	if renamed || target.DatasetPath == "" {
-		target.DatasetPath = DatasetPath(target.ID)
+	switch {
+	case !renamed && target.DatasetPath != "":
+	case tx.Tracks(file): // under any other name git would ignore it
+		target.DatasetPath = file
+	default:
+		target.DatasetPath = tx.FreeDatasetPath(target.ID)
 	}
 	to := target.DatasetPath
 	if !renamed && tx.Tracks(to) && !tx.Tracks(file) { // imported text stays out of git
 		to = LocalDatasetPath(to)
 	}
 	return errors.Join(tx.appendRows(file, to, from, target.ID), tx.appendRows(LocalDatasetPath(file), LocalDatasetPath(target.DatasetPath), from, target.ID))
+}
+
+// FreeDatasetPath is DatasetPath, unless a site that once had this id has kept that file.
+func (r *Reader) FreeDatasetPath(siteID string) string {
+	file := DatasetPath(siteID)
+	if !r.Exists(file) {
+		return file
+	}
+	b, err := r.Load()
+	for n := 2; err == nil && slices.ContainsFunc(b.Sites, func(s *Site) bool { return s.DatasetPath == file && s.ID != siteID }); n++ {
+		file = DatasetPath(fmt.Sprint(siteID, "-", n))
+	}
+	return file
 }
 
 func (tx *Tx) appendRows(file, to, oldID, newID string) error {

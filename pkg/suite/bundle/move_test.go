@@ -2,6 +2,7 @@ package bundle_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -138,4 +139,24 @@ func outlineOf(t *testing.T, tx *bundle.Tx, b *bundle.Bundle) string {
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "; ")
+}
+
+func TestATrackedDatasetKeepsItsName(t *testing.T) {
+	dir := twoSites(t)
+	for _, args := range [][]string{{"init", "-q"}, {"add", "-f", "datasets/a.jsonl"}} {
+		if out, err := exec.CommandContext(t.Context(), "git", append([]string{"-C", dir}, args...)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	changeSites(t, dir, func(tx *bundle.Tx, b *bundle.Bundle) error { return tx.MoveSite(b, "a", "c") })
+	// The site that takes the old id must not put its own rows into git.
+	changeSites(t, dir, func(tx *bundle.Tx, b *bundle.Bundle) error { return tx.MoveSite(b, "b", "a") })
+	changeSites(t, dir, func(_ *bundle.Tx, b *bundle.Bundle) error {
+		for id, want := range map[string]string{"c": "datasets/a.jsonl", "a": "datasets/a-2.jsonl"} {
+			if got, rows := b.Site(id).DatasetPath, textOf(t, filepath.Join(dir, want)); got != want || rows != `{"call_site_id":"`+id+`"}`+"\n" {
+				t.Errorf("%s has %s, and %s holds %s", id, got, want, rows)
+			}
+		}
+		return nil
+	})
 }

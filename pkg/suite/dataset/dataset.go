@@ -24,10 +24,10 @@ var tolerant = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowD
 // Path is the file that holds a site's rows, or would.
 func Path(r *bundle.Reader, site *bundle.Site) (string, error) {
 	if site.DatasetPath == "" {
-		if verbatim := bundle.DatasetsDir + "/" + site.ID + ".jsonl"; bundle.CheckID(site.ID) == nil && r.Exists(verbatim) {
+		if verbatim := bundle.DatasetsDir + "/" + site.ID + ".jsonl"; verbatim != bundle.DatasetPath(site.ID) && bundle.CheckID(site.ID) == nil && r.Exists(verbatim) {
 			return verbatim, nil
 		}
-		return bundle.DatasetPath(site.ID), nil
+		return r.FreeDatasetPath(site.ID), nil
 	}
 	file := path.Clean(strings.ReplaceAll(site.DatasetPath, `\`, "/"))
 	if !bundle.Inside(file) || path.Ext(file) != ".jsonl" {
