@@ -51,22 +51,39 @@ type Item struct {
 type Source = iter.Seq2[*Item, error]
 
 // Key identifies the row from one run to the next without revealing it.
-func (item *Item) Key() uint64 {
+func (item *Item) Key() uint64 { return new(Keys).Of(item) }
+
+// Keys gives the Key of one item after another, and hashes only once the history that each shares with the one before.
+type Keys struct {
+	texts []string
+	// sums has the digest of the history up to each text.
+	sums [][sha256.Size]byte
+}
+
+// Of is item.Key().
+func (k *Keys) Of(item *Item) uint64 {
 	var sum [sha256.Size]byte
 	if item.ByInput {
-		sum = history(item.Messages, item.Input)
+		sum = extend(k.history(item.Messages), item.Input)
 	} else {
 		sum = sha256.Sum256([]byte(cmp.Or(item.Case, item.ID)))
 	}
 	return binary.BigEndian.Uint64(sum[:])
 }
 
-func history(messages []llm.Message, last string) [sha256.Size]byte {
-	var sum [sha256.Size]byte
-	for _, message := range messages {
-		sum = extend(sum, message.Content)
+func (k *Keys) history(messages []llm.Message) (sum [sha256.Size]byte) {
+	shared := 0
+	for shared < min(len(messages), len(k.texts)) && messages[shared].Content == k.texts[shared] {
+		shared++
 	}
-	return extend(sum, last)
+	if k.texts, k.sums = k.texts[:shared], k.sums[:shared]; shared > 0 {
+		sum = k.sums[shared-1]
+	}
+	for i := shared; i < len(messages); i++ {
+		sum = extend(sum, messages[i].Content)
+		k.texts, k.sums = append(k.texts, messages[i].Content), append(k.sums, sum)
+	}
+	return sum
 }
 
 func extend(sum [sha256.Size]byte, text string) [sha256.Size]byte {

@@ -75,6 +75,8 @@ func Recorded(c *llm.Call) *Item {
 		item.Skip = "the content was not recorded"
 	case isHidden(c.Output) || isHidden(c.System) || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return isHidden(m.Content) }):
 		item.Skip = "the exporter hid some of the content"
+	case c.ToolCalls == nil && !c.Transcript && c.Sent.Body == "" && endsInToolCalls(c):
+		item.Skip = "the reply's tool calls were not recorded"
 	case silent && !c.HasReply && !c.Transcript && c.Sent.Body == "" && saidSomething(c):
 		item.Skip = "the reply was not recorded"
 	case !item.ByInput && c.System == "" && !c.Transcript && c.TokensIn != nil && *c.TokensIn > 0:
@@ -94,6 +96,11 @@ func isHidden(text string) bool {
 	}
 	word := strings.Trim(text, "_<>[]* ")
 	return len(word) < len(text) && slices.Contains([]string{"redacted", "masked", "hidden", "filtered", "scrubbed", "omitted"}, strings.ToLower(word))
+}
+
+func endsInToolCalls(c *llm.Call) bool {
+	reason := strings.ToLower(c.FinishReason)
+	return strings.HasPrefix(reason, "tool") || reason == "function_call"
 }
 
 // saidSomething reports whether the figures of a call without a reply show that it had one.

@@ -15,6 +15,7 @@ type series struct {
 	name    string
 	tallies []*tally
 	keys    []uint64
+	keyer   rows.Keys
 	// ids and prints line up with keys if there is a baseline. See fingerprint.
 	ids    []string
 	prints []uint64
@@ -122,7 +123,7 @@ func (r *router) route(ctx context.Context, source rows.Source) error {
 			}
 		}
 		for _, kept := range s.drawn.kept {
-			r.send(s, kept.value, kept.value.Key())
+			r.send(s, kept.value, s.keyer.Of(kept.value))
 		}
 		if r.options.Sample > 0 && s.holder == nil {
 			r.intake.total.SampledOut += s.offered - len(s.keys)
@@ -156,7 +157,7 @@ func (r *router) accept(item *rows.Item) error {
 // offer draws by key and not by position, so that two runs with one seed take the same rows and can be paired.
 func (r *router) offer(s *series, item *rows.Item) {
 	s.offered++
-	if key := item.Key(); r.options.Sample == 0 {
+	if key := s.keyer.Of(item); r.options.Sample == 0 {
 		r.send(s, item, key)
 	} else {
 		s.repeats[key]++
