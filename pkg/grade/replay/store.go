@@ -15,6 +15,8 @@ import (
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/transient"
+	"evals/pkg/llm"
+	"evals/pkg/llm/wire"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/cases"
 )
@@ -103,6 +105,15 @@ func (s *Store) Player(caseID string, number int, given transient.Given) *Player
 	}
 	p.caseEdited = c.old.Input != c.InputDigest()
 	return p.load(c.old.Runs[(number-1)%len(c.old.Runs)])
+}
+
+// Replies lists what the model said in the stored run that Player plays.
+func (s *Store) Replies(caseID string, number int) []llm.Reply {
+	c := s.cases[caseID]
+	if c == nil || c.old == nil || len(c.old.Runs) == 0 {
+		return nil
+	}
+	return lists.Map(c.old.Runs[max(number-1, 0)%len(c.old.Runs)].Calls, func(stored *call) llm.Reply { return wire.Fold(stored.text()).Reply })
 }
 
 // Learner returns a player that sends nothing on. It answers a second run of the case from the first,

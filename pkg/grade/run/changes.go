@@ -94,7 +94,7 @@ func (g *grading) addEarlierOutputs() {
 			if g.Before == nil || now.item.Case == "" {
 				break
 			}
-			if row := g.Before(now.item.Case, now.item.CallSiteID); row != nil {
+			if row := g.Before(now.item); row != nil {
 				t.summary.Comparison.Changed[i].Before = excerpt(row, bundle.Outcome{}, reasonLength)
 			}
 		}

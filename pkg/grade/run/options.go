@@ -27,8 +27,8 @@ type Options struct {
 	Again func(ctx context.Context, caseIDs []string, attempt int) (rows.Source, error)
 	// Verdicts, if set, is asked before a judge, except about a case that is run again.
 	Verdicts VerdictStore
-	// Before, if set, gives the call that a case made at a site when the baseline was saved, or nil.
-	Before func(caseID, site string) *llm.Row
+	// Before, if set, gives the reply that stood in the place of a case's row when the baseline was saved, or nil.
+	Before func(*rows.Item) *llm.Row
 	Filter Filter
 	Tools  Tools
 	// Sample, unless 0, is the most rows that each site, and each chain, has graded. Seed chooses them.

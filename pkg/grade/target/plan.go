@@ -101,7 +101,7 @@ func (p *Plan) Grade(ctx context.Context, grade run.Options, progress func()) (*
 	}
 	first := s.live
 	if p.store != nil {
-		first, grade.Verdicts = s.play, p.store
+		first, grade.Verdicts, grade.Before = s.play, p.store, s.before
 	}
 	attempts := s.runAll(ctx, planned, func(ctx context.Context, a *Attempt) {
 		first(ctx, a)

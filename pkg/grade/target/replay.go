@@ -14,6 +14,7 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/grade/replay"
 	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
 	"evals/pkg/llm"
 	"evals/pkg/suite/cases"
 )
@@ -102,6 +103,23 @@ func (s *session) play(ctx context.Context, a *Attempt) {
 		}
 	}
 	s.store.Keep(a.Case.ID(), a.Number, run)
+}
+
+// before gives the stored reply in the item's place. If the case now makes more or fewer calls, only their last ones can be paired.
+func (s *session) before(item *rows.Item) *llm.Row {
+	stored := s.store.Replies(item.Case, item.Attempt)
+	for _, a := range s.attempts {
+		if a.Case.ID() != item.Case || a.Number != item.Attempt || len(stored) == 0 {
+			continue
+		}
+		for i := range a.Calls {
+			if a.callID(i) == item.ID && (len(stored) == len(a.Calls) || i == len(a.Calls)-1) {
+				reply := stored[len(stored)-len(a.Calls)+i]
+				return &llm.Row{ID: item.ID, Output: reply.Text, ToolCalls: reply.ToolCalls}
+			}
+		}
+	}
+	return nil
 }
 
 // takeStoredOrder has the calls of a replayed run trade their starting times, so that they are in the order that was graded.
