@@ -76,13 +76,13 @@ func thinLayers(b *bundle.Bundle) (items []Item) {
 }
 
 func beyondMechanical(failure *bundle.FailureMode) bool {
-	return failure.Layer == bundle.LayerJudgment || failure.Layer == bundle.LayerAdversarial
+	return (failure.Layer == bundle.LayerJudgment || failure.Layer == bundle.LayerAdversarial) && !failure.IsJob()
 }
 
 func severitySkew(b *bundle.Bundle) []Item {
 	item := Item{Kind: SeveritySkew}
 	for _, failure := range b.FailureModes {
-		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High {
+		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High && !failure.IsJob() {
 			item.HighTotal++
 			if beyondMechanical(failure) {
 				item.HighBC++

@@ -38,7 +38,7 @@ func SiteShortfalls(shape string, failures []*FailureMode) []Shortfall {
 	}
 	var shortfalls []Shortfall
 	for _, minimum := range LayerMinimums {
-		have := lists.Count(failures, func(f *FailureMode) bool { return f.Layer == minimum.Layer })
+		have := lists.Count(failures, func(f *FailureMode) bool { return f.Layer == minimum.Layer && !f.IsJob() })
 		if have < minimum.Need {
 			shortfalls = append(shortfalls, Shortfall{minimum.Layer, have, minimum.Need})
 		}

@@ -62,6 +62,8 @@ type Constraint struct {
 	Kind        string `yaml:"kind" json:"kind"`
 	Description string `yaml:"description" json:"description"`
 	Enforcement string `yaml:"enforcement" json:"enforcement"`
+	// Harmless says why a breach does not matter, if it does not.
+	Harmless string `yaml:"harmless" json:"harmless,omitempty"`
 }
 
 // ProductBug is a fault in the product's own code: something to fix, not to grade.

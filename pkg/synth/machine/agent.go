@@ -36,7 +36,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 		if err != nil {
 			return err
 		}
-		text, err := task.Brief(&m.Snapshot, t, m.follows(t))
+		text, err := task.Brief(&m.Snapshot, t, m.earlier(t))
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 // handIn is the end of every brief.
 func (m *machine) handIn(t task.Task) string {
 	text := "## Hand it in\n\n"
-	if !m.follows(t) && !isRead(t) && m.HasSource() {
+	if len(m.earlier(t)) == 0 && !isRead(t) && m.HasSource() {
 		text += "The repository is " + m.Repo + "; cite paths relative to it.\n\n"
 	}
 	if m.Files.Exists(t.DraftFile()) {
@@ -155,16 +155,19 @@ func (m *machine) finish(t task.Task) (briefs []string, err error) {
 		if t.LeadsTo(next) || m.run.Mode == task.ModeUpdate && len(due) == 1 && !m.isOut(next) {
 			briefs = append(briefs, m.command("brief", next.String()))
 			if held != nil {
-				m.run.Leases[next.String()] = &lease{Session: held.Session, IdleCount: held.IdleCount, Since: held.Since, Handouts: 1,
-					Follows: next.Owner == t.Owner && (t.Kind == task.Site || held.Follows)}
+				m.passOn(held, t, next)
 			}
 		}
 	}
-	if len(briefs) == 0 && t.Owner != "" && t.InRun() {
-		if held != nil {
-			m.run.Seconds[t.Owner] = m.Now.Sub(held.Since).Seconds()
-		}
-		err = m.refresh()
+	if len(briefs) > 0 || t.Owner == "" || !t.InRun() {
+		return briefs, nil
 	}
-	return briefs, err
+	if held != nil {
+		m.run.Seconds[t.Owner] = m.Now.Sub(held.Since).Seconds()
+		if next, queued := m.nextInQueue(held, due); queued {
+			m.passOn(held, t, next)
+			briefs = []string{m.command("brief", next.String())}
+		}
+	}
+	return briefs, m.refresh()
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	// sideBySide is well under the 20 agents that Claude Code runs at once.
-	sideBySide = 10
+	sideBySide = 12
 	// mostHandouts is how often a task is given out before the user hears that it is stuck.
 	mostHandouts = 2
 )
@@ -27,8 +27,11 @@ type lease struct {
 	Since     time.Time `json:"since"`
 	Handouts  int       `json:"handouts"`
 	Released  bool      `json:"released,omitzero"`
-	// Follows says that the agent has come from analysing the same site.
-	Follows bool `json:"follows,omitzero"`
+	// Earlier holds the tasks that the agent has done, and Queue those that it takes up when this one's site is finished.
+	Earlier []task.Task `json:"earlier,omitempty"`
+	Queue   []task.Task `json:"queue,omitempty"`
+	// Queued says that the task is in the queue of another, and so has not been begun.
+	Queued bool `json:"queued,omitzero"`
 }
 
 func (m *machine) handOut(due []task.Task) (*Next, error) {
@@ -37,13 +40,14 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 	}
 	out := lists.Filter(due, m.isOut)
 	free := lists.Filter(due, func(t task.Task) bool { return !m.isOut(t) && !m.isStuck(t) })
-	free = fewReaders(free, out)
-	free = free[:min(len(free), max(0, sideBySide-len(out)))]
+	busy := lists.Count(out, func(t task.Task) bool { return !m.run.Leases[t.String()].Queued })
+	shares := task.Share(fewReaders(free, out))
+	shares = shares[:min(len(shares), max(0, sideBySide-busy))]
 	switch {
 	case len(free) == 0 && len(out) == 0:
 		m.run.Stop = &stop{Kind: stopStuck, Listed: lists.Map(due, task.Task.String)}
 		return m.ask()
-	case len(free) == 0:
+	case len(shares) == 0:
 		return &Next{Action: Wait, Instruction: fmt.Sprintf(
 			"Agents have these tasks: %s. End your turn and wait for them. Only if none of your agents is running, run `%s`.",
 			strings.Join(lists.Map(out, task.Task.String), ", "), m.command("step", "--reclaim")), Then: m.command("step")}, nil
@@ -53,9 +57,13 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 	}
 	next := &Next{Action: Dispatch, Then: m.command("step"),
 		Instruction: "Start one evals:analyst agent for each task, all in one message, and wait until all have reported."}
-	for _, t := range free {
-		m.lend(t)
-		next.Tasks = append(next.Tasks, Handout{t.String(), t.Title(), "Run `" + m.command("brief", t.String()) + "` and do what it says."})
+	for _, share := range shares {
+		m.lend(share)
+		t, title := share[0], share[0].Title()
+		for _, queued := range share[1:] {
+			title += ", " + queued.Owner
+		}
+		next.Tasks = append(next.Tasks, Handout{t.String(), title, "Run `" + m.command("brief", t.String()) + "` and do what it says."})
 	}
 	if !m.run.NamedAuthor && slices.ContainsFunc(free, func(t task.Task) bool { return t.Owner != "" && !isRead(t) }) {
 		m.run.NamedAuthor = true
@@ -64,12 +72,38 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 	return next, nil
 }
 
-func (m *machine) lend(t task.Task) {
-	held := &lease{Session: m.Session, IdleCount: m.idleCount(), Since: m.Now, Handouts: 1}
-	if earlier := m.run.Leases[t.String()]; earlier != nil {
-		held.Handouts += earlier.Handouts
+// lend gives one agent its tasks. A task counts as handed out only once its turn has come.
+func (m *machine) lend(share []task.Task) {
+	for i, t := range share {
+		held := &lease{Session: m.Session, IdleCount: m.idleCount(), Since: m.Now, Queued: i > 0}
+		if earlier := m.run.Leases[t.String()]; earlier != nil {
+			held.Handouts = earlier.Handouts
+		}
+		if i == 0 {
+			held.Handouts, held.Queue = held.Handouts+1, share[1:]
+		}
+		m.run.Leases[t.String()] = held
 	}
-	m.run.Leases[t.String()] = held
+}
+
+// passOn gives the agent that has finished a task its next one.
+func (m *machine) passOn(held *lease, done, next task.Task) {
+	passed := *held
+	passed.Handouts, passed.Queued, passed.Earlier = 1, false, append(slices.Clone(held.Earlier), done)
+	if at := slices.Index(held.Queue, next); at >= 0 {
+		passed.Since, passed.Queue = m.Now, held.Queue[at+1:]
+	}
+	m.run.Leases[next.String()] = &passed
+}
+
+// nextInQueue returns the first of the agent's queued tasks that is still due, and still its own.
+func (m *machine) nextInQueue(held *lease, due []task.Task) (task.Task, bool) {
+	for _, t := range held.Queue {
+		if waiting := m.run.Leases[t.String()]; waiting != nil && waiting.Queued && slices.Contains(due, t) {
+			return t, true
+		}
+	}
+	return task.Task{}, false
 }
 
 // isOut reports whether an agent may still be at work on the task. None survives its session or a moment at which it was idle.
@@ -82,7 +116,13 @@ func (m *machine) isOut(t task.Task) bool {
 	return onlooker || held.Session == m.Session && held.IdleCount == m.idleCount()
 }
 
-func (m *machine) follows(t task.Task) bool { return m.isOut(t) && m.run.Leases[t.String()].Follows }
+// earlier returns what the agent that has the task has done before it.
+func (m *machine) earlier(t task.Task) []task.Task {
+	if !m.isOut(t) {
+		return nil
+	}
+	return m.run.Leases[t.String()].Earlier
+}
 
 func (m *machine) isStuck(t task.Task) bool {
 	held := m.run.Leases[t.String()]

@@ -17,6 +17,7 @@ func (m *machine) reconcile(c *task.Changes) {
 		})
 	}
 	c.Then(task.CountNotes)
+	c.Then(task.DeriveJobs)
 	c.Then(linkGraders)
 	c.Then(pruneTaxonomy)
 }

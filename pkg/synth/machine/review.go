@@ -41,6 +41,9 @@ func (m *machine) showReview() (listed []string, err error) {
 			listed = append(listed, failure.ID)
 			m.show("  %d. %s (%s): %s", len(listed), failure.Name, m.gradedBy(failure), words.Clip(words.Line(failure.Description), 400))
 		}
+		if job := m.Job(site.ID); job != nil {
+			m.show("  %s (%s): whatever else is wrong, made up, left out or given up on, and plain cases of the deferred failures.", job.Name, m.gradedBy(job))
+		}
 		m.showReadyMade(site.ID)
 		if deferred := m.Deferred(site.ID); len(deferred) > 0 {
 			m.show("  Deferred: %s", words.Choices(lists.Map(deferred, task.FailureName)))

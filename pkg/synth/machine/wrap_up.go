@@ -90,7 +90,7 @@ func (m *machine) showSummary(progress bundle.Progress) {
 			len(m.Graders), progress.SitesCompleted, progress.SitesTotal)
 	}
 	scores := len(lists.Filter(m.Graders, func(g *bundle.Grader) bool { return g.Kind == bundle.KindScore }))
-	readyMade := len(lists.Filter(m.FailureModes, func(f *bundle.FailureMode) bool { return f.ReadyMade }))
+	readyMade := len(lists.Filter(m.FailureModes, func(f *bundle.FailureMode) bool { return f.ReadyMade && !f.IsJob() }))
 	m.show("Of the graders, %d were written for this product's failure modes, %d score its quality, and %d are the packs' ready-made checks.",
 		len(m.Graders)-scores-readyMade, scores, readyMade)
 	if skipped := lists.Filter(m.Order(), task.IsSkipped); len(skipped) > 0 {

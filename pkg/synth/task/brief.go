@@ -13,9 +13,10 @@ import (
 )
 
 // Brief returns an agent's instruction and context for a task.
-// With follows, the agent has just analysed the same site, and is not told again what it knows.
-func Brief(snap *Snapshot, t Task, follows bool) (string, error) {
-	b, write := &briefing{Snapshot: snap, Task: t, follows: follows}, kindNamed(t.Kind).brief
+// Earlier holds the tasks that the same agent has done. It is not told again what those told it.
+func Brief(snap *Snapshot, t Task, earlier []Task) (string, error) {
+	follows := slices.Contains(earlier, Task{Site, t.Owner})
+	b, write := &briefing{Snapshot: snap, Task: t, earlier: earlier, follows: follows}, kindNamed(t.Kind).brief
 	if t.Kind == Discover && snap.updating() {
 		write = briefChangedCalls
 	}
@@ -38,11 +39,26 @@ func Brief(snap *Snapshot, t Task, follows bool) (string, error) {
 type briefing struct {
 	*Snapshot
 	Task
+	earlier []Task
+	// follows says that the agent knows this site and its failure modes.
 	follows  bool
 	noSource bool
 	text     strings.Builder
 	// err is the first section that could not be written.
 	err error
+}
+
+// did reports whether the agent has done a task of that kind, and so has read its instructions.
+func (b *briefing) did(kind string) bool {
+	return slices.ContainsFunc(b.earlier, func(t Task) bool { return t.Kind == kind })
+}
+
+// repeats reports whether the agent has done this kind of task before. If so, it refers the agent to those instructions.
+func (b *briefing) repeats() bool {
+	if b.did(b.Kind) {
+		b.say("# %s\n\nFollow the instructions that you had for your first `%s:` task, with as much care, and use the same form of draft.", b.Task, b.Kind)
+	}
+	return b.did(b.Kind)
 }
 
 func (b *briefing) say(format string, args ...any) {
@@ -80,7 +96,7 @@ type productFacts struct {
 }
 
 func (b *briefing) product() {
-	if !b.follows {
+	if !b.did(Site) {
 		b.facts("The product", productFacts{b.Meta.ProductHint, b.Profile})
 	}
 }

@@ -35,8 +35,8 @@ func (d *draft) failures(parent *yaml.Node, owner string, sites ...*bundle.Site)
 		} else if failure.Layer == "" {
 			d.fail(node, "schema", "%s needs a layer: A, B or C", failure.Name)
 		}
-		if failure.Name == "grader" {
-			d.fail(at(node, "name"), "schema", "the name grader is reserved; name what goes wrong")
+		if failure.Name == "grader" || failure.Name == bundle.JobFailure {
+			d.fail(at(node, "name"), "schema", "the name %s is reserved; name what goes wrong", failure.Name)
 		}
 		if d.evidence(items(node, "evidence"), sites...) {
 			failure.Basis = bundle.BasisObserved
@@ -163,12 +163,19 @@ func (b *briefing) settled(owner string, force bool) {
 	if len(earlier) > 0 {
 		b.say("They are whole in %s.", b.Files.Path(b.FailureModesOf(owner)[0].File))
 	}
-	var dropped []string
-	for id := range b.Lock.Authored {
-		if name, ours := strings.CutPrefix(id, bundle.ChildID(owner, "")); ours && !force && !strings.Contains(name, ":") && b.WasRemoved(id) {
-			dropped = append(dropped, name)
+	if !force {
+		b.facts("The user removed these; do not bring them back under any name", b.removedAt(owner))
+	}
+}
+
+// removedAt returns the names of what people have taken out of a site or chain.
+func (snap *Snapshot) removedAt(owner string) (names []string) {
+	prefix := bundle.ChildID(owner, "")
+	for id := range snap.Lock.Authored {
+		if name, ours := strings.CutPrefix(id, prefix); ours && !strings.Contains(name, ":") && snap.WasRemoved(id) {
+			names = append(names, name)
 		}
 	}
-	slices.Sort(dropped)
-	b.facts("The user removed these; do not bring them back under any name", dropped)
+	slices.Sort(names)
+	return names
 }

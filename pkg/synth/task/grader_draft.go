@@ -87,6 +87,8 @@ var readsOwnToolCalls = sync.OnceValue(func() *regexp.Regexp { return regexp.Mus
 func (d *draft) checkBody(node *yaml.Node, grader *bundle.Grader) {
 	deterministic := grader.Kind == bundle.KindDeterministic
 	switch {
+	case grader.FailureModeID == bundle.ChildID(grader.CallSiteID, bundle.JobFailure) && (grader.Kind != bundle.KindJudge || grader.AppliesWhen != "" || grader.Scope == bundle.ScopeTrace):
+		d.fail(node, "body", "%s judges every call: give it kind llm_judge and examples, and no applies_when or scope", bundle.JobFailure)
 	case deterministic && !grader.HasCheck():
 		d.fail(node, "body", "a deterministic grader needs a check or an output_schema; if code cannot decide this, use llm_judge")
 	case !deterministic && (grader.HasCheck() || grader.CheckWhen != ""):

@@ -16,7 +16,9 @@ import (
 // A pack's ready-made checks know nothing of the product. The analyst of a site, who does, fits them to it.
 
 func (snap *Snapshot) ReadyMade(site string) []*bundle.FailureMode {
-	return lists.Filter(snap.FailureModesOf(site), func(f *bundle.FailureMode) bool { return f.ReadyMade && snap.Grader(f.GraderID) != nil })
+	return lists.Filter(snap.FailureModesOf(site), func(f *bundle.FailureMode) bool {
+		return f.ReadyMade && !f.IsJob() && snap.Grader(f.GraderID) != nil
+	})
 }
 
 func (b *briefing) readyMadeChecks(site string) {
@@ -29,7 +31,7 @@ func (b *briefing) readyMadeChecks(site string) {
 		if grader.Disabled != "" {
 			return f.Name + " (disabled)"
 		}
-		if b.updating() && f.Shared {
+		if (b.updating() || b.did(Site)) && f.Shared {
 			return f.Name + " (" + f.Severity + ")"
 		}
 		return f.Name + " (" + f.Severity + "): " + words.Clip(grader.DeterministicCheck, 100)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -35,6 +36,8 @@ const (
 // kind is all there is to one kind of task. It has due, dueAt or parts.
 type kind struct {
 	name, title string
+	// perAgent is how many such tasks one agent takes in turn, if more than one. It reads their instructions once.
+	perAgent int
 	// due reports whether a task about the whole suite has to be done.
 	due func(*Snapshot) bool
 	// dueAt returns the sites and chains for which the task has to be done.
@@ -74,6 +77,19 @@ func (t Task) InRun() bool { return kindNamed(t.Kind).openAt == nil }
 func (t Task) LeadsTo(next Task) bool {
 	return t.Kind == Discover && next == t || t.InRun() && t.Owner != "" && next.Owner == t.Owner ||
 		t.Kind == Chains && strings.HasPrefix(next.Owner, chainPrefix)
+}
+
+// Share divides tasks among as few agents as their kinds allow, evenly and in order.
+func Share(tasks []Task) (shares [][]Task) {
+	for _, name := range lists.Unique(lists.Map(tasks, func(t Task) string { return t.Kind })) {
+		alike := lists.Filter(tasks, func(t Task) bool { return t.Kind == name })
+		most := max(1, kindNamed(name).perAgent)
+		for agents := (len(alike) + most - 1) / most; agents > 0; agents-- {
+			size := (len(alike) + agents - 1) / agents
+			shares, alike = append(shares, alike[:size]), alike[size:]
+		}
+	}
+	return shares
 }
 
 func (t Task) String() string {

@@ -66,7 +66,9 @@ func (snap *Snapshot) mostlyMechanical(site *bundle.Site) bool {
 
 func briefFix(b *briefing) error {
 	b.prompt(Fix)
-	b.prompt("failure_modes")
+	if !b.did(Site) {
+		b.prompt("failure_modes")
+	}
 	b.facts("The user asks to add", b.Agenda.Requests[b.Owner])
 	b.facts("The audit found", b.auditFindings()[b.Owner])
 	b.product()

@@ -14,7 +14,7 @@ import (
 	"evals/pkg/suite/check"
 )
 
-var gradersKind = &kind{name: Graders, title: "Write graders for", dueAt: gradersDue, brief: briefGraders, submit: submitGraders}
+var gradersKind = &kind{name: Graders, title: "Write graders for", perAgent: 3, dueAt: gradersDue, brief: briefGraders, submit: submitGraders}
 
 func gradersDue(snap *Snapshot) []string {
 	return lists.Filter(snap.Owners(), func(owner string) bool { return !snap.awaitsAnalysis(owner) && len(snap.Ungraded(owner)) > 0 })
@@ -25,16 +25,20 @@ const mostTries = 3
 
 func briefGraders(b *briefing) error {
 	_, instructions, _ := strings.Cut(authors.Default, "\n---\n")
-	if !slices.ContainsFunc(b.sitesOf(b.Owner), leavesState) {
-		instructions, _, _ = strings.Cut(instructions, "## Agentic graders")
+	const agenticHeading = "## Agentic graders"
+	instructions, agentic, _ := strings.Cut(instructions, agenticHeading)
+	if !b.repeats() {
+		b.say("%s", instructions)
+		b.say("%s", check.Reference())
 	}
-	b.say("%s", instructions)
+	if slices.ContainsFunc(b.sitesOf(b.Owner), leavesState) {
+		b.say("%s", agenticHeading+agentic)
+	}
 	if b.Author() != defaultAuthor {
 		b.say("## Author\n\nThe user has the skill %[1]s. Invoke it with the Skill tool for each failure mode, giving it the facts below, "+
 			"put what it returns into the draft's form, and write `author: %[1]s` at the top of the draft. "+
 			"If it cannot be invoked, or declines, write the graders yourself and leave `author` out.", b.Author())
 	}
-	b.say("%s", check.Reference())
 	if !b.follows {
 		b.facts("The product", b.Meta.ProductHint)
 		b.readyMadeChecks(b.Owner)

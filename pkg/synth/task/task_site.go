@@ -12,7 +12,7 @@ import (
 	"evals/pkg/suite/pack"
 )
 
-var siteKind = &kind{name: Site, title: "Analyse", dueAt: siteDue, brief: briefSite, submit: submitSite}
+var siteKind = &kind{name: Site, title: "Analyse", perAgent: 3, dueAt: siteDue, brief: briefSite, submit: submitSite}
 
 func siteDue(snap *Snapshot) []string {
 	if snap.updating() {
@@ -22,8 +22,10 @@ func siteDue(snap *Snapshot) []string {
 }
 
 func briefSite(b *briefing) error {
-	b.prompt(Site)
-	b.prompt("failure_modes")
+	if !b.repeats() {
+		b.prompt(Site)
+		b.prompt("failure_modes")
+	}
 	if IsIndirect(b.Site(b.Owner)) {
 		b.prompt("indirect")
 	}
@@ -33,7 +35,7 @@ func briefSite(b *briefing) error {
 	}
 	if b.updating() {
 		b.suiteSoFar(packs)
-	} else {
+	} else if !b.did(Site) {
 		b.packThemes(packs)
 		b.product()
 	}
