@@ -32,7 +32,7 @@ example-baseline: build
 test:
 	go test -trimpath ./...
 
-# Needs Node.js, Python 3, Chromium and actionlint.
+# Needs Node.js, Python 3, Chromium, Firefox and actionlint.
 e2e: build $(E2E_MODULES)
 	go test -trimpath -tags e2e -count=1 -skip '^TestInstallFrom' ./test/...
 

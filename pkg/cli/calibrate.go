@@ -94,7 +94,7 @@ func (r *calibrationReport) store(b *bundle.Bundle) error {
 	if len(r.Problems) > 0 {
 		return nil
 	}
-	if stored, err := calibrate.Store(b.Dir, r.Graders); !stored {
+	if stored, err := calibrate.Store(b.Dir, r.Graders); !stored || err != nil {
 		return err
 	}
 	return webpage.Refresh(b) // both pages show calibrations

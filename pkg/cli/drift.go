@@ -82,9 +82,6 @@ func runDrift(env *Env, o driftOptions) error {
 	if err != nil {
 		return driftFailure(err)
 	}
-	if err := bundle.Update(o.dir, found.Save); err != nil { // a read-only checkout still gets its answer
-		fmt.Fprintf(env.Stderr, "The report was not kept for the page: %v\n", err)
-	}
 	if o.asJSON {
 		err = env.PrintJSON(struct {
 			*drift.Report

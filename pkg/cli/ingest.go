@@ -11,6 +11,7 @@ import (
 	"evals/pkg/base/finding"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
+	"evals/pkg/page/webpage"
 	"evals/pkg/trace/ingest"
 	"evals/pkg/trace/telemetry"
 )
@@ -34,6 +35,9 @@ however often it is imported. Personal data and secrets are redacted from all th
 				result, err := importTraces(env, *dir, paths)
 				if err != nil {
 					return ingestFailure(err)
+				}
+				if err := webpage.RefreshSuite(*dir); err != nil {
+					env.warn(fmt.Errorf("the suite's page still has the old figures: %w", err))
 				}
 				if *asJSON {
 					return env.PrintJSON(result)

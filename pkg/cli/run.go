@@ -159,10 +159,11 @@ func (o *runOptions) loadBaselines(env *Env, b *bundle.Bundle) (err error) {
 
 func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) error {
 	r := result.Run
+	r.Flags = flagsToRepeat(o.target.flags)
 	// The stored run is a convenience: a read-only checkout still gets its verdict.
 	stored, trouble := result.Store(b.Dir)
 	if stored {
-		if err := webpage.WriteResults(b.Dir, b); err != nil {
+		if err := webpage.WriteResults(b, ""); err != nil {
 			trouble = errors.Join(trouble, fmt.Errorf("the run's page was not stored: %w", err))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -13,12 +15,14 @@ import (
 	"evals/pkg/page/finalize"
 	"evals/pkg/page/webpage"
 	"evals/pkg/source/drift"
+	"evals/pkg/source/scan"
 	"evals/pkg/suite/bundle"
 )
 
 type viewOptions struct {
 	dir                  *string
 	json                 *bool
+	run                  string
 	suite, label, noOpen bool
 }
 
@@ -34,13 +38,14 @@ func viewCommand() *Command {
 	return &Command{
 		Name:    "view",
 		Summary: "Open the latest results, or the suite's page if nothing has been graded",
-		Help: "The page is written afresh first. With --label it is served to this machine alone, until Ctrl-C,\n" +
+		Help: "The page is written afresh first, and the suite's is compared with the source.\nWith --label it is served to this machine alone, until Ctrl-C,\n" +
 			"and each label is saved in the bundle's " + results.LabelsFile + " as you give it.",
 		Example: "evals view\nevals view --suite\nevals view --label",
 		Setup: func(flags *pflag.FlagSet) Runner {
 			o := viewOptions{dir: EvalsDirFlag(flags), json: JSONFlag(flags)}
 			flags.BoolVar(&o.suite, "suite", false, "open the suite's page, even if there are results")
 			flags.BoolVar(&o.label, "label", false, "label the latest run's rows")
+			flags.StringVar(&o.run, "run", "", "show or label the stored run with this `id`, and not the latest")
 			flags.BoolVar(&o.noOpen, "no-open", false, "say where the page is, and start no browser")
 			return func(env *Env, args []string) error {
 				switch {
@@ -48,6 +53,8 @@ func viewCommand() *Command {
 					return Usagef("unexpected argument %q; name a bundle with --evals-dir", args[0])
 				case o.suite && o.label:
 					return Usagef("rows are labelled on the results page; leave out --suite or --label")
+				case o.suite && o.run != "":
+					return Usagef("the suite's page shows no run; leave out --suite or --run")
 				}
 				return runView(env, &o)
 			}
@@ -56,20 +63,40 @@ func viewCommand() *Command {
 }
 
 func runView(env *Env, o *viewOptions) error {
-	b, file, err := refreshSuitePage(*o.dir)
+	if _, err := os.Stat(filepath.Join(*o.dir, bundle.PipelineDir)); err != nil {
+		return Fail(BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", *o.dir))
+	}
+	b, err := bundle.Load(*o.dir)
+	if err != nil {
+		return Fail(BadInput, err)
+	}
+	onSuite := o.suite
+	if !onSuite {
+		switch err := webpage.WriteResults(b, o.run); {
+		case errors.Is(err, webpage.ErrNoRuns) && !o.label && o.run == "":
+			onSuite = true
+		case errors.Is(err, webpage.ErrNoRuns), errors.Is(err, webpage.ErrUnknownRun):
+			return Fail(BadInput, err)
+		case err != nil:
+			return err
+		}
+	}
+	var local webpage.Options
+	if onSuite {
+		if filepath.Clean(*o.dir) != DefaultEvalsDir {
+			local.EvalsDir = *o.dir
+		}
+		if local.Drift, err = driftNow(b); err != nil {
+			env.warn(fmt.Errorf("the suite was not compared with the source: %w", err))
+		}
+	}
+	page := "suite"
+	file, err := rewriteSuitePage(b, local)
 	if err != nil {
 		return err
 	}
-	page := "suite"
-	if !o.suite {
-		switch err := webpage.WriteResults(*o.dir, b); {
-		case err == nil:
-			page, file = "results", webpage.ResultsFile
-		case !errors.Is(err, webpage.ErrNoRuns):
-			return err
-		case o.label:
-			return Fail(BadInput, err)
-		}
+	if !onSuite {
+		page, file = "results", webpage.ResultsFile
 	}
 	if o.label {
 		return serveLabels(env, o)
@@ -81,26 +108,50 @@ func runView(env *Env, o *viewOptions) error {
 	return announcePage(env, o, openedPage{Page: page, Path: path}, fmt.Sprintf("The %s page is %s", page, path))
 }
 
-// refreshSuitePage rewrites the page, because the one in a checkout could hold anyone's script.
-func refreshSuitePage(dir string) (b *bundle.Bundle, file string, err error) {
-	if _, err := os.Stat(filepath.Join(dir, bundle.PipelineDir)); err != nil {
-		return nil, "", Fail(BadInput, fmt.Errorf("no suite in %s; make one with 'evals init', or name another with --evals-dir", dir))
+// driftNow is what "evals drift" would find, or nil if the source is not here.
+func driftNow(b *bundle.Bundle) (*drift.Report, error) {
+	o := driftOptions{dir: b.Dir}
+	o.locate(true)
+	here := slices.ContainsFunc(b.Sites, func(site *bundle.Site) bool {
+		info, err := os.Stat(filepath.Join(o.repo, site.FileHint))
+		return site.Watched() && err == nil && !info.IsDir()
+	})
+	if !here {
+		return nil, nil
 	}
-	lastDrift, err := drift.LastReport(dir)
+	source, err := scan.WithBundle(o.repo, o.dir)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	err = bundle.Update(dir, func(tx *bundle.Tx) (err error) {
-		if b, err = tx.Load(); err != nil {
-			return Fail(BadInput, err)
-		}
+	return drift.Check(o.dir, source)
+}
+
+// rewriteSuitePage never trusts the page in a checkout, which could hold anyone's script.
+func rewriteSuitePage(b *bundle.Bundle, local webpage.Options) (file string, err error) {
+	err = bundle.Update(b.Dir, func(tx *bundle.Tx) (err error) {
 		if lock, err := tx.Reader.Lock(); err == nil && lock.Split { // git ignores the report, so it may be missing or another branch's
 			tx.Write(bundle.ReportFile, finalize.Report(b))
 		}
-		file, err = webpage.WriteLocal(tx, b, lastDrift)
+		file, err = webpage.WriteLocal(tx, b, local)
 		return err
 	})
-	return b, file, err
+	return file, err
+}
+
+// flagsToRepeat gives the flags of a run that the page keeps in the commands that it suggests.
+func flagsToRepeat(flags *pflag.FlagSet) map[string]string {
+	kept := []string{"site", "grader", "severity", "kind", "sample", "seed", "case", "replay", "repeat", "judge", "allow-exec", "allow-ungraded", "baseline"}
+	given := map[string]string{}
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(kept, flag.Name) {
+			return
+		}
+		given[flag.Name] = flag.Value.String()
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			given[flag.Name] = strings.Join(list.GetSlice(), ",")
+		}
+	})
+	return given
 }
 
 func serveLabels(env *Env, o *viewOptions) error {
@@ -110,6 +161,7 @@ func serveLabels(env *Env, o *viewOptions) error {
 	if err != nil {
 		return err
 	}
+	pages.Run = o.run
 	result := openedPage{Page: "label", URL: pages.URL(), Labels: filepath.Join(*o.dir, results.LabelsFile)}
 	message := fmt.Sprintf("Label rows at %s\nLabels are saved in %s as you go. Press Ctrl-C when you are done.", result.URL, result.Labels)
 	if err := announcePage(env, o, result, message); err != nil {

@@ -19,9 +19,11 @@ const acronyms = /\b(?:api|csv|html|id|json|llm|pii|rag|sql|url|xml)\b/g;
 
 /** "late_refund" as "Late refund". @param {unknown} name */
 export function words(name) {
-  const spaced = text(name).replaceAll('_', ' ').trim().replace(acronyms, (each) => each.toUpperCase());
-  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+  return sentence(text(name).replaceAll('_', ' ').trim().replace(acronyms, (each) => each.toUpperCase()));
 }
+
+/** Text with a capital at its start. @param {unknown} value */
+export const sentence = (value) => text(value).charAt(0).toUpperCase() + text(value).slice(1);
 
 const numbers = new Intl.NumberFormat('en-US');
 
@@ -51,7 +53,17 @@ export function moment(stamp) {
 
 /** One argument of a command that someone will paste into a shell. @param {string} value */
 export function shellWord(value) {
-  return /^[\w./:@=+-]+$/.test(value) ? value : `'${value.replace(/\p{Cc}/gu, ' ').replaceAll("'", "'\\''")}'`;
+  return /^[\w./:@=+,-]+$/.test(value) ? value : `'${value.replace(/\p{Cc}/gu, ' ').replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * A command of evals. A flag that is true has no value, and one that is false or empty is left out.
+ * @param {string} name @param {string[]} rest Ready for a shell. @param {Data} flags
+ */
+export function evals(name, rest, flags) {
+  const given = Object.entries(flags).filter(([flag, value]) => value && value !== 'false' && !(flag === 'evals-dir' && value === '.tessary'))
+    .map(([flag, value]) => `${shellWord(`--${flag}`)}${text(value) === 'true' ? '' : ` ${shellWord(text(value))}`}`);
+  return (rest[0] === '--' ? ['evals', name, ...given, ...rest] : ['evals', name, ...rest, ...given]).join(' ');
 }
 
 /** The parts that are present, in one line. @param {unknown[]} parts */

@@ -9,7 +9,8 @@ const kinds = new Map([['llm_judge', 'Judge'], ['deterministic', 'Check'], ['sco
 /** @param {string} kind */
 export const kindName = (kind) => kinds.get(kind) ?? (words(kind) || 'Unknown');
 
-const policies = new Map([['block', 'Fails the run'], ['warn', 'Warns'], ['report', 'Reported only']]);
+const policies = new Map([['block', 'Fails the run'], ['warn', 'Warns'], ['report', 'Reported only'],
+  ['none', 'Nothing, as it gives no verdict'], ['incomplete', 'It gives no verdict, so a run that needs one ends as incomplete']]);
 
 /** What a failure does to a run. @param {string} policy */
 export const policyName = (policy) => policies.get(policy);
@@ -43,12 +44,12 @@ function confusion(counts) {
     h('tr', th('row', 'Labelled fail'), h('td', number(counts.false_pass)), h('td.agrees', number(counts.true_fail))));
 }
 
-/** One measurement of a grader against people's labels. @param {Data} measured */
-export function calibration(measured) {
+/** One measurement of a grader against people's labels. @param {Data} measured @param {string} [status] */
+export function calibration(measured, status = measured.status) {
   const needs = [measured.need_pass > 0 && count(measured.need_pass, 'more pass label'), measured.need_fail > 0 && count(measured.need_fail, 'more fail label')];
   return h('div.spaced',
-    h('div.badges', trustBadge(measured.status), aside(dotted(measured.judge, moment(measured.measured_at)))),
-    measured.status === 'stale' ? h('p', 'The grader has changed since it was measured, so the figures no longer hold.') : [
+    h('div.badges', trustBadge(status), aside(dotted(measured.judge, moment(measured.measured_at)))),
+    status === 'stale' ? h('p', 'The grader or its model has changed since it was measured, so the figures no longer hold.') : [
       facts([
         ['Passes accepted (TPR)', measured.tpr_interval && rate(measured.tpr_interval)],
         ['Failures caught (TNR)', measured.tnr_interval && rate(measured.tnr_interval)],

@@ -36,7 +36,10 @@ export function installKeys(page, search, viewKeys) {
     const key = event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.matches('input, textarea, select')) {
-      if (key === 'escape') document.querySelector('main')?.focus({ preventScroll: true });
+      if (key === 'escape') {
+        event.preventDefault(); // the browser would empty a search box, and not tell its list
+        document.querySelector('main')?.focus({ preventScroll: true });
+      }
       return;
     }
     // A key that is held down must not label row after row.

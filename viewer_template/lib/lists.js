@@ -46,7 +46,12 @@ export function table(items, columns) {
 }
 
 /** Prepares text for matching, so that "late refund" finds late_refund. @param {unknown[]} parts */
-export const searchable = (...parts) => parts.map(text).join(' ').toLowerCase().replaceAll('_', ' ');
+export const searchable = (...parts) => parts.map(values).join(' ').toLowerCase().replaceAll('_', ' ');
+
+/** All that a value holds, without the names of its keys. @param {unknown} value @returns {string} */
+function values(value) {
+  return value && typeof value === 'object' ? Object.values(value).map(values).join(' ') : text(value);
+}
 
 /**
  * @template {{search: string, row?: {search: string}}} T An item may share the long text of a row with others.
@@ -80,26 +85,28 @@ export function choice(title, options, value, onchange) {
  * @param {(items: T[]) => Child} draw
  */
 export function filtered(place, items, noun, filters, draw) {
-  const values = new Map([['q', place.query.get('q') ?? '']]);
+  const chosen = new Map([['q', place.query.get('q') ?? '']]);
   const tally = h('p.tally', attrs({ role: 'status' }));
   const result = h('div');
   const update = () => {
-    const active = filters.filter((filter) => values.get(filter.name));
-    const kept = matching(items, values.get('q') ?? '').filter((item) => active.every((f) => f.matches(item, values.get(f.name) ?? '')));
+    const active = filters.filter((filter) => chosen.get(filter.name));
+    const kept = matching(items, chosen.get('q') ?? '').filter((item) => active.every((f) => f.matches(item, chosen.get(f.name) ?? '')));
     fill(tally, kept.length < items.length && `${number(kept.length)} of `, count(items.length, noun));
     fill(result, kept.length > 0 ? draw(kept) : empty(`No ${noun} matches.`));
   };
   /** @param {string} name @param {string} value */
   const set = (name, value) => {
-    values.set(name, value);
+    chosen.set(name, value);
     update();
     place.remember(name, value);
   };
-  const box = /** @type {HTMLInputElement} */ (h('input', attrs({ type: 'search', value: values.get('q'), oninput: () => set('q', box.value) })));
+  const box = /** @type {HTMLInputElement} */ (h('input', attrs({ type: 'search', value: chosen.get('q'), oninput: () => set('q', box.value) })));
   const choices = filters.filter((filter) => filter.options.length > 1 || place.query.get(filter.name)).map((filter) => {
     const value = place.query.get(filter.name) ?? filter.initial ?? '';
-    values.set(filter.name, value);
-    return choice(filter.title, [['', 'All'], ...filter.options], value, (chosen) => set(filter.name, chosen));
+    chosen.set(filter.name, value);
+    /** A value that only the address has is offered too, or the box would hide why the list is empty. @type {[string, string][]} */
+    const unknown = !value || filter.options.some(([each]) => each === value) ? [] : [[value, value]];
+    return choice(filter.title, [['', 'All'], ...filter.options, ...unknown], value, (picked) => set(filter.name, picked));
   });
   update();
   return [h('div.filters', h('label.field.grow', h('span', 'Filter'), box), choices), tally, result];
@@ -113,12 +120,12 @@ export function filtered(place, items, noun, filters, draw) {
  * @returns {Filter<T>}
  */
 export function filterOn(name, title, items, valuesOf, label) {
-  const values = new Set();
-  for (const item of items) for (const value of valuesOf(item)) if (value) values.add(value);
+  const occurring = new Set();
+  for (const item of items) for (const value of valuesOf(item)) if (value) occurring.add(value);
   return {
     name,
     title,
-    options: [...values].map((value) => [value, label(value)]),
+    options: [...occurring].map((value) => [value, label(value)]),
     matches: (item, value) => valuesOf(item).includes(value),
   };
 }

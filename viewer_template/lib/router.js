@@ -1,4 +1,5 @@
-// Addresses: "#view?filter=value" shows a view, and "#kind/id" one item in a panel above it.
+// Addresses: "#view?filter=value" shows a view, and "#kind/id?view=view&filter=value" one item in a panel above it.
+// However many items are opened, the panel takes one entry of the history, and gives it back when it closes.
 import { attrs, fill, h } from './dom.js';
 import { block, button, empty, notice } from './widgets.js';
 
@@ -32,26 +33,30 @@ export function createRouter(page, main, onView) {
   let shown = '';
   let onItem = false;
   panel.addEventListener('close', () => {
-    if (onItem && !panel.open) location.hash = shown;
+    if (!onItem || panel.open) return;
+    onItem = false;
+    if (history.state?.aboveView) history.back();
+    else history.replaceState(null, '', shown);
   });
 
   /** @param {string} address */
   function showView(address) {
-    if (address === shown) return;
     const [name, search] = address.slice(1).split('?');
     const view = page.views.find((each) => each.id === name) ?? page.views[0];
     const query = new URLSearchParams(search);
+    const current = () => `#${view.id}${query.size > 0 ? `?${query}` : ''}`;
+    if (current() === shown) return;
     /** @type {Place} */
     const place = {
       query,
       keys: new Map(),
       remember(key, value) {
         query.set(key, value);
-        shown = `#${view.id}?${query}`;
+        shown = current();
         history.replaceState(null, '', shown);
       },
     };
-    shown = address;
+    shown = current();
     fill(main, guarded(() => view.render(place)));
     scrollTo(0, 0);
     onView(view, place);
@@ -70,18 +75,36 @@ export function createRouter(page, main, onView) {
     panel.scrollTo(0, 0);
   }
 
+  /** @param {string} address */
+  function itemAt(address) {
+    const [, name = '', id = '', search = ''] = /^#(\w+)\/([^?]*)\??(.*)$/.exec(address) ?? [];
+    return Object.hasOwn(page.items, name) && { name, id, query: new URLSearchParams(search) };
+  }
+
   function route() {
-    const [, name = '', id = ''] = /^#(\w+)\/(.*)$/.exec(location.hash) ?? [];
-    onItem = Object.hasOwn(page.items, name);
-    if (onItem) {
-      showView(shown || `#${page.items[name].home}`);
-      showItem(page.items[name], decode(id));
-    } else {
+    const item = itemAt(location.hash);
+    onItem = Boolean(item);
+    if (!item) {
       panel.close();
       showView(location.hash || `#${page.views[0].id}`);
+      return;
     }
+    const { name, id, query } = item;
+    const view = query.get('view');
+    query.delete('view');
+    showView(view ? `#${view}?${query}` : shown || `#${page.items[name].home}`);
+    history.replaceState(history.state, '', `#${name}/${id}?view=${shown.slice(1).replace('?', '&')}`);
+    showItem(page.items[name], decode(id));
   }
 
   addEventListener('hashchange', route);
+  addEventListener('click', (event) => {
+    const address = /** @type {Element} */ (event.target).closest('a[href^="#"]')?.getAttribute('href');
+    if (!address || event.ctrlKey || event.metaKey || event.shiftKey || (!onItem && !itemAt(address))) return;
+    event.preventDefault();
+    if (onItem) history.replaceState(itemAt(address) ? history.state : null, '', address);
+    else history.pushState({ aboveView: true }, '', address);
+    route();
+  });
   return { panel, route };
 }

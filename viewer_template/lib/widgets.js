@@ -13,7 +13,7 @@ export const link = (href, ...content) => h('a', attrs({ href }), content);
 /** The main link of a row or card: j and k move between these. @param {string} href @param {Child} content */
 export const lead = (href, content) => h('a.lead', attrs({ href }), content);
 
-/** @param {Child} content @param {() => void} onclick @param {string} [style] */
+/** @param {Child} content @param {(event: MouseEvent) => unknown} onclick @param {string} [style] */
 export const button = (content, onclick, style = '') => h(`button.${style}`, attrs({ type: 'button', onclick }), content);
 
 /** @param {Child} label @param {string} [tone] A class of styles/badges.css. */
@@ -115,6 +115,16 @@ export function command(line) {
   copy.setAttribute('aria-live', 'polite');
   return h('div.command', code, copy);
 }
+
+/** Things to do, each with its reason and commands. Only the first few are shown. @param {(false | [string, Child, ...string[]])[]} steps */
+export function todo(steps) {
+  const due = steps.filter((step) => step !== false).slice(0, 3);
+  return due.length > 0 && h('ol.next', due.map(([title, why, ...lines]) =>
+    h('li', h('strong', title), aside(typeof why === 'string' ? flagged(why) : why), lines.map(command))));
+}
+
+/** The link at the foot of a card. @param {string} href @param {string} label */
+export const more = (href, label) => h('p.more', link(href, label));
 
 /** Items that read "path:line: why". @param {unknown} items */
 export function evidence(items) {

@@ -1,8 +1,9 @@
 /** @import { Result, Results } from './model.js' */
-import { count, dotted, list, number, percent } from '../lib/format.js';
-import { filterOn, filtered, table } from '../lib/lists.js';
-import { aside, commas, empty, facts, heading, itemHref, link, mono, notice } from '../lib/widgets.js';
-import { graderColumn, runAgain, statusBadge, statusName } from './parts.js';
+import { h } from '../lib/dom.js';
+import { count, dotted, list, number, percent, sentence, words } from '../lib/format.js';
+import { filterOn, filtered, paged, table } from '../lib/lists.js';
+import { aside, bullets, command, commas, empty, facts, flagged, heading, itemHref, link, mono, notice, prose, section } from '../lib/widgets.js';
+import { graderColumn, runAgain, statusBadge, statusName, unitOf } from './parts.js';
 
 const order = ['regressed', 'lost', 'new', 'unchanged'];
 
@@ -12,63 +13,85 @@ function level({ pass, fail }, mean) {
   return pass + fail > 0 ? [percent(pass / (pass + fail)), aside(`${number(pass)} of ${number(pass + fail)}`)] : '–';
 }
 
-/** Why a grader counts as regressed. @type {Record<string, string>} */
-const grounds = {
-  first_failure: 'It never failed before',
-  halved: 'Its passes halved',
-  collapsed: 'Nearly all fail now',
-  settled: 'What broke stays broken',
-};
+/** @param {Result} result */
+const change = ({ summary }) => [statusBadge(summary.change), aside(sentence(summary.comparison))];
 
-/** @param {Data} comparison */
-function change({ change: outcome, test, loss }) {
-  const why = outcome === 'regressed' && (grounds[test] ?? 'Worse by more than chance');
-  return [statusBadge(outcome), aside(loss ? `It ${loss}` : why)];
+/** Two outputs, side by side. @param {string | undefined} before @param {string | undefined} after */
+export function beforeAndAfter(before, after) {
+  /** @param {string} style @param {string} title @param {Child} content */
+  const side = (style, title, content) => h(`div.turn.${style}`, h('p.speaker', title), content);
+  return h('div.pair',
+    side('model', 'Before', before == null ? aside('Not kept: a baseline holds no text, and no stored run has this row.') : prose(before) || aside('Empty')),
+    side('output', 'Now', prose(after) || aside('Empty')));
 }
 
-/** One grader against the baseline. @param {Result} result */
-export function comparison({ raw, samples }) {
-  const { baseline } = raw;
-  const rows = new Map(samples.map(({ row }) => [row.raw.id, row.index]));
-  for (const { id, after } of list(baseline?.changed)) {
-    if (rows.has(after.row_id)) rows.set(id, rows.get(after.row_id));
-  }
+/** A row's id, as a link if the page has that row. @param {Result} result @param {string} id @param {string} [call] The very call of a case. */
+function rowLink({ samples }, id, call = id) {
+  const sample = samples.find(({ row }) => row.raw.id === call);
+  return sample ? link(itemHref('row', sample.row.index), mono(id)) : mono(id);
+}
+
+/** @param {Result} result @param {Data} changed */
+function changedRow(result, { id, runs, before, after }) {
+  return [
+    h('div.entry-head', h('p', link(itemHref('grader', result.id), result.title)), aside(rowLink(result, id, after.row_id), runs > 1 && ` · failed ${runs} runs in a row`)),
+    after.input && h('div.turn.given', h('p.speaker', 'Input'), prose(after.input)),
+    beforeAndAfter(before?.output, after.output),
+    aside(after.reason),
+  ];
+}
+
+/** One grader against the baseline. @param {Results} results @param {Result} result */
+export function comparison(results, result) {
+  const { baseline } = result.raw;
   /** @param {unknown} ids @param {number} total */
   const named = (ids, total) => [
-    commas(list(ids).map((id) => (rows.has(id) ? link(itemHref('row', rows.get(id)), mono(id)) : mono(id)))),
-    total > list(ids).length && aside(`and ${count(total - list(ids).length, 'more row')}`),
+    commas(list(ids).map((id) => rowLink(result, id))),
+    total > list(ids).length && aside(`and ${number(total - list(ids).length)} more`),
   ];
-  return baseline && facts([
-    ['Change', change(baseline)],
-    ['Baseline', level(baseline, baseline.mean)],
-    ['Rows in both runs', number(baseline.paired)],
-    ['Newly failing', named(baseline.newly_failing, baseline.newly_failing_count)],
-    ['Newly passing', named(baseline.newly_fixed, baseline.newly_fixed_count)],
-  ]);
+  return baseline && [
+    facts([
+      ['Change', change(result)],
+      ['Baseline', level(baseline, baseline.mean)],
+      [`${words(unitOf(results))}s in both runs`, number(baseline.paired)],
+      ['Newly failing', named(baseline.newly_failing, baseline.newly_failing_count)],
+      ['Newly passing', named(baseline.newly_fixed, baseline.newly_fixed_count)],
+      ['No longer applies to', named(baseline.newly_skipped, baseline.newly_skipped_count)],
+    ]),
+    paged(list(baseline.changed), (changed) => h('div.entry.spaced', changedRow(result, changed)), 'entries', 3),
+  ];
 }
 
 /** @param {Results} results @param {Place} place */
-export function baselineView({ run, graders }, place) {
-  const compared = graders.filter(({ raw }) => raw.baseline && (raw.baseline.change !== 'new' || raw.pass_rate || raw.scores))
-    .toSorted((a, b) => order.indexOf(a.raw.baseline.change) - order.indexOf(b.raw.baseline.change)
-      || b.raw.baseline.newly_failing_count - a.raw.baseline.newly_failing_count);
-  if (!run.baseline) return [heading('Baseline'), empty('This run was not compared with another.', runAgain(run, '--baseline last'))];
-  if (compared.length === 0) return [heading('Baseline'), empty('No grader has verdicts in either run.')];
+export function baselineView(results, place) {
+  const { run, graders } = results;
+  if (!run.baseline) return [heading('Baseline'), empty('This run was not compared with another.', command(runAgain(results, { baseline: 'last' })))];
+  const compared = graders.filter(({ raw, summary }) => raw.baseline && (summary.change !== 'new' || raw.pass_rate || raw.scores))
+    .toSorted((a, b) => order.indexOf(a.summary.change) - order.indexOf(b.summary.change) || b.raw.baseline.newly_failing_count - a.raw.baseline.newly_failing_count);
   /** @param {string} key */
-  const total = (key) => compared.reduce((sum, { raw }) => sum + raw.baseline[key], 0);
-  const regressed = compared.filter(({ raw }) => raw.baseline.change === 'regressed').length;
-  const filters = [filterOn('change', 'Change', compared, ({ raw }) => [raw.baseline.change], statusName)];
+  const total = (key) => compared.reduce((sum, { raw }) => sum + (raw.baseline[key] ?? 0), 0);
+  const [regressed, lost] = ['regressed', 'lost'].map((kind) => compared.filter(({ summary }) => summary.change === kind).length);
+  const changed = compared.flatMap((result) => list(result.raw.baseline.changed).map((row) => ({ result, row })));
+  const filters = [filterOn('change', 'Change', compared, ({ summary }) => [summary.change], statusName)];
   return [
-    heading('Baseline', ['This run against ', mono(run.baseline), '. Rows that both runs graded are compared one by one.']),
-    notice(regressed > 0 ? 'bad' : 'plain', dotted(`${count(regressed, 'grader')} regressed`,
-      `${count(total('newly_failing_count'), 'verdict')} newly failing`, `${number(total('newly_fixed_count'))} newly passing`)),
-    filtered(place, compared, 'grader', filters, (kept) => table(kept, [
-      graderColumn,
-      { title: 'Change', cell: ({ raw }) => change(raw.baseline) },
+    heading('Baseline', ['This run against ', mono(run.baseline), `. The ${unitOf(results)}s that both runs graded are compared one by one.`]),
+    notice(regressed > 0 ? 'bad' : lost > 0 || run.losses ? 'warn' : 'plain',
+      dotted(`${count(regressed, 'grader')} regressed`, lost > 0 && `${number(lost)} lost coverage`, `${count(total('newly_failing_count'), 'verdict')} newly failing`,
+        `${number(total('newly_fixed_count'))} newly passing`, total('known') > 0 && count(total('known'), 'known failure')),
+      run.reruns > 0 && aside(`Telling lasting failures from chance took ${count(run.reruns, 'extra run')} of cases.`)),
+    section('No longer checked', bullets(list(run.losses).map(flagged))),
+    section('What this baseline accepts, and the base branch’s did not', bullets(list(run.accepted).map(flagged))),
+    section('Newly failing', paged(changed, ({ result, row }) => h('article.card', changedRow(result, row)), 'spaced', 5),
+      changed.length > 0 && changed.length < total('newly_failing_count')
+        && aside(`The run kept the text of ${number(changed.length)} of ${number(total('newly_failing_count'))}. Open a grader for the ids of the others.`)),
+    compared.length > 0 && section('Graders', filtered(place, compared, 'grader', filters, (kept) => table(kept, [
+      { ...graderColumn, style: 'name' },
+      { title: 'Change', style: 'wide', cell: change },
       { title: 'Before', style: 'figure', cell: ({ raw }) => level(raw.baseline, raw.baseline.mean) },
       { title: 'Now', style: 'figure', cell: ({ raw }) => level(raw, raw.scores?.mean) },
       { title: 'Newly failing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_failing_count) },
       { title: 'Newly passing', style: 'figure', cell: ({ raw }) => number(raw.baseline.newly_fixed_count) },
-    ])),
+    ]))),
+    section('Other differences', bullets(list(run.notes).map(flagged))),
   ];
 }

@@ -1,40 +1,38 @@
 /** @import { Result, Results } from './model.js' */
 import { rate } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
+import { count, moment } from '../lib/format.js';
 import { trustBadge } from '../lib/graders.js';
 import { table } from '../lib/lists.js';
-import { aside, empty, flagged, heading, link, viewHref } from '../lib/widgets.js';
-import { graderColumn, runAgain } from './parts.js';
+import { aside, command, empty, flagged, heading, link, viewHref } from '../lib/widgets.js';
+import { graderColumn, judgesDryRun } from './parts.js';
+import { queueOf } from './queue.js';
 
-/** The measurement that bears on this run, which may be newer than it. @param {Results} results @param {Result} result */
-export function measurementOf({ calibrations, run }, result) {
-  return calibrations.find((measured) => measured.id === result.id && (!measured.judge || measured.judge === run.judge));
+/** @param {Result} result */
+export function disagreementsLink({ id, judge }) {
+  return judge?.disagreements > 0
+    && h('div.count', link(`disagreements.html${viewHref('disagreements', { grader: id })}`, `Read ${count(judge?.disagreements, 'disagreement')}`));
 }
+
+/** @param {string} title @param {string} key @returns {Column<Result>} */
+const rateColumn = (title, key) => ({ title, cell: ({ judge }) => (judge?.[key] ? rate(judge[key]) : '–') });
 
 /** @param {Results} results */
 export function judgesView(results) {
-  const judges = results.graders.filter((result) => result.raw.calibration && result.raw.pass_rate);
-  /** @param {Result} result @param {string} key */
-  const measuredRate = (result, key) => {
-    const measured = measurementOf(results, result);
-    return measured?.[key] && measured.status !== 'stale' ? rate(measured[key]) : '–';
-  };
-  /** @param {Result} result */
-  const corrected = (result) => {
-    if (result.raw.calibration.corrected_rate) return rate(result.raw.calibration.corrected_rate);
-    return measurementOf(results, result)?.status === 'calibrated' ? aside('From the next run') : '–';
-  };
   return [
     heading('Judges', 'A judge makes mistakes of its own. Your labels measure them, and the corrected rate takes them out. Below each rate is its 95% interval.'),
-    table(judges, [
-      { ...graderColumn, style: 'name' },
-      { title: 'Calibration', style: 'tight', cell: (result) =>
-        [trustBadge(measurementOf(results, result)?.status), h('div.count', link(viewHref('label', { grader: result.id }), 'Label rows'))] },
-      { title: 'Passes accepted (TPR)', cell: (result) => measuredRate(result, 'tpr_interval') },
-      { title: 'Failures caught (TNR)', cell: (result) => measuredRate(result, 'tnr_interval') },
-      { title: 'Pass rate as judged', cell: ({ raw }) => rate(raw.pass_rate) },
-      { title: 'Corrected pass rate', cell: corrected },
-    ]) || empty('No judge gave a verdict in this run.',
-      aside(flagged('Judges run only with --judge. This counts the calls that they would make:')), runAgain(results.run, '--judge claude --dry-run')),
+    table(results.known.filter((result) => result.judge), [
+      { ...graderColumn, style: 'name', cell: (result) => [graderColumn.cell(result), aside(result.judge?.ran_at && `As it last ran, on ${moment(result.judge.ran_at)}`)] },
+      { title: 'Calibration', style: 'tight', cell: (result) => [
+        trustBadge(result.judge?.status),
+        disagreementsLink(result),
+        queueOf(result).length > 0 && h('div.count', link(viewHref('label', { grader: result.id }), 'Label rows')),
+      ] },
+      rateColumn('Passes accepted (TPR)', 'tpr'),
+      rateColumn('Failures caught (TNR)', 'tnr'),
+      rateColumn('Pass rate as judged', 'pass_rate'),
+      rateColumn('Corrected pass rate', 'corrected_rate'),
+    ]) || empty('No judge has given a verdict yet.',
+      aside(flagged('Judges run only with --judge. This counts the calls that they would make:')), command(judgesDryRun(results))),
   ];
 }

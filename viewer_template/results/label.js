@@ -14,7 +14,7 @@ import { afterLabelling, savingStatus } from './saving.js';
 /** @type {[string, string][]} */
 export const labelShortcuts = [
   ['P, F, U', 'Label the row pass, fail or unsure'],
-  ['N', 'Write a note; Enter ends it'],
+  ['N', 'Write a note on the row just labelled; Enter ends it'],
   ['Z', 'Undo the last label'],
   ['← and →', 'Previous and next row, without a label'],
 ];
@@ -23,7 +23,7 @@ export const labelShortcuts = [
 function labelOf(store, { result, row: { raw }, verdict }) {
   const blank = {
     grader_id: result.id, row_id: raw.id, verdict: '', sample_output: raw.output, input: raw.input,
-    row: raw, sampled_verdict: verdict, sampled_from: result.raw[verdict],
+    row: raw, sampled_verdict: verdict, sampled_from: result.from[verdict], run_id: store.runId,
   };
   return { ...blank, ...store.get(blank) };
 }
@@ -52,13 +52,18 @@ function desk(store, result, place) {
   let position = nextOpen(0);
   /** @type {{position: number, verdict: string}[]} */
   const undone = [];
-  const [stage, progress] = [h('div.card.stage'), h('div')];
+  /** The row that was labelled by the last move, if that is what it did. @type {number | undefined} */
+  let justLabelled;
+  /** Whether the desk has stepped back for a note, and goes on when that ends. */
+  let steppedBack = false;
+  const [stage, progress, noteTitle] = [h('div.card.stage'), h('div'), h('span')];
   const note = /** @type {HTMLTextAreaElement} */ (h('textarea', attrs({ rows: 2 })));
 
   /** @param {Data} change */
   const amend = (change) => store.put({ ...labelOf(store, queue[position]), ...change });
-  /** @param {number} to */
-  const go = (to) => {
+  /** @param {number} to @param {number} [labelled] */
+  const go = (to, labelled) => {
+    [justLabelled, steppedBack] = [labelled, false];
     position = Math.min(Math.max(to, 0), queue.length);
     draw();
     if (stage.getBoundingClientRect().top < 0) stage.scrollIntoView();
@@ -68,7 +73,14 @@ function desk(store, result, place) {
     if (position === queue.length) return;
     undone.push({ position, verdict: labelOf(store, queue[position]).verdict });
     amend({ verdict });
-    go(nextOpen(position + 1));
+    go(nextOpen(position + 1), position);
+  };
+  const writeNote = () => {
+    if (justLabelled != null) {
+      go(justLabelled);
+      steppedBack = true;
+    }
+    note.focus();
   };
   const undo = () => {
     const last = undone.pop();
@@ -81,15 +93,18 @@ function desk(store, result, place) {
   const verdicts = [['pass', 'P', 'Pass', 'It does not'], ['fail', 'F', 'Fail', 'It does'], ['unsure', 'U', 'Unsure', 'Leave it out']];
   const marks = verdicts.map(([verdict, key, label, hint]) => {
     place.keys.set(key.toLowerCase(), () => mark(verdict));
-    return button(keyed(key, label, hint), () => mark(verdict), `mark.${verdict}`);
+    // The second half of a double click would label the next row unseen.
+    return button(keyed(key, label, hint), (event) => event.detail < 2 && mark(verdict), `mark.${verdict}`);
   });
+  const noteButton = button(keyed('N', 'Add a note to the row just labelled', ''), writeNote);
   const undoButton = button(keyed('Z', 'Undo', ''), undo);
-  place.keys.set('z', undo).set('n', () => note.focus()).set('arrowleft', () => go(position - 1)).set('arrowright', () => go(position + 1));
+  place.keys.set('z', undo).set('n', writeNote).set('arrowleft', () => go(position - 1)).set('arrowright', () => go(position + 1));
   note.addEventListener('input', () => amend({ note: note.value }));
   note.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     note.blur();
+    if (steppedBack) go(nextOpen(position + 1));
   });
 
   function draw() {
@@ -101,6 +116,8 @@ function desk(store, result, place) {
     const label = sample && labelOf(store, sample);
     note.value = label?.note ?? '';
     note.disabled = !sample;
+    noteButton.hidden = justLabelled == null;
+    fill(noteTitle, justLabelled == null && h('kbd', 'N'), 'Note on this row');
     undoButton.toggleAttribute('disabled', undone.length === 0);
     marks.forEach((each, i) => {
       each.toggleAttribute('disabled', !sample);
@@ -120,16 +137,17 @@ function desk(store, result, place) {
   draw();
   return h('div.desk', stage, h('div.side', question(result), h('div.controls',
     h('div.marks', marks),
-    h('label.field', h('span', h('kbd', 'N'), 'Note'), note),
+    h('label.field', noteTitle, note),
     h('div.buttons', undoButton, button(keyed('←', 'Back', ''), () => go(position - 1)), button(keyed('→', 'Skip', ''), () => go(position + 1))),
-    progress)));
+    progress,
+    noteButton)));
 }
 
 /** @param {Results} results @param {Store} store @param {Data} data @param {Place} place */
 export function labelView(results, store, data, place) {
   const title = heading('Label', 'Give your own verdict. The grader’s stays hidden until you have.');
   /** Judges come first, then graders whose queue has both verdicts. @param {Result} result */
-  const worth = ({ raw }) => (raw.calibration ? 2 : 0) + Number(raw.pass > 0 && raw.fail > 0);
+  const worth = ({ raw, judge }) => (judge ? 2 : 0) + Number(raw.pass > 0 && raw.fail > 0);
   const open = results.graders.filter((result) => result.samples.some((sample) => sample.verdict === 'pass' || sample.verdict === 'fail'))
     .toSorted((a, b) => worth(b) - worth(a));
   if (open.length === 0) return [title, empty('No row in this run has a pass or a fail to compare with.')];

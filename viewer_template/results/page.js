@@ -8,7 +8,7 @@ import { buildResults } from './model.js';
 import { rowBody, rowTitle, rowsView } from './rows.js';
 import { createStore } from './store.js';
 import { summaryView } from './summary.js';
-import { trendsView } from './trends.js';
+import { runDetail, trendsView } from './trends.js';
 
 /** @param {Data} data @param {Data} config @returns {Page} */
 export function resultsPage(data, config) {
@@ -18,7 +18,7 @@ export function resultsPage(data, config) {
   return {
     name: 'Results',
     product: data.product,
-    status: dotted(moment(run.started_at), count(run.rows.matched, 'row')),
+    status: dotted(!results.latest && 'An earlier run', moment(run.started_at), count(run.rows.matched, 'row')),
     link: h('a.button', attrs({ href: '../index.html' }), 'Suite page'),
     searchView: 'rows',
     shortcuts: labelShortcuts,
@@ -28,6 +28,13 @@ export function resultsPage(data, config) {
         render(id) {
           const result = results.byId.get(id);
           return result && resultDetail(results, result);
+        },
+      },
+      run: {
+        home: 'trends',
+        render(id) {
+          const past = results.history.find((each) => each.id === id);
+          return past && runDetail(results, past);
         },
       },
       row: {

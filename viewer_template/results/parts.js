@@ -1,15 +1,20 @@
-/** @import { Result } from './model.js' */
+/** @import { Result, Results } from './model.js' */
 import { rate } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { dotted, interval, list, number, percent, shellWord, words } from '../lib/format.js';
+import { dotted, evals, interval, list, number, percent, shellWord, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
-import { aside, badge, command, itemHref, lead, link, viewHref } from '../lib/widgets.js';
+import { aside, badge, itemHref, lead, link, viewHref } from '../lib/widgets.js';
 
 const looks = new Map([
   ['failed', ['Failed', 'bad']],
   ['fail', ['Fail', 'bad']],
   ['error', ['Error', 'warn']],
-  ['invalid', ['Invalid', 'warn']],
+  ['invalid', ['Broken', 'bad']],
+  ['known', ['Known failures', 'warn']],
+  ['flaky', ['Flaky', 'warn']],
+  ['unsure', ['Unsure', 'warn']],
+  ['left_out', ['Not in this run', 'hatched']],
+  ['n/a', ['Not applicable', 'plain']],
   ['not_run', ['Not run', 'hatched']],
   ['no_rows', ['No rows', 'absent']],
   ['not_applicable', ['Not applicable', 'plain']],
@@ -21,23 +26,32 @@ const looks = new Map([
   ['regressed', ['Regressed', 'bad']],
   ['unchanged', ['No regression', 'plain']],
   ['new', ['New', 'accent']],
-  ['lost', ['No longer graded', 'warn']],
+  ['lost', ['Lost coverage', 'warn']],
 ]);
 
+/** @param {string} status */
+const look = (status) => looks.get(status.replaceAll(' ', '_'));
+
 /** The wording of a verdict, a status or a change. @param {string} status */
-export const statusName = (status) => looks.get(status)?.[0] ?? words(status);
+export const statusName = (status) => look(status)?.[0] ?? words(status);
 
 /** @param {string} status */
-export const statusTone = (status) => looks.get(status)?.[1] ?? 'plain';
+export const statusTone = (status) => look(status)?.[1] ?? 'plain';
 
 /** @param {string} status */
 export const statusBadge = (status) => badge(statusName(status), statusTone(status));
 
-/** The command that grades the same input again. @param {Data} run @param {string} [flags] */
-export function runAgain(run, flags = '') {
-  const input = run.cases ? ['--target', run.cases.command] : list(run.sources).filter((path) => !/(^|[\\/])datasets$/.test(path));
-  return command(['evals run', ...input.map(shellWord), flags].join(' ').trim());
+/** The command that repeats the run. @param {Results} results @param {Data} [changed] Flags to add or leave out. */
+export function runAgain({ run, evalsDir }, changed) {
+  const files = run.cases ? [] : list(run.sources).filter((path) => !/(^|[\\/])datasets$/.test(path));
+  return evals('run', files.map(shellWord), { target: run.cases?.command, ...run.flags, ...changed, 'evals-dir': evalsDir });
 }
+
+/** The command that counts what the judges would cost. @param {Results} results */
+export const judgesDryRun = (results) => runAgain(results, { kind: false, judge: 'claude', 'dry-run': true });
+
+/** What a grader's counts are of. @param {Results} results */
+export const unitOf = ({ run }) => (run.cases ? 'case' : 'row');
 
 /** @type {Column<Result>} */
 export const graderColumn = {
@@ -47,9 +61,9 @@ export const graderColumn = {
 };
 
 /** @param {Result} result */
-export function figure({ raw }) {
+export function figure({ raw, judge }) {
   if (raw.scores) return h('div', h('strong', raw.scores.mean.toFixed(2)), aside(`mean, on a scale of ${raw.scores.min} to ${raw.scores.min + raw.scores.counts.length - 1}`));
-  const corrected = raw.calibration?.corrected_rate;
+  const corrected = raw.pass_rate && judge?.corrected_rate;
   return [raw.pass_rate && rate(raw.pass_rate), corrected && aside(`Corrected: ${percent(corrected.value)} (${interval(corrected)})`)];
 }
 

@@ -21,11 +21,14 @@ export const rowBody = (row, samples) => h('div.row-body', conversation(row.raw)
 
 /** Says so when the page holds only some rows. @param {Results} results */
 function sampling({ run, graders, rows, samples }) {
-  const failures = graders.reduce((sum, result) => sum + result.raw.fail, 0);
+  const failures = graders.reduce((sum, result) => sum + result.from.fail, 0);
   const kept = samples.filter((sample) => sample.verdict === 'fail').length;
-  return (rows.length < run.rows.matched || kept < failures) && notice('plain',
-    `This page holds a sample: ${count(rows.length, 'row')} out of ${number(run.rows.matched)}, with ${number(kept)} of ${count(failures, 'failing verdict')}. `,
-    'Rates and counts cover every row.');
+  const notes = [
+    kept < failures && `This page holds ${number(kept)} of the ${count(failures, 'failing verdict')}. Rates and counts cover them all. `,
+    kept >= failures && rows.length < run.rows.matched && 'This page holds every failing verdict, and a sample of the others. ',
+    run.cases && 'Each row here is one call. The other views count a case once, however many calls and runs it had.',
+  ];
+  return notes.some(Boolean) && notice('plain', notes);
 }
 
 /** @param {Results} results @param {Place} place */

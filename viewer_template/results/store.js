@@ -6,11 +6,15 @@ import { digest } from './queue.js';
 /** A browser refuses to keep a larger request alive after its tab has closed. */
 const keepaliveBytes = 60_000;
 
+const stopped = '“evals view --label” has stopped. Start it again and open the address that it prints. The labels wait in this browser until then.';
+
+/** Whether the labels file needs to hear of it. A note that awaits its verdict stays in this browser. @param {Data} label */
+const forFile = (label) => Boolean(label.verdict || label.withdrawn);
+
 /** Labels are the same when they are about the same output of the same row. @param {Data} label */
 const identify = (label) => digest(JSON.stringify([label.grader_id, label.row_id ?? '', label.sample_output])).toString(36);
 
 /**
- * A label without a verdict is one that was taken back, or a note that still awaits its verdict.
  * @param {Data} data @param {string | undefined} saveURL
  */
 export function createStore(data, saveURL) {
@@ -32,7 +36,7 @@ export function createStore(data, saveURL) {
   /** @param {string} body */
   async function post(body) {
     const request = { method: 'POST', body, keepalive: new Blob([body]).size < keepaliveBytes };
-    const response = await fetch(saveURL ?? '', request).catch(() => Promise.reject(new Error('“evals view --label” has stopped')));
+    const response = await fetch(saveURL ?? '', request).catch(() => Promise.reject(new Error(stopped)));
     const reply = await response.text();
     if (!response.ok) throw new Error(reply);
   }
@@ -47,8 +51,9 @@ export function createStore(data, saveURL) {
         await post(body);
         if (unsent.get(key) !== body) continue;
         unsent.delete(key);
-        const label = labels.get(key);
-        if (label?.verdict || !label?.note) withStorage((storage) => storage.removeItem(prefix + key));
+        const { withdrawn, ...label } = labels.get(key) ?? {};
+        labels.set(key, label);
+        withStorage((storage) => (withdrawn && label.note ? storage.setItem(prefix + key, JSON.stringify(label)) : storage.removeItem(prefix + key)));
       }
       state.sendError = '';
     } catch (error) {
@@ -61,8 +66,11 @@ export function createStore(data, saveURL) {
   withStorage((storage) => {
     for (const name of Object.keys(storage).filter((each) => each.startsWith(prefix))) {
       const [key, body] = [name.slice(prefix.length), storage.getItem(name) ?? ''];
-      labels.set(key, JSON.parse(body));
-      unsent.set(key, body);
+      const [waiting, filed] = [JSON.parse(body), labels.get(key)];
+      const overtaken = filed && (!forFile(waiting) || Date.parse(filed.labelled_at) > Date.parse(waiting.labelled_at));
+      if (!overtaken) labels.set(key, waiting);
+      if (forFile(waiting) && !overtaken) unsent.set(key, body);
+      else if (forFile(waiting)) storage.removeItem(name);
     }
   });
   send();
@@ -80,14 +88,18 @@ export function createStore(data, saveURL) {
   return {
     state,
     served: Boolean(saveURL),
+    runId: data.run.id,
     /** @param {Data} like */
     get: (like) => labels.get(identify(like)),
     all: () => [...labels.values()].filter((label) => label.verdict),
-    /** @param {Data} label */
-    put(label) {
-      const [key, body] = [identify(label), JSON.stringify(label)];
+    /** @param {Data} changed */
+    put(changed) {
+      const key = identify(changed);
+      const label = { ...changed };
+      if (label.verdict || labels.get(key)?.verdict) Object.assign(label, { labelled_at: new Date().toISOString(), withdrawn: !label.verdict || undefined });
+      const body = JSON.stringify(label);
       labels.set(key, label);
-      unsent.set(key, body);
+      if (forFile(label)) unsent.set(key, body);
       withStorage((storage) => storage.setItem(prefix + key, body));
       send();
       state.onchange();

@@ -4,12 +4,13 @@ import { h } from '../lib/dom.js';
 import { count, dotted, groupBy, list, number } from '../lib/format.js';
 import { trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
-import { aside, badges, bullets, card, flagged, fold, itemHref, lead, link, mono, notice, section } from '../lib/widgets.js';
-import { unsteadyCases } from './cases.js';
-import { counts, figure, graderColumn, runAgain, statusBadge, statusName, statusTone } from './parts.js';
+import { aside, badges, bullets, card, flagged, fold, itemHref, lead, link, mono, section } from '../lib/widgets.js';
+import { changedRequests, unsteadyCases } from './cases.js';
+import { failing, nextSteps } from './answers.js';
+import { counts, figure, graderColumn, statusBadge, statusName, statusTone } from './parts.js';
 
 const headlines = new Map([['passed', 'The gate passed'], ['failed', 'The gate failed'], ['incomplete', 'The run is incomplete']]);
-const shownReasons = 4;
+const shownReasons = 3;
 
 /** A reason of the gate, with the id that it starts with as a link. @param {Results['byId']} byId @param {string} reason */
 function linked(byId, reason) {
@@ -31,7 +32,7 @@ function verdict(results) {
   return h(`header.verdict.${statusTone(run.gate.status)}`,
     h('h1', headlines.get(run.gate.status) ?? run.gate.status),
     tolerated(results),
-    bullets([run.stopped, ...reasons.slice(0, shownReasons).map((reason) => linked(byId, reason))]),
+    bullets(reasons.slice(0, shownReasons).map((reason) => linked(byId, reason))),
     fold(count(reasons.length - shownReasons, 'more reason'), paged(reasons.slice(shownReasons), (reason) => h('p', linked(byId, reason)), 'stack')),
     aside(dotted(`Run ${run.id}`, run.duration_ms < 1000 ? `${run.duration_ms} ms` : `${(run.duration_ms / 1000).toFixed(1)} s`,
       run.judge && `judged by ${run.judge}`, run.selection)));
@@ -40,11 +41,11 @@ function verdict(results) {
 /** @param {Results} results */
 function totals({ run, graders }) {
   const { rows, usage, cases } = run;
-  const byStatus = groupBy(graders, (result) => [result.raw.status]);
+  const byStatus = groupBy(graders, (result) => [result.summary.status]);
   const groups = [...list(rows.unmatched_groups), ...list(rows.skipped_groups)];
   return h('div.answers',
     card(count(graders.length, 'grader'),
-      meter([...byStatus].map(([status, all]) => [status === 'no_rows' ? 'with no rows' : statusName(status).toLowerCase(), all.length, statusTone(status)])),
+      meter([...byStatus].map(([status, all]) => [`${['no rows', 'known'].includes(status) ? 'with ' : ''}${statusName(status).toLowerCase()}`, all.length, statusTone(status)])),
       usage && aside(dotted(count(usage.calls, 'judge call'), `${number(usage.cached)} from the cache`, usage.cost_usd != null && `$${usage.cost_usd.toFixed(2)}`)),
       fold(`${number(list(run.left_out).length)} left out by filters`, paged(list(run.left_out), (each) => h('p', mono(each.id), each.blocking && ' (blocking)'), 'stack'))),
     card(`${count(rows.read, 'row')} read`,
@@ -54,17 +55,6 @@ function totals({ run, graders }) {
       h('div.folds',
         fold('Where they came from', bullets(list(run.sources).map(mono))),
         fold('Rows that were not graded', bullets(groups.map((group) => `${count(group.rows, 'row')}: ${group.what}`))))));
-}
-
-/** @param {Results} results */
-function nextStep({ run, graders }) {
-  const waiting = graders.filter((result) => result.raw.not_run > 0 && result.raw.decided_by === 'judge').length;
-  if (waiting > 0 && !run.judge) {
-    return notice('hatched', h('p', flagged(`${count(waiting, 'grader')} ${waiting === 1 ? 'needs' : 'need'} a model, and did not run. This counts the calls that Claude Code would make as the judge; drop --dry-run to make them:`)),
-      runAgain(run, '--judge claude --dry-run'));
-  }
-  const unmeasured = graders.filter((result) => result.raw.pass_rate && result.raw.calibration && result.raw.calibration.status !== 'calibrated').length;
-  return unmeasured > 0 && notice('plain', `Nobody knows yet how far ${count(unmeasured, 'judge')} can be believed. `, link('#label', 'Label some rows'), ' to find out.');
 }
 
 /** @param {Result} result */
@@ -78,20 +68,21 @@ function scoreCard(result) {
 export function summaryView(results, place) {
   const { graders } = results;
   const filters = [
-    filterOn('status', 'Status', graders, (result) => [result.raw.status], statusName),
+    filterOn('status', 'Status', graders, (result) => [result.summary.status], statusName),
     filterOn('site', 'Call site', graders, (result) => [result.owner], String),
   ];
   return [
     verdict(results),
-    totals(results),
-    nextStep(results),
+    h('div.answers', card('What is failing', failing(results)), card('What to do next', nextSteps(results))),
+    changedRequests(results),
     unsteadyCases(results),
+    totals(results),
     section('Graders, the worst first', filtered(place, graders, 'grader', filters, (kept) => table(kept, [
       graderColumn,
-      { title: 'Status', cell: ({ raw }) => [badges(statusBadge(raw.status), raw.baseline?.change === 'regressed' && statusBadge('regressed'),
-        raw.pass_rate && raw.calibration && trustBadge(raw.calibration.status)), aside(raw.note && flagged(raw.note))] },
+      { title: 'Status', cell: ({ raw, summary, judge }) =>
+        [badges(statusBadge(summary.status), raw.pass_rate && judge && trustBadge(judge.status)), aside(raw.note && flagged(raw.note))] },
       { title: 'Pass rate (95% interval) or score', style: 'plot', cell: figure },
-      { title: 'Rows', style: 'tight', cell: counts },
+      { title: results.run.cases ? 'Cases' : 'Rows', style: 'tight', cell: counts },
     ]))),
     section('Scores', paged(graders.filter((result) => result.raw.scores), scoreCard, 'cards', 12)),
   ];

@@ -1,9 +1,9 @@
 /** @import { Result, Results } from './model.js' */
 import { trend } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { dotted, moment, number, percent } from '../lib/format.js';
+import { dotted, evals, moment, number, percent } from '../lib/format.js';
 import { filtered, paged, table } from '../lib/lists.js';
-import { aside, empty, heading, itemHref, lead, mono, section } from '../lib/widgets.js';
+import { aside, bullets, command, empty, facts, flagged, heading, itemHref, lead, link, mono, part, section } from '../lib/widgets.js';
 import { runAgain, statusBadge } from './parts.js';
 
 /** @param {Results} results @param {Result} result */
@@ -27,23 +27,38 @@ function floor(points) {
 
 /** @param {Results} results @param {Place} place */
 export function trendsView(results, place) {
-  const plotted = results.graders.filter((result) => series(results, result).filter(Boolean).length > 1);
+  const plotted = results.known.filter((result) => series(results, result).filter(Boolean).length > 1);
   /** @param {Result} result */
   const plot = (result) => {
     const latest = series(results, result).at(-1)?.value;
-    const now = latest != null && (result.raw.kind === 'score' ? `mean ${latest.toFixed(2)} now` : `${percent(latest)} now`);
+    const now = latest == null ? 'no verdict in this run' : (result.raw.kind === 'score' ? `mean ${latest.toFixed(2)} now` : `${percent(latest)} now`);
     return h('div.card', h('div', lead(itemHref('grader', result.id), result.title), aside(dotted(result.owner, now))), trendOf(results, result));
   };
   return [
     heading('Trends', 'Pass rates with their 95% intervals, and mean scores, from run to run. Runs may have graded different rows.'),
     plotted.length > 0
       ? filtered(place, plotted, 'grader', [], (kept) => paged(kept, plot, 'cards', 12))
-      : empty('A trend needs two runs.', runAgain(results.run)),
+      : empty('A trend needs two runs.', command(runAgain(results))),
     section('Runs', table(results.history.toReversed(), [
-      { title: 'Run', style: 'wide', cell: (run) => [moment(run.started_at), aside(mono(run.id))] },
+      { title: 'Run', style: 'wide', cell: (run) => [lead(itemHref('run', run.id), moment(run.started_at)), aside(mono(run.id)), aside(flagged(run.selection))] },
       { title: 'Gate', cell: (run) => statusBadge(run.gate) },
       { title: 'Rows', style: 'figure', cell: (run) => number(run.rows) },
       { title: 'Failing graders', style: 'figure', cell: (run) => number(run.failing) },
     ])),
   ];
+}
+
+/** A run of the history, in brief. @param {Results} results @param {Data} run @returns {Detail} */
+export function runDetail({ byId, evalsDir }, run) {
+  const body = [
+    facts([['Gate', statusBadge(run.gate)], ['Rows', number(run.rows)], ['Filters', mono(run.selection)], ['Id', mono(run.id)]]),
+    part('To open all of it', command(evals('view', [], { run: run.id, 'evals-dir': evalsDir }))),
+    part('Why the gate did not pass', bullets(run.reasons.map(flagged))),
+    part('What failed', bullets([
+      ...run.worst.map((/** @type {Data} */ { id, pass, fail }) =>
+        [byId.has(id) ? link(itemHref('grader', id), byId.get(id)?.title) : mono(id), `: ${number(fail)} of ${number(pass + fail)}`]),
+      run.failing > run.worst.length && `and ${number(run.failing - run.worst.length)} more`,
+    ])),
+  ];
+  return { kind: 'Run', title: moment(run.started_at), body };
 }

@@ -4,12 +4,12 @@ import { count, groupBy, text } from '../lib/format.js';
 import { filtered, pager } from '../lib/lists.js';
 import { aside, bullets, card, command, empty, facts, heading, itemHref, lead, link, mono, part, prose, viewHref } from '../lib/widgets.js';
 import { categoryIds, layerOf, layers, unsorted } from './failures.js';
-import { categoryLink, examined, failureList, stateName, synthesize } from './parts.js';
+import { categoryLink, examined, failureList, stateName, synthesize, working } from './parts.js';
 
 const filterAbove = 12;
 
 /** @param {Failure[]} failures */
-const graded = (failures) => failures.filter((failure) => failure.state === 'graded').length;
+const graded = (failures) => working(failures).length;
 
 /** The grid's columns: the taxonomy's roots, or the layers until there is a taxonomy. @param {Suite} suite */
 function axis(suite) {
@@ -58,7 +58,7 @@ function tree(categories) {
 
 /** @param {Suite} suite @param {Place} place */
 export function coverageView(suite, place) {
-  const title = heading('Coverage', 'For each call site and kind of failure: how many of the known failure modes have a grader.');
+  const title = heading('Coverage', 'For each call site and kind of failure: how many of the known failure modes have a grader that works.');
   const owners = [...suite.sites.filter(examined), ...suite.chains, ...suite.sites.filter((site) => !examined(site))];
   if (owners.length === 0) return [title, empty('No call site has been found yet.', command(synthesize))];
   const along = axis(suite);

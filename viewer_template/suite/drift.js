@@ -1,11 +1,11 @@
 /** @import { Owner, Suite } from './model.js' */
 import { h } from '../lib/dom.js';
-import { count, list, moment, words } from '../lib/format.js';
+import { count, list, words } from '../lib/format.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
 import { aside, badge, command, heading, itemHref, lead, mono, notice, section } from '../lib/widgets.js';
-import { location, synthesize } from './parts.js';
+import { commandFor, location, synthesize } from './parts.js';
 
-/** How many changes the last check found; undefined if there has been none. @param {Suite} suite */
+/** How many changes the source has; undefined if the page was made without it. @param {Suite} suite */
 export function driftCount({ derived: { drift } }) {
   return drift ? list(drift.new).length + list(drift.changed).length + list(drift.removed).length : undefined;
 }
@@ -14,25 +14,26 @@ const states = new Map([
   ['changed', ['Changed', 'warn']],
   ['removed', ['Gone from the source', 'bad']],
   ['not_watched', ['Not watched', 'unwatched']],
-  ['watched', ['Watched', 'plain']],
+  ['watched', ['Not compared yet', 'absent']],
+  ['unchanged', ['Unchanged', 'good']],
 ]);
 
 /** @param {Owner} site */
 const stateBadge = (site) => badge(states.get(site.drift)?.[0], states.get(site.drift)?.[1]);
 
 /** Nothing for a site that is watched and not known to have changed. @param {Owner} site */
-export const driftBadge = (site) => site.drift !== 'watched' && stateBadge(site);
+export const driftBadge = (site) => site.drift !== 'watched' && site.drift !== 'unchanged' && stateBadge(site);
 
 /** @param {Suite} suite */
 function lastCheck(suite) {
   const { drift } = suite.derived;
-  if (!drift) return notice('plain', h('p', 'This page cannot see the source. Check it, then open the result:'), command('evals drift'), command('evals view --suite'));
-  if (!driftCount(suite)) return notice('plain', h('p', `No watched site had changed on ${moment(drift.checked_at)}. To check again:`), command('evals drift'));
+  if (!drift) return notice('plain', h('p', 'This page was made without the source. To compare the two, run this in the repository:'), command(commandFor(suite, 'view', '--suite')));
+  if (!driftCount(suite)) return notice('plain', 'No watched call site had changed when this page was made.');
   return notice('warn',
-    h('p', `The check of ${moment(drift.checked_at)} found ${count(driftCount(suite) ?? 0, 'difference')}. To bring the suite up to date, in Claude Code:`),
+    h('p', `The source differs from the suite in ${count(driftCount(suite) ?? 0, 'place')}. To bring the suite up to date, in Claude Code:`),
     command(synthesize),
     h('p', 'Or, if the graders still fit, take the source as it is:'),
-    command('evals drift --accept'));
+    command(commandFor(suite, 'drift', '--accept')));
 }
 
 /** @param {Suite} suite @param {Place} place */

@@ -5,7 +5,7 @@ import { kindName } from '../lib/graders.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
 import { aside, badge, badges, command, commas, described, empty, evidence, facts, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, viewHref } from '../lib/widgets.js';
 import { lineage } from './model.js';
-import { basisBadge, basisOf, categoryLink, completeCommand, examined, graderBadge, ownerFilter, ownerLink, stateBadge, stateName, synthesize } from './parts.js';
+import { basisBadge, basisOf, categoryLink, completeCommand, examined, graderBadge, ownerFilter, ownerLink, stateName, synthesize } from './parts.js';
 
 export const layers = new Map([['A', 'Mechanical'], ['B', 'Judgment'], ['C', 'Adversarial or operational']]);
 
@@ -34,8 +34,9 @@ export function failuresView(suite, place) {
     filterOn('state', 'Grader', failures, (failure) => [failure.state], stateName),
     filterOn('basis', 'Basis', failures, (failure) => [basisOf(failure)], words),
     filterOn('category', 'Category', failures, (failure) => categoryIds(suite, failure), (id) => suite.categories.get(id)?.title ?? 'Not classified'),
-    // These three are reached by links from other views, and would crowd the bar otherwise.
+    // These are reached by links from other views, and would crowd the bar otherwise.
     ...[
+      filterOn('origin', 'Origin', failures, (failure) => [failure.raw.ready_made ? 'pack' : 'product'], (origin) => (origin === 'pack' ? 'Ready-made' : 'This product')),
       filterOn('layer', 'Layer', failures, (failure) => [layerOf(failure)], (layer) => layers.get(layer) ?? 'Other'),
       filterOn('pack', 'Pack', failures, (failure) => list(failure.raw.pack_ids).map(text), words),
       filterOn('tag', 'Compliance tag', failures, (failure) => list(failure.raw.compliance_tags).map(text), text),
@@ -56,7 +57,7 @@ export function failuresView(suite, place) {
 export function failureDetail(suite, failure) {
   const { raw, grader } = failure;
   const body = [
-    badges(severityBadge(failure.severity), basisBadge(failure), stateBadge(failure.state), failure.edited && badge('Edited by a person', 'accent')),
+    badges(severityBadge(failure.severity), basisBadge(failure), graderBadge(failure), failure.edited && badge('Edited by a person', 'accent')),
     described(raw),
     failure.state === 'deferred' && notice('deferred', h('p', 'Nothing checks for this yet. To write its grader, in Claude Code:'), command(completeCommand(failure.ownerId))),
     part('Evidence', evidence(raw.evidence) || aside(raw.ready_made ? 'None: this check comes ready-made with a pack.' : 'None was recorded.')),

@@ -5,7 +5,7 @@ import { count, dotted, list, mapping, moment, shellWord, text, words } from '..
 import { calibration, kindName, levelsOf, policyName, trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
 import { aside, badge, badges, block, command, commas, empty, facts, fold, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, stack, structured } from '../lib/widgets.js';
-import { categoryLink, graderMarks, ownerFilter, ownerLink, synthesize } from './parts.js';
+import { categoryLink, commandFor, graderMarks, ownerFilter, ownerLink, stateName, synthesize } from './parts.js';
 
 const shownRefs = 5;
 
@@ -20,7 +20,7 @@ function trust(suite, grader) {
 
 /** @param {Grader} grader */
 function marksOf(grader) {
-  return [grader.state === 'graded' ? '' : grader.state, grader.edited ? 'edited' : '', list(grader.raw._meta?.locked_fields).length > 0 ? 'locked' : ''];
+  return [grader.state === 'ready' ? '' : grader.state, grader.outdated ? 'outdated' : '', grader.edited ? 'edited' : '', list(grader.raw._meta?.locked_fields).length > 0 ? 'locked' : ''];
 }
 
 /** @param {Suite} suite @param {Place} place */
@@ -33,7 +33,7 @@ export function gradersView(suite, place) {
     filterOn('kind', 'Kind', graders, (grader) => [grader.kind], kindName),
     ownerFilter(suite, graders),
     filterOn('confidence', 'Confidence', graders, (grader) => [text(grader.raw.confidence)], words),
-    filterOn('mark', 'Marked', graders, marksOf, words),
+    filterOn('mark', 'Marked', graders, marksOf, (mark) => (mark === 'outdated' ? 'Its call has changed' : words(stateName(mark)))),
   ];
   return [title, filtered(place, graders, 'grader', filters, (kept) => table(kept, [
     { title: 'Grader', style: 'wide', cell: (grader) => [
@@ -74,13 +74,9 @@ function exampleEntry(example) {
   return h('div.entry.spaced', h('p', badge(words(example.verdict), exampleTones.get(example.verdict)), ' ', text(example.note)), conversation(example));
 }
 
-/** @param {Suite} suite @param {Grader} grader */
-function gate(suite, { raw, kind, failure }) {
-  if (kind === 'score') return policyName('report');
-  if (typeof raw.block_on_fail === 'boolean') return raw.block_on_fail ? 'Fails the run (block_on_fail)' : 'Never fails the run (block_on_fail is false)';
-  const defaults = new Map([['high', 'block'], ['medium', 'warn'], ['low', 'report']]);
-  const policy = failure && (mapping(suite.pipeline.runtime.severity_policy)[failure.severity] ?? defaults.get(failure.severity));
-  return policyName(policy);
+/** Why a grader is no coverage. @param {Grader} grader */
+function whyNotReady({ state, standing }) {
+  return state !== 'ready' && notice(state === 'broken' ? 'bad' : 'plain', h('strong', `${stateName(state)}: `), text(standing.note), aside('Its failure mode counts as unguarded.'));
 }
 
 /** @param {Grader} grader */
@@ -108,9 +104,8 @@ export function graderDetail(suite, grader) {
   const scopes = new Map([['single_call', 'One call'], ['trace', 'The last turn of a conversation'], ['chain', 'The calls of a chain']]);
   const body = [
     badges(grader.kind && badge(kindName(grader.kind)), failure && severityBadge(failure.severity), graderMarks(grader), trust(suite, grader)),
-    raw._load_error && notice('bad', h('p', 'Its file cannot be read.'), block(raw._load_error)),
-    raw._validation_error && notice('bad', h('p', 'It did not pass validation, and grades nothing.'), block(raw._validation_error)),
-    raw.disabled && notice('plain', h('strong', 'Disabled. '), text(raw.disabled)),
+    whyNotReady(grader),
+    grader.outdated && notice('warn', 'The call that it grades has changed since it was written. ', link('#drift', 'See what changed')),
     prose((failure?.raw ?? dimension)?.description),
     facts([
       ['Why it matters', prose(raw.rationale)],
@@ -118,14 +113,16 @@ export function graderDetail(suite, grader) {
       ['Failure mode', failure && link(itemHref('failure', failure.id), failure.title)],
       ['Category', categoryLink(suite, grader.nodeId)],
       ['Looks at', scopes.get(raw.scope) ?? text(raw.scope)],
-      ['On a failure', gate(suite, grader)],
+      ['On a failure', policyName(grader.standing.effect)],
       ['Confidence', words(raw.confidence)],
       ['Id', mono(grader.id)],
+      ['File', [mono(grader.standing.file), text(grader.standing.file).startsWith('pipeline/')
+        && aside('Every call site shares this check. To change it for one site, add ', mono(`ready_made.exceptions.${text(raw.name)}`), ' to that site’s file.')]],
     ]),
     part('How it decides', howItDecides(suite, grader)),
     part('Examples', list(raw.examples).map(mapping).map(exampleEntry)),
-    part('Calibration', measured?.map(calibration) ?? (measurable(grader) && [
-      h('p', 'Nobody has measured how often this judge is right. After a run, label some of its rows:'), command('evals view --label'),
+    part('Calibration', measured?.map((each) => calibration(each)) ?? (measurable(grader) && [
+      h('p', 'Nobody has measured how often this judge is right. After a run, label some of its rows:'), command(commandFor(suite, 'view', '--label')),
     ])),
     part('Where it came from', provenance(grader)),
     source(raw),

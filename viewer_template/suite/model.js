@@ -7,7 +7,8 @@ import { searchable } from '../lib/lists.js';
  * @typedef {Item & {type: 'site' | 'chain', state: string, drift: string, hasRows: boolean, members: string[],
  *   failures: Failure[], graders: Grader[], dimensions: Data[]}} Owner
  * @typedef {Item & {ownerId: string, severity: string, state: string, nodeId: string, edited: boolean, grader?: Grader}} Failure
- * @typedef {Item & {ownerId: string, kind: string, state: string, nodeId: string, edited: boolean, judged: boolean, failure?: Failure}} Grader
+ * @typedef {Item & {ownerId: string, kind: string, state: string, nodeId: string, edited: boolean, judged: boolean,
+ *   standing: Data, outdated: boolean, failure?: Failure}} Grader
  * @typedef {Item & {parent?: Category, children: Category[], failures: Failure[]}} Category
  * @typedef {Item & {owner: Owner}} Bug
  * @typedef {Item & {enforced: string[], gaps: string[]}} Invariant
@@ -18,7 +19,15 @@ const levels = ['high', 'medium', 'low'];
 
 /** @param {Data} raw @param {unknown} id @param {string} title @param {unknown[]} searched @returns {Item} */
 function item(raw, id, title, ...searched) {
-  return { raw, id: text(id), title: title || text(id) || 'Unnamed', search: searchable(id, title, ...searched) };
+  let search = '';
+  return {
+    raw,
+    id: text(id),
+    title: title || text(id) || 'Unnamed',
+    get search() {
+      return (search ||= searchable(id, raw, ...searched));
+    },
+  };
 }
 
 /** The first item wins where an id is repeated. @template {Item} T @param {T[]} items */
@@ -42,17 +51,17 @@ function siteState(raw, complete) {
 function ownersOf({ pipeline, derived }) {
   const [complete, withRows] = [new Set(derived.complete), new Set(derived.with_rows)];
   const rank = new Map(list(derived.priorities).map((id, i) => [id, i]));
-  const drift = new Map(list(derived.watched).map((id) => [id, 'watched']));
+  const drift = new Map(list(derived.watched).map((id) => [id, derived.drift ? 'unchanged' : 'watched']));
   for (const state of ['changed', 'removed', 'not_watched']) for (const { id } of list(derived.drift?.[state])) drift.set(id, state);
   const blank = () => ({ failures: [], graders: [], dimensions: [] });
   const sites = list(pipeline.call_sites).map((raw) => Object.assign(
-    item(raw, raw.id, text(raw.use_case), raw.intent, raw.file_hint, raw.provider, raw.model), blank(),
+    item(raw, raw.id, text(raw.use_case), `${text(raw.file_hint)}:${text(raw.line_hint)}`), blank(),
     { type: /** @type {const} */ ('site'), state: siteState(raw, complete), drift: drift.get(raw.id) ?? 'not_watched',
       hasRows: withRows.has(raw.id), members: [] }));
   sites.sort((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
   const withFailures = new Set(list(pipeline.failure_modes).map(ownerIdOf));
   const chains = list(pipeline.chains).map((raw) => Object.assign(
-    item(raw, raw.id, words(raw.name), raw.rationale), blank(),
+    item(raw, raw.id, words(raw.name)), blank(),
     { type: /** @type {const} */ ('chain'), state: withFailures.has(raw.id) || raw.coverage_note ? 'analysed' : 'unanalysed',
       drift: '', hasRows: false, members: list(raw.call_site_ids).map(text) }));
   return [...sites, ...chains];
@@ -60,11 +69,13 @@ function ownersOf({ pipeline, derived }) {
 
 /** @param {Data} raw @param {Data} derived @param {Set<string>} edited @returns {Grader} */
 function graderOf(raw, derived, edited) {
-  const broken = raw._load_error || raw._validation_error;
-  return Object.assign(item(raw, raw.id, words(raw.name), raw.rationale, raw.deterministic_check), {
+  const standing = mapping(derived.standings[text(raw.id)]);
+  return Object.assign(item(raw, raw.id, words(raw.name), standing.file), {
     ownerId: raw._load_error ? text(raw.id).split('::').slice(0, -2).join('::') : ownerIdOf(raw),
     kind: text(raw.kind),
-    state: raw.disabled ? 'disabled' : broken ? 'invalid' : 'graded',
+    standing,
+    state: standing.state ?? 'broken',
+    outdated: false,
     nodeId: text(raw.taxonomy_node_id),
     edited: edited.has(raw.id) || raw._meta?.human_edited === true || raw._body_source === 'human',
     judged: Object.hasOwn(derived.prompts.graders, text(raw.id)),
@@ -74,7 +85,7 @@ function graderOf(raw, derived, edited) {
 /** @param {Data} raw @param {Map<string, Grader>} graders @param {Set<string>} edited @returns {Failure} */
 function failureOf(raw, graders, edited) {
   const grader = raw.grader_id ? graders.get(text(raw.grader_id)) : undefined;
-  const failure = Object.assign(item(raw, raw.id, words(raw.name), raw.description, ...list(raw.evidence), ...list(raw.compliance_tags)), {
+  const failure = Object.assign(item(raw, raw.id, words(raw.name)), {
     ownerId: ownerIdOf(raw),
     severity: text(raw.severity),
     state: grader?.state ?? (raw.grader_deferred === true ? 'deferred' : 'pending'),
@@ -91,7 +102,7 @@ function categoriesOf(records) {
   /** @param {unknown} nodes @param {unknown} [parent] @returns {Data[]} */
   const flatten = (nodes, parent) => list(nodes).map(mapping).flatMap((raw) => [{ parent_id: parent, ...raw }, ...flatten(raw.children, raw.id)]);
   /** @type {Map<string, Category>} */
-  const categories = byId(flatten(records).map((raw) => ({ ...item(raw, raw.id, words(raw.name), raw.description), children: [], failures: [] })));
+  const categories = byId(flatten(records).map((raw) => ({ ...item(raw, raw.id, words(raw.name)), children: [], failures: [] })));
   for (const category of categories.values()) {
     const parent = category.raw.parent_id ? categories.get(text(category.raw.parent_id)) : undefined;
     if (parent && !lineage(parent).includes(category)) {
@@ -113,7 +124,7 @@ function invariantsOf(pipeline) {
   return list(pipeline.implicit_invariants).map((raw) => {
     /** @param {string} key */
     const sites = (key) => (coverage.get(raw.name) ?? []).flatMap((entry) => list(entry[key])).map(text);
-    return { ...item(raw, raw.name, words(raw.name), raw.description, raw.evidence), enforced: sites('enforced_in'), gaps: sites('likely_gap_in') };
+    return { ...item(raw, raw.name, words(raw.name)), enforced: sites('enforced_in'), gaps: sites('likely_gap_in') };
   });
 }
 
@@ -142,13 +153,17 @@ export function buildSuite(data) {
     ownerById.get(failure.ownerId)?.failures.push(failure);
     for (const category of lineage(categories.get(failure.nodeId))) category.failures.push(failure);
   }
-  for (const grader of graders) ownerById.get(grader.ownerId)?.graders.push(grader);
+  const outdated = new Set([derived.drift?.changed, derived.drift?.removed].flatMap(list).flatMap((entry) => list(entry.graders)));
+  for (const grader of graders) {
+    ownerById.get(grader.ownerId)?.graders.push(grader);
+    grader.outdated = outdated.has(grader.id);
+  }
   for (const raw of list(pipeline.quality_dimensions)) ownerById.get(text(raw.call_site_id))?.dimensions.push(raw);
 
   const sites = owners.filter((owner) => owner.type === 'site');
   /** @type {Bug[]} */
   const bugs = sites.flatMap((owner) => list(owner.raw.product_bugs).map(mapping).map((raw, i) =>
-    ({ ...item(raw, `${owner.id}::${i + 1}`, text(raw.summary), raw.evidence, raw.fix), owner })));
+    ({ ...item(raw, `${owner.id}::${i + 1}`, text(raw.summary)), owner })));
 
   return {
     pipeline: /** @type {Data} */ (pipeline),
@@ -164,7 +179,7 @@ export function buildSuite(data) {
     roots: [...categories.values()].filter((category) => !category.parent),
     bugs,
     invariants: invariantsOf(pipeline),
-    packs: list(pipeline.packs).map((raw) => item(raw, raw.id, text(raw.name), raw.contributes_compliance_tags)),
+    packs: list(pipeline.packs).map((raw) => item(raw, raw.id, text(raw.name))),
     calibrations: groupBy(list(derived.calibrations), (measured) => [measured.id]),
   };
 }

@@ -2,17 +2,15 @@
 import { meter } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
 import { count, dotted, groupBy, list, mapping, text, words } from '../lib/format.js';
-import { aside, bullets, card, facts, heading, itemHref, lead, link, mono, notice, prose, stack, tile } from '../lib/widgets.js';
+import { aside, badges, bullets, card, facts, heading, itemHref, lead, mono, more, notice, prose, stack, tile, viewHref } from '../lib/widgets.js';
+import { driftBadge } from './drift.js';
 import { nextSteps } from './next.js';
-import { examined, failureList, location, stateBadge } from './parts.js';
+import { examined, failureList, location, stateBadge, working } from './parts.js';
 
 const shownSites = 5;
 const shownFailures = 4;
 /** A longer description of the product goes below the title. */
 const titleLength = 70;
-
-/** @param {string} href @param {string} label */
-const more = (href, label) => h('p.more', link(href, label));
 
 /** @param {Suite} suite */
 function calls(suite) {
@@ -21,7 +19,7 @@ function calls(suite) {
   return [
     bullets(suite.sites.slice(0, shownSites).map((site) => [
       h('div', lead(itemHref('site', site.id), site.title), site.raw.provisional === true && h('span.aside', ' ', mono(location(site)))),
-      stateBadge(site.state),
+      badges(site.drift !== 'not_watched' && driftBadge(site), stateBadge(site.state)),
     ]), 'rows'),
     more('#llmcalls', dotted(`Map of ${count(suite.sites.length, 'call site')}`, suite.chains.length > 0 && count(suite.chains.length, 'chain'),
       models.length > 0 && count(models.length, 'model'))),
@@ -35,8 +33,8 @@ function covered(suite) {
     const groups = groupBy(items, (each) => [each.state]);
     return (/** @type {string} */ state) => groups.get(state)?.length ?? 0;
   };
-  const found = suite.failures.filter((failure) => !failure.raw.ready_made);
-  const [sites, failures] = [counter(suite.sites), counter(found)];
+  const [sites, failures] = [counter(suite.sites), counter(suite.failures)];
+  const readyMade = working(suite.failures).filter((failure) => failure.raw.ready_made).length;
   const withRows = suite.sites.filter((site) => site.hasRows).length;
   if (suite.sites.length === 0) return prose('Nothing yet.');
   return h('div.meters',
@@ -45,9 +43,9 @@ function covered(suite) {
       ['not analysed', sites('unanalysed'), 'hatched'], ['skipped', sites('skipped'), 'struck']])),
     suite.failures.length > 0 && [
       h('h3', 'Failure modes'),
-      h('div', meter([['with a grader', failures('graded'), 'good'], ['with a ready-made check', suite.failures.length - found.length, 'ready'],
+      h('div', meter([['with a grader', failures('ready') - readyMade, 'good'], ['with a ready-made check', readyMade, 'ready'],
         ['deferred', failures('deferred'), 'deferred'], ['with no grader yet', failures('pending'), 'warn'],
-        ['invalid', failures('invalid'), 'bad'], ['disabled', failures('disabled'), 'struck']])),
+        ['with a broken grader', failures('broken'), 'bad'], ['whose grader cannot run here', failures('elsewhere'), 'hatched'], ['disabled', failures('disabled'), 'struck']])),
     ],
     h('h3', 'Rows to grade'),
     h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])));
@@ -55,11 +53,10 @@ function covered(suite) {
 
 /** The worst failure modes, each name once. Among hypotheses of the top severity, every site gets a turn. @param {Failure[]} failures */
 function worst(failures) {
-  const live = failures.filter((failure) => failure.state !== 'disabled');
   const sites = new Set();
-  const first = live.filter(({ severity, raw, ownerId }) =>
-    severity === live[0].severity && (raw.basis === 'observed' || (!raw.ready_made && !sites.has(ownerId) && sites.add(ownerId))));
-  return [...groupBy([...first, ...live], (failure) => [failure.title]).values()].slice(0, shownFailures).map(([failure]) => failure);
+  const first = failures.filter(({ severity, raw, ownerId }) =>
+    severity === failures[0].severity && (raw.basis === 'observed' || (!raw.ready_made && !sites.has(ownerId) && sites.add(ownerId))));
+  return [...groupBy([...first, ...failures], (failure) => [failure.title]).values()].slice(0, shownFailures).map(([failure]) => failure);
 }
 
 /** @param {Suite} suite */
@@ -100,15 +97,16 @@ export function overview(suite) {
       heading(title ?? 'Eval suite', intro ?? (suite.sites.length > 0 && 'The calls that this product makes to language models, and how they are checked.')),
       h('div.tiles',
         tile('#llmcalls', suite.sites.length, 'Call site'),
-        high > 0 && tile('#failures', high, 'High risk'),
+        high > 0 && tile(viewHref('failures', { severity: 'high', origin: 'product' }), high, 'High risk'),
         tile('#graders', suite.graders.length, 'Grader'),
         suite.bugs.length > 0 && tile('#bugs', suite.bugs.length, 'Product bug'))),
     list(suite.derived.unreadable).map((problem) => notice('warn', 'This page was made without a file that could not be read: ', problem)),
     h('div.answers',
-      card('What it does with models', calls(suite)),
-      card('What is covered', covered(suite), suite.failures.length > 0 && more('#coverage', 'Coverage by kind of failure')),
       card('Most likely to go wrong', risks(suite)),
-      card('What to do next', nextSteps(suite))),
+      h('div.column',
+        card('What to do next', nextSteps(suite)),
+        card('What is covered', covered(suite), suite.failures.length > 0 && more('#coverage', 'Coverage by kind of failure')))),
+    card('What it does with models', calls(suite)),
     card('About the product', profile(suite)),
   ];
 }

@@ -3,6 +3,7 @@ import { h } from '../lib/dom.js';
 import { count, dotted, groupBy, list, mapping, number, text, words } from '../lib/format.js';
 import { table } from '../lib/lists.js';
 import { aside, badge, commas, empty, facts, fold, heading, itemHref, lead, link, mono, part, section, source, structured, viewHref } from '../lib/widgets.js';
+import { working } from './parts.js';
 
 const reasons = new Map([['auto', 'It suits the product'], ['explicit', 'It was asked for'], ['tier_default', 'It is on by default']]);
 
@@ -19,7 +20,7 @@ function countColumns(suite, key, filter, idOf) {
   return [
     { title: 'Failure modes', style: 'figure', cell: (item) =>
       (failures(item).length > 0 ? link(viewHref('failures', { [filter]: idOf(item) }), number(failures(item).length)) : badge('None', 'absent')) },
-    { title: 'With a grader', style: 'figure', cell: (item) => number(failures(item).filter((failure) => failure.state === 'graded').length) },
+    { title: 'With a grader', style: 'figure', cell: (item) => number(working(failures(item)).length) },
   ];
 }
 

@@ -1,12 +1,21 @@
 // The small pieces that several views of the suite show.
 /** @import { Failure, Grader, Owner, Suite } from './model.js' */
 import { h } from '../lib/dom.js';
-import { dotted, list, shellWord, text, words } from '../lib/format.js';
+import { dotted, evals, list, shellWord, text, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
 import { filterOn, paged } from '../lib/lists.js';
 import { aside, badge, badges, commas, itemHref, lead, link, mono, prose, severityBadge } from '../lib/widgets.js';
 
 export const synthesize = '/evals:synthesize-graders';
+
+/** A command for this suite. @param {Suite} suite @param {string} name @param {string[]} rest */
+export const commandFor = (suite, name, ...rest) => evals(name, rest, { 'evals-dir': suite.derived.evals_dir });
+
+/** The bundle's folder, ready for a shell. @param {Suite} suite */
+export const bundlePath = (suite) => shellWord(suite.derived.evals_dir ?? '.tessary');
+
+/** Those of the graders or failure modes that a run checks. @template {{state: string}} T @param {T[]} items */
+export const working = (items) => items.filter((each) => each.state === 'ready');
 
 /** @param {string} id */
 export const completeCommand = (id) => `${synthesize} --complete ${shellWord(id)}`;
@@ -16,10 +25,11 @@ const states = new Map([
   ['underway', ['In progress', 'warn']],
   ['unanalysed', ['Not analysed', 'hatched']],
   ['skipped', ['Skipped', 'hatched']],
-  ['graded', ['Has a grader', 'good']],
+  ['ready', ['Has a grader', 'good']],
   ['deferred', ['Deferred', 'deferred']],
   ['pending', ['No grader yet', 'warn']],
-  ['invalid', ['Invalid grader', 'bad']],
+  ['broken', ['Broken', 'bad']],
+  ['elsewhere', ['Cannot run here', 'hatched']],
   ['disabled', ['Disabled', 'struck']],
 ]);
 
@@ -86,15 +96,19 @@ export function basisBadge(failure) {
 /** A failure mode's grader, or why it has none. @param {Failure} failure */
 export function graderBadge({ grader, state }) {
   if (!grader) return stateBadge(state);
-  return link(itemHref('grader', grader.id), state === 'graded' ? badge(`Has ${kindName(grader.kind).toLowerCase()}`, 'good') : stateBadge(state));
+  const href = itemHref('grader', grader.id);
+  if (state === 'ready') return link(href, badge(`Has ${kindName(grader.kind).toLowerCase()}`, 'good'));
+  return badges(badge('Unguarded', 'warn'), link(href, stateBadge(state)));
 }
 
 /** @param {Grader} grader */
 export function graderMarks(grader) {
   return [
-    grader.state !== 'graded' && stateBadge(grader.state),
+    grader.state !== 'ready' && stateBadge(grader.state),
+    grader.outdated && badge('Its call has changed', 'warn'),
     grader.edited && badge('Edited', 'accent'),
     list(grader.raw._meta?.locked_fields).length > 0 && badge('Locked', 'accent'),
+    grader.failure?.raw.ready_made === true && badge('Ready-made'),
     grader.kind === 'deterministic' && grader.judged && badge('Prose only', 'absent'),
   ];
 }

@@ -7,7 +7,7 @@ import { aside, card, empty, heading, itemHref, lead, mono, prose } from '../lib
 /** @param {[string, string, Item[]][]} collections Each one's kind of item, title and items. @param {Place} place */
 export function searchView(collections, place) {
   const query = place.query.get('q')?.trim() ?? '';
-  if (!query) return heading('Search', 'Type a name, an id, a file or any words of a description.');
+  if (!query) return heading('Search', 'Type a name, an id, a path, or words from a description, a prompt or a check.');
   const found = collections.map(([kind, title, items]) => ({ kind, title, items: matching(items, query) }));
   const total = found.reduce((sum, { items }) => sum + items.length, 0);
   return [

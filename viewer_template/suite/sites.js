@@ -6,7 +6,7 @@ import { aside, badges, block, card, command, commas, empty, evidence, facts, fo
 import { bugEntry } from './bugs.js';
 import { driftBadge } from './drift.js';
 import { chainMap, siteBox } from './map.js';
-import { completeCommand, examined, failureList, location, modelOf, ownerLink, siteStatus, siteTraits, stateName, synthesize } from './parts.js';
+import { completeCommand, examined, failureList, location, modelOf, ownerLink, siteStatus, siteTraits, stateName, synthesize, working } from './parts.js';
 
 const mappedChains = 12;
 const filterAbove = 4;
@@ -26,7 +26,7 @@ function map(suite) {
 /** @type {Column<Owner>[]} */
 const countColumns = [
   { title: 'Failure modes', style: 'figure', cell: (owner) => (examined(owner) ? number(owner.failures.length) : aside('Unknown')) },
-  { title: 'Graders', style: 'figure', cell: (owner) => number(owner.graders.length) },
+  { title: 'Working graders', style: 'figure', cell: (owner) => number(working(owner.graders).length) },
 ];
 
 /** @param {Owner[]} sites */

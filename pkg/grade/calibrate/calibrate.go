@@ -29,16 +29,9 @@ type Grader struct {
 	Unsure        int `json:"unsure"`
 	NotApplicable int `json:"not_applicable"`
 	// Undecided labels got no verdict from the grader, and Note says why.
-	Undecided     int            `json:"undecided"`
-	Note          string         `json:"note,omitempty"`
-	Disagreements []Disagreement `json:"disagreements"`
-}
-
-// Disagreement is a row on which the grader and the person differ.
-type Disagreement struct {
-	Line  int            `json:"line"`
-	Label bundle.Verdict `json:"label"`
-	results.Example
+	Undecided     int                    `json:"undecided"`
+	Note          string                 `json:"note,omitempty"`
+	Disagreements []results.Disagreement `json:"disagreements"`
 }
 
 // decided is a label with the grader's outcome.
@@ -59,7 +52,7 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 	for _, id := range slices.Sorted(maps.Keys(byGrader)) {
 		source := b.Grader(id)
 		grader := run.Prepare(b, source, tools)
-		g := &Grader{Calibration: results.Calibration{ID: id, Digest: prompt.Digest(b, source), MeasuredAt: now}, Labels: len(byGrader[id]), Disagreements: []Disagreement{}}
+		g := &Grader{Calibration: results.Calibration{ID: id, Digest: prompt.Digest(b, source), MeasuredAt: now}, Labels: len(byGrader[id]), Disagreements: []results.Disagreement{}}
 		if grader.DecidedBy == results.ByJudge && tools.Judge != nil {
 			g.Judge = tools.Judge.Name
 		}
@@ -83,16 +76,20 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 // Store saves the calibrations of the graders that could be measured, and says whether there were any.
 func Store(dir string, graders []*Grader) (stored bool, err error) {
 	var measured []results.Calibration
+	var disagreements []results.Disagreements
 	for _, g := range graders {
 		if g.Status != results.Unmeasured {
 			measured = append(measured, g.Calibration)
+			disagreements = append(disagreements, results.Disagreements{Of: g.Calibration, Rows: g.Disagreements})
 		}
 	}
 	if len(measured) == 0 {
 		return false, nil
 	}
-	err = results.SaveCalibrations(dir, measured)
-	return err == nil, err
+	if err := results.SaveCalibrations(dir, measured); err != nil {
+		return false, err
+	}
+	return true, results.SaveDisagreements(dir, disagreements)
 }
 
 func (g *Grader) leavesOut(source *bundle.Grader, label *results.Label) bool {
@@ -118,7 +115,7 @@ func (g *Grader) sumUp(all []*decided) {
 			continue
 		}
 		if got != d.Verdict {
-			g.Disagreements = append(g.Disagreements, Disagreement{d.Line, d.Verdict, *run.Example(rowOf(&d.Label), d.outcome)})
+			g.Disagreements = append(g.Disagreements, results.Disagreement{Line: d.Line, Label: d.Verdict, Example: *run.Example(rowOf(&d.Label), d.outcome)})
 		}
 		// A run's pass rate leaves these rows out, so the figures that correct it must too.
 		if got == bundle.NotApplicable || d.Verdict == bundle.NotApplicable {

@@ -36,7 +36,7 @@ func TestSavedFormsGiveTheSameFigures(t *testing.T) {
 	}
 	saved := measure("\uFEFFLabels;;\r\nVerdict;Grader ID;SAMPLE_OUTPUT\r\nFAIL;s::loud::grader;\"a; b!\"\r\n;;\r\n\r\n" +
 		"Pass ;S::LOUD::GRADER;c\r\nFail; s::loud::grader;d\r\nNot applicable;s::loud;e\r\n")
-	if diff := cmp.Diff(clean, saved, cmpopts.IgnoreFields(Disagreement{}, "Line")); diff != "" {
+	if diff := cmp.Diff(clean, saved, cmpopts.IgnoreFields(results.Disagreement{}, "Line")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,15 +51,25 @@ func StoredLabels(r *bundle.Reader) ([]jsontext.Value, error) {
 	return labels, err
 }
 
-// PutLabel stores a label, given as JSON, in place of earlier ones about the same output. One without a
-// verdict only removes those. Every other line of the file stays, as UTF-8 with LF line ends.
+// edit is a label as the page sends it.
+type edit struct {
+	subject
+	Verdict bundle.Verdict `json:"verdict"`
+	// Withdrawn takes a label back.
+	Withdrawn  bool      `json:"withdrawn"`
+	LabelledAt time.Time `json:"labelled_at"`
+}
+
+// PutLabel stores a label, given as JSON, in place of earlier ones about the same output. A withdrawn one only
+// removes those. A browser may send one long after it was given, so it never displaces a later one.
+// Every other line of the file stays, as UTF-8 with LF line ends.
 func PutLabel(dir string, data []byte) error {
-	var label Label
-	if err := json.Unmarshal(data, &label); err != nil {
+	var label edit
+	if err := errors.Join(json.Unmarshal(data, &Label{}), json.Unmarshal(data, &label)); err != nil {
 		return fmt.Errorf("%w: %w", ErrNotLabel, err)
 	}
-	verdicts := []bundle.Verdict{"", bundle.Pass, bundle.Fail, bundle.NotApplicable, bundle.Unsure}
-	if label.GraderID == "" || !slices.Contains(verdicts, label.Verdict) {
+	verdicts := []bundle.Verdict{bundle.Pass, bundle.Fail, bundle.NotApplicable, bundle.Unsure}
+	if label.GraderID == "" || !label.Withdrawn && !slices.Contains(verdicts, label.Verdict) {
 		return fmt.Errorf("%w: it needs a grader_id, and a verdict of pass, fail, not_applicable or unsure", ErrNotLabel)
 	}
 	line := jsontext.Value(data).Clone()
@@ -70,11 +81,18 @@ func PutLabel(dir string, data []byte) error {
 		if err != nil {
 			return err
 		}
-		all = slices.DeleteFunc(all, func(line []byte) bool {
+		same := func(line []byte) bool {
 			about, ok := subjectOf(line)
-			return ok && about == subject{label.GraderID, label.RowID, label.SampleOutput}
-		})
-		if label.Verdict != "" {
+			return ok && about == label.subject
+		}
+		later := func(line []byte) bool {
+			var stored edit
+			return same(line) && json.Unmarshal(line, &stored) == nil && stored.LabelledAt.After(label.LabelledAt)
+		}
+		if slices.ContainsFunc(all, later) {
+			return nil
+		}
+		if all = slices.DeleteFunc(all, same); !label.Withdrawn {
 			all = append(all, line)
 		}
 		tx.Write(LabelsFile, bytes.Join(append(all, nil), []byte("\n")))

@@ -16,6 +16,8 @@ func line(row, output, verdict string) string {
 	return fmt.Sprintf(`{"grader_id":"g","row_id":%q,"sample_output":%q,"verdict":%q}`, row, output, verdict)
 }
 
+func with(label, fields string) string { return strings.TrimSuffix(label, "}") + "," + fields + "}" }
+
 func read(t *testing.T, dir string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(dir, LabelsFile))
@@ -31,7 +33,7 @@ func TestPutLabelChangesOnlyItsOwnLabel(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, LabelsFile), []byte("\ufeff"+strings.ReplaceAll(others, "\n", "\r\n")+line("1", "a", "pass")), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for _, label := range []string{line("1", "a", "fail"), line("1", "b", "pass"), line("2", "a", "unsure"), line("2", "a", "")} {
+	for _, label := range []string{line("1", "a", "fail"), line("1", "b", "pass"), line("2", "a", "unsure"), with(line("2", "a", ""), `"withdrawn":true`)} {
 		if err := PutLabel(dir, []byte(strings.ReplaceAll(label, ",", ",\n"))); err != nil {
 			t.Fatal(err)
 		}
@@ -41,8 +43,21 @@ func TestPutLabelChangesOnlyItsOwnLabel(t *testing.T) {
 	}
 }
 
+func TestWhatWaitedInABrowserLeavesALaterLabelAlone(t *testing.T) {
+	const monday, friday = `"labelled_at":"2026-03-02T09:00:00.000Z"`, `"labelled_at":"2026-03-06T09:00:00.000Z"`
+	dir, later := t.TempDir(), with(line("1", "a", "fail"), friday)
+	for _, label := range []string{later, with(line("1", "a", "pass"), monday), with(line("1", "a", ""), `"withdrawn":true,`+monday)} {
+		if err := PutLabel(dir, []byte(label)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(later+"\n", read(t, dir)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestPutLabelRefusesWhatIsNoLabel(t *testing.T) {
-	for _, data := range []string{"", "[]", `{"verdict":"pass"}`, line("1", "a", "maybe"), line("1", "a", "pass") + "{}"} {
+	for _, data := range []string{"", "[]", `{"verdict":"pass"}`, line("1", "a", "maybe"), with(line("1", "a", ""), `"note":"no verdict yet"`), line("1", "a", "pass") + "{}"} {
 		if err := PutLabel(t.TempDir(), []byte(data)); !errors.Is(err, ErrNotLabel) {
 			t.Errorf("%q: error %v", data, err)
 		}

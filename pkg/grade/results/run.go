@@ -54,9 +54,11 @@ type Run struct {
 	Sources []string `json:"sources"`
 	Judge   string   `json:"judge,omitempty"`
 	// Selection repeats the filters, such as "--kind deterministic".
-	Selection string    `json:"selection,omitempty"`
-	Gate      Gate      `json:"gate"`
-	Rows      RowCounts `json:"rows"`
+	Selection string `json:"selection,omitempty"`
+	// Flags has those that a command needs to repeat the run, by name.
+	Flags map[string]string `json:"flags,omitempty"`
+	Gate  Gate              `json:"gate"`
+	Rows  RowCounts         `json:"rows"`
 	// Gaps says which ungraded rows keep the gate from passing, and what to do about them.
 	Gaps []string `json:"gaps,omitempty"`
 	// Cases is set when the rows came from running the product.
@@ -154,7 +156,9 @@ type Scores struct {
 
 // Trust says how far a judge can be believed. Its figures are set unless it is unmeasured or stale.
 type Trust struct {
-	Status string          `json:"status"`
+	Status string `json:"status"`
+	// Digest is that of the grader as it ran, by which a later calibration is matched to the run.
+	Digest string          `json:"digest,omitempty"`
 	TPR    *stats.Estimate `json:"tpr,omitempty"`
 	TNR    *stats.Estimate `json:"tnr,omitempty"`
 	// CorrectedRate is the pass rate with the judge's errors taken out. Only a calibrated judge has one.
@@ -206,7 +210,7 @@ func (c *Counts) Decided() int { return c.Pass + c.Fail + c.NotApplicable + c.Sc
 func (c *Counts) Undecided() int { return c.Error + c.NotRun }
 
 // Samples holds some of a run's rows, whole and redacted, for people to read and label.
-// They are drawn evenly from each verdict of each grader; the run's counts say out of how many.
+// They are drawn evenly from each verdict of each grader.
 type Samples struct {
 	Version int `json:"version"`
 	// PerVerdict is the most rows kept for one verdict of one grader.
@@ -214,6 +218,8 @@ type Samples struct {
 	Rows       []llm.Row `json:"rows"`
 	// Graders maps a grader's id to its samples, failures first.
 	Graders map[string][]Sample `json:"graders"`
+	// From counts the rows that they were drawn from. A run's own counts differ where they are of cases.
+	From map[string]Counts `json:"from,omitempty"`
 }
 
 // Sample is one grader's verdict on one of Samples.Rows.

@@ -31,7 +31,7 @@ var sampledVerdicts = []bundle.Verdict{bundle.Fail, bundle.Errored, bundle.Pass,
 
 // collectSamples takes from all graders in turn, so that each has some when the room for text runs out.
 func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
-	samples := &results.Samples{Version: results.Version, PerVerdict: perVerdict, Graders: map[string][]results.Sample{}}
+	samples := &results.Samples{Version: results.Version, PerVerdict: perVerdict, Graders: map[string][]results.Sample{}, From: map[string]results.Counts{}}
 	type storedRow struct {
 		index    int
 		redactor redact.Redactor
@@ -60,6 +60,11 @@ func collectSamples(tallies []*tally, perVerdict int) *results.Samples {
 		}
 	}
 	for _, t := range tallies {
+		var from results.Counts
+		for verdict, drawn := range t.samples {
+			*from.Of(verdict) = drawn.offered
+			samples.From[t.summary.ID] = from
+		}
 		eachSample(t, 0, perVerdict, func(g graded) {
 			if row := stored[g.item]; row != nil {
 				sample := results.Sample{Row: row.index, Verdict: g.Verdict, Reason: words.Clip(strings.TrimSpace(row.redactor.Text(g.Reason)), reasonLength)}
@@ -124,7 +129,10 @@ func size(row *llm.Row) (bytes int) {
 }
 
 // draw keeps the values of lowest rank, in order. With ranks that are digests, that is an even sample.
-type draw[T any] struct{ kept []ranked[T] }
+type draw[T any] struct {
+	kept    []ranked[T]
+	offered int
+}
 
 type ranked[T any] struct {
 	rank     uint64
@@ -133,7 +141,7 @@ type ranked[T any] struct {
 }
 
 func (d *draw[T]) offer(limit int, rank uint64, position int, value T) {
-	if len(d.kept) == limit && rank > d.kept[limit-1].rank {
+	if d.offered++; len(d.kept) == limit && rank > d.kept[limit-1].rank {
 		return
 	}
 	offered := ranked[T]{rank, position, value}

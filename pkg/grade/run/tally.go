@@ -169,24 +169,9 @@ func (t *tally) sumUp() {
 	}
 }
 
-// trust marks a judge with its calibration, which counts only for the prompt and the model that it measured.
+// trust marks a judge with its calibration.
 func (t *tally) trust(b *bundle.Bundle, judge string, calibrations []results.Calibration) {
-	s := t.summary
-	if s.DecidedBy != results.ByJudge || s.Kind == bundle.KindScore || judge == "" {
-		return
-	}
-	s.Trust = &results.Trust{Status: results.Unmeasured}
-	for _, c := range calibrations {
-		if c.ID != s.ID {
-			continue
-		}
-		if s.Trust.Status = results.Stale; c.Judge == judge && c.Digest == prompt.Digest(b, t.source) {
-			tnr, tpr := c.Shares()
-			s.Trust = &results.Trust{Status: c.Status, TPR: tpr.Wilson(), TNR: tnr.Wilson()}
-			if c.Status == results.Calibrated {
-				s.Trust.CorrectedRate = stats.Corrected(stats.Of(s.Pass, s.Pass+s.Fail), tnr, tpr)
-			}
-			return
-		}
+	if s := t.summary; s.DecidedBy == results.ByJudge && s.Kind != bundle.KindScore && judge != "" {
+		s.Trust, _ = Trust(s, judge, prompt.Digest(b, t.source), calibrations)
 	}
 }

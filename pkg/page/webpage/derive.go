@@ -1,12 +1,16 @@
 package webpage
 
 import (
+	"errors"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
 	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/dataset"
@@ -19,6 +23,8 @@ type derived struct {
 	WithRows     []string              `json:"with_rows"`
 	Watched      []string              `json:"watched"`
 	Edited       []string              `json:"edited"`
+	Standings    map[string]standing   `json:"standings"`
+	EvalsDir     string                `json:"evals_dir,omitempty"`
 	Calibrations []results.Calibration `json:"calibrations"`
 	Prompts      promptTable           `json:"prompts"`
 	Drift        *drift.Report         `json:"drift,omitzero"`
@@ -27,8 +33,8 @@ type derived struct {
 	Unreadable []string `json:"unreadable"`
 }
 
-func derive(r *bundle.Reader, b *bundle.Bundle, lastDrift *drift.Report) *derived {
-	facts := &derived{Priorities: b.Priorities.CallSiteIDs, Prompts: promptsOf(b), Drift: lastDrift}
+func derive(r *bundle.Reader, b *bundle.Bundle, options Options) *derived {
+	facts := &derived{Priorities: b.Priorities.CallSiteIDs, Prompts: promptsOf(b), Standings: standingsOf(r, b), Drift: options.Drift, EvalsDir: options.EvalsDir}
 	for _, site := range b.Sites {
 		if b.SiteComplete(site) {
 			facts.Complete = append(facts.Complete, site.ID)
@@ -51,6 +57,33 @@ func derive(r *bundle.Reader, b *bundle.Bundle, lastDrift *drift.Report) *derive
 		facts.Unreadable = append(facts.Unreadable, describe(r, results.CalibrationFile, err))
 	}
 	return facts
+}
+
+// standing is what a run would make of a grader, and the file in which to change that.
+type standing struct {
+	run.Standing
+	File string `json:"file"`
+}
+
+func standingsOf(r *bundle.Reader, b *bundle.Bundle) map[string]standing {
+	all := make([]standing, len(b.Graders))
+	var workers sync.WaitGroup
+	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
+		workers.Go(func() {
+			for i := first; i < len(all); i += step {
+				g := b.Graders[i]
+				if all[i] = (standing{run.StandingOf(b, g), g.File}); g.LoadError != nil {
+					all[i].Note = describe(r, g.File, errors.New(all[i].Note))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	byID := make(map[string]standing, len(all))
+	for i, g := range slices.Backward(b.Graders) { // the page shows the first of two with one id
+		byID[g.ID] = all[i]
+	}
+	return byID
 }
 
 func editedIDs(r *bundle.Reader, b *bundle.Bundle) ([]string, error) {

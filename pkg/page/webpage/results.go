@@ -3,12 +3,13 @@ package webpage
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
-	"time"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evals/pkg/base/stats"
+	"evals/pkg/grade/format"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
@@ -16,24 +17,33 @@ import (
 // ResultsFile is the results page, relative to the bundle. Git ignores it, as it holds rows.
 const ResultsFile = bundle.RunsDir + "/" + bundle.PageFile
 
-// trendRuns is how many runs the plots go back.
-const trendRuns = 30
+// disagreementsPage has people's labels, which the results page must not give away to a second labeller.
+const disagreementsPage = bundle.RunsDir + "/disagreements.html"
 
-// ErrNoRuns says that there are no results to show.
-var ErrNoRuns = errors.New("nothing has been graded yet; run 'evals run' first")
+// Why there are no results to show.
+var (
+	ErrNoRuns     = errors.New("nothing has been graded yet; run 'evals run' first")
+	ErrUnknownRun = errors.New("no such run")
+)
 
 type resultsData struct {
 	Product string           `json:"product"`
 	Run     *results.Run     `json:"run"`
 	Samples *results.Samples `json:"samples"`
-	History []pastRun        `json:"history"`
-	// Titles has the names of sites and chains, and Definitions what each grader with rows looks for.
-	Titles       map[string]string     `json:"titles"`
-	Definitions  map[string]definition `json:"definitions"`
-	Calibrations []results.Calibration `json:"calibrations"`
-	Labels       []jsontext.Value      `json:"labels"`
-	LabelsFile   string                `json:"labels_file"`
-	EvalsDir     string                `json:"evals_dir"`
+	// Latest is false when a later run is stored.
+	Latest  bool      `json:"latest"`
+	History []pastRun `json:"history"`
+	// Earlier names the graders that this run left out, and that have a history.
+	Earlier []*results.Grader `json:"earlier"`
+	// Titles has the names of sites and chains. The other maps are by grader.
+	Titles      map[string]string         `json:"titles"`
+	Definitions map[string]definition     `json:"definitions"`
+	Summaries   map[string]format.Summary `json:"summaries"`
+	Judges      map[string]*judge         `json:"judges"`
+	// Labels is set only on a served page. The file may be sent to someone for a blind second opinion.
+	Labels     []jsontext.Value `json:"labels"`
+	LabelsFile string           `json:"labels_file"`
+	EvalsDir   string           `json:"evals_dir"`
 	// Store keeps this bundle's labels apart from another's in the browser.
 	Store string `json:"store"`
 }
@@ -43,58 +53,57 @@ type definition struct {
 	Consequence string            `json:"consequence,omitempty"`
 	LikelyWhen  string            `json:"likely_when,omitempty"`
 	AppliesWhen string            `json:"applies_when,omitempty"`
+	Check       string            `json:"check,omitempty"`
 	Levels      map[string]string `json:"levels,omitempty"`
 }
 
-// pastRun is what the plots need of a run.
-type pastRun struct {
-	ID        string    `json:"id"`
-	StartedAt time.Time `json:"started_at"`
-	Gate      string    `json:"gate"`
-	Rows      int       `json:"rows"`
-	Failing   int       `json:"failing"`
-	// Figures has each grader's pass rate, or its mean score.
-	Figures map[string]stats.Estimate `json:"figures"`
-}
-
-// WriteResults writes the results page from the runs stored in the bundle in dir.
-func WriteResults(dir string, b *bundle.Bundle) error {
-	return bundle.Update(dir, func(tx *bundle.Tx) error {
-		page, err := RenderResults(tx.Reader, b, "")
-		tx.Write(ResultsFile, page)
+// WriteResults writes the results page of the run with that id, or of the latest if it is "".
+func WriteResults(b *bundle.Bundle, id string) error {
+	return bundle.Update(b.Dir, func(tx *bundle.Tx) error {
+		page, err := RenderResults(tx.Reader, b, id, "")
+		if err != nil {
+			return err
+		}
+		if tx.Write(ResultsFile, page); !tx.Exists(results.CalibrationFile) {
+			return nil
+		}
+		page, err = renderDisagreements(tx.Reader, b)
+		tx.Write(disagreementsPage, page)
 		return err
 	})
 }
 
-// RenderResults gives the results page of the latest run. It sends labels to saveURL, if there is one.
-func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, error) {
-	runs, err := results.List(r.Dir, trendRuns)
+// RenderResults gives the results page of a run, as WriteResults chooses it. It sends labels to saveURL, if there is one.
+func RenderResults(r *bundle.Reader, b *bundle.Bundle, id, saveURL string) ([]byte, error) {
+	runs, latest, err := runsUpTo(r.Dir, id)
 	if err != nil {
 		return nil, err
-	}
-	if len(runs) == 0 {
-		return nil, ErrNoRuns
 	}
 	absolute, err := filepath.Abs(r.Dir)
 	if err != nil {
 		return nil, err
 	}
 	data := resultsData{
-		Product: b.Meta.ProductHint, Run: runs[len(runs)-1],
+		Product: b.Meta.ProductHint, Run: runs[len(runs)-1], Latest: latest, Earlier: leftOut(b, runs), Summaries: map[string]format.Summary{},
 		LabelsFile: r.Path(results.LabelsFile), EvalsDir: r.Dir, Store: bundle.Hash([]byte(absolute))[:16],
 	}
 	for _, run := range runs {
 		data.History = append(data.History, summarise(run))
 	}
+	for _, g := range data.Run.Graders {
+		data.Summaries[g.ID] = format.Summarise(g)
+	}
 	if data.Samples, err = results.LoadSamples(r.Dir, data.Run.ID); err != nil {
 		return nil, err
 	}
-	data.Titles, data.Definitions = wording(b, data.Samples)
-	if data.Calibrations, err = calibrationsOf(r.Dir, b); err != nil {
+	data.Titles, data.Definitions = titlesOf(b), definitionsOf(b, data.Run.Graders)
+	if data.Judges, err = judgesOf(r.Dir, b, runs); err != nil {
 		return nil, err
 	}
-	if data.Labels, err = results.StoredLabels(r); err != nil {
-		return nil, err
+	if saveURL != "" {
+		if data.Labels, err = results.StoredLabels(r); err != nil {
+			return nil, err
+		}
 	}
 	encoded, err := marshal(data)
 	if err != nil {
@@ -103,35 +112,45 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, saveURL string) ([]byte, 
 	return fill(Options{}, encoded, saveURL)
 }
 
-func wording(b *bundle.Bundle, samples *results.Samples) (titles map[string]string, definitions map[string]definition) {
-	titles, definitions = map[string]string{}, map[string]definition{}
+// runsUpTo gives the run with that id, or the latest, after those that the plots show before it.
+func runsUpTo(dir, id string) (runs []*results.Run, latest bool, err error) {
+	limit := trendRuns
+	if id != "" {
+		limit = -1
+	}
+	if runs, err = results.List(dir, limit); err != nil || len(runs) == 0 {
+		return nil, false, cmp.Or(err, ErrNoRuns)
+	}
+	if id == "" {
+		return runs, true, nil
+	}
+	end := slices.IndexFunc(runs, func(run *results.Run) bool { return run.ID == id }) + 1
+	if end == 0 {
+		return nil, false, fmt.Errorf("%w: %q; the latest is %s, and the page's Trends view lists the others", ErrUnknownRun, id, runs[len(runs)-1].ID)
+	}
+	return runs[max(end-trendRuns, 0):end], end == len(runs), nil
+}
+
+func titlesOf(b *bundle.Bundle) map[string]string {
+	titles := map[string]string{}
 	for _, site := range b.Sites {
 		titles[site.ID] = site.UseCase
 	}
 	for _, chain := range b.Chains {
 		titles[chain.ID] = chain.Name
 	}
-	for id := range samples.Graders {
-		if g := b.Grader(id); g != nil {
-			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
-			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
-			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), failure.Consequence, failure.LikelyWhen, g.AppliesWhen, g.RubricLevels}
-		}
-	}
-	return titles, definitions
+	return titles
 }
 
-func summarise(run *results.Run) pastRun {
-	past := pastRun{ID: run.ID, StartedAt: run.StartedAt, Gate: run.Gate.Status, Rows: run.Rows.Matched, Figures: map[string]stats.Estimate{}}
-	for _, grader := range run.Graders {
-		if grader.Status == results.StatusFailed {
-			past.Failing++
-		}
-		if grader.PassRate != nil {
-			past.Figures[grader.ID] = *grader.PassRate
-		} else if scores := grader.Scores; scores != nil {
-			past.Figures[grader.ID] = stats.Estimate{Value: scores.Mean, Low: scores.Mean, High: scores.Mean}
+// definitionsOf says what each grader that gave a verdict looks for.
+func definitionsOf(b *bundle.Bundle, graders []*results.Grader) map[string]definition {
+	definitions := map[string]definition{}
+	for _, summary := range graders {
+		if g := b.Grader(summary.ID); g != nil && summary.Decided()+summary.Error > 0 {
+			failure := cmp.Or(b.FailureMode(g.FailureModeID), &bundle.FailureMode{})
+			dimension := cmp.Or(b.Dimension(g.QualityDimensionID), &bundle.Dimension{})
+			definitions[g.ID] = definition{cmp.Or(failure.Description, dimension.Description), failure.Consequence, failure.LikelyWhen, g.AppliesWhen, g.Check, g.RubricLevels}
 		}
 	}
-	return past
+	return definitions
 }

@@ -25,10 +25,16 @@ const (
 	firstPort, portCount = 20000, 10000
 )
 
+// outdatedAddress is for a tab that has outlived its server, and so has the wrong secret.
+const outdatedAddress = "This address belongs to an earlier “evals view --label”. Open the one that it printed this time. " +
+	"Labels that are waiting in this browser will be saved then."
+
 // Server serves the pages to one browser on this machine, so that labels reach the labels file.
 // It answers once Serve is called.
 type Server struct {
-	dir      string
+	dir string
+	// Run is the id of the run to label, or "" for the latest.
+	Run      string
 	listener net.Listener
 	// secret starts every path, which keeps out other pages and other users of the machine.
 	secret string
@@ -80,11 +86,13 @@ func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+base+bundle.RunsDir+"/"+saveURL, s.save)
 	mux.HandleFunc("GET "+base+ResultsFile, s.page(func(r *bundle.Reader, b *bundle.Bundle) ([]byte, error) {
-		return RenderResults(r, b, saveURL)
+		return RenderResults(r, b, s.Run, saveURL)
 	}))
+	mux.HandleFunc("GET "+base+disagreementsPage, s.page(renderDisagreements))
 	mux.HandleFunc("GET "+base+bundle.PageFile, s.page(func(r *bundle.Reader, b *bundle.Bundle) ([]byte, error) {
-		return Render(r, b, Options{})
+		return Render(r, b, Options{EvalsDir: r.Dir})
 	}))
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, outdatedAddress, http.StatusNotFound) })
 	host := s.listener.Addr().String()
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		// Another Host means that some name has been pointed at this machine.

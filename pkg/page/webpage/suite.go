@@ -4,45 +4,60 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
 	"evals/pkg/base/yamldoc"
-	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
 )
+
+// localFile is the suite page with what only this machine knows.
+const localFile = bundle.CacheDir + "/" + bundle.PageFile
 
 // Write puts the stock suite page of b into the transaction.
 func Write(tx *bundle.Tx, b *bundle.Bundle) error {
 	page, err := Render(tx.Reader, b, Options{})
-	if err == nil {
-		tx.Write(bundle.PageFile, page)
+	if err != nil {
+		return err
 	}
-	return err
+	if tx.Write(bundle.PageFile, page); tx.Exists(localFile) { // a tab may be open on it
+		tx.Write(localFile, page)
+	}
+	return nil
 }
 
-// WriteLocal is Write, and returns the file that this machine should open. The last drift check
-// is this machine's own, so it goes into a copy of the page that git ignores.
-func WriteLocal(tx *bundle.Tx, b *bundle.Bundle, report *drift.Report) (file string, err error) {
-	const localFile = bundle.CacheDir + "/" + bundle.PageFile
-	if err := Write(tx, b); err != nil || report == nil {
+// WriteLocal is Write, and returns the file that this machine should open. The stock page
+// can be uploaded, so what the options add goes into a copy.
+func WriteLocal(tx *bundle.Tx, b *bundle.Bundle, options Options) (file string, err error) {
+	if err := Write(tx, b); err != nil || options.Drift == nil && options.EvalsDir == "" {
 		return bundle.PageFile, err
 	}
-	page, err := Render(tx.Reader, b, Options{Drift: report})
+	page, err := Render(tx.Reader, b, options)
 	tx.Write(localFile, page)
 	return localFile, err
 }
 
-// Refresh rewrites the results page if there are runs, and the suite page if the bundle has one.
+// Refresh rewrites the results page if there is anything to show, and the suite page if the bundle has one.
 func Refresh(b *bundle.Bundle) error {
-	if err := WriteResults(b.Dir, b); err != nil && !errors.Is(err, ErrNoRuns) {
+	if err := WriteResults(b, ""); err != nil && !errors.Is(err, ErrNoRuns) {
 		return err
 	}
-	return bundle.Update(b.Dir, func(tx *bundle.Tx) error {
-		if !tx.Exists(bundle.PageFile) {
-			return nil
+	return RefreshSuite(b.Dir)
+}
+
+// RefreshSuite rewrites the suite page of the bundle in dir, if it has one.
+func RefreshSuite(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, bundle.PageFile)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return bundle.Update(dir, func(tx *bundle.Tx) error {
+		b, err := tx.Load()
+		if err != nil {
+			return err
 		}
 		return Write(tx, b)
 	})
@@ -56,7 +71,7 @@ func Render(r *bundle.Reader, b *bundle.Bundle, options Options) ([]byte, error)
 		return nil, err
 	}
 	facts := make(chan *derived, 1)
-	go func() { facts <- derive(r, b, options.Drift) }()
+	go func() { facts <- derive(r, b, options) }()
 
 	data := make([]byte, 0, 1024*(len(b.Sites)+len(b.FailureModes)+len(b.Graders)))
 	data = appendPipeline(append(data, `{"pipeline":`...), b)

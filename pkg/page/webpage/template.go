@@ -27,8 +27,10 @@ type Options struct {
 	// Template has template.html, styles.css and app.js.
 	Template           fs.FS
 	LinkURL, LinkLabel string
-	// Drift is this machine's last drift check. A page that has one is not for committing.
-	Drift *drift.Report
+	// Drift compares the suite with the source on this machine, and EvalsDir is the bundle's
+	// path, for the commands that the page suggests. A page that has either is not for uploading.
+	Drift    *drift.Report
+	EvalsDir string
 }
 
 // config is what the page's script is told apart from the data.

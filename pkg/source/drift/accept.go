@@ -57,7 +57,7 @@ func Accept(tx *bundle.Tx, b *bundle.Bundle, result *scan.Result, ids []string) 
 			accepted = append(accepted, Accepted{candidate.ID, fmt.Sprintf("is a new call and will have no graders. To give it some, delete %s and run %s.", tx.Path(file), RefreshCommand)})
 		}
 	}
-	if ForgetReport(tx); all {
+	if all {
 		_, err = follow(tx, citingOfShared(b), moves)
 	}
 	return accepted, err

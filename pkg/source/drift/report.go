@@ -1,32 +1,22 @@
 package drift
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"evals/pkg/suite/bundle"
 )
 
 const (
 	reportVersion = 1
-	reportFile    = bundle.CacheDir + "/drift.json"
 	// RefreshCommand is what brings drifted sites up to date.
 	RefreshCommand = "/evals:synthesize-graders"
 )
 
 // Report says how the source differs from what the bundle was made for.
 type Report struct {
-	Version   int     `json:"version"`
-	CheckedAt string  `json:"checked_at,omitempty"`
-	New       []Entry `json:"new"`
-	Changed   []Entry `json:"changed"`
-	Removed   []Entry `json:"removed"`
+	Version int     `json:"version"`
+	New     []Entry `json:"new"`
+	Changed []Entry `json:"changed"`
+	Removed []Entry `json:"removed"`
 	// NotWatched sites have no fingerprint to compare: they are neither clean nor removed.
 	NotWatched []Entry `json:"not_watched"`
 	Unchanged  int     `json:"unchanged"`
@@ -83,34 +73,4 @@ func (e Entry) Summary() string {
 		}
 	}
 	return strings.Join(kinds, ", ")
-}
-
-// Save keeps the report, stamped with the transaction's time, outside what is committed.
-func (r *Report) Save(tx *bundle.Tx) error {
-	stamped := *r
-	stamped.CheckedAt = tx.Stamp()
-	data, err := json.Marshal(stamped, json.Deterministic(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
-	if err == nil {
-		tx.Write(reportFile, data)
-	}
-	return err
-}
-
-// ForgetReport drops the saved report, which a change of fingerprints has made untrue.
-func ForgetReport(tx *bundle.Tx) { tx.Remove(reportFile) }
-
-// LastReport returns the last report of the bundle in dir, or nil if there is none that this version can read.
-func LastReport(dir string) (*Report, error) {
-	opened, err := os.OpenInRoot(dir, reportFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	report := &Report{}
-	if readable := json.UnmarshalRead(opened, report) == nil; !readable || report.Version != reportVersion {
-		return nil, nil
-	}
-	return report, nil
 }

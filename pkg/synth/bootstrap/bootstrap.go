@@ -143,7 +143,6 @@ func AddSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {
 		if err := tx.Put(site); err != nil {
 			return err
 		}
-		drift.ForgetReport(tx)
 	}
 	return nil
 }

@@ -123,7 +123,6 @@ func submitDiscover(d *draft) error {
 	d.Then(func(c *Changes) {
 		c.rereadPrompts(source)
 		c.Do(func(tx *bundle.Tx) error {
-			drift.ForgetReport(tx)
 			return moveCandidates(tx, c.Bundle, found, maps.Clone(uses))
 		})
 	})

@@ -1,0 +1,29 @@
+package format
+
+import (
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
+)
+
+// Summary is what the terminal says of a grader, for a page to say the same.
+type Summary struct {
+	Status string `json:"status"`
+	// Objection is run.Failed or run.Incomplete if the grader keeps the gate from passing.
+	Objection string `json:"objection,omitempty"`
+	// Change and Comparison set it against the baseline, in a word and in a sentence.
+	Change     string `json:"change,omitempty"`
+	Comparison string `json:"comparison,omitempty"`
+}
+
+// Summarise words one grader's part of a run.
+func Summarise(g *results.Grader) Summary {
+	s := Summary{Status: status(g)}
+	s.Objection, _ = run.Objection(g)
+	if c := g.Comparison; c != nil {
+		s.Change, s.Comparison = c.Change, comparison(g)
+		if c.Change == results.Unchanged && g.Pass+g.Fail+g.Scored == 0 {
+			s.Change = results.Lost
+		}
+	}
+	return s
+}
