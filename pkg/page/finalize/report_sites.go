@@ -61,15 +61,20 @@ func (w *writer) sites() {
 
 // sharedChecks names a site's ready-made checks, with its exceptions.
 func (w *writer) sharedChecks(site *bundle.Site) {
-	var names []string
+	var names, shared []string
 	for _, failure := range w.FailureModesOf(site.ID) {
 		exception := site.Fit.Exceptions[failure.Name]
 		if exception.Disabled != "" {
 			exception.Disabled = "disabled: " + exception.Disabled
 		}
-		if failure.Shared {
+		if failure.SharedFrom != "" {
+			shared = append(shared, withDetail(failure.SharedFrom, exception.Severity, exception.Disabled))
+		} else if failure.Shared {
 			names = append(names, withDetail(failure.Name, exception.Severity, exception.Disabled))
 		}
+	}
+	if len(shared) > 0 {
+		w.block("Shared from other sites: %s", strings.Join(shared, ", "))
 	}
 	if len(names) > 0 {
 		w.block("Ready-made checks: %s", strings.Join(names, ", "))

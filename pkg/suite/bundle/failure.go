@@ -26,6 +26,8 @@ type FailureMode struct {
 	Evidence []string `yaml:"evidence" json:"evidence,omitempty"`
 	// Invariant names the product invariant that the failure would break.
 	Invariant string `yaml:"invariant" json:"invariant,omitempty"`
+	// SharedFrom is the id of the failure mode, at another site, that this one is a copy of.
+	SharedFrom string `yaml:"shared_from" json:"shared_from,omitempty"`
 	// ReadyMade marks a failure mode that came with a pack's check, not from analysis of the site.
 	ReadyMade bool `yaml:"ready_made" json:"ready_made,omitempty"`
 }

@@ -119,6 +119,7 @@ func (l *loader) run() (*Bundle, error) {
 	}
 	l.bundle.Index()
 	l.bundle.applyReadyMade(l.bundle.Graders != nil)
+	l.bundle.applyShares()
 	problems := finding.List(slices.Collect(maps.Values(l.bundle.Unreadable)))
 	problems.Sort()
 	return l.bundle, problems.Err()

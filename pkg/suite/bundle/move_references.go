@@ -44,6 +44,9 @@ func (tx *Tx) replaceReferences(b *Bundle, from, to string) error {
 		}
 	}
 	for _, site := range b.Sites {
+		if site.ID != from && site.renameShared(from, to) {
+			errs = append(errs, tx.Put(site))
+		}
 		if site.ID != from && site.renameFed(from, to) {
 			site.Feeds = slices.DeleteFunc(site.Feeds, func(feed Feed) bool { return feed.CallSiteID == "" || feed.CallSiteID == site.ID })
 			errs = append(errs, tx.Put(site))

@@ -63,7 +63,7 @@ func syncNode(record Record) (changed bool, err error) {
 // there, or in place of what the file held.
 func (tx *Tx) Put(record Record) error {
 	if record.origin().Shared {
-		return fmt.Errorf("a ready-made check is changed in %s, or by an exception in its site's file", tx.Path(ReadyMadeFile))
+		return fmt.Errorf("a record that sites share is changed in %s, or by an exception in its site's file", tx.Path(record.origin().File))
 	}
 	changed, err := syncNode(record)
 	if err != nil {

@@ -20,7 +20,7 @@ type Record interface {
 type Origin struct {
 	File string // relative to the bundle, with forward slashes
 	Node *yaml.Node
-	// Shared marks a record that loading made from a ready-made check. It shares its tree, and cannot be stored.
+	// Shared marks a record that loading made from a ready-made check, or from another site's. It shares its tree, and cannot be stored.
 	Shared bool
 }
 

@@ -20,10 +20,20 @@ type Seen struct {
 	ByPeople int `yaml:"by_people" json:"by_people,omitzero"`
 }
 
+// Harm weighs a severity against frequency.
+func Harm(severity string) int {
+	switch severity {
+	case High:
+		return 10
+	case Medium:
+		return 3
+	}
+	return 1
+}
+
 // MostSeen returns the failure modes that were seen: first those that people noted, and then by harm times frequency.
 func MostSeen(failures []*FailureMode) []*FailureMode {
-	harm := map[string]int{High: 10, Medium: 3, Low: 1}
-	cost := func(f *FailureMode) int { return harm[f.Severity] * max(len(f.Seen.Conversations), f.Seen.Estimate) }
+	cost := func(f *FailureMode) int { return Harm(f.Severity) * max(len(f.Seen.Conversations), f.Seen.Estimate) }
 	seen := lists.Filter(failures, func(f *FailureMode) bool { return f.Seen != nil && len(f.Seen.Conversations) > 0 })
 	slices.SortFunc(seen, func(a, b *FailureMode) int {
 		return cmp.Or(min(b.Seen.ByPeople, 1)-min(a.Seen.ByPeople, 1), cost(b)-cost(a), cmp.Compare(a.ID, b.ID))

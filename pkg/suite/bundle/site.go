@@ -33,6 +33,7 @@ type Site struct {
 	Intent          string       `yaml:"intent" json:"intent,omitempty"`
 	Constraints     []Constraint `yaml:"constraints" json:"constraints,omitempty"`
 	ProductBugs     []ProductBug `yaml:"product_bugs" json:"product_bugs,omitempty"`
+	Shares          []Share      `yaml:"shares" json:"shares,omitempty"`
 	// CoverageNote says why the site has fewer failure modes than the minimum.
 	CoverageNote string `yaml:"coverage_note" json:"coverage_note,omitempty"`
 	// Skipped marks a site that the user chose not to have analysed.

@@ -3,7 +3,9 @@ package notes
 import (
 	"cmp"
 
+	"evals/pkg/base/redact"
 	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
 )
 
 // Conversation is one that was chosen for reading, with personal data replaced.
@@ -34,4 +36,12 @@ func (c *Conversation) Row(n int) llm.Row {
 	row := whole.Row(n)
 	row.System = cmp.Or(c.Turns[n-1].System, c.System)
 	return row
+}
+
+// PublicID returns a conversation's id in a form that may be committed: a digest, if it holds personal data.
+func PublicID(id string) string {
+	if redact.Text(id) != id {
+		return "id-" + bundle.Hash([]byte(id))[:10]
+	}
+	return id
 }

@@ -46,6 +46,8 @@ func bundleRules() []bundleRule {
 			"Only an ensemble lists a site twice, and the chains taken together form no loop."},
 		{"pack-engaged", (*checker).packsEngaged, []string{bundle.PacksFile},
 			"The `pack_ids` of failure modes and graders, and the `dependencies` of packs, are engaged. No pack's `conflicts` are."},
+		{"shares", (*checker).shares, []string{bundle.SitesDir, bundle.FailuresDir},
+			"Each failure mode that a site shares is one that another site has written."},
 		{"ready-made", (*checker).readyMade, []string{bundle.ReadyMadeFile, bundle.PacksFile},
 			"Each ready-made check has a name of its own and an engaged pack, and is a valid grader. " +
 				"A site's exception has `severity` or `disabled`; one for an unknown check is a warning."},

@@ -29,7 +29,7 @@ func (c *checker) readyMade() {
 	for _, site := range c.Sites {
 		r := reporter{c.reader.Path(site.File), rule, &c.found}
 		for name, value := range yamldoc.Pairs(yamldoc.Get(site.Node, "ready_made", "exceptions")) {
-			if !slices.Contains(names, name.Value) {
+			if shared := c.FailureMode(bundle.ChildID(site.ID, name.Value)); !slices.Contains(names, name.Value) && (shared == nil || !shared.Shared) {
 				r.warnf(name, "%q is no ready-made check; those are %s", name.Value, words.Choices(lists.Unique(names)))
 			}
 			if yamldoc.Get(value, "severity") == nil && yamldoc.Get(value, "disabled") == nil {

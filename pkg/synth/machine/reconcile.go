@@ -24,7 +24,7 @@ func (m *machine) reconcile(c *task.Changes) {
 
 // declareEdits says in each hand-edited grader's _meta that it is one, which is what validate and the platform go by.
 func declareEdits(c *task.Changes) {
-	for _, grader := range c.Graders {
+	for _, grader := range bundle.Own(c.Graders) {
 		switch {
 		case grader.Meta == nil:
 		case grader.BodySource == bundle.BodyMaterialized && grader.Meta.BodyDigest != "" && grader.Meta.BodyDigest != grader.BodyDigest():

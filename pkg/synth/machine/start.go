@@ -187,6 +187,8 @@ func (m *machine) beginOnly(target string, force bool) error {
 	case site != nil && !m.HasAnalysis(site):
 		return notAnalysed(site)
 	case site != nil || m.Chain(target) != nil:
+	case m.FailureMode(subject) != nil && m.FailureMode(subject).SharedFrom != "":
+		return task.InputErrorf("%s is shared from another site; use --only %s", target, m.FailureMode(subject).SharedFrom)
 	case m.FailureMode(subject) != nil && m.FailureMode(subject).Shared:
 		return task.InputErrorf("%s is a ready-made check, which no agent writes; edit it in %s", target, m.Files.Path(bundle.ReadyMadeFile))
 	case m.FailureMode(subject) != nil:

@@ -121,17 +121,9 @@ func (c *candidate) redacted(keep func(redact.Match) bool, prompts map[string]st
 		row.Steps = append(row.Steps, llm.Row{System: prompts[turn.CallID]})
 	}
 	row, _ = row.RedactedBy(&redact.Redactor{Keep: keep})
-	stored := &notes.Conversation{ID: PublicID(cmp.Or(c.ID, c.digest)), System: row.System, Tools: row.Tools, Messages: row.Messages}
+	stored := &notes.Conversation{ID: notes.PublicID(cmp.Or(c.ID, c.digest)), System: row.System, Tools: row.Tools, Messages: row.Messages}
 	for i, turn := range c.Turns {
 		stored.Turns = append(stored.Turns, notes.Turn{At: turn.At, CallID: turn.CallID, System: row.Steps[i].System})
 	}
 	return stored
-}
-
-// PublicID returns a conversation's id in a form that may be committed: a digest, if it holds personal data.
-func PublicID(id string) string {
-	if redact.Text(id) != id {
-		return "id-" + bundle.Hash([]byte(id))[:10]
-	}
-	return id
 }

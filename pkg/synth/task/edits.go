@@ -40,9 +40,13 @@ func (snap *Snapshot) WasRemoved(id string) bool {
 }
 
 func (c *Changes) RemoveWithGrader(subject bundle.Authored) {
-	if subject.Place().Shared {
-		return // it goes with its site, or its entry among the ready-made checks
+	if failure := c.FailureMode(subject.AuthoredID()); subject.Place().Shared {
+		if failure != nil && failure.SharedFrom != "" {
+			c.unshare(failure)
+		}
+		return // a ready-made check goes with its site, or its entry among the others
 	}
+	c.handOver(subject.AuthoredID())
 	id := bundle.GraderID(subject.AuthoredID())
 	if grader := c.Grader(id); grader != nil {
 		c.keepCopyIfEdited(grader)

@@ -127,7 +127,9 @@ func (c *Changes) storeMerged(plan merged) {
 	}
 	for _, failure := range plan.put {
 		failure.GraderDeferred = !IsHigh(failure)
-		if old := c.FailureMode(failure.ID); old != nil {
+		if old := c.FailureMode(failure.ID); old != nil && old.Shared {
+			c.unshare(old)
+		} else if old != nil {
 			c.keepCopyIfEdited(old)
 			failure.Origin, failure.TaxonomyNodeID, failure.GraderID = old.Origin, cmp.Or(old.TaxonomyNodeID, failure.TaxonomyNodeID), old.GraderID
 			if failure.Seen = old.Seen; old.Seen != nil {
@@ -150,7 +152,7 @@ func (d *draft) requireCoverage(parent *yaml.Node, shortfalls []bundle.Shortfall
 // settled lists an owner's failure modes that a new analysis cannot change, and those it would replace.
 func (b *briefing) settled(owner string, force bool) {
 	var stay, earlier []string
-	for _, failure := range lists.Filter(b.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return !f.ReadyMade }) {
+	for _, failure := range lists.Filter(bundle.Own(b.FailureModesOf(owner)), func(f *bundle.FailureMode) bool { return !f.ReadyMade }) {
 		line := failure.Name + " (" + failure.Severity + "): " + words.Clip(words.Line(failure.Description), 160)
 		if !b.MayRemove(failure, force) {
 			stay = append(stay, line)

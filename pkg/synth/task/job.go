@@ -77,7 +77,9 @@ func (snap *Snapshot) describeJob(site *bundle.Site) string {
 		}
 	}
 	for _, failure := range snap.FailureModesOf(site.ID) {
-		if !failure.ReadyMade && !IsHigh(failure) {
+		if failure.Seen != nil && failure.Severity == bundle.Low { // real traffic has it, so it would block every release
+			accepted = append(accepted, titleOf(failure.Name)+", which another grader reports.")
+		} else if !failure.ReadyMade && !IsHigh(failure) {
 			lesser = append(lesser, failure.Description)
 		}
 	}

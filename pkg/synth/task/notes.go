@@ -51,7 +51,7 @@ func (snap *Snapshot) notesAt(site string) (all []notes.Note) {
 		}
 		id := "p" + bundle.Hash([]byte(label.GraderID + "\n" + label.RowID + "\n" + label.Note))[:6]
 		conversation, _, _ := strings.Cut(label.RowID, "#")
-		note := notes.Note{ID: id, Conversation: reading.PublicID(cmp.Or(conversation, id)), ByPerson: true, Quote: words.Clip(redact.Text(label.SampleOutput), 600),
+		note := notes.Note{ID: id, Conversation: notes.PublicID(cmp.Or(conversation, id)), ByPerson: true, Quote: words.Clip(redact.Text(label.SampleOutput), 600),
 			Text: redact.Text(label.Note) + " (With the label " + string(label.Verdict) + " for " + label.GraderID + ".)"}
 		for _, entry := range entries {
 			if slices.ContainsFunc(entry.Notes, func(n notes.Note) bool { return n.RowID == label.RowID }) {
@@ -182,10 +182,10 @@ func (c *Changes) storeEndings(endings map[string]notes.Ending) {
 func CountNotes(c *Changes) {
 	for _, site := range c.Sites {
 		byName := lists.GroupBy(c.notesAt(site.ID), func(note notes.Note) string { return c.Book.Endings[note.ID].FailureMode })
-		for _, failure := range bundle.Own(c.FailureModesOf(site.ID)) {
+		for _, failure := range c.FailureModesOf(site.ID) {
 			if found := byName[failure.Name]; len(found) > 0 {
 				if seen := c.seen(failure, found); !seen.Equal(failure.Seen) {
-					c.Revise(failure, func() { failure.Seen, failure.Basis, failure.GraderDeferred = seen, bundle.BasisObserved, false })
+					c.setSeen(failure, seen)
 				}
 			}
 		}
@@ -240,8 +240,17 @@ func (snap *Snapshot) conversationsRead(site string, pick func(*notes.Entry) boo
 }
 
 // ReadRows returns every turn of the site's conversations in which their readers found nothing wrong.
-func (snap *Snapshot) ReadRows(site *bundle.Site) (rows []llm.Row, err error) {
-	conversations, err := snap.conversationsRead(site.ID, func(e *notes.Entry) bool { return e.Verdict == bundle.Pass })
+func (snap *Snapshot) ReadRows(site *bundle.Site) ([]llm.Row, error) {
+	return snap.turnsRead(site, func(e *notes.Entry) bool { return e.Verdict == bundle.Pass })
+}
+
+// AllReadRows also has the turns of those that failed.
+func (snap *Snapshot) AllReadRows(site *bundle.Site) ([]llm.Row, error) {
+	return snap.turnsRead(site, func(*notes.Entry) bool { return true })
+}
+
+func (snap *Snapshot) turnsRead(site *bundle.Site, pick func(*notes.Entry) bool) (rows []llm.Row, err error) {
+	conversations, err := snap.conversationsRead(site.ID, pick)
 	for _, c := range conversations {
 		for n := range c.Turns {
 			row := c.Row(n + 1)

@@ -43,7 +43,7 @@ func (snap *Snapshot) awaitsAnalysis(owner string) bool {
 
 // Ungraded returns the owner's failure modes that are waiting for a grader.
 func (snap *Snapshot) Ungraded(owner string) []*bundle.FailureMode {
-	return lists.Filter(snap.FailureModesOf(owner), func(f *bundle.FailureMode) bool {
+	return lists.Filter(bundle.Own(snap.FailureModesOf(owner)), func(f *bundle.FailureMode) bool {
 		id := bundle.GraderID(f.ID)
 		if _, again := snap.Agenda.Regrade[id]; again {
 			return true
@@ -89,7 +89,7 @@ func (snap *Snapshot) Waiting() []string {
 }
 
 func (snap *Snapshot) Deferred(owner string) []*bundle.FailureMode {
-	return lists.Filter(snap.FailureModesOf(owner), func(f *bundle.FailureMode) bool { return f.GraderDeferred })
+	return lists.Filter(bundle.Own(snap.FailureModesOf(owner)), func(f *bundle.FailureMode) bool { return f.GraderDeferred })
 }
 
 // FoundHigh returns the owner's high-severity failure modes, apart from those that every site gets from its packs.

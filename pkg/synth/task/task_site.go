@@ -45,6 +45,7 @@ func briefSite(b *briefing) error {
 	}
 	force := b.forced(b.Task)
 	b.readyMadeChecks(b.Owner)
+	b.offerShares()
 	b.bugsElsewhere(b.Owner)
 	b.settled(b.Owner, force)
 	b.facts("Dimensions from an earlier run; keep the name of each that still holds",
@@ -86,6 +87,7 @@ func submitSite(d *draft) error {
 	site, found := d.Site(d.Owner), &handed.Site
 	force := d.forced(d.Task)
 	failures := d.merge(site.ID, d.failures(d.root, site.ID, site), replacing(force))
+	shares := d.takeShares(&failures, handed.MultiTurn || site.DefaultGradeMode == bundle.PerConversation)
 	note := d.coverageNote(site, found.CoverageNote, force)
 	d.requireCoverage(d.root, bundle.SiteShortfalls(found.Shape, failures.result), note)
 	if len(failures.put) == 0 && note == "" && found.Shape == bundle.ShapeEmbedding {
@@ -122,6 +124,7 @@ func submitSite(d *draft) error {
 	})
 	d.EnsureList(&bundle.FailureMode{CallSiteID: site.ID})
 	d.storeMerged(failures)
+	d.Update(site, func() { site.Shares = shares })
 	d.storeEndings(endings)
 	d.fitReadyMade(site.ID, force)
 	d.Then(func(c *Changes) { // the score graders follow from the site as it now is

@@ -23,7 +23,7 @@ func (snap *Snapshot) unplaced() []*bundle.FailureMode {
 	for _, node := range snap.Taxonomy {
 		nodes[node.ID] = true
 	}
-	return lists.Filter(snap.FailureModes, func(f *bundle.FailureMode) bool { return !nodes[f.TaxonomyNodeID] })
+	return lists.Filter(bundle.Own(snap.FailureModes), func(f *bundle.FailureMode) bool { return !nodes[f.TaxonomyNodeID] })
 }
 
 const (
