@@ -73,6 +73,7 @@ func firstFew(lines []string) []string {
 // Text is the summary for a terminal: the worst graders first, and the gate last, where the eye lands.
 func Text(r *results.Run) string {
 	var out strings.Builder
+	out.WriteString(whatFails(r))
 	graders, folded := shown(r)
 	width := 0
 	for _, g := range graders {

@@ -137,6 +137,8 @@ type Grader struct {
 	// Note says why rows were not run, or why the grader is disabled or invalid.
 	Note string `json:"note,omitempty"`
 	Counts
+	// Conversations is set if any has a failing row.
+	Conversations *Conversations `json:"conversations,omitempty"`
 	// PassRate is over the rows that passed or failed.
 	PassRate *stats.Estimate `json:"pass_rate,omitempty"`
 	Scores   *Scores         `json:"scores,omitempty"`

@@ -20,7 +20,8 @@ type series struct {
 	ids    []string
 	prints []uint64
 	// caseRows lines up with keys in a run of cases.
-	caseRows []*rows.Item
+	caseRows      []*rows.Item
+	conversations conversations
 	// holder, if set, makes the rows from calls.
 	holder  rows.Holder
 	drawn   draw[*rows.Item]
@@ -170,6 +171,7 @@ func (r *router) send(s *series, item *rows.Item, key uint64) {
 		// A part of a row would keep all of it in memory.
 		s.ids, s.prints = append(s.ids, strings.Clone(item.ID)), append(s.prints, fingerprint(&item.Row))
 	}
+	s.conversations.add(item, len(s.keys))
 	r.pool.submit(unit{item: item, key: key, position: len(s.keys), series: s})
 	s.keys = append(s.keys, key)
 	if item.Attempt > 0 {

@@ -41,8 +41,9 @@ type tally struct {
 	scores  []int
 	samples map[bundle.Verdict]*draw[graded]
 	// example is the first failing row, for choice one that passed in the baseline; else the first error.
-	example draw[graded]
-	notRun  draw[string]
+	example  draw[graded]
+	notRun   draw[string]
+	failedIn conversations
 	// failing has the first rows, by position, that may be newly failing, and changed those that are.
 	failing map[int]graded
 	changed []graded
@@ -84,6 +85,9 @@ func (t *tally) record(u unit, outcome bundle.Outcome) {
 	*t.summary.Of(outcome.Verdict)++
 	if t.grader.Idle != nil || t.only != nil {
 		return
+	}
+	if outcome.Verdict == bundle.Fail {
+		t.failedIn.add(u.item, u.position)
 	}
 	row := graded{u, outcome}
 	failedBefore := t.failed[u.key]
@@ -129,6 +133,7 @@ func (t *tally) closeRows() {
 func (t *tally) sumUp() {
 	s := t.summary
 	s.PassRate = stats.Of(s.Pass, s.Pass+s.Fail).Wilson()
+	s.Conversations = t.failedIn.among(t.series.conversations)
 	if s.Scored == 0 {
 		s.Scores = nil
 	} else {
