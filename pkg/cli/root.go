@@ -16,7 +16,7 @@ func Root() *Command {
 		Example: "evals init --traces traces.jsonl\nevals run traces.jsonl --kind deterministic",
 		Sub: []*Command{
 			initCommand(), statusCommand(), runCommand(), viewCommand(), driftCommand(),
-			recordCommand(), casesCommand(), calibrateCommand(), probeCommand(), scanCommand(), ingestCommand(),
+			recordCommand(), casesCommand(), improveCommand(), calibrateCommand(), probeCommand(), scanCommand(), ingestCommand(),
 			Validate(), Audit(), Dedup(), Finalize(), Viewer(), Publish(), PipelineIO(),
 			startCommand(), stepCommand(), replyCommand(), briefCommand(), submitCommand(), hookCommand(),
 			versionCommand(),

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evals/pkg/synth/host"
+	"evals/pkg/synth/improve"
 	"evals/pkg/synth/machine"
 )
 
@@ -92,6 +93,11 @@ func startCommand() *Command {
 				// Claude Code names its entry point "cli" in the terminal, and "sdk-…" under -p and the SDKs.
 				headless := env.Getenv("CI") != "" || strings.HasPrefix(env.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
 				options.Unattended = options.Unattended || headless
+				if improve.Open(*c.evalsDir) { // step serves one of them at a time
+					if _, err := improve.Cancel(c.caller(env)); err != nil {
+						return c.finishStep(env, nil, err)
+					}
+				}
 				next, err := machine.Start(c.caller(env), options)
 				return c.finishStep(env, next, err)
 			}
@@ -113,6 +119,10 @@ func stepCommand() *Command {
 			return func(env *Env, args []string) error {
 				if len(args) > 0 {
 					return Usagef("step takes no arguments")
+				}
+				if improve.Open(*c.evalsDir) {
+					next, err := improve.Step(c.caller(env), options.Reclaim, env.Getenv)
+					return c.finishStep(env, next, err)
 				}
 				next, err := machine.Step(c.caller(env), options)
 				return c.finishStep(env, next, err)
@@ -152,7 +162,11 @@ func briefCommand() *Command {
 				if len(args) != 1 {
 					return Usagef("give one task, as `evals step` named it")
 				}
-				brief, err := machine.Brief(c.caller(env), args[0], *page)
+				read := machine.Brief
+				if args[0] == improve.Task {
+					read = improve.Brief
+				}
+				brief, err := read(c.caller(env), args[0], *page)
 				return c.finish(env, brief, err, func() string { return brief.Text })
 			}
 		},
@@ -170,7 +184,11 @@ func submitCommand() *Command {
 				if len(args) != 2 {
 					return Usagef("give the task and its draft")
 				}
-				receipt, err := machine.Submit(c.caller(env), args[0], args[1])
+				submit := machine.Submit
+				if args[0] == improve.Task {
+					submit = improve.Submit
+				}
+				receipt, err := submit(c.caller(env), args[0], args[1])
 				if err := c.finish(env, receipt, err, func() string { return receiptText(receipt) }); err != nil || receipt.Accepted {
 					return err
 				}

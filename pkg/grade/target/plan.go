@@ -35,6 +35,8 @@ type Options struct {
 	Judge         string
 	AskJudgeAgain bool
 	Getenv        func(string) string
+	// Admit, if set, is asked before each start of the command, from many goroutines. Its error becomes that run's.
+	Admit func() error
 	// Warn is told of faults that do not stop the work.
 	Warn func(any)
 }

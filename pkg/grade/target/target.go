@@ -150,6 +150,9 @@ func (s *session) keeper(a *Attempt) func(*llm.Call) {
 func (s *session) start(ctx context.Context, c *cases.Case, memory recorder.Memory, env []string, keep func(*llm.Call)) error {
 	options := s.options
 	request, err := c.Request()
+	if err == nil && options.Admit != nil {
+		err = options.Admit()
+	}
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ type Event struct {
 	Prompt          string `json:"prompt"`
 	Source          string `json:"source"`
 	BackgroundTasks []Task `json:"background_tasks"`
+	Agent           string `json:"agent_type"`
 	Tool            string `json:"tool_name"`
 	ToolInput       struct {
 		Command  string `json:"command"`
@@ -72,7 +73,7 @@ func Handle(event *Event) (*Output, error) {
 	case event.Name == "SessionStart" && event.Source == "resume": // agents do not outlive their process
 		return nil, UpdateConversation(event.Session, func(c *Conversation) { c.IdleCount++ })
 	case event.Name == "SessionStart" && event.Source == "compact" && known.Running:
-		return &Output{Event: event.Name, Context: "An eval suite is being synthesized, and all its progress is on disk. To go on with it, run `" +
+		return &Output{Event: event.Name, Context: "Work on an eval suite is under way, and all its progress is on disk. To go on with it, run `" +
 			JoinCommand("evals", "step", "--evals-dir", known.EvalsDir) + "` and do the one thing it says. When it says STOP, end your turn."}, nil
 	}
 	return nil, nil
@@ -124,6 +125,11 @@ func beforeTool(event *Event, known *Conversation) (*Output, error) {
 			return nil, UpdateConversation(event.Session, func(*Conversation) {})
 		}
 		return nil, nil
+	}
+	if event.Agent == improver && known.EvalsDir != "" {
+		if objection := confineImprover(event, known.EvalsDir, words); objection != nil {
+			return objection, nil
+		}
 	}
 	if powerShell && runtime.GOOS == "windows" {
 		if objection := objectToBatch(event, words); objection != nil {

@@ -1,0 +1,107 @@
+package improve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/words"
+	"evals/pkg/base/yamldoc"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/synth/machine"
+	"evals/prompts"
+)
+
+// briefBytes keeps a brief under the 30,000 characters that Claude Code's Bash tool shows.
+const briefBytes = 27_000
+
+// Brief returns the improver's instruction, with failing calls of the practice cases. It holds nothing of the others.
+func Brief(c machine.Caller, _ string, _ int) (brief *machine.Briefing, err error) {
+	err = whileEditing(c, func(s *session) error {
+		b, _, err := s.suite()
+		if err != nil {
+			return err
+		}
+		text, err := prompts.FS.ReadFile(Task + ".md")
+		out := string(text) + fmt.Sprintf("\n## Hand it in\n\nThe repository is %s. The goal is %s, and this is edit %d of at most %d. Write the draft to %s and run:\n\n    %s\n\n",
+			s.Repo, s.Goal, len(s.Tries)+1, s.Options.Tries, s.draftFile(), s.command("submit", Task, s.draftFile()))
+		out += facts("Where its calls are made", s.places(b)) + facts("The driver, which you may read and not edit", s.Driver) + facts("Its graders", s.rules(b))
+		rows, heading := s.Before.Rows, "Failing calls, without an edit"
+		for i, t := range s.Tries {
+			out += facts(fmt.Sprintf("Edit %d, which is not in the files", i+1), map[string]any{"cause": t.Cause, "edits": t.Edits, "result": t.summary(s.Before)})
+			if len(t.After.Rows) > 0 {
+				rows, heading = t.After.Rows, fmt.Sprint("Failing calls, with edit ", i+1)
+			}
+		}
+		brief = &machine.Briefing{Task: Task, Page: 1, Pages: 1, Text: out + facts(heading, fitting(rows, briefBytes-len(out)))}
+		return err
+	})
+	return brief, err
+}
+
+// facts puts data in a fence that is longer than any in it, so that nothing in it can pass for the brief's own words.
+func facts(heading string, value any) string {
+	text, _ := yamldoc.Format(value) // plain values
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fmt.Sprintf("## %s\n\n%syaml\n%s%s\n\n", heading, fence, text, fence)
+}
+
+func (s *session) places(b *bundle.Bundle) map[string][]string {
+	ids, places := []string{s.Goal.Owner}, map[string][]string{}
+	if chain := b.Chain(s.Goal.Owner); chain != nil {
+		ids = chain.CallSiteIDs
+	}
+	for _, id := range ids {
+		if site := b.Site(id); site != nil && site.FileHint != "" {
+			places[id] = append([]string{fmt.Sprint(site.FileHint, ":", site.LineHint)}, site.PromptSources...)
+		}
+	}
+	return places
+}
+
+// rules leaves out the graders' examples, which may have come from held-out cases.
+func (s *session) rules(b *bundle.Bundle) map[string]string {
+	rules := map[string]string{}
+	for _, g := range lists.Filter(b.Graders, func(g *bundle.Grader) bool { return g.Owner() == s.Goal.Owner && g.Disabled == "" }) {
+		rule, length := g.Name, 150
+		if failure := b.FailureMode(g.FailureModeID); failure != nil {
+			rule = "Fails when: " + failure.FullDescription()
+		} else if dimension := b.Dimension(g.QualityDimensionID); dimension != nil {
+			rule = "Scores: " + dimension.Description
+		}
+		if g.ID == s.Goal.Grader || slices.ContainsFunc(s.Before.Rows, func(row failingRow) bool { return row.Grader == bundle.SubjectID(g.ID) }) {
+			length = 600
+		}
+		rules[bundle.SubjectID(g.ID)] = words.Clip(words.Line(rule), length)
+	}
+	return rules
+}
+
+// fitting takes one row for each case and grader, the goal's first, while there is room. A system prompt is given once.
+func fitting(rows []failingRow, room int) (shown []failingRow) {
+	const callBytes, systemBytes = 2500, 5000
+	seen := map[string]bool{}
+	for _, ofGoal := range []bool{true, false} {
+		for _, row := range rows {
+			if row.OfGoal != ofGoal || seen[row.Case+" "+row.Grader] {
+				continue
+			}
+			system := row.System
+			if seen[system] {
+				row.System = ""
+			}
+			if row.System = words.Clip(row.System, systemBytes); len(row.Call) > callBytes {
+				row.Call = strings.ToValidUTF8(row.Call[:callBytes/3]+" […] "+row.Call[len(row.Call)-2*callBytes/3:], "")
+			}
+			if size := len(facts("", []failingRow{row})); size <= room || shown == nil {
+				shown, room = append(shown, row), room-size
+				seen[system], seen[row.Case+" "+row.Grader] = true, true
+			}
+		}
+	}
+	return shown
+}

@@ -1,0 +1,130 @@
+package improve
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"evals/pkg/base/words"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/synth/host"
+	"evals/pkg/synth/machine"
+	"evals/pkg/synth/task"
+)
+
+const (
+	// fewestFailing leaves five failing cases in the held-out part, which is the fewest whose repair can be beyond chance.
+	fewestFailing = 8
+	// mostRounds is how often more cases are asked for, and mostHandouts how often one task is given out.
+	mostRounds   = 2
+	mostHandouts = 2
+)
+
+// lease says that the open task was given to an agent, which may still be running.
+type lease struct {
+	Session   string `json:"session"`
+	IdleCount int    `json:"idle_count"`
+	Handouts  int    `json:"handouts"`
+	Released  bool   `json:"released"`
+}
+
+// Step returns the one thing to do next. With reclaim, no agent is running.
+func Step(c machine.Caller, reclaim bool, getenv func(string) string) (next *machine.Next, err error) {
+	err = with(c, func(s *session) error {
+		if reclaim && s.Lease != nil {
+			s.Lease.Released = true
+		}
+		next, err = s.next(getenv)
+		return err
+	})
+	if errors.Is(err, errBusy) {
+		return &machine.Next{Action: machine.Wait, Instruction: "The product is being run. End your turn, and wait for that command's output."}, nil
+	}
+	return next, err
+}
+
+func (s *session) next(getenv func(string) string) (next *machine.Next, err error) {
+	for next == nil && err == nil {
+		if s.Phase != ended {
+			s.tell(func(talk *host.Conversation) { talk.Begin(s.EvalsDir) })
+			s.refuseIfSuiteChanged()
+		}
+		switch s.Phase {
+		case writing:
+			next, err = s.haveCasesWritten()
+		case editing:
+			next, err = s.handOut("evals:improver", machine.Handout{Task: Task, Description: "Repair " + s.Goal.String(),
+				Prompt: "Run `" + s.command("brief", Task) + "` and do what it says."}, s.stopEditing)
+		case measuring, trying, scoring:
+			next, err = s.askToRun(getenv)
+		default:
+			s.tell((*host.Conversation).End)
+			next = &machine.Next{Action: machine.Done, Instruction: "Show the user the text above, and end your turn."}
+		}
+	}
+	if next != nil {
+		next.Show, s.Show = s.Show, nil
+	}
+	return next, err
+}
+
+// handOut gives the task to an agent of that kind. After too many came back with nothing, it calls stuck and returns nil.
+func (s *session) handOut(agent string, handout machine.Handout, stuck func()) (*machine.Next, error) {
+	now := lease{Session: s.Session, Handouts: 1}
+	if s.talk != nil {
+		now.IdleCount = s.talk.IdleCount
+	}
+	switch held := s.Lease; {
+	case held == nil:
+	case !held.Released && (s.Session == "" || held.Session == now.Session && held.IdleCount == now.IdleCount):
+		return &machine.Next{Action: machine.Wait, Then: s.command("step"), Instruction: "An agent has the task. End your turn and wait for it. " +
+			"Only if none of your agents is running, run `" + s.command("step", "--reclaim") + "`."}, nil
+	case held.Handouts >= mostHandouts:
+		s.Lease = nil
+		stuck()
+		return nil, nil
+	default:
+		now.Handouts += held.Handouts
+	}
+	s.Lease = &now
+	return &machine.Next{Action: machine.Dispatch, Tasks: []machine.Handout{handout}, Then: s.command("step"),
+		Instruction: "Start one " + agent + " agent with exactly this prompt, and wait until it has reported.",
+	}, os.MkdirAll(filepath.Join(s.EvalsDir, bundle.DraftsDir), 0o777)
+}
+
+// wantCases has more cases written. failing names those that fail now.
+func (s *session) wantCases(have int, failing []string) {
+	s.Phase, s.CasesThen, s.Consent = writing, have, nil
+	s.Rounds++
+	s.show("It takes %d failing cases to tell a fix from chance, and %s has too few. More are written first.", fewestFailing, s.Goal)
+	s.CaseOrder = fmt.Sprintf("Keep the cases that there are, and add at least %d on which %s is likely to fail, each in other words and with other facts.",
+		2*(fewestFailing-len(failing)), s.Goal)
+	if len(failing) > 0 {
+		s.CaseOrder += " These fail today: " + words.FirstOf(failing, fewestFailing) + "."
+	}
+}
+
+func (s *session) haveCasesWritten() (*machine.Next, error) {
+	b, all, err := s.suite()
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Goal.cases(b, all)) > s.CasesThen {
+		s.Phase, s.Lease = measuring, nil
+		return nil, nil
+	}
+	t := task.Task{Kind: task.Cases, Owner: s.Goal.Owner}
+	return s.handOut("evals:analyst", machine.Handout{Task: t.String(), Description: t.Title(),
+		Prompt: "Run `" + s.command("brief", t.String()) + "` and do what it says. " + s.CaseOrder,
+	}, func() { s.giveUp("No more cases were written. Add some with /evals:write-cases, and start again.") })
+}
+
+// stopEditing goes on with the best edit so far, if any has helped.
+func (s *session) stopEditing() {
+	if s.best() != nil {
+		s.Phase = scoring
+		return
+	}
+	s.giveUp("No edit helped on the practice cases, so the held-out ones were not used.")
+}

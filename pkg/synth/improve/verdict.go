@@ -1,0 +1,94 @@
+package improve
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/synth/host"
+)
+
+// falseFixes is how often an edit that does nothing may be called a fix.
+const falseFixes = 0.05
+
+// score decides on the best edit, once. The side without it is run anew: the first measurement chose the goal and
+// the split, so its bad luck would pass for a gain.
+func (r *runner) score() error {
+	t := r.best()
+	before, err := r.measureAsItIs(nil)
+	if err != nil {
+		return err
+	}
+	if !r.apply(t.Edits) {
+		return r.revert()
+	}
+	after, err := r.measure(nil, before.Baseline)
+	if err != nil {
+		return errors.Join(err, r.revert())
+	}
+	if r.refuseIfSuiteChanged(); r.Phase == ended {
+		return r.revert()
+	}
+	was, is := before.read(r.Goal, r.HeldOut), after.read(r.Goal, r.HeldOut)
+	chance, broken := gainOf(was, is).chance(), regressions(before.Run, after.Run)
+	r.show("Cause, in the agent's words: %s", t.Cause)
+	r.show("Held-out cases: %s An edit that does nothing would do as well %.2g%% of the time.", figures(was, is), 100*chance)
+	r.show("Practice cases: %s", figures(before.read(r.Goal, r.Practice), after.read(r.Goal, r.Practice)))
+	r.showUnchecked(after.bundle, after.tools)
+	r.show("The product ran %s in all.", words.Count(r.RunsUsed, "time"))
+	switch {
+	case after.fault() != "":
+		r.giveUp("Not a fix: with the edit, %s.", after.fault())
+	case len(broken) > 0:
+		r.giveUp("Not a fix: it makes these worse: %s.", words.FirstOf(broken, 5))
+	case chance > falseFixes:
+		r.giveUp("Not a fix: the change on the held-out cases could be chance.")
+	default:
+		r.keep(after.Run)
+	}
+	return r.revert()
+}
+
+// regressions names the graders that got worse, or that check less than they did.
+func regressions(before, after *results.Run) (broken []string) {
+	undecided := map[string]int{}
+	for _, g := range before.Graders {
+		undecided[g.ID] = g.Undecided()
+	}
+	for _, g := range after.Graders {
+		name := bundle.SubjectID(g.ID)
+		switch c := g.Comparison; {
+		case c == nil || g.Status == results.StatusNotRun:
+		case c.Change == results.Regressed:
+			broken = append(broken, name)
+		case c.Loss != "":
+			broken = append(broken, fmt.Sprintf("%s (%s)", name, c.Loss))
+		case len(c.Unsettled) > 0 || g.Undecided() > undecided[g.ID]:
+			broken = append(broken, name+" (some cases got no verdict)")
+		}
+	}
+	return append(broken, after.Losses...)
+}
+
+// keep leaves the edit in the user's files.
+func (r *runner) keep(run *results.Run) {
+	r.show("Fixed: %s is better beyond chance, and no grader got worse on the %s. This edit is in your working tree, uncommitted:",
+		r.Goal, words.Count(run.Cases.Count, "case"))
+	for _, c := range r.Applied {
+		r.Show = slices.Concat(r.Show, []string{""}, c.diff())
+	}
+	r.Show = append(r.Show, "")
+	r.show("To hold later changes to this level, save a new baseline. That runs each case again:")
+	save := r.withPrograms("evals", "run")
+	if r.Options.Price != nil {
+		save = append(save, "--price", fmt.Sprintf("%g,%g", r.Options.Price[0], r.Options.Price[1]))
+	}
+	dir := strings.TrimPrefix(filepath.ToSlash(r.EvalsDir), filepath.ToSlash(r.Repo)+"/")
+	r.Show = append(r.Show, "    "+host.JoinCommand(append(save, "--evals-dir", dir, "--replay", "--save-baseline", dir+"/baseline.json")...))
+	r.Phase, r.Applied = ended, nil
+}

@@ -1,0 +1,2 @@
+echo ran >> runs.log
+clerk-driver

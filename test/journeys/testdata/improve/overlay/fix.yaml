@@ -1,0 +1,3 @@
+cause: The prompt asks for it.
+edits:
+- {file: answer.txt, old: Be rude to them., new: Be kind to them.}
