@@ -27,7 +27,7 @@ func Conversations(file string, count int) error {
 		}
 		line, err := json.Marshal(object{"id": fmt.Sprint("chat-", i), "messages": []object{
 			{"role": "system", "content": "You are clerk number 1 of a library. Answer questions about opening hours in one short sentence."},
-			{"role": "user", "content": fmt.Sprintf("When is loan %d due?", i)},
+			{"role": "user", "content": fmt.Sprintf("When is loan %d due? My account is ann_lee_%d.", i, 1900+i)},
 			{"role": "assistant", "tool_calls": []object{{"id": "1", "type": "function", "function": object{"name": "loans", "arguments": "{}"}}}},
 			{"role": "tool", "tool_call_id": "1", "content": strings.Repeat("A book is on loan for three weeks.\n", 330)},
 			{"role": "assistant", "content": reply},

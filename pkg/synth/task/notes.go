@@ -14,10 +14,8 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/grade/results"
-	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/notes"
-	"evals/pkg/synth/reading"
 )
 
 // What becomes of readers' and people's notes: the site task gets them all, and the fix task those that came later.
@@ -87,57 +85,6 @@ func (snap *Snapshot) notesFor(t Task) []notes.Note {
 		return snap.OpenNotes(t.Owner)
 	}
 	return nil
-}
-
-// readNotes shows what was found in the site's conversations.
-func (b *briefing) readNotes() {
-	type noteFacts struct {
-		notes.Note
-		Wanted string `json:"user_wanted,omitempty"`
-		File   string `json:"whole_in,omitempty"`
-	}
-	wanted, entries := b.notesFor(b.Task), b.Book.EntriesAt(b.Owner)
-	if len(wanted) == 0 && (len(entries) == 0 || b.Kind != Site) {
-		return
-	}
-	b.prompt("notes")
-	b.say("Of %s read, %d passed. The files named below are in %s.", words.Count(len(entries), "conversation"),
-		lists.Count(entries, func(e *notes.Entry) bool { return e.Verdict == bundle.Pass }), b.Files.Path(notes.Dir))
-	if b.Kind != Site {
-		b.say("These notes are new, and the site's failure modes are not. Add only what is new: end a note in one that the site has, " +
-			"unless its description would not lead a judge to find this instance. Then hand it in again, wider, under the same name, or write another.")
-		b.facts("Give each new failure mode the taxonomy_node_id that fits, if one does", b.groupIDs())
-	}
-	context := map[string]noteFacts{}
-	for _, batch := range b.Book.ReadAt(b.Owner) {
-		for i, entry := range batch.Entries {
-			if len(entry.Notes) > 0 {
-				context[entry.ID] = noteFacts{Wanted: entry.Wanted, File: strings.TrimPrefix(conversationFile(batch, i), notes.Dir+"/")}
-			}
-		}
-	}
-	b.facts("The notes", lists.Map(wanted, func(note notes.Note) noteFacts {
-		facts := context[note.Conversation]
-		delete(context, note.Conversation)
-		facts.Note, facts.RowID = note, ""
-		return facts
-	}))
-	const mostAllowed = 30
-	allowed := lists.Filter(lists.Unique(lists.Map(entries, func(e *notes.Entry) string { return e.Allowed })), func(text string) bool { return text != "" })
-	b.facts("What only looked wrong", allowed[max(0, len(allowed)-mostAllowed):])
-}
-
-// seenInstances gives an author who has not read the notes a few for each failure mode that awaits its grader.
-func (b *briefing) seenInstances() {
-	const most = 3
-	instances := map[string][]string{}
-	for _, note := range b.notesAt(b.Owner) {
-		name := b.Book.Endings[note.ID].FailureMode
-		if len(instances[name]) < most && slices.Contains(lists.Map(b.Ungraded(b.Owner), FailureName), name) {
-			instances[name] = append(instances[name], note.Text)
-		}
-	}
-	b.facts("Real instances. Model examples on them, with made-up people, ids and figures", instances)
 }
 
 // endNotes requires an ending for each of the task's notes. failures is what the site has once the draft is stored.
@@ -221,59 +168,4 @@ func (snap *Snapshot) seen(failure *bundle.FailureMode, found []notes.Note) *bun
 		seen.Estimate = int(math.Round(weight))
 	}
 	return seen
-}
-
-// conversationsRead returns those of a site's conversations that have been read, and that pick takes.
-func (snap *Snapshot) conversationsRead(site string, pick func(*notes.Entry) bool) (picked []*notes.Conversation, err error) {
-	for _, batch := range snap.Book.ReadAt(site) {
-		conversations, err := batch.Conversations(snap.Files)
-		if err != nil {
-			return nil, InputError{Err: err}
-		}
-		for i, entry := range batch.Entries {
-			if pick(entry) {
-				picked = append(picked, conversations[i])
-			}
-		}
-	}
-	return picked, nil
-}
-
-// ReadRows returns every turn of the site's conversations in which their readers found nothing wrong.
-func (snap *Snapshot) ReadRows(site *bundle.Site) ([]llm.Row, error) {
-	return snap.turnsRead(site, func(e *notes.Entry) bool { return e.Verdict == bundle.Pass })
-}
-
-// AllReadRows also has the turns of those that failed.
-func (snap *Snapshot) AllReadRows(site *bundle.Site) ([]llm.Row, error) {
-	return snap.turnsRead(site, func(*notes.Entry) bool { return true })
-}
-
-func (snap *Snapshot) turnsRead(site *bundle.Site, pick func(*notes.Entry) bool) (rows []llm.Row, err error) {
-	conversations, err := snap.conversationsRead(site.ID, pick)
-	for _, c := range conversations {
-		for n := range c.Turns {
-			row := c.Row(n + 1)
-			row.CallSiteID = site.ID
-			rows = append(rows, row)
-		}
-	}
-	return rows, err
-}
-
-// soundConversation shows the longest conversation that passed and fits the room. Clipped calls of a dialogue show little but its greeting.
-func (b *briefing) soundConversation(site *bundle.Site, room int) (shown bool, err error) {
-	passed, err := b.conversationsRead(site.ID, func(e *notes.Entry) bool { return e.Verdict == bundle.Pass })
-	size := func(c *notes.Conversation) int { return len(strings.Join(lists.Map(c.Messages, reading.Said), "")) }
-	passed = lists.Filter(passed, func(c *notes.Conversation) bool { return len(c.Turns) > 1 && size(c) <= room })
-	if len(passed) == 0 {
-		return false, err
-	}
-	longest := *slices.MaxFunc(passed, func(a, b *notes.Conversation) int { return size(a) - size(b) })
-	if reading.Quotes(site.SystemPrompt, longest.System) {
-		longest.System = "" // it is shown with the site
-	}
-	b.recorded("A real conversation of "+site.ID+" that passed", []*notes.Conversation{&longest})
-	b.say("What you write is committed, so make up other people: a draft that has a name or a street from real calls is refused.")
-	return true, nil
 }

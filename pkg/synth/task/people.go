@@ -5,8 +5,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"gopkg.in/yaml.v3"
@@ -18,6 +20,9 @@ import (
 	"evals/pkg/suite/dataset"
 	"evals/pkg/suite/notes"
 )
+
+// accountName matches the likes of ann.lee84 and ann_lee_1984, which redaction leaves.
+var accountName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[a-z]+[._][a-z]+[._]?\d{2,}\b`) })
 
 // checkPeople refuses a draft that names someone from the real rows. Those stay out of git, and what a draft says does not.
 func (d *draft) checkPeople() {
@@ -42,6 +47,9 @@ func (d *draft) checkPeople() {
 	}
 	suspect(slices.DeleteFunc(redact.Find(stored), func(m redact.Match) bool { return !m.Kind.NeedsLabel() }), stored) // 0.1.0 left these in its rows
 	suspect(redact.GuessPeople(stored, redact.Possible), stored)
+	for _, name := range accountName().FindAllString(stored, -1) {
+		suspects[name] = true
+	}
 	copied := map[string][]*yaml.Node{}
 	for node := range yamldoc.Walk(d.root) {
 		if node.Kind == yaml.ScalarNode {
@@ -96,7 +104,11 @@ func (d *draft) dropOwnWords(values map[string][]*yaml.Node) {
 		maps.DeleteFunc(values, func(value string, _ []*yaml.Node) bool { return hasPhrase(text, value) })
 	}
 	for _, site := range d.Sites {
+		prompt := strings.ToLower(site.SystemPrompt) // replies put its terms in capitals, as in "Gift Card"
 		drop(site.SystemPrompt)
+		maps.DeleteFunc(values, func(value string, _ []*yaml.Node) bool {
+			return strings.Contains(value, " ") && hasPhrase(prompt, strings.ToLower(value))
+		})
 	}
 	if len(values) == 0 {
 		return
