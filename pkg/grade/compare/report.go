@@ -31,12 +31,15 @@ const (
 	Unknown Verdict = "unknown"
 )
 
+// Recorded is what a comparison of models or prompts is against.
+const Recorded = "recorded"
+
 // Report is one comparison. All text from rows in it is redacted.
 type Report struct {
 	Version   int       `json:"version"`
 	StartedAt time.Time `json:"started_at"`
 	Sources   []string  `json:"sources"`
-	// Against is "recorded", or the name of the earlier run.
+	// Against is Recorded, or the name of the earlier run.
 	Against string `json:"against"`
 	// Margin is the largest loss that still counts as the same, as a share of the rows or of a score's scale.
 	Margin   float64    `json:"margin"`

@@ -17,7 +17,7 @@ import (
 )
 
 // Runs compares two stored runs, each given by its id, as results.LatestRun, or as a file from --save-baseline.
-func Runs(b *bundle.Bundle, earlier, later string, margin float64, started time.Time) (*Report, error) {
+func Runs(b *bundle.Bundle, earlier, later string, margin float64, prices Prices, started time.Time) (*Report, error) {
 	before, err := loadRun(b.Dir, earlier)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func Runs(b *bundle.Bundle, earlier, later string, margin float64, started time.
 	}
 	variant := &Variant{Name: after.Name, Sites: Baselines(b, before.Baseline, after.Baseline, margin)}
 	for _, site := range variant.Sites {
-		site.Before, site.After = before.product[site.ID], after.product[site.ID]
+		site.Before, site.After = prices.priced(before.product[site.ID]), prices.priced(after.product[site.ID])
 		site.Traffic = cmp.Or(site.After.Calls, site.Traffic)
 		site.Pairs = pairSamples(b, site, before.samples, after.samples)
 	}
@@ -40,6 +40,7 @@ func Runs(b *bundle.Bundle, earlier, later string, margin float64, started time.
 		Version: results.Version, StartedAt: started.UTC(), Sources: []string{before.Name, after.Name},
 		Against: before.Name, Margin: margin, Variants: []*Variant{variant},
 	}
+	report.conclude()
 	return report, nil
 }
 

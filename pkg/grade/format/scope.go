@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"slices"
 
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
@@ -13,7 +14,7 @@ func scope(r *results.Run) []string {
 	counts := r.Rows
 	lines := []string{fmt.Sprintf("Read %s from %s.", words.Count(counts.Read, "row"), some(r.Sources, len(r.Sources)))}
 	if r.Cases != nil {
-		lines = append(caseLines(r.Cases), replayLines(r)...)
+		lines = slices.Concat(caseLines(r.Cases), replayLines(r), productLines(r.Cases))
 	}
 	lines = append(lines, unmatched(&counts)...)
 	if r.Cases != nil && counts.Unmatched > 0 && r.Cases.Recording != "" {

@@ -24,6 +24,8 @@ type Item struct {
 	Start               time.Time
 	// Recorded calls come from telemetry, where one may continue another without saying so.
 	Recorded bool
+	// Call is the recorded call that the item was made from. An item that has waited on disk has none.
+	Call *llm.Call `json:"-"`
 	// Case is the id of the case that caused the call, and Attempt counts its runs from 1. Other rows have neither.
 	Case    string
 	Attempt int

@@ -54,7 +54,7 @@ const Shortened = "the exporter shortened it"
 
 // Recorded makes an item of a call from telemetry.
 func Recorded(c *llm.Call) *Item {
-	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true, Saved: c.Turn > 0}
+	item := &Item{Row: c.Row, Trace: c.TraceID, Conversation: c.SessionID, Start: c.Start, Recorded: true, Call: c, Saved: c.Turn > 0}
 	if item.Occasion == nil && !c.Start.IsZero() {
 		item.Occasion = &llm.Occasion{Sent: c.Start}
 	}

@@ -57,6 +57,12 @@ func (f Filter) String() string {
 	return strings.Join(flags, " ")
 }
 
+// Describe starts a grader's summary, and says whether the filter chooses it.
+func (f Filter) Describe(b *bundle.Bundle, g *bundle.Grader) (summary *results.Grader, chosen bool) {
+	summary = describe(b, g)
+	return summary, f.admits(g, summary)
+}
+
 func (f Filter) admits(g *bundle.Grader, summary *results.Grader) bool {
 	return f.chooses(append(namesOf(g.ID, g.Owner()), g.Name), summary.Owner, summary.Severity, filterKind(g))
 }

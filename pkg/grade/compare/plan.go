@@ -1,0 +1,242 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/redact"
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
+	"evals/pkg/grade/run"
+	"evals/pkg/llm"
+	"evals/pkg/llm/client"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/trace/template"
+)
+
+// DefaultSample bounds the calls that are kept in memory, and paid for, at one site.
+const DefaultSample = 1000
+
+// Options says which calls to put to which variants.
+type Options struct {
+	Source rows.Source
+	// Models are written PROVIDER:MODEL. With Prompts, each model is tried with each prompt, at that prompt's site.
+	Models  []string
+	Prompts []Prompt
+	Filter  run.Filter
+	Tools   run.Tools
+	Margin  float64
+	// Sample is the most calls of each site, and Seed chooses them. AllRows goes on after the answer is clear.
+	Sample  int
+	Seed    uint64
+	AllRows bool
+	// Drop names the settings to leave out of every request.
+	Drop []string
+	// AllowPartial sends requests that may not be whole.
+	Unredacted, AllowPartial, NoCache bool
+	Prices                            Prices
+	// BudgetUSD covers the variants and the judge together.
+	BudgetUSD *float64
+	Client    client.Config
+}
+
+// Plan is a comparison that has been checked, and has cost nothing yet.
+type Plan struct {
+	Options
+	bundle   *bundle.Bundle
+	sites    map[string]*callSite
+	stated   map[string]func(redact.Match) bool
+	variants []*variant
+	leftOut  counter
+	notes    []string
+	cache    *cache
+}
+
+type variant struct {
+	name, modelName string
+	model           *client.Resender
+	prompt          *Prompt
+	arms            []*arm
+}
+
+// ErrNothingToCompare says that the input has no call that can be asked again.
+var ErrNothingToCompare = errors.New("no call can be compared")
+
+// NewPlan reads the calls. An error is a fault in the options or the input.
+func NewPlan(b *bundle.Bundle, options Options) (*Plan, error) {
+	p := &Plan{
+		Options: options, bundle: b, sites: map[string]*callSite{}, stated: map[string]func(redact.Match) bool{},
+		leftOut: counter{}, cache: newCache(b.Dir, options.NoCache),
+	}
+	if err := errors.Join(p.checkPrompts(), p.addVariants()); err != nil {
+		return nil, err
+	}
+	beyond := map[string][]string{}
+	for _, site := range b.Sites {
+		edited := slices.ContainsFunc(p.Prompts, func(prompt Prompt) bool { return prompt.Site == site.ID })
+		if run.Matches(p.Filter.Sites, site.ID) && (edited || p.Prompts == nil) {
+			p.sites[site.ID], beyond[site.ID] = newSite(b, site, p.Filter, p.Tools)
+			p.stated[site.ID] = redact.StatedIn(func() string { return b.StatedText(site.ID) })
+		}
+	}
+	if err := p.read(); err != nil {
+		return nil, err
+	}
+	var ungraded, absent []string
+	drawn := false
+	for _, id := range slices.Sorted(maps.Keys(p.sites)) {
+		site := p.sites[id]
+		if site.traffic == 0 {
+			absent = append(absent, id)
+			continue
+		}
+		ungraded, drawn = append(ungraded, beyond[id]...), drawn || len(site.calls) > 0
+		for _, v := range p.variants {
+			if v.prompt == nil || v.prompt.Site == id {
+				v.arms = append(v.arms, newArm(v, site))
+			}
+		}
+	}
+	if !drawn {
+		reasons := lists.Map(p.leftOut.groups(), func(g results.Group) string { return fmt.Sprintf("\n  %s: %s", words.Count(g.Rows, "call"), g.What) })
+		return nil, fmt.Errorf("%w%s", ErrNothingToCompare, cmp.Or(strings.Join(reasons, ""), ": the input has none from the chosen sites"))
+	}
+	if absent != nil {
+		p.notes = append(p.notes, "The input has no call from "+words.FirstOf(absent, 5)+".")
+	}
+	if ungraded = lists.Unique(ungraded); len(ungraded) > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("Not compared, since they need more than one call: %s. For those, run the product both ways and use --runs.", words.FirstOf(ungraded, 3)))
+	}
+	return p, nil
+}
+
+// checkPrompts fills each edited prompt from its site's own template, which shows a slot that no call could fill.
+func (p *Plan) checkPrompts() error {
+	for _, prompt := range p.Prompts {
+		site := p.bundle.Site(prompt.Site)
+		switch {
+		case site == nil:
+			return fmt.Errorf("%s is for %q, which is no call site; the sites are %s", prompt.Name, prompt.Site,
+				words.Choices(lists.Map(p.bundle.Sites, func(s *bundle.Site) string { return s.ID })))
+		case prompt.User && site.UserPrompt == "":
+			return fmt.Errorf("%s has no user_prompt in %s, so its slots are not known", site.ID, bundle.SitesDir)
+		}
+		own := llm.Row{System: site.SystemPrompt, Messages: []llm.Message{{Role: llm.RoleUser, Content: site.UserPrompt}}}
+		if _, _, _, err := prompt.apply(site, own); err != nil && !errors.Is(err, template.ErrNoFit) {
+			return fmt.Errorf("%s: %w; start from the prompt of %s in %s", prompt.Name, err, site.ID, bundle.SitesDir)
+		}
+	}
+	return nil
+}
+
+func (p *Plan) addVariants() error {
+	for _, name := range lists.Unique(p.Models) {
+		model, err := client.NewResender(name, p.Client)
+		if err != nil {
+			return fmt.Errorf("--with: %w", err)
+		}
+		if p.BudgetUSD != nil && p.Prices.cost(llm.Usage{TokensIn: new(1), TokensOut: new(1)}, name, model.Model) == nil {
+			return fmt.Errorf("a budget cannot be kept without prices: add --model-price %s=INPUT,OUTPUT, in dollars per million tokens", model.Model)
+		}
+		if p.Prompts == nil {
+			p.variants = append(p.variants, &variant{name: name, modelName: name, model: model})
+		}
+		for _, prompt := range p.Prompts {
+			p.variants = append(p.variants, &variant{name: name + " + " + prompt.Name, modelName: name, model: model, prompt: &prompt})
+		}
+	}
+	return nil
+}
+
+// Ready reports what the environment lacks, such as a key.
+func (p *Plan) Ready() error {
+	for _, v := range p.variants {
+		if err := v.model.Ready(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Estimate is the most that a comparison would take, if it never stopped early and the replies were as long as the recorded ones.
+type Estimate struct {
+	Variants []VariantEstimate `json:"variants"`
+	Judge    *results.Usage    `json:"judge,omitempty"`
+	LeftOut  []results.Group   `json:"left_out,omitempty"`
+}
+
+// VariantEstimate is one variant's part. Unsendable counts the requests that cannot be written for it.
+type VariantEstimate struct {
+	Name string `json:"name"`
+	results.Usage
+	Unsendable []results.Group `json:"unsendable,omitempty"`
+}
+
+// Estimate sends nothing. dry are the tools of a dry run, whose judge counts what it would send.
+func (p *Plan) Estimate(ctx context.Context, dry run.Tools) Estimate {
+	e := Estimate{LeftOut: p.leftOut.groups()}
+	sides := map[*callSite]int{}
+	for _, v := range p.variants {
+		each, unsendable := VariantEstimate{Name: v.name}, counter{}
+		for _, a := range v.arms {
+			sides[a.site] = max(sides[a.site], 1) + 1
+			for _, call := range a.site.calls {
+				if q, err := p.question(a, call); err != nil {
+					unsendable[err.Error()]++
+				} else if p.cache.get(q.cacheKey(v.model.Address())) != nil {
+					each.Cached++
+				} else {
+					p.charge(&each.Usage, v, likelyUsage(call.Call))
+				}
+			}
+		}
+		each.Unsendable = unsendable.groups()
+		e.Variants = append(e.Variants, each)
+	}
+	if dry.Judge == nil {
+		return e
+	}
+	const measured = 20
+	e.Judge = &results.Usage{}
+	for site, count := range sides {
+		before, some := dry.Judge.Usage(), site.calls[:min(len(site.calls), measured)]
+		judged, _ := newSite(p.bundle, site.Site, p.Filter, dry)
+		for _, call := range some {
+			judged.grade(ctx, &call.Row)
+		}
+		after, scale := dry.Judge.Usage(), float64(count*len(site.calls))/float64(max(len(some), 1))
+		e.Judge.Calls += int(scale * float64(after.Calls-before.Calls))
+		e.Judge.InputTokens += int(scale * float64(after.InputTokens-before.InputTokens))
+		e.Judge.OutputTokens += int(scale * float64(after.OutputTokens-before.OutputTokens))
+		if after.CostUSD != nil {
+			e.Judge.CostUSD = new(dollars(e.Judge.CostUSD) + scale*(*after.CostUSD-dollars(before.CostUSD)))
+		}
+	}
+	return e
+}
+
+func dollars(cost *float64) float64 { return *cmp.Or(cost, new(0.0)) }
+
+// likelyUsage goes by the size of the texts where a call's tokens were not reported.
+func likelyUsage(c *llm.Call) llm.Usage {
+	const bytesPerToken = 4
+	if c.TokensIn != nil && c.TokensOut != nil {
+		return llm.Usage{TokensIn: c.TokensIn, TokensOut: c.TokensOut}
+	}
+	return llm.Usage{TokensIn: new(len(fmt.Sprint(c.System, c.Messages, c.Tools)) / bytesPerToken), TokensOut: new(len(fmt.Sprint(c.Output, c.ToolCalls)) / bytesPerToken)}
+}
+
+// charge adds one call, whose tokens must be set.
+func (p *Plan) charge(total *results.Usage, v *variant, used llm.Usage) {
+	total.Calls, total.InputTokens, total.OutputTokens = total.Calls+1, total.InputTokens+*used.TokensIn, total.OutputTokens+*used.TokensOut
+	if cost := p.Prices.cost(used, v.modelName, v.model.Model); cost != nil {
+		total.CostUSD = new(dollars(total.CostUSD) + *cost)
+	}
+}

@@ -1,0 +1,65 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"evals/pkg/grade/results"
+	"evals/pkg/llm"
+)
+
+// price is in dollars per million tokens. cached is that of input which the provider had cached.
+type price struct{ input, output, cached float64 }
+
+// Prices are by the name of a model. None is built in, since they change more often than evals does.
+type Prices map[string]price
+
+// ParsePrices reads entries such as "gpt-5-mini=0.25,2".
+func ParsePrices(entries []string) (Prices, error) {
+	prices := Prices{}
+	for _, entry := range entries {
+		model, list, _ := strings.Cut(entry, "=")
+		var dollars []float64
+		for text := range strings.SplitSeq(list, ",") {
+			number, err := strconv.ParseFloat(strings.Trim(text, " $"), 64)
+			if dollars = append(dollars, number); err != nil || !(number >= 0) || math.IsInf(number, 0) {
+				model = ""
+			}
+		}
+		if model == "" || len(dollars) < 2 || len(dollars) > 3 {
+			return nil, fmt.Errorf("--model-price takes MODEL=INPUT,OUTPUT or MODEL=INPUT,OUTPUT,CACHED, such as gpt-5-mini=0.25,2, not %q", entry)
+		}
+		prices[strings.TrimSpace(model)] = price{dollars[0], dollars[1], append(dollars, dollars[0])[2]}
+	}
+	return prices, nil
+}
+
+var dateOfModel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@]20\d\d-?\d\d-?\d\d$`) })
+
+// cost is nil unless the tokens are known, and one of the names has a price, with or without its date.
+func (p Prices) cost(usage llm.Usage, names ...string) *float64 {
+	for _, name := range names {
+		each, known := p[name]
+		if !known {
+			each, known = p[dateOfModel().ReplaceAllString(name, "")]
+		}
+		if known && usage.TokensIn != nil && usage.TokensOut != nil {
+			cached := min(*cmp.Or(usage.CacheRead, new(0)), *usage.TokensIn)
+			return new((float64(*usage.TokensIn-cached)*each.input + float64(cached)*each.cached + float64(*usage.TokensOut)*each.output) / 1e6)
+		}
+	}
+	return nil
+}
+
+// priced adds the cost to the figures of a run, if one model made all the calls.
+func (p Prices) priced(use results.ModelUse) results.ModelUse {
+	if len(use.Models) == 1 && use.InputTokens != nil && use.OutputTokens != nil {
+		use.CostPer1000 = p.cost(llm.Usage{TokensIn: new(int(1000 * *use.InputTokens)), TokensOut: new(int(1000 * *use.OutputTokens))}, use.Models[0])
+	}
+	return use
+}

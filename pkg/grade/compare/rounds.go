@@ -1,0 +1,261 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/redact"
+	"evals/pkg/base/words"
+	"evals/pkg/grade/results"
+	"evals/pkg/grade/run"
+	"evals/pkg/llm"
+	"evals/pkg/llm/client"
+	"evals/pkg/suite/bundle"
+)
+
+// firstRound is how many rows an arm gets before it is first looked at. Later rounds grow with the rows so far.
+const firstRound = 10
+
+// arm is one variant at one site.
+type arm struct {
+	*variant
+	site  *callSite
+	tally *Tally
+	// taken counts the site's calls that the arm has had. They are always the first ones.
+	taken           int
+	usage           results.Usage
+	before, after   []*llm.Call
+	failed, changes counter
+	pairs           []Pair
+}
+
+func newArm(v *variant, site *callSite) *arm {
+	a := &arm{variant: v, site: site, tally: NewTally(site.sources), failed: counter{}, changes: counter{}}
+	a.tally.Unchecked = site.unchecked
+	return a
+}
+
+// trial is one call put to one arm.
+type trial struct {
+	*arm
+	call     *recorded
+	question question
+	answer   *llm.Call
+	outcomes []bundle.Outcome
+	cached   bool
+	// err says why there is no answer, and cacheErr why it was not kept.
+	err, cacheErr error
+}
+
+// Run compares, round by round, until each answer is clear or the calls or the budget run out.
+// progress is called from many goroutines, once for each reply. warn is told of faults that change no result.
+func (p *Plan) Run(ctx context.Context, started time.Time, progress func(), warn func(any)) *Report {
+	report := &Report{Version: results.Version, StartedAt: started.UTC(), Against: Recorded, Margin: p.Margin, LeftOut: p.leftOut.groups(), Notes: p.notes}
+	var cacheErr error
+	dearest := 0.0
+	for report.Stopped == "" {
+		round := p.nextRound()
+		if len(round) == 0 {
+			break
+		}
+		spent := p.spent()
+		if round = p.affordable(round, spent, dearest); len(round) == 0 {
+			report.Stopped = fmt.Sprintf("the budget of $%g does not cover another row", *p.BudgetUSD)
+			break
+		}
+		p.play(ctx, round, progress)
+		_, _, judgeStopped := p.Tools.Judging()
+		if report.Stopped = judgeStopped; ctx.Err() != nil {
+			report.Stopped = "the comparison was interrupted"
+		}
+		for _, t := range round {
+			p.record(t, report.Stopped != "")
+			cacheErr = cmp.Or(cacheErr, t.cacheErr)
+		}
+		dearest = max(dearest, (p.spent()-spent)/float64(len(round)))
+	}
+	if cacheErr != nil {
+		warn(fmt.Errorf("replies were not cached: %w", cacheErr))
+	}
+	for _, v := range p.variants {
+		report.Variants = append(report.Variants, p.sumUp(v))
+		if err := v.model.Stopped(); err != nil {
+			report.Stopped = cmp.Or(report.Stopped, redact.Text(err.Error()))
+		}
+	}
+	report.Judge, report.Usage, _ = p.Tools.Judging()
+	report.conclude()
+	return report
+}
+
+// nextRound takes turns among the arms that are still open, so that a budget is shared fairly.
+func (p *Plan) nextRound() (round []*trial) {
+	for _, v := range p.variants {
+		for _, a := range v.arms {
+			refusesAll := a.taken >= firstRound && len(a.after) == 0
+			if v.model.Stopped() != nil || refusesAll || !p.AllRows && a.tally.Clear(p.Margin, len(v.arms)) {
+				continue
+			}
+			for _, call := range a.site.calls[a.taken:min(a.taken+max(firstRound, a.taken/8), len(a.site.calls))] {
+				round = append(round, &trial{arm: a, call: call})
+			}
+		}
+	}
+	place := func(t *trial) int {
+		at, _ := slices.BinarySearchFunc(t.site.calls, t.call.rank, func(r *recorded, rank string) int { return cmp.Compare(r.rank, rank) })
+		return at
+	}
+	slices.SortStableFunc(round, func(a, b *trial) int { return place(a) - place(b) })
+	return round
+}
+
+func (p *Plan) spent() (total float64) {
+	if _, judged, _ := p.Tools.Judging(); judged != nil {
+		total = dollars(judged.CostUSD)
+	}
+	for _, v := range p.variants {
+		for _, a := range v.arms {
+			total += dollars(a.usage.CostUSD)
+		}
+	}
+	return total
+}
+
+// affordable cuts a round to what the budget covers. dearest is the most that a row has cost, judging included.
+// An arm's first paid call goes alone, since only a reply shows how long a model reasons.
+func (p *Plan) affordable(round []*trial, spent, dearest float64) []*trial {
+	if p.BudgetUSD == nil {
+		return round
+	}
+	for i, t := range round {
+		if q, err := p.question(t.arm, t.call); err != nil || p.Tools.Judge == nil && p.cache.get(q.cacheKey(t.model.Address())) != nil {
+			continue
+		}
+		likely := dollars(p.Prices.cost(likelyUsage(t.call.Call), t.modelName, t.model.Model))
+		if spent += max(likely, dearest, dollars(t.usage.CostUSD)/float64(max(t.usage.Calls, 1))); spent > *p.BudgetUSD {
+			return round[:i]
+		}
+		if t.usage.Calls == 0 {
+			return round[:i+1]
+		}
+	}
+	return round
+}
+
+func (p *Plan) play(ctx context.Context, round []*trial, progress func()) {
+	var work errgroup.Group
+	work.SetLimit(p.Tools.Workers() + len(p.variants)*p.variants[0].model.Concurrency)
+	graded := map[*recorded]bool{}
+	for _, t := range round {
+		work.Go(func() error {
+			if t.err = p.ask(ctx, t); t.err == nil {
+				t.outcomes = t.site.grade(ctx, &t.answer.Row)
+			}
+			progress()
+			return nil
+		})
+		if call := t.call; !graded[call] && call.outcomes == nil {
+			graded[call] = true
+			work.Go(func() error {
+				call.outcomes = t.site.grade(ctx, new(p.prepare(call).row))
+				return nil
+			})
+		}
+	}
+	_ = work.Wait() // no task fails
+}
+
+func (p *Plan) ask(ctx context.Context, t *trial) (err error) {
+	if t.question, err = p.question(t.arm, t.call); err != nil {
+		return err
+	}
+	q := &t.question
+	key := q.cacheKey(t.model.Address())
+	got := p.cache.get(key)
+	if t.cached = got != nil; !t.cached {
+		said, took, err := t.model.Resend(ctx, q.request, q.sent)
+		if err != nil {
+			return err
+		}
+		got = &reply{said, t.model.Target(q.sent).API, float64(took.Microseconds()) / 1000}
+		t.cacheErr = p.cache.put(key, got)
+	}
+	t.answer = p.answered(q, t.call, got)
+	return nil
+}
+
+func (s *callSite) grade(ctx context.Context, row *llm.Row) []bundle.Outcome {
+	subject := run.NewSubject(row)
+	return lists.Map(s.graders, func(g *run.Grader) bundle.Outcome { return g.Decide(ctx, subject) })
+}
+
+// record counts a trial. If the work was stopped, one that did not get through is no fault of the variant's.
+func (p *Plan) record(t *trial, stopped bool) {
+	t.taken++
+	switch {
+	case t.cached:
+		t.usage.Cached++
+	case t.err == nil:
+		p.charge(&t.usage, t.variant, t.answer.Usage().Or(likelyUsage(t.answer)))
+	}
+	unfinished := func(o bundle.Outcome) bool { return o.Verdict == bundle.NotRun || o.Verdict == bundle.Errored }
+	if errors.Is(t.err, client.ErrStopped) || stopped && (t.err != nil || slices.ContainsFunc(slices.Concat(t.outcomes, t.call.outcomes), unfinished)) {
+		return
+	}
+	before, after := make([]Mark, len(t.site.sources)), make([]Mark, len(t.site.sources))
+	for i, g := range t.site.sources {
+		if before[i] = MarkOf(g, t.call.outcomes[i]); t.err == nil {
+			after[i] = MarkOf(g, t.outcomes[i])
+		}
+	}
+	if t.tally.Add(before, after); t.err != nil {
+		t.failed[words.Clip(redact.Text(t.err.Error()), 400)]++
+		return
+	}
+	for _, change := range t.question.Changes {
+		t.changes[change]++
+	}
+	was := figures(t.call.Call, cmp.Or(p.Prices.cost(t.call.Usage(), t.call.Model, t.call.RequestModel), t.call.CostUSD))
+	was.Model = cmp.Or(was.Model, t.call.RequestModel)
+	t.before, t.after = append(t.before, was), append(t.after, figures(t.answer, p.Prices.cost(t.answer.Usage(), t.modelName, t.model.Model)))
+	// What is stored is redacted, whatever was sent.
+	shown, _ := llm.Row{Steps: []llm.Row{t.question.row, {ID: t.call.ID, Output: t.answer.Output, ToolCalls: t.answer.ToolCalls}}}.RedactedBy(&redact.Redactor{Keep: p.stated[t.site.ID]})
+	pair := newPair(&shown.Steps[0], &shown.Steps[1])
+	for i, g := range t.site.sources {
+		pair.add(g, t.call.outcomes[i], t.outcomes[i])
+	}
+	t.pairs = mostTelling(append(t.pairs, *pair))
+}
+
+// figures keeps none of a call's text.
+func figures(c *llm.Call, cost *float64) *llm.Call {
+	return &llm.Call{Row: llm.Row{Model: c.Model, TokensIn: c.TokensIn, TokensOut: c.TokensOut, LatencyMS: c.LatencyMS}, CostUSD: cost}
+}
+
+func (p *Plan) sumUp(v *variant) *Variant {
+	summary := &Variant{Name: v.name, Sites: []*Site{}}
+	for _, a := range v.arms {
+		site := &Site{
+			ID: a.site.ID, Decision: a.tally.Decide(p.Margin, len(v.arms)), Available: len(a.site.calls), Traffic: a.site.traffic,
+			Before: results.UseOf(a.before), After: results.UseOf(a.after), Failed: a.failed.groups(), Changes: a.changes.groups(), Pairs: a.pairs,
+		}
+		if len(a.after) == 0 && len(a.failed) > 0 {
+			site.Reason, site.RowsNeeded = "no request was answered", 0
+		}
+		summary.Sites = append(summary.Sites, site)
+		summary.Calls, summary.Cached = summary.Calls+a.usage.Calls, summary.Cached+a.usage.Cached
+		summary.InputTokens, summary.OutputTokens = summary.InputTokens+a.usage.InputTokens, summary.OutputTokens+a.usage.OutputTokens
+		if a.usage.CostUSD != nil {
+			summary.CostUSD = new(dollars(summary.CostUSD) + *a.usage.CostUSD)
+		}
+	}
+	summary.sumUp()
+	return summary
+}

@@ -1,0 +1,52 @@
+package wire
+
+import (
+	"fmt"
+
+	"evals/pkg/llm"
+)
+
+func (t *translator) writeMessages(turns []turn) {
+	var messages []object
+	for _, u := range turns {
+		role, blocks := u.role, u.blocks(typedText("text"), anthropicBlock)
+		if role == llm.RoleTool {
+			role, blocks = llm.RoleUser, []object{{"type": "tool_result", "tool_use_id": u.answers.id, "content": u.content("text", anthropicBlock)}}
+			if u.failed {
+				blocks[0]["is_error"] = true
+			}
+		}
+		for _, c := range u.calls {
+			blocks = append(blocks, object{"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments})
+		}
+		messages = addBlocks(messages, role, "content", blocks)
+	}
+	if t.body["model"], t.body["messages"] = t.Model, messages; t.System != "" {
+		t.body["system"] = t.System
+	}
+	if t.Settings["max_tokens"] == nil {
+		t.body["max_tokens"] = anthropicMaxTokens
+		t.note(fmt.Sprintf("max_tokens was set to %d, since Anthropic's API demands a limit", anthropicMaxTokens))
+	}
+	if t.Tools != nil {
+		t.body["tools"] = t.functions("input_schema")
+	}
+	switch choice := t.ToolChoice; {
+	case choice == nil:
+	case choice.Names == nil && choice.Mode == "required":
+		t.set("tool_choice.type", "any")
+	case choice.Names == nil:
+		t.set("tool_choice.type", choice.Mode)
+	case len(choice.Names) == 1 && choice.Mode == "required":
+		t.body["tool_choice"] = object{"type": "tool", "name": choice.Names[0]}
+	default:
+		t.refuse("%s cannot limit the choice to some of the tools; --drop tool_choice sends the request without that", Messages)
+	}
+	switch format := t.Format; {
+	case format == nil:
+	case format.Schema == nil:
+		t.refuse("%s cannot ask for JSON without a schema; --drop response_format sends the request without that", Messages)
+	default:
+		t.set("output_config.format", object{"type": "json_schema", "schema": standardSchema(format.Schema)})
+	}
+}
