@@ -20,8 +20,10 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
-// firstRound is how many rows an arm gets before it is first looked at. Later rounds grow with the rows so far.
-const firstRound = 10
+const smallestRound = 10
+
+// roundSize is how many more rows an arm gets before it is looked at again.
+func roundSize(taken int) int { return max(smallestRound, taken/8) }
 
 // arm is one variant at one site.
 type arm struct {
@@ -99,11 +101,11 @@ func (p *Plan) Run(ctx context.Context, started time.Time, progress func(), warn
 func (p *Plan) nextRound() (round []*trial) {
 	for _, v := range p.variants {
 		for _, a := range v.arms {
-			refusesAll := a.taken >= firstRound && len(a.after) == 0
+			refusesAll := a.taken >= smallestRound && len(a.after) == 0
 			if v.model.Stopped() != nil || refusesAll || !p.AllRows && a.tally.Clear(p.Margin, len(v.arms)) {
 				continue
 			}
-			for _, call := range a.site.calls[a.taken:min(a.taken+max(firstRound, a.taken/8), len(a.site.calls))] {
+			for _, call := range a.site.calls[a.taken:min(a.taken+roundSize(a.taken), len(a.site.calls))] {
 				round = append(round, &trial{arm: a, call: call})
 			}
 		}
