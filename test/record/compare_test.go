@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
@@ -38,7 +37,7 @@ func TestRequestsReachEveryOtherProviderIntact(t *testing.T) {
 	}))
 	defer server.Close()
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, must(txtar.FS(txtar.Parse([]byte(lookupSuite))))); err != nil {
+	if err := txtar.Write(txtar.Parse([]byte(lookupSuite)), dir); err != nil {
 		t.Fatal(err)
 	}
 	env := []string{
