@@ -1,4 +1,5 @@
 import { start } from './lib/shell.js';
+import { comparisonPage } from './results/compare.js';
 import { disagreementsPage } from './results/disagreements.js';
 import { resultsPage } from './results/page.js';
 import { suitePage } from './suite/page.js';
@@ -7,4 +8,4 @@ import { suitePage } from './suite/page.js';
 const embedded = (id) => JSON.parse(document.getElementById(id)?.textContent ?? '');
 
 const data = embedded('data');
-start((data.run ? resultsPage : data.disagreements ? disagreementsPage : suitePage)(data, embedded('config')));
+start((data.run ? resultsPage : data.comparison ? comparisonPage : data.disagreements ? disagreementsPage : suitePage)(data, embedded('config')));

@@ -201,7 +201,7 @@ func (o *compareOptions) report(env *Env, b *bundle.Bundle, report *compare.Repo
 	// What is stored is a convenience: a read-only checkout still gets its answer.
 	err := report.Save(b.Dir)
 	if err == nil {
-		err = webpage.WriteResults(b.Dir, b)
+		err = webpage.WriteResults(b, "")
 	}
 	if err != nil {
 		env.warn(fmt.Errorf("the comparison's page was not stored: %w", err))

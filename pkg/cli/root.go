@@ -15,7 +15,7 @@ func Root() *Command {
 		Help:    "Exit codes: 0 fine, 1 found a problem, 2 bad usage or input, 3 could not do the work.",
 		Example: "evals init --traces traces.jsonl\nevals run traces.jsonl --kind deterministic",
 		Sub: []*Command{
-			initCommand(), statusCommand(), runCommand(), viewCommand(), driftCommand(),
+			initCommand(), statusCommand(), runCommand(), compareCommand(), viewCommand(), driftCommand(),
 			recordCommand(), casesCommand(), improveCommand(), calibrateCommand(), probeCommand(), scanCommand(), ingestCommand(),
 			Validate(), Audit(), Dedup(), Finalize(), Viewer(), Publish(), PipelineIO(),
 			startCommand(), stepCommand(), replyCommand(), briefCommand(), submitCommand(), hookCommand(),

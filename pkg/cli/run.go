@@ -183,6 +183,9 @@ func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) erro
 	if err == nil && o.target.given() {
 		err = o.target.plan.SaveReplay()
 	}
+	if err == nil && o.target.given() && o.grade.Saving {
+		err = r.Cases.Product.SaveBeside(o.outputs.Baseline)
+	}
 	switch err = errors.Join(printed, err); {
 	case r.Gate.ExitCode == 0:
 		return err

@@ -1,6 +1,6 @@
 import { attrs, h, svg } from '../lib/dom.js';
 import { count, dotted, groupBy, moment, number, percent } from '../lib/format.js';
-import { paged, table } from '../lib/lists.js';
+import { matching, paged, searchable, table } from '../lib/lists.js';
 import { aside, badge, block, bullets, flagged, fold, heading, mono, notice, part, section } from '../lib/widgets.js';
 
 /** @type {Record<string, string>} */
@@ -98,10 +98,12 @@ function details(entry, report) {
   ];
 }
 
-/** @param {Data} report */
-export function comparisonView(report) {
+/** @param {Data} report @param {Place} place */
+function comparisonView(report, place) {
+  const query = place.query.get('q') ?? '';
   /** @type {Data[]} */
-  const entries = report.variants.flatMap((/** @type {Data} */ variant) => variant.sites.map((/** @type {Data} */ site) => ({ ...site, name: variant.name })));
+  const all = report.variants.flatMap((/** @type {Data} */ variant) => variant.sites.map((/** @type {Data} */ site) => ({ ...site, name: variant.name })));
+  const entries = matching(all.map((entry) => /** @type {Data & {search: string}} */ ({ ...entry, search: searchable(entry.id, entry.name, entry.verdict) })), query);
   /** @param {(use: Data) => number | undefined} figure @param {(figure: number) => string} show */
   const use = (figure, show) => (/** @type {Data} */ entry) => fromTo([figure(entry.before), figure(entry.after)], show);
   return [
@@ -123,6 +125,9 @@ export function comparisonView(report) {
   ];
 }
 
+/** @param {Data} report @returns {View} */
+export const comparisonTab = (report) => ({ id: 'comparison', title: 'Comparison', render: (place) => comparisonView(report, place) });
+
 /** The results page of a bundle that has a comparison and no run. @param {Data} data @returns {Page} */
 export function comparisonPage(data) {
   return {
@@ -131,6 +136,7 @@ export function comparisonPage(data) {
     status: moment(data.comparison.started_at),
     link: h('a.button', attrs({ href: '../index.html' }), 'Suite page'),
     items: {},
-    views: [{ id: 'comparison', title: 'Comparison', render: () => comparisonView(data.comparison) }],
+    searchView: 'comparison',
+    views: [comparisonTab(data.comparison)],
   };
 }

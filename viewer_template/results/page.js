@@ -1,6 +1,7 @@
 import { attrs, h } from '../lib/dom.js';
 import { count, dotted, moment } from '../lib/format.js';
 import { baselineView } from './baseline.js';
+import { comparisonTab } from './compare.js';
 import { resultDetail } from './detail.js';
 import { judgesView } from './judges.js';
 import { labelShortcuts, labelView } from './label.js';
@@ -15,6 +16,8 @@ export function resultsPage(data, config) {
   const results = buildResults(data);
   const store = createStore(data, config.save_url);
   const { run } = results;
+  const compared = data.comparison ? [comparisonTab(data.comparison)] : [];
+  const comparedLast = results.latest && Date.parse(data.comparison?.started_at) > Date.parse(run.started_at);
   return {
     name: 'Results',
     product: data.product,
@@ -46,9 +49,11 @@ export function resultsPage(data, config) {
       },
     },
     views: [
+      ...(comparedLast ? compared : []),
       { id: 'summary', title: 'Summary', render: (place) => summaryView(results, place) },
       { id: 'rows', title: 'Rows', render: (place) => rowsView(results, place) },
       { id: 'baseline', title: 'Baseline', render: (place) => baselineView(results, place) },
+      ...(comparedLast ? [] : compared),
       { id: 'trends', title: 'Trends', render: (place) => trendsView(results, place) },
       { id: 'judges', title: 'Judges', render: () => judgesView(results) },
       { id: 'label', title: 'Label', render: (place) => labelView(results, store, data, place) },

@@ -159,7 +159,7 @@ func Load(dir string) (*Report, error) {
 	}
 	report := &Report{}
 	if err := json.Unmarshal(data, report); err != nil || report.Version != results.Version {
-		return nil, fmt.Errorf("%s in %s is damaged, or from a newer evals; delete it, or run evals compare again", File, dir)
+		return nil, fmt.Errorf("%s in %s is damaged, or from a newer evals", File, dir)
 	}
 	return report, nil
 }

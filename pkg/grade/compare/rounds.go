@@ -233,6 +233,9 @@ func (p *Plan) record(t *trial, stopped bool) {
 	for i, g := range t.site.sources {
 		pair.add(g, t.call.outcomes[i], t.outcomes[i])
 	}
+	if t.question.redacted && pair.Broke != nil {
+		t.changes["it was redacted and did worse, which the placeholders may have caused; the recorded model in --with would show that"]++
+	}
 	t.pairs = mostTelling(append(t.pairs, *pair))
 }
 

@@ -13,6 +13,7 @@ import (
 	"evals/pkg/base/transient"
 	"evals/pkg/base/words"
 	"evals/pkg/grade/replay"
+	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
@@ -112,6 +113,9 @@ func (p *Plan) Grade(ctx context.Context, grade run.Options, progress func()) (*
 	boundByCase := bind(p.bundle, attempts)
 	grade.Source, grade.Cases = summarize(p.bundle, attempts)
 	grade.Cases.BoundByCase, grade.Cases.Command = boundByCase, ShownCommand(p.options.Command, os.Environ())
+	if grade.Cases.Product = productUse(attempts); grade.Baseline != nil {
+		grade.Cases.BaselineProduct = results.LoadProduct(p.bundle.Dir, grade.Baseline)
+	}
 	if p.options.Replay {
 		grade.Cases.Replay = replaySummary(attempts)
 	}

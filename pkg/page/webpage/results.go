@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evals/pkg/grade/compare"
 	"evals/pkg/grade/format"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
@@ -35,6 +36,8 @@ type resultsData struct {
 	History []pastRun `json:"history"`
 	// Earlier names the graders that this run left out, and that have a history.
 	Earlier []*results.Grader `json:"earlier"`
+	// Comparison is the latest one, whichever run is shown.
+	Comparison *compare.Report `json:"comparison,omitempty"`
 	// Titles has the names of sites and chains. The other maps are by grader.
 	Titles      map[string]string         `json:"titles"`
 	Definitions map[string]definition     `json:"definitions"`
@@ -75,8 +78,15 @@ func WriteResults(b *bundle.Bundle, id string) error {
 
 // RenderResults gives the results page of a run, as WriteResults chooses it. It sends labels to saveURL, if there is one.
 func RenderResults(r *bundle.Reader, b *bundle.Bundle, id, saveURL string) ([]byte, error) {
+	comparison, _ := compare.Load(r.Dir) // a damaged one should not hide the runs
 	runs, latest, err := runsUpTo(r.Dir, id)
-	if err != nil {
+	if errors.Is(err, ErrNoRuns) && comparison != nil && id == "" && saveURL == "" {
+		encoded, err := marshal(map[string]any{"product": b.Meta.ProductHint, "comparison": comparison})
+		if err != nil {
+			return nil, err
+		}
+		return fill(Options{}, encoded, "")
+	} else if err != nil {
 		return nil, err
 	}
 	absolute, err := filepath.Abs(r.Dir)
@@ -84,7 +94,7 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, id, saveURL string) ([]by
 		return nil, err
 	}
 	data := resultsData{
-		Product: b.Meta.ProductHint, Run: runs[len(runs)-1], Latest: latest, Earlier: leftOut(b, runs), Summaries: map[string]format.Summary{},
+		Product: b.Meta.ProductHint, Run: runs[len(runs)-1], Latest: latest, Comparison: comparison, Earlier: leftOut(b, runs), Summaries: map[string]format.Summary{},
 		LabelsFile: r.Path(results.LabelsFile), EvalsDir: r.Dir, Store: bundle.Hash([]byte(absolute))[:16],
 	}
 	for _, run := range runs {
