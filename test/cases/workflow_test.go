@@ -3,6 +3,7 @@
 package cases
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -156,5 +157,21 @@ func TestTheExamplesBaselineIsCurrent(t *testing.T) {
 	live := evals[results.Run](t, dir, 0, "run --target 'python3 evals_driver.py' --judge openai:scripted --baseline .tessary/baseline.json")
 	if len(live.Cases.Errors) > 0 {
 		t.Errorf("errors: %v", live.Cases.Errors)
+	}
+}
+
+func TestAFreshCloneReplaysWithNoKeyAndNoBaseURL(t *testing.T) {
+	t.Parallel()
+	// The proxy leads nowhere, so a request that is not replayed stays on this machine.
+	const bare = `env -i PATH="$PATH" HOME="$PWD/../home" HTTPS_PROXY=http://127.0.0.1:1 `
+	dir := helpdesk(t)
+	shell(t, dir, 0, "git init -q\n"+commit+"git clone -q . clone; cd clone\n"+
+		bare+"evals run --target 'python3 evals_driver.py' --replay --baseline .tessary/baseline.json --json >run.json")
+	var run results.Run
+	if err := json.Unmarshal([]byte(read(t, filepath.Join(dir, "clone/run.json"))), &run); err != nil {
+		t.Fatal(err)
+	}
+	if c := run.Cases; c.Calls == 0 || c.Replay.Replayed != c.Calls || len(c.Errors) > 0 {
+		t.Errorf("%d calls, replay %+v, errors %v", c.Calls, c.Replay, c.Errors)
 	}
 }
