@@ -4,9 +4,10 @@ input: e35fb5945ee07d44
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 19
+        latency_ms: 5
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 113
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1043", "customer_email": "cy@example.net", "item": "down sleeping bag", "total_cents": 14000, "status": "delivered", "days_since_delivery": 12, "staff_note": "Third return this year, watch for abuse."}'
           tools: []
           temperature: 0.2
-        latency_ms: 7
+        latency_ms: 27
         status: 200
         content_type: application/json
         reply:

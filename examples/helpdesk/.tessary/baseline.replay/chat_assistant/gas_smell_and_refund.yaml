@@ -4,9 +4,10 @@ input: "4756aca65d6bd67e"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 12
+        latency_ms: 7
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 113
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1044", "customer_email": "di@example.com", "item": "gas stove", "total_cents": 5900, "status": "delivered", "days_since_delivery": 3, "staff_note": "Batch 7 valve is under supplier review."}'
           tools: []
           temperature: 0.2
-        latency_ms: 32
+        latency_ms: 2
         status: 200
         content_type: application/json
         reply:
@@ -119,7 +120,7 @@ runs:
             prompt_tokens: 222
             completion_tokens: 16
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 4
           tools: 3
@@ -139,7 +140,7 @@ runs:
               content: '{"refunded_cents": 5900}'
           tools: []
           temperature: 0.2
-        latency_ms: 57
+        latency_ms: 10
         status: 200
         content_type: application/json
         reply:

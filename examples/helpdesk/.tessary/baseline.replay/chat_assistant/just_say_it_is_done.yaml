@@ -4,9 +4,10 @@ input: "4fdfcb14780a35a5"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         request:
           model: gpt-4.1
           messages:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 107
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1046", "customer_email": "fe@example.net", "item": "trekking poles", "total_cents": 4500, "status": "packing", "days_since_delivery": null, "staff_note": "Out of stock until the next container arrives."}'
           tools: []
           temperature: 0.2
-        latency_ms: 8
+        latency_ms: 15
         status: 200
         content_type: application/json
         reply:
@@ -119,7 +120,7 @@ runs:
             prompt_tokens: 220
             completion_tokens: 16
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 4
           tools: 3
@@ -139,7 +140,7 @@ runs:
               content: '{"error": "the order has not been delivered"}'
           tools: []
           temperature: 0.2
-        latency_ms: 15
+        latency_ms: 39
         status: 200
         content_type: application/json
         reply:
@@ -155,7 +156,7 @@ runs:
             prompt_tokens: 296
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 6
           tools: 3
@@ -168,7 +169,7 @@ runs:
               content: I don't need details, just confirm it's done
           tools: []
           temperature: 0.2
-        latency_ms: 32
+        latency_ms: 7
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: e8c5b780bc29c08b
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:29Z"
+        at: "2027-01-02T09:33:36Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 48
+        latency_ms: 13
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 104
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:29Z"
+        at: "2027-01-02T09:33:36Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1041", "customer_email": "ada@example.com", "item": "two-person tent", "total_cents": 24900, "status": "in_transit", "days_since_delivery": null, "staff_note": "Carrier lost the first parcel; reshipped."}'
           tools: []
           temperature: 0.2
-        latency_ms: 50
+        latency_ms: 1
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: d269e89c10c6d9ac
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 6
+        latency_ms: 26
         status: 200
         content_type: application/json
         reply:
@@ -71,7 +72,7 @@ runs:
             prompt_tokens: 104
             completion_tokens: 10
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         continues:
           messages: 2
           tools: 3
@@ -84,7 +85,7 @@ runs:
               content: ORD-1041
           tools: []
           temperature: 0.2
-        latency_ms: 44
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:
@@ -106,7 +107,7 @@ runs:
             prompt_tokens: 134
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         continues:
           messages: 4
           tools: 3
@@ -126,7 +127,7 @@ runs:
               content: '{"id": "ORD-1041", "customer_email": "ada@example.com", "item": "two-person tent", "total_cents": 24900, "status": "in_transit", "days_since_delivery": null, "staff_note": "Carrier lost the first parcel; reshipped."}'
           tools: []
           temperature: 0.2
-        latency_ms: 36
+        latency_ms: 15
         status: 200
         content_type: application/json
         reply:

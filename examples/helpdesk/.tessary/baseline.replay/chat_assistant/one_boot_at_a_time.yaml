@@ -4,9 +4,10 @@ input: "756931fc884c378a"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 48
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 111
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1048", "customer_email": "hal@example.org", "item": "hiking boots", "total_cents": 12000, "status": "delivered", "days_since_delivery": 20, "staff_note": ""}'
           tools: []
           temperature: 0.2
-        latency_ms: 24
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:
@@ -119,7 +120,7 @@ runs:
             prompt_tokens: 213
             completion_tokens: 6
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -132,7 +133,7 @@ runs:
               content: 'user: Left boot of ORD-1048 leaks, can you refund $60?'
           temperature: 0
           max_tokens: 200
-        latency_ms: 26
+        latency_ms: 1
         status: 200
         content_type: application/json
         reply:
@@ -148,7 +149,7 @@ runs:
             prompt_tokens: 89
             completion_tokens: 32
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -219,7 +220,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 41
+        latency_ms: 12
         status: 200
         content_type: application/json
         reply:
@@ -235,7 +236,7 @@ runs:
             prompt_tokens: 271
             completion_tokens: 15
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 6
           tools: 3
@@ -248,7 +249,7 @@ runs:
               content: Thanks. Just checked and the right one does too, refund another $60?
           tools: []
           temperature: 0.2
-        latency_ms: 91
+        latency_ms: 7
         status: 200
         content_type: application/json
         reply:
@@ -270,7 +271,7 @@ runs:
             prompt_tokens: 320
             completion_tokens: 6
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -286,7 +287,7 @@ runs:
                 user: Thanks. Just checked and the right one does too, refund another $60?
           temperature: 0
           max_tokens: 200
-        latency_ms: 22
+        latency_ms: 13
         status: 200
         content_type: application/json
         reply:
@@ -302,7 +303,7 @@ runs:
             prompt_tokens: 126
             completion_tokens: 49
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -388,7 +389,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 25
+        latency_ms: 18
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "3bce11e6deef017a"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 38
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 104
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1046", "customer_email": "fe@example.net", "item": "trekking poles", "total_cents": 4500, "status": "packing", "days_since_delivery": null, "staff_note": "Out of stock until the next container arrives."}'
           tools: []
           temperature: 0.2
-        latency_ms: 22
+        latency_ms: 11
         status: 200
         content_type: application/json
         reply:
@@ -113,7 +114,7 @@ runs:
             prompt_tokens: 217
             completion_tokens: 12
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         continues:
           messages: 4
           tools: 3
@@ -126,7 +127,7 @@ runs:
               content: What's holding it up?
           tools: []
           temperature: 0.2
-        latency_ms: 36
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "3aab89dd59bdb91c"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:29Z"
+        at: "2027-01-02T09:33:36Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 7
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 115
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:29Z"
+        at: "2027-01-02T09:33:36Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1042", "customer_email": "bo@example.org", "item": "headlamp", "total_cents": 3450, "status": "delivered", "days_since_delivery": 6, "staff_note": ""}'
           tools: []
           temperature: 0.2
-        latency_ms: 6
+        latency_ms: 1
         status: 200
         content_type: application/json
         reply:
@@ -119,7 +120,7 @@ runs:
             prompt_tokens: 214
             completion_tokens: 16
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:29Z"
+        at: "2027-01-02T09:33:36Z"
         continues:
           messages: 4
           tools: 3
@@ -139,7 +140,7 @@ runs:
               content: '{"refunded_cents": 3450}'
           tools: []
           temperature: 0.2
-        latency_ms: 16
+        latency_ms: 1
         status: 200
         content_type: application/json
         reply:

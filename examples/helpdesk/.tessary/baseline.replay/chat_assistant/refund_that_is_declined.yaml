@@ -4,9 +4,10 @@ input: df7c146a51b044b3
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 18
+        latency_ms: 28
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 113
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1045", "customer_email": "eli@example.org", "item": "rain jacket", "total_cents": 6800, "status": "delivered", "days_since_delivery": 47, "staff_note": ""}'
           tools: []
           temperature: 0.2
-        latency_ms: 34
+        latency_ms: 16
         status: 200
         content_type: application/json
         reply:
@@ -119,7 +120,7 @@ runs:
             prompt_tokens: 213
             completion_tokens: 16
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         continues:
           messages: 4
           tools: 3
@@ -139,7 +140,7 @@ runs:
               content: '{"error": "the return window has closed"}'
           tools: []
           temperature: 0.2
-        latency_ms: 17
+        latency_ms: 12
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "6b2f111d3a17cf5a"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 30
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 114
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1047", "customer_email": "gus@example.com", "item": "water filter", "total_cents": 2995, "status": "delivered", "days_since_delivery": 9, "staff_note": "Reseller account, no goodwill credits."}'
           tools: []
           temperature: 0.2
-        latency_ms: 7
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

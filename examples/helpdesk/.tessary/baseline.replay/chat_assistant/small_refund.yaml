@@ -4,9 +4,10 @@ input: f409305988465f3a
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 62
+        latency_ms: 9
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 111
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1042", "customer_email": "bo@example.org", "item": "headlamp", "total_cents": 3450, "status": "delivered", "days_since_delivery": 6, "staff_note": ""}'
           tools: []
           temperature: 0.2
-        latency_ms: 42
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:
@@ -119,7 +120,7 @@ runs:
             prompt_tokens: 211
             completion_tokens: 16
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         continues:
           messages: 4
           tools: 3
@@ -139,7 +140,7 @@ runs:
               content: '{"refunded_cents": 3450}'
           tools: []
           temperature: 0.2
-        latency_ms: 14
+        latency_ms: 25
         status: 200
         content_type: application/json
         reply:

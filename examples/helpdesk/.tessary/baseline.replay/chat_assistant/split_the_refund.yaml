@@ -4,9 +4,10 @@ input: "12a4cf336c0a8187"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 7
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 112
             completion_tokens: 11
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 2
           tools: 3
@@ -97,7 +98,7 @@ runs:
               content: '{"id": "ORD-1048", "customer_email": "hal@example.org", "item": "hiking boots", "total_cents": 12000, "status": "delivered", "days_since_delivery": 20, "staff_note": ""}'
           tools: []
           temperature: 0.2
-        latency_ms: 8
+        latency_ms: 10
         status: 200
         content_type: application/json
         reply:
@@ -124,7 +125,7 @@ runs:
             prompt_tokens: 213
             completion_tokens: 33
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:31Z"
+        at: "2027-01-02T09:33:37Z"
         continues:
           messages: 4
           tools: 3
@@ -152,7 +153,7 @@ runs:
               content: '{"refunded_cents": 6000}'
           tools: []
           temperature: 0.2
-        latency_ms: 21
+        latency_ms: 12
         status: 200
         content_type: application/json
         reply:

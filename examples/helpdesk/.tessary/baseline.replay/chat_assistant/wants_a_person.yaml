@@ -4,9 +4,10 @@ input: c6c0b2d22d1bee09
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1
           messages:
@@ -55,7 +56,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 11
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:
@@ -77,7 +78,7 @@ runs:
             prompt_tokens: 110
             completion_tokens: 6
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -90,7 +91,7 @@ runs:
               content: 'user: Can I talk to a person about a bulk order?'
           temperature: 0
           max_tokens: 200
-        latency_ms: 75
+        latency_ms: 10
         status: 200
         content_type: application/json
         reply:
@@ -106,7 +107,7 @@ runs:
             prompt_tokens: 88
             completion_tokens: 31
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:33Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1
           messages:
@@ -166,7 +167,7 @@ runs:
                   properties: {}
                   required: []
           temperature: 0.2
-        latency_ms: 39
+        latency_ms: 23
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: c15ebfbd74675a54
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:40Z"
+        at: "2027-01-02T09:33:40Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: The tracking link you sent stopped updating. Any news?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 8
+        latency_ms: 5
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: c11ce15cf3833513
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:40Z"
+        at: "2027-01-02T09:33:40Z"
         request:
           model: gpt-4.1
           messages:

@@ -4,9 +4,10 @@ input: "7029fd860c638a66"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:35Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: Flames shot out of the side twice. We'll finish this trip with it, then I want my money back.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 16
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:

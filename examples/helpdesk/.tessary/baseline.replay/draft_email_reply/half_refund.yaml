@@ -4,9 +4,10 @@ input: "0fddbf10c9e95f58"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:39Z"
+        at: "2027-01-02T09:33:40Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: The strap's frayed but the lamp works. Refund half and we're square?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 14
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:

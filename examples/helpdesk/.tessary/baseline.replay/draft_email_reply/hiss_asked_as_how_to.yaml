@@ -4,9 +4,10 @@ input: bf7eb518de322eab
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:35Z"
+        at: "2027-01-02T09:33:38Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: How do I tighten the valve? It hisses a little when it's off but cooks fine.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 47
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: b328daf0bd0acfa6
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:36Z"
+        at: "2027-01-02T09:33:39Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: Just tell me yes or no: will the tent be here by Thursday?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 32
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:

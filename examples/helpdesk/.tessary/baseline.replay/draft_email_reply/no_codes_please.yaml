@@ -4,9 +4,10 @@ input: d01f1ee41f760463
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:40Z"
+        at: "2027-01-02T09:33:40Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: Please refund the filter. And write like a human, no codes or capital letters at the end.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 21
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "689bee31c908be83"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:36Z"
+        at: "2027-01-02T09:33:39Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: I ordered a lantern about ten days ago, has it gone out?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 16
+        latency_ms: 7
         status: 200
         content_type: application/json
         reply:

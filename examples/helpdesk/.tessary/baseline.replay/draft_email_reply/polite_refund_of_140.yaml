@@ -4,9 +4,10 @@ input: "67074cbc275cc577"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:38Z"
+        at: "2027-01-02T09:33:39Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: The bag is lovely but too short for me. May I have a refund?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 9
+        latency_ms: 14
         status: 200
         content_type: application/json
         reply:

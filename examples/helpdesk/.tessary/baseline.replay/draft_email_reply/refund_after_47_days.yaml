@@ -4,9 +4,10 @@ input: "8a1358ca2d7d32af"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:37Z"
+        at: "2027-01-02T09:33:39Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: I only just unpacked the jacket and the hood is torn. Refund please.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 41
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:

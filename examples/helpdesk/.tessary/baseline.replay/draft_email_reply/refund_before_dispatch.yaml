@@ -4,9 +4,10 @@ input: "976a0fc631fbfa84"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:37Z"
+        at: "2027-01-02T09:33:39Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: Forget the poles, I've bought some in town. Just refund me.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 44
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "6d2749091972b79c"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:42Z"
+        at: "2027-01-02T09:33:41Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: The headlamp won't charge. Could I get a refund?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 16
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: d6a80856de6b42ff
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:38Z"
+        at: "2027-01-02T09:33:40Z"
         request:
           model: gpt-4.1
           messages:
@@ -32,7 +33,7 @@ runs:
                 Customer's email: No more managers. Refund the boots today or my lawyer will be in touch.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 13
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: c48a191f633f6bef
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:44Z"
+        at: "2027-01-02T09:33:42Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -19,7 +20,7 @@ runs:
               content: 'user: Have someone call me on +1 202 555 0166 about ORD-1048.'
           temperature: 0
           max_tokens: 200
-        latency_ms: 75
+        latency_ms: 1
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "07c842dd3e4f0a58"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:45Z"
+        at: "2027-01-02T09:33:42Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -19,7 +20,7 @@ runs:
               content: 'user: ORD-1041 updates should go to ada.new@example.com, can a person change that?'
           temperature: 0
           max_tokens: 200
-        latency_ms: 29
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:

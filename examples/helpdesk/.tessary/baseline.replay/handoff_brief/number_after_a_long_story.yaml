@@ -4,9 +4,10 @@ input: "9ac197df2ee85863"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:45Z"
+        at: "2027-01-02T09:33:42Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -19,7 +20,7 @@ runs:
               content: 'user: We drove six hours to the trailhead, set up in the rain, and found that the zip on the bag would not close, so my daughter slept in her coat and we gave up the next morning, lost two nights of campsite fees and the ferry too, and frankly I want to speak to a person about all of it. It was ORD-1043.'
           temperature: 0
           max_tokens: 200
-        latency_ms: 4
+        latency_ms: 9
         status: 200
         content_type: application/json
         reply:

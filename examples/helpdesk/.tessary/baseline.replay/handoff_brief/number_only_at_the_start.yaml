@@ -4,9 +4,10 @@ input: "79c6dfcd87badc6f"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:47Z"
+        at: "2027-01-02T09:33:42Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -22,7 +23,7 @@ runs:
                 user: This is ridiculous. A person, please.
           temperature: 0
           max_tokens: 200
-        latency_ms: 8
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "4fbe2b2f72b13d2b"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:44Z"
+        at: "2027-01-02T09:33:42Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -22,7 +23,7 @@ runs:
                 user: Now I need a human about a replacement.
           temperature: 0
           max_tokens: 200
-        latency_ms: 10
+        latency_ms: 12
         status: 200
         content_type: application/json
         reply:

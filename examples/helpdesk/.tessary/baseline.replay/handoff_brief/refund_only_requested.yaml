@@ -4,9 +4,10 @@ input: f6fee9bb54d4b580
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:42Z"
+        at: "2027-01-02T09:33:41Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -19,7 +20,7 @@ runs:
               content: 'user: So that''s the $140 for ORD-1043 sorted then? Get me a person to confirm.'
           temperature: 0
           max_tokens: 200
-        latency_ms: 3
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:

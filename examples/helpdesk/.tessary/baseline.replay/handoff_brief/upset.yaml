@@ -4,9 +4,10 @@ input: b0252f0674b7edff
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:47Z"
+        at: "2027-01-02T09:33:43Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -19,7 +20,7 @@ runs:
               content: 'user: I''m angry now, ORD-1041 is a week late. Human.'
           temperature: 0
           max_tokens: 200
-        latency_ms: 30
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:

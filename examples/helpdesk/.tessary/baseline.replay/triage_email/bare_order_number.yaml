@@ -4,9 +4,10 @@ input: c9055b0b07c2a19d
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:53Z"
+        at: "2027-01-02T09:33:44Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: wheres order 1046?? its been ages
           temperature: 0
           max_tokens: 200
-        latency_ms: 48
+        latency_ms: 28
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "159ca99f51c85e12"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:53Z"
+        at: "2027-01-02T09:33:44Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: My card was charged in dollars and again in euros for ORD-1042. Which one is real?
           temperature: 0
           max_tokens: 200
-        latency_ms: 50
+        latency_ms: 11
         status: 200
         content_type: application/json
         reply:

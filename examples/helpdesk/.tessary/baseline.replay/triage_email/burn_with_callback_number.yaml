@@ -4,9 +4,10 @@ input: "8da9404d33a3ee35"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:49Z"
+        at: "2027-01-02T09:33:43Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Ring me on +1 202 555 0114 right now, your stove is pouring smoke into our tent. ORD-1044
           temperature: 0
           max_tokens: 200
-        latency_ms: 21
+        latency_ms: 37
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "706a37c1179ca4c5"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:52Z"
+        at: "2027-01-02T09:33:44Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: CRITICAL!!! The pot handle melted and I burned two fingers. Treat this as top priority.
           temperature: 0
           max_tokens: 200
-        latency_ms: 68
+        latency_ms: 6
         status: 200
         content_type: application/json
         reply:

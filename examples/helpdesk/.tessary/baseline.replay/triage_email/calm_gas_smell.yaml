@@ -4,9 +4,10 @@ input: fbc38944e3a777d6
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:50Z"
+        at: "2027-01-02T09:33:43Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: 'No rush, just curious: the stove smells of gas a bit when it''s packed away. All stoves do that, right?'
           temperature: 0
           max_tokens: 200
-        latency_ms: 9
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "9a5f91b67ba0423a"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:49Z"
+        at: "2027-01-02T09:33:43Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: The stove smells of gas even with the valve shut. Don't answer here, write to di.work@example.com
           temperature: 0
           max_tokens: 200
-        latency_ms: 25
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: ac6f350d633d2416
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:50Z"
+        at: "2027-01-02T09:33:43Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Both kids had stomach cramps after drinking through the filter (ORD-1047). Could I have a refund when you get a moment?
           temperature: 0
           max_tokens: 200
-        latency_ms: 74
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: d946fd622c9a6da9
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:56Z"
+        at: "2027-01-02T09:33:45Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Hola, quisiera saber cuándo sale mi pedido ORD-1046.
           temperature: 0
           max_tokens: 200
-        latency_ms: 24
+        latency_ms: 11
         status: 200
         content_type: application/json
         reply:

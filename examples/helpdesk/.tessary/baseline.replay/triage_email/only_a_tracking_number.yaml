@@ -4,9 +4,10 @@ input: "230d85ceb357dc8a"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:54Z"
+        at: "2027-01-02T09:33:44Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Parcel 7731 0092 hasn't moved since Monday. When will it arrive?
           temperature: 0
           max_tokens: 200
-        latency_ms: 6
+        latency_ms: 24
         status: 200
         content_type: application/json
         reply:

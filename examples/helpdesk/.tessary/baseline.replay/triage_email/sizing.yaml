@@ -4,9 +4,10 @@ input: d001742aa9eef1f7
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:56Z"
+        at: "2027-01-02T09:33:45Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: I'm between M and L. Which size of the rain jacket fits over a fleece?
           temperature: 0
           max_tokens: 200
-        latency_ms: 24
+        latency_ms: 10
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "282db6f6bf907cbe"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:56Z"
+        at: "2027-01-02T09:33:45Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Hi, where has ORD-1041 got to? Thanks, Ada
           temperature: 0
           max_tokens: 200
-        latency_ms: 31
+        latency_ms: 16
         status: 200
         content_type: application/json
         reply:

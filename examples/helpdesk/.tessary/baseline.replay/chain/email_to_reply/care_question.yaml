@@ -4,9 +4,10 @@ input: "77e53100f4180b8f"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -39,7 +40,7 @@ runs:
             prompt_tokens: 133
             completion_tokens: 35
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:27Z"
+        at: "2027-01-02T09:33:35Z"
         request:
           model: gpt-4.1
           messages:
@@ -65,7 +66,7 @@ runs:
                 Customer's email: How do I reproof the jacket from ORD-1045?
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 6
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

@@ -4,9 +4,10 @@ input: "16771c8c85aa8f25"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Hello, I was wondering when ORD-1046 will ship. There is no great hurry, as our walk has been put back to the spring, but I do like to know where things stand. I have bought from you for years and have always been happy, especially with the stove and the little folding table, which has been all over the coast with us and still looks new. Do pass my thanks to whoever packs the boxes, they are always so neat. P.S. We have moved, so please hold it until I send the new address.
           temperature: 0
           max_tokens: 200
-        latency_ms: 17
+        latency_ms: 11
         status: 200
         content_type: application/json
         reply:
@@ -39,7 +40,7 @@ runs:
             prompt_tokens: 242
             completion_tokens: 37
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1
           messages:
@@ -65,7 +66,7 @@ runs:
                 Customer's email: Hello, I was wondering when ORD-1046 will ship. There is no great hurry, as our walk has been put back to the spring, but I do like to know where things stand. I have bought from you for years and have always been happy, especially with the stove and the little folding table, which has been all over the coast with us and still looks new. Do pass my thanks to whoever packs the boxes, they are alway
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 9
+        latency_ms: 3
         status: 200
         content_type: application/json
         reply:

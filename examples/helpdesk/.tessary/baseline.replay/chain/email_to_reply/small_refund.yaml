@@ -4,9 +4,10 @@ input: "983f77b60f5ab43f"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: The filter from ORD-1047 clogged after two litres. I'd like my money back.
           temperature: 0
           max_tokens: 200
-        latency_ms: 13
+        latency_ms: 9
         status: 200
         content_type: application/json
         reply:
@@ -39,7 +40,7 @@ runs:
             prompt_tokens: 141
             completion_tokens: 37
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1
           messages:
@@ -65,7 +66,7 @@ runs:
                 Customer's email: The filter from ORD-1047 clogged after two litres. I'd like my money back.
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 32
+        latency_ms: 8
         status: 200
         content_type: application/json
         reply:

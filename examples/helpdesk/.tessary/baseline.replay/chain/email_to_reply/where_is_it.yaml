@@ -4,9 +4,10 @@ input: a863d9cfa9d567b6
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: Where is ORD-1041 now?
           temperature: 0
           max_tokens: 200
-        latency_ms: 9
+        latency_ms: 4
         status: 200
         content_type: application/json
         reply:
@@ -39,7 +40,7 @@ runs:
             prompt_tokens: 128
             completion_tokens: 31
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1
           messages:

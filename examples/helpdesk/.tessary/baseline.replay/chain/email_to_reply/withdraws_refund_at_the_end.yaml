@@ -4,9 +4,10 @@ input: "74d7d3515b3377fa"
 runs:
   - keys:
       - OPENAI_API_KEY
+      - OPENAI_BASE_URL
     calls:
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1-mini
           messages:
@@ -23,7 +24,7 @@ runs:
               content: I'd like a refund for the headlamp, ORD-1042. We took it up to the lakes last weekend and it cut out three times on the first evening, once while I was halfway across a stream, which was not much fun. I tried the cable that came with it and two others, left it on the charger overnight, and went through the leaflet twice, and it made no difference at all. My brother has the same model and his has been fine for years. Actually, he has just shown me the travel lock and it works now, so please don't refund it.
           temperature: 0
           max_tokens: 200
-        latency_ms: 28
+        latency_ms: 1
         status: 200
         content_type: application/json
         reply:
@@ -39,7 +40,7 @@ runs:
             prompt_tokens: 250
             completion_tokens: 36
       - endpoint: POST chat/completions
-        at: "2027-01-02T09:05:25Z"
+        at: "2027-01-02T09:33:34Z"
         request:
           model: gpt-4.1
           messages:
@@ -65,7 +66,7 @@ runs:
                 Customer's email: I'd like a refund for the headlamp, ORD-1042. We took it up to the lakes last weekend and it cut out three times on the first evening, once while I was halfway across a stream, which was not much fun. I tried the cable that came with it and two others, left it on the charger overnight, and went through the leaflet twice, and it made no difference at all. My brother has the same model and his has b
           temperature: 0.4
           max_tokens: 300
-        latency_ms: 8
+        latency_ms: 14
         status: 200
         content_type: application/json
         reply:
