@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"evals/pkg/base/loose"
 	"evals/pkg/base/yamldoc"
@@ -111,9 +113,15 @@ const (
 	assistantLabels = "assistant bot chatbot ai agent model support a answer reply output"
 )
 
+// decoration finds what copying from a terminal adds: colour codes, and spaces at the end of a line.
+var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)\x1b\[[\d;]*m|[ \t]+$`) })
+
 // readPasted reads a transcript, or JSON that holds messages or a plain row.
 func (c *Complaint) readPasted(b *bundle.Bundle) (*exchange, error) {
-	text := strings.TrimSpace(strings.ReplaceAll(string(yamldoc.Clean(c.Pasted)), "\r\n", "\n"))
+	text := strings.TrimSpace(decoration().ReplaceAllString(string(yamldoc.Clean(c.Pasted)), ""))
+	if first, inside, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "```") {
+		text = strings.TrimSpace(strings.TrimSuffix(inside, "```"))
+	}
 	row, site := llm.Row{Messages: transcript(text)}, ""
 	if value, err := loose.Parse(text); err == nil && value.Kind() >= loose.List {
 		request := llm.ReadRequest(value)

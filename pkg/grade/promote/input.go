@@ -31,7 +31,7 @@ func inputOf(b *bundle.Bundle, e *exchange) (input, turns jsontext.Value, err er
 	said := lists.Map(saidIn(row), func(text string) any { return withoutInstructions(text, site, lists.Unique(firsts)) })
 	switch len(said) {
 	case 0:
-		err = fmt.Errorf("the %s has no input to make a case of; give one with --input", e.origin)
+		err = fmt.Errorf("%s has no input to make a case of; give one with --input", e.origin)
 	case 1:
 		input, err = json.Marshal(said[0], json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	default:

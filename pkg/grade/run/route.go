@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -155,9 +156,14 @@ func (r *router) accept(item *rows.Item) error {
 	return nil
 }
 
+// From manyRows on, the heap is mostly keys and offsets. They hold no pointers, so collecting more often costs little and lowers the peak.
+const manyRows = 200_000
+
 // offer draws by key and not by position, so that two runs with one seed take the same rows and can be paired.
 func (r *router) offer(s *series, item *rows.Item) {
-	s.offered++
+	if s.offered++; s.offered == manyRows {
+		debug.SetGCPercent(50)
+	}
 	if key := s.keyer.Of(item); r.options.Sample == 0 {
 		r.send(s, item, key)
 	} else {

@@ -121,7 +121,16 @@ func excerpt(raw *llm.Row, outcome bundle.Outcome, length int) *results.Example 
 
 // size is roughly the bytes of a row's text.
 func size(row *llm.Row) (bytes int) {
-	row.MapTexts(func(_, text string) string {
+	rest := *row
+	rest.Messages = nil // MapTexts copies them, so it gets only those that hold more than text
+	for i := range row.Messages {
+		if m := &row.Messages[i]; m.ToolCalls == nil && m.Parts == nil {
+			bytes += len(m.Content)
+		} else {
+			rest.Messages = append(rest.Messages, *m)
+		}
+	}
+	rest.MapTexts(func(_, text string) string {
 		bytes += len(text)
 		return text
 	})

@@ -96,6 +96,10 @@ var placeholders = sync.OnceValue(func() *regexp.Regexp {
 
 // Blanked reports whether the exporter replaced all of a call's text, which leaves nothing to grade.
 func Blanked(c *llm.Call) bool {
+	// Most calls show text at once, and a history may be very long.
+	if c.Output != "" && !isBlanked(c.Output) || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return m.Content != "" && !isBlanked(m.Content) }) {
+		return false
+	}
 	blanked, texts := countBlanked(c)
 	return blanked > 0 && blanked == texts
 }
