@@ -7,14 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 
-	"evals/pkg/base/lists"
-	"evals/pkg/base/transient"
-	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
 
@@ -22,7 +18,8 @@ const cacheDir = bundle.CacheDir + "/verdicts-v1"
 
 // cache keeps verdicts between runs. A hit is right only if nothing that can change a verdict differs:
 // a shelf's name covers the provider, model, address, settings, prompt and schema, and an entry's key
-// the record as it was sent. An entry has a second key, for which the record lacks what changes by itself. Errors are never kept.
+// one call's record, whether it was sent alone or as a turn of its conversation.
+// An entry has a second key, for which the record lacks what changes by itself. Errors are never kept.
 type cache struct {
 	dir   string
 	fresh bool
@@ -39,7 +36,9 @@ type shelf struct {
 	file  string
 
 	mutex sync.Mutex
-	known map[string]bundle.Outcome
+	// known is from earlier runs, and claims from this one.
+	known  map[string]bundle.Outcome
+	claims map[string]*claim
 }
 
 type entry struct {
@@ -54,32 +53,6 @@ func digest(parts ...string) string {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
-}
-
-// steadyRecord puts numbered marks in place of the clock and the random ids in a record's request, also where the reply repeats them.
-// Without a case it cannot be told what the user gave, so only the system prompt is searched.
-func steadyRecord(record string, row *llm.Row) string {
-	occasion := cmp.Or(row.Occasion, &llm.Occasion{})
-	var values []string
-	for _, call := range append([]llm.Row{*row}, row.Steps...) {
-		values = append(values, transient.Values(call.System, occasion.Sent, occasion.Given)...)
-		for _, message := range call.Messages {
-			if occasion.Case != "" && message.Role != llm.RoleAssistant {
-				values = append(values, transient.Values(message.Content, occasion.Sent, occasion.Given)...)
-			}
-		}
-	}
-	if values == nil {
-		return record
-	}
-	// The tags' code is a digest of all between them.
-	_, code, _ := strings.Cut(record, "<record-")
-	code, _, _ = strings.Cut(code, ">")
-	var marks []string
-	for i, value := range lists.Unique(append(values, code)) {
-		marks = append(marks, value, fmt.Sprintf("\x00%d\x00", i))
-	}
-	return strings.NewReplacer(marks...).Replace(record)
 }
 
 func (c *cache) shelf(parts ...string) *shelf {
@@ -98,15 +71,31 @@ func (c *cache) failure() error {
 	return c.err
 }
 
-func (s *shelf) get(key string) (bundle.Outcome, bool) {
+// find returns a stored verdict or an earlier claim. If there is neither, c is the claim from now on.
+func (s *shelf) find(c *claim) (*bundle.Outcome, *claim) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.known == nil {
-		s.known = map[string]bundle.Outcome{}
+		s.known, s.claims = map[string]bundle.Outcome{}, map[string]*claim{}
 		s.load()
 	}
-	judgment, ok := s.known[key]
-	return judgment, ok
+	for _, key := range []string{c.view.key, c.view.steady} {
+		if judgment, ok := s.known[key]; ok {
+			return &judgment, nil
+		} else if earlier := s.claims[key]; earlier != nil {
+			return nil, earlier
+		}
+	}
+	s.claims[c.view.key], s.claims[c.view.steady] = c, c
+	return nil, nil
+}
+
+// release lets a later row try again.
+func (s *shelf) release(c *claim) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	delete(s.claims, c.view.key)
+	delete(s.claims, c.view.steady)
 }
 
 // load takes what it can: a missing file or a torn line only means asking again.
@@ -125,15 +114,7 @@ func (s *shelf) load() {
 	}
 }
 
-func (s *shelf) remember(key string, judgment bundle.Outcome) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.known[key] = judgment
-}
-
 func (s *shelf) put(key, steady string, judgment bundle.Outcome) {
-	s.remember(key, judgment)
-	s.remember(steady, judgment)
 	if err := s.cache.append(s.file, entry{key, steady, judgment}); err != nil {
 		s.cache.mutex.Lock()
 		defer s.cache.mutex.Unlock()

@@ -1,22 +1,20 @@
-// Package judge asks a model about one record at a time, and never twice.
+// Package judge asks a model one question at a time, about a call or the turns of a conversation, and never twice.
 // Whatever goes wrong is an error, not a verdict.
 package judge
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/singleflight"
 
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
-	"evals/pkg/llm"
 	"evals/pkg/llm/client"
-	"evals/pkg/llm/wire"
 	"evals/pkg/suite/bundle"
 )
 
@@ -55,10 +53,11 @@ type Judge struct {
 	dryRun          bool
 	client          *client.Client
 	cache           *cache
-	flights         singleflight.Group
-	hits            atomic.Int64
+	hits, repeats   atomic.Int64
+	// systems has the digests of the system prompts sent so far.
+	systems sync.Map
 	// These are set once the server has rejected that part of a request.
-	noTemperature, noSchema atomic.Bool
+	noTemperature, noSchema, noMarks atomic.Bool
 }
 
 // Errors for rows that were never put to the judge.
@@ -95,79 +94,41 @@ func New(b *bundle.Bundle, config Config) (*Judge, error) {
 
 // Question is one grader's prompt, ready to be asked of many records.
 type Question struct {
-	instructions string
-	form         prompt.Form
-	schema       string
-	shelf        *shelf
-	afresh       bool
-}
-
-// Afresh is the same question without the cache. It is for a verdict in doubt, which may have been the judge's own slip.
-func (q Question) Afresh() *Question {
-	q.afresh = true
-	return &q
+	*prompt.Question
+	shelf  *shelf
+	client *client.Client
 }
 
 // Question prepares the grader's prompt.
 func (j *Judge) Question(b *bundle.Bundle, g *bundle.Grader) *Question {
-	q := &Question{instructions: prompt.Instructions(b, g), form: prompt.FormOf(g)}
-	q.schema = q.form.Schema()
+	q := &Question{Question: prompt.QuestionOf(b, g), client: j.client.For(g.ID)}
 	settings := j.client.Address()
 	if j.provider == client.OpenAI {
 		settings = fmt.Sprint(settings, " ", j.temperature)
 	}
-	q.shelf = j.cache.shelf(j.Name, settings, q.instructions, q.schema)
+	q.shelf = j.cache.shelf(j.Name, settings, q.System(prompt.Record{}), q.About(nil), q.About([]int{}), q.Form.Schema(), q.Form.TurnsSchema())
 	return q
-}
-
-// Ask returns the judgment of a record, which prompt.Record made from a redacted copy of row.
-func (j *Judge) Ask(ctx context.Context, q *Question, record string, row *llm.Row) (bundle.Outcome, error) {
-	if len(record) > maxRecordBytes {
-		return bundle.Outcome{}, fmt.Errorf("the row has %d bytes, and a judge is sent at most %d; rows are never cut", len(record), maxRecordBytes)
-	}
-	attachments := wire.Attachments(row)
-	message, identity := llm.Message{Role: llm.RoleUser, Content: record, Parts: attachments}, []string{record}
-	if len(attachments) > 0 {
-		message.Content = prompt.AttachmentsNote + record
-	}
-	if q.afresh {
-		return j.call(ctx, q, message)
-	}
-	for _, attachment := range attachments {
-		identity = append(identity, string(attachment))
-	}
-	key, called := digest(identity...), false
-	// Equal rows share one call, so that they cannot get different verdicts.
-	judgment, err, _ := j.flights.Do(q.shelf.file+key, func() (any, error) {
-		if known, ok := q.shelf.get(key); ok {
-			return known, nil
-		}
-		steady := digest(append(identity[1:], steadyRecord(record, row))...)
-		if known, ok := q.shelf.get(steady); ok {
-			return known, nil
-		}
-		called = true
-		if j.dryRun {
-			j.client.Plan(j.request(q, message))
-			q.shelf.remember(key, bundle.Outcome{Verdict: bundle.NotRun})
-			return bundle.Outcome{}, ErrDryRun
-		}
-		judgment, err := j.call(ctx, q, message)
-		if err == nil {
-			q.shelf.put(key, steady, judgment)
-		}
-		return judgment, err
-	})
-	if !called && err == nil {
-		j.hits.Add(1)
-	}
-	return judgment.(bundle.Outcome), err
 }
 
 // Usage is what has been sent so far or, in a dry run, an estimate of what would be.
 func (j *Judge) Usage() results.Usage {
 	sent := j.client.Totals()
-	return results.Usage{Calls: sent.Calls, Cached: int(j.hits.Load()), InputTokens: sent.InputTokens, OutputTokens: sent.OutputTokens, CostUSD: sent.CostUSD}
+	usage := results.Usage{
+		Calls: sent.Calls, Cached: int(j.hits.Load()), Repeats: int(j.repeats.Load()), InputTokens: sent.InputTokens, OutputTokens: sent.OutputTokens,
+		CacheReadTokens: sent.CacheRead, CacheWriteTokens: sent.CacheWrite, CostUSD: sent.CostUSD, FullPriceUSD: sent.FullPriceUSD,
+	}
+	for id, own := range sent.Accounts {
+		const places = 1e4 // more would show the order in which the replies came
+		part := results.GraderUsage{ID: id, Calls: own.Calls, InputTokens: own.InputTokens, OutputTokens: own.OutputTokens, Share: math.Round(own.Share*places) / places}
+		if sent.CostUSD != nil {
+			part.CostUSD = new(own.Share * *sent.CostUSD)
+		}
+		usage.ByGrader = append(usage.ByGrader, part)
+	}
+	slices.SortFunc(usage.ByGrader, func(a, b results.GraderUsage) int {
+		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.ID, b.ID))
+	})
+	return usage
 }
 
 // Stopped returns the reason for which no more calls are made, such as a bad key or a spent budget.

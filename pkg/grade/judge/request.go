@@ -6,47 +6,87 @@ import (
 	"fmt"
 
 	"evals/pkg/base/words"
+	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
 	"evals/pkg/llm/client"
-	"evals/pkg/suite/bundle"
 )
 
-// request leaves out what this server has rejected.
-func (j *Judge) request(q *Question, record llm.Message) *llm.Request {
-	request := &llm.Request{Model: j.model, System: q.instructions, Messages: []llm.Message{record}}
-	if !j.noSchema.Load() {
-		request.Format = &llm.Format{Name: "judgment", Schema: []byte(q.schema), Strict: true}
+// requestFault is an error that a smaller request might not get.
+type requestFault struct{ error }
+
+func (f requestFault) Unwrap() error { return f.error }
+
+// request has what is shared first. Writing to a provider's cache costs extra, so only text that is sent again is marked for it.
+func (j *Judge) request(job *job) *llm.Request {
+	record := job.record.Text
+	if len(job.attachments) > 0 {
+		record = prompt.AttachmentsNote + record
 	}
-	if j.provider == client.OpenAI && !j.noTemperature.Load() {
-		request.Settings = map[string]any{"temperature": j.temperature}
+	request := &llm.Request{
+		Model: j.model, System: job.question.System(job.record),
+		Messages: []llm.Message{{Role: llm.RoleUser, Content: record + job.question.About(job.turns), Parts: job.attachments}},
+	}
+	request.Format = &llm.Format{Name: "judgment", Schema: []byte(job.schema()), Strict: true}
+	_, request.Shared.System = j.systems.LoadOrStore(digest(job.schema(), request.System), true)
+	if job.shared {
+		request.Shared = llm.Shared{System: true, Bytes: len(record)}
 	}
 	return request
 }
 
-func (j *Judge) call(ctx context.Context, q *Question, record llm.Message) (bundle.Outcome, error) {
-	request := j.request(q, record)
-	reply, err := j.client.Send(ctx, request)
-	// Reasoning models reject a temperature, and older models and some compatible servers a schema.
-	switch rejected := errors.Is(err, client.ErrRejected) && j.provider != client.ClaudeCode; {
-	case rejected && request.Settings != nil && words.ContainsAny(err.Error(), "temperature"):
-		j.noTemperature.Store(true)
-		return j.call(ctx, q, record)
-	case rejected && request.Format != nil && words.ContainsAny(err.Error(), "response_format", "json_schema", "output_config", "output format", "output_format"):
-		j.noSchema.Store(true)
-		return j.call(ctx, q, record)
-	case rejected && record.Parts != nil:
-		err = fmt.Errorf("%w; the row has an image or a file, so it needs a judge that takes them", err)
+// call returns the judge's finished reply.
+func (j *Judge) call(ctx context.Context, job *job) (string, error) {
+	request := j.request(job)
+	if j.dryRun {
+		job.question.client.Plan(request)
+		return "", ErrDryRun
+	}
+	reply, err := j.send(ctx, job.question.client, request)
+	switch {
 	case errors.Is(err, client.ErrStopped):
-		err = ErrStopped
-	case err == nil && reply.Refused:
+		return "", ErrStopped
+	case errors.Is(err, client.ErrRejected) && job.attachments != nil:
+		err = fmt.Errorf("%w; the row has an image or a file, so it needs a judge that takes them", err)
+	case errors.Is(err, client.ErrRejected), errors.Is(err, client.ErrCut):
+	case err != nil:
+		return "", err
+	case reply.Refused:
 		err = unfinished("refusal")
-	case err == nil:
+	default:
 		err = unfinished(reply.FinishReason)
 	}
 	if err != nil {
-		return bundle.Outcome{}, err
+		return "", requestFault{err}
 	}
-	return q.form.Read(reply.Text, record.Content)
+	return reply.Text, nil
+}
+
+// send leaves out what this server has rejected: reasoning models a temperature, and older models and some compatible servers a schema or cache marks.
+func (j *Judge) send(ctx context.Context, sender *client.Client, whole *llm.Request) (llm.Reply, error) {
+	request := *whole
+	if j.noSchema.Load() {
+		request.Format = nil
+	}
+	if j.noMarks.Load() {
+		request.Shared = llm.Shared{}
+	}
+	if j.provider == client.OpenAI && !j.noTemperature.Load() {
+		request.Settings = map[string]any{"temperature": j.temperature}
+	}
+	reply, err := sender.Send(ctx, &request)
+	switch {
+	case !errors.Is(err, client.ErrRejected) || j.provider == client.ClaudeCode:
+		return reply, err
+	case request.Settings != nil && words.ContainsAny(err.Error(), "temperature"):
+		j.noTemperature.Store(true)
+	case request.Shared.System && words.ContainsAny(err.Error(), "cache_control", "prompt_cache"):
+		j.noMarks.Store(true)
+	case request.Format != nil && words.ContainsAny(err.Error(), "response_format", "json_schema", "output_config", "output format", "output_format"):
+		j.noSchema.Store(true)
+	default:
+		return reply, err
+	}
+	return j.send(ctx, sender, whole)
 }
 
 // unfinished is the error for a reply that did not come to its natural end, and nil for one that did.

@@ -65,7 +65,7 @@ func (s *Store) find(g *bundle.Grader, row *llm.Row) (c *storedCase, key string)
 		digest = g.ID + prompt.Digest(s.bundle, g)
 		s.digests.Store(g, digest)
 	}
-	return c, bundle.Hash([]byte(digest.(string) + prompt.Record(new(c.asStored(*row)))))[:24]
+	return c, bundle.Hash([]byte(digest.(string) + prompt.Call(new(c.asStored(*row))).String()))[:24]
 }
 
 // asStored takes out of a live row the secrets that its stored copy will lack.

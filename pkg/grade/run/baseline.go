@@ -49,7 +49,7 @@ func definitionDigest(b *bundle.Bundle, g *bundle.Grader) string {
 		trimmed.Check, trimmed.CheckWhen = strings.TrimSpace(g.Check), strings.TrimSpace(g.CheckWhen)
 		parts = append(parts, prompt.Digest(b, &trimmed))
 	} else {
-		parts = append(parts, g.JudgePrompt, g.Rubric, g.AppliesWhen, g.DeterministicCheck, g.Rationale, fmt.Sprint(prompt.Scale(g), g.RubricLevels))
+		parts = append(parts, g.JudgePrompt, g.Rubric, g.AppliesWhen+strings.TrimSpace(g.CheckWhen), g.DeterministicCheck, g.Rationale, fmt.Sprint(prompt.Scale(g), g.RubricLevels))
 		if failure := b.FailureMode(g.FailureModeID); failure != nil {
 			parts = append(parts, failure.FullDescription())
 		}

@@ -112,7 +112,7 @@ func (t *tally) byCase(repeat int) (cases []*gradedCase) {
 		}
 		run := &c.runs[item.Attempt-1]
 		if run.letter = worstOf(run.letter, letter).Letter(); repeat > 1 && t.grader.DecidedBy == results.ByJudge && isDecided(letter) {
-			asked := question{item.Case, bundle.Hash([]byte(prompt.Record(&item.Row)))}
+			asked := question{item.Case, bundle.Hash([]byte(prompt.Call(&item.Row).String()))}
 			if firstAsked[asked] = cmp.Or(firstAsked[asked], item.Attempt); firstAsked[asked] != item.Attempt {
 				continue
 			}

@@ -21,27 +21,15 @@ type Subject struct {
 	Row *llm.Row
 	// again asks for a verdict of its own, and not for a stored one.
 	again bool
-	// checks is for one goroutine; record for any.
+	// checks is for one goroutine; view for any.
 	checks   *check.Subject
 	once     sync.Once
-	record   string
+	view     *judge.View
 	redactor redact.Redactor
 }
 
 // NewSubject prepares a row for grading.
 func NewSubject(row *llm.Row) *Subject { return &Subject{Row: row, checks: check.NewSubject(row)} }
-
-// forJudge is the row as a judge is sent it. Graders share one record, unless theirs state a value that it hides.
-func (s *Subject) forJudge(stated func(redact.Match) bool) string {
-	record := func(redactor *redact.Redactor) string {
-		row, _ := s.Row.RedactedBy(redactor)
-		return prompt.Record(&row)
-	}
-	if s.once.Do(func() { s.record = record(&s.redactor) }); s.redactor.Hid(stated) {
-		return record(&redact.Redactor{Keep: stated})
-	}
-	return s.record
-}
 
 // Grader is a bundle's grader, ready to decide rows.
 type Grader struct {
@@ -50,6 +38,8 @@ type Grader struct {
 	// Idle is the outcome of every row when the grader cannot run.
 	Idle   *bundle.Outcome
 	decide func(context.Context, *Subject) bundle.Outcome
+	// judged is set if a model decides it.
+	judged *judged
 }
 
 // Decide grades one row.
@@ -80,20 +70,14 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 		idle(bundle.Errored, "its score_scale must have 2 to %d levels", prompt.MaxLevels)
 	case prompt.Judged(g):
 		prepared.DecidedBy = results.ByJudge
-		switch {
-		case tools.Judge != nil:
-			question, stated := tools.Judge.Question(b, g), statedBy(b, g)
-			prepared.decide = func(ctx context.Context, s *Subject) bundle.Outcome {
-				question := question
-				if s.again {
-					question = question.Afresh()
-				}
-				return settled(tools.Judge.Ask(ctx, question, s.forJudge(stated), s.Row))
-			}
-		case g.Kind == bundle.KindDeterministic:
-			idle(bundle.NotRun, "a rule in prose only needs --judge")
+		switch judged, err := newJudged(b, g, tools.Judge); {
+		case err != nil:
+			idle(bundle.Errored, "its check_when does not compile: %v", err)
+		case tools.Judge == nil:
+			prepared.Idle = &judged.unasked
+			fallthrough
 		default:
-			idle(bundle.NotRun, "needs --judge")
+			prepared.judged, prepared.decide = judged, judged.decide
 		}
 	case g.Kind == bundle.KindDeterministic:
 		prepared.DecidedBy = results.ByCheck
@@ -129,23 +113,4 @@ func settled(outcome bundle.Outcome, err error) bundle.Outcome {
 		return bundle.Outcome{Verdict: bundle.Errored, Reason: err.Error()}
 	}
 	return outcome
-}
-
-// statedBy picks the values that a judge is told of anyway, by the grader or by the prompt of its site.
-func statedBy(b *bundle.Bundle, g *bundle.Grader) func(redact.Match) bool {
-	sites := []string{g.CallSiteID}
-	if chain := b.Chain(g.ChainID); chain != nil {
-		sites = chain.CallSiteIDs
-	}
-	inInstructions := redact.StatedIn(func() string {
-		texts := []string{prompt.Instructions(b, g)}
-		for _, id := range sites {
-			if site := b.Site(id); site != nil {
-				texts = append(texts, site.SystemPrompt, site.UserPrompt)
-			}
-		}
-		return strings.Join(texts, "\n")
-	})
-	// The people in a grader's examples are made up, and may share a name with real ones.
-	return func(match redact.Match) bool { return match.Kind != redact.Name && inInstructions(match) }
 }

@@ -64,22 +64,8 @@ type VerdictStore interface {
 }
 
 // remember makes a judged grader ask the store first. It then needs a judge only for the rows that are new.
-func (g *Grader) remember(source *bundle.Grader, store VerdictStore) {
-	if store == nil || g.DecidedBy != results.ByJudge {
-		return
-	}
-	live := *g
-	g.Idle, g.decide = nil, func(ctx context.Context, s *Subject) bundle.Outcome {
-		if s.again {
-			return live.Decide(ctx, s)
-		}
-		outcome, stored := store.Get(source, s.Row)
-		if !stored {
-			outcome = live.Decide(ctx, s)
-		}
-		if outcome.Verdict != bundle.Errored && outcome.Verdict != bundle.NotRun {
-			store.Put(source, s.Row, outcome)
-		}
-		return outcome
+func (g *Grader) remember(store VerdictStore) {
+	if store != nil && g.judged != nil {
+		g.Idle, g.judged.store = nil, store
 	}
 }

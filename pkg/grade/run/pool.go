@@ -3,8 +3,10 @@ package run
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/grade/rows"
 	"evals/pkg/suite/bundle"
 )
@@ -24,10 +26,14 @@ type unit struct {
 }
 
 // pool decides checks on every core, and passes judges and commands on to workers that mostly wait.
-// Its channels are short, so the input is read no faster than it is graded.
+// Its channels are short, so the input is read little faster than it is graded.
 type pool struct {
-	batch             []unit
-	bytes             int
+	batch []unit
+	bytes int
+	// held has the rows for judges, which wait for the rest of their conversations.
+	held              []unit
+	heldBytes         int
+	ctx               context.Context
 	batches           chan []unit
 	waits             chan func()
 	checking, waiting sync.WaitGroup
@@ -35,12 +41,12 @@ type pool struct {
 }
 
 func startPool(ctx context.Context, tools Tools, progress func()) *pool {
-	p := &pool{batches: make(chan []unit, 2), waits: make(chan func(), batchRows), progress: progress}
+	p := &pool{ctx: ctx, batches: make(chan []unit, 2), waits: make(chan func(), batchRows), progress: progress}
 	for range runtime.GOMAXPROCS(0) {
 		p.checking.Go(func() {
 			for batch := range p.batches {
 				for _, u := range batch {
-					p.grade(ctx, u)
+					p.grade(u)
 				}
 			}
 		})
@@ -56,7 +62,14 @@ func startPool(ctx context.Context, tools Tools, progress func()) *pool {
 }
 
 func (p *pool) submit(u unit) {
-	p.batch, p.bytes = append(p.batch, u), p.bytes+size(&u.item.Row)
+	bytes := size(&u.item.Row)
+	if u.item.Err == nil && slices.ContainsFunc(u.series.tallies, (*tally).asksJudge) {
+		const overhead = 1 << 10
+		if p.held, p.heldBytes = append(p.held, u), p.heldBytes+bytes+overhead; p.heldBytes >= heldBytes {
+			p.release()
+		}
+	}
+	p.batch, p.bytes = append(p.batch, u), p.bytes+bytes
 	if len(p.batch) == batchRows || p.bytes >= batchBytes {
 		p.batches <- p.batch
 		p.batch, p.bytes = make([]unit, 0, batchRows), 0
@@ -66,29 +79,61 @@ func (p *pool) submit(u unit) {
 func (p *pool) finish() {
 	p.batches <- p.batch
 	close(p.batches)
+	p.release()
 	p.checking.Wait()
 	close(p.waits)
 	p.waiting.Wait()
 }
 
-func (p *pool) grade(ctx context.Context, u unit) {
+func (p *pool) grade(u unit) {
 	subject := NewSubject(&u.item.Row)
-	subject.again = u.series.tallies[0].only != nil
 	for _, t := range u.series.tallies {
 		switch {
-		case t.only != nil && !t.only[u.item.Case]:
+		case !t.wants(u):
 		case u.item.Err != nil && t.grader.Idle == nil:
 			t.record(u, bundle.Outcome{Verdict: bundle.Errored, Reason: u.item.Err.Error()})
+		case t.asksJudge():
 		case t.grader.slow():
-			p.waits <- func() { p.decide(ctx, t, u, subject) }
+			p.waits <- func() { p.record(t, u, t.grader.Decide(p.ctx, subject)) }
 		default:
-			p.decide(ctx, t, u, subject)
+			p.record(t, u, t.grader.Decide(p.ctx, subject))
 		}
 	}
 }
 
-func (p *pool) decide(ctx context.Context, t *tally, u unit, subject *Subject) {
-	t.record(u, t.grader.Decide(ctx, subject))
+// release hands the held rows to the judges, a thread at a time.
+func (p *pool) release() {
+	for _, thread := range threads(p.held) {
+		p.waits <- func() { p.judge(thread) }
+	}
+	p.held, p.heldBytes = nil, 0
+}
+
+func (p *pool) judge(thread []unit) {
+	tallies := thread[0].series.tallies
+	subjects := lists.Map(thread, func(u unit) *Subject { return &Subject{Row: &u.item.Row, again: tallies[0].only != nil} })
+	var requests []request
+	for _, t := range tallies {
+		if !t.asksJudge() {
+			continue
+		}
+		r := request{grader: t.grader.judged, give: func(call int, outcome bundle.Outcome) { p.record(t, thread[call], outcome) }}
+		for call, u := range thread {
+			if t.wants(u) {
+				r.calls = append(r.calls, call)
+			}
+		}
+		requests = append(requests, r)
+	}
+	judgeThread(p.ctx, subjects, requests)
+}
+
+func (t *tally) asksJudge() bool { return t.grader.judged != nil && t.grader.Idle == nil }
+
+func (t *tally) wants(u unit) bool { return t.only == nil || t.only[u.item.Case] }
+
+func (p *pool) record(t *tally, u unit, outcome bundle.Outcome) {
+	t.record(u, outcome)
 	if p.progress != nil {
 		p.progress()
 	}

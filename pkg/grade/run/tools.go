@@ -32,7 +32,7 @@ func NewTools(b *bundle.Bundle, allowed Permissions) (tools Tools, err error) {
 		tools.Exec = NewExecutor(allowed.ExecTimeout, config.Getenv)
 	}
 	if config.Name == "" && config.DryRun {
-		config.Name = "openai:any model" // tokens are estimated alike for all
+		config.Name = "anthropic:any model" // tokens are estimated alike for all
 	}
 	if config.Name == "" {
 		return tools, nil

@@ -48,11 +48,12 @@ type Client struct {
 	// Concurrency is the most calls that it makes at once.
 	Concurrency int
 
-	who     string
-	timeout time.Duration
-	backend backend
-	pacer   *pacer
-	meter   *meter
+	who, account string
+	timeout      time.Duration
+	backend      backend
+	pacer        *pacer
+	meter        *meter
+	warmer       *warmer
 }
 
 // backend makes one attempt. A reply may carry usage even when the attempt failed.
@@ -76,11 +77,13 @@ var (
 	ErrStopped = errors.New("the calls had stopped")
 	// ErrRejected marks a request that the server found fault with.
 	ErrRejected = errors.New("rejected the request")
+	// ErrCut marks a request of which the server read only a part.
+	ErrCut = errors.New("it cut the row")
 )
 
 // New prepares a client, and sends nothing. Errors name the model by who, such as "the judge".
 func New(provider, who string, config Config) (*Client, error) {
-	c := &Client{Concurrency: defaultConcurrency, who: who, timeout: cmp.Or(config.Timeout, DefaultTimeout)}
+	c := &Client{Concurrency: defaultConcurrency, warmer: &warmer{}, who: who, timeout: cmp.Or(config.Timeout, DefaultTimeout)}
 	switch provider {
 	case Anthropic:
 		c.backend = newAnthropic(who, config.Getenv)
@@ -93,14 +96,26 @@ func New(provider, who string, config Config) (*Client, error) {
 	}
 	c.Concurrency = min(cmp.Or(config.Concurrency, c.Concurrency), maxConcurrency)
 	c.pacer = newPacer(who, c.Concurrency, cmp.Or(config.Backoff, 500*time.Millisecond))
-	c.meter = &meter{price: config.Price, budget: config.BudgetUSD, replyTokens: config.ReplyTokens}
+	c.meter = &meter{price: config.Price, budget: config.BudgetUSD, replyTokens: config.ReplyTokens, cacheRead: anthropicCacheRead, accounts: map[string]Tokens{}}
+	if provider == OpenAI {
+		c.meter.cacheRead = openAICacheRead
+	}
 	c.meter.settled.L = &c.meter.mutex
 	return c, nil
 }
 
+// For returns the same client, with its requests counted under that name in Totals.
+func (c *Client) For(account string) *Client {
+	named := *c
+	named.account = account
+	return &named
+}
+
 // Send returns the model's reply, trying again where that may help. It never changes the request.
 func (c *Client) Send(ctx context.Context, request *llm.Request) (llm.Reply, error) {
+	_, _, leave := c.warmer.enter(ctx, c.cacheable(request))
 	answer, err := c.send(ctx, request)
+	leave()
 	if err == nil {
 		err = c.checkWhole(ctx, request, answer)
 	}
@@ -113,7 +128,7 @@ func (c *Client) send(ctx context.Context, request *llm.Request) (billed, error)
 		if err := c.backend.ready(); err != nil {
 			return &failure{err: err, fatal: true, unsent: true}
 		}
-		settle, err := c.meter.reserve(request)
+		settle, err := c.meter.reserve(c.account, request)
 		if err != nil {
 			return &failure{err: err, fatal: true, unsent: true}
 		}
@@ -130,7 +145,23 @@ func (c *Client) send(ctx context.Context, request *llm.Request) (billed, error)
 }
 
 // Plan adds a request's estimate to the totals, and sends nothing.
-func (c *Client) Plan(request *llm.Request) { c.meter.plan(request) }
+func (c *Client) Plan(request *llm.Request) {
+	likely := c.meter.estimate(request)
+	read, written, leave := c.warmer.enter(context.Background(), c.cacheable(request))
+	leave()
+	likely.CacheRead, likely.CacheWrite = read, written
+	c.meter.plan(c.account, likely)
+}
+
+// cacheable is the request with what this provider can cache of it. Claude Code sets the marks itself, at the ends of the system prompt and the message.
+func (c *Client) cacheable(request *llm.Request) *llm.Request {
+	if _, ownMarks := c.backend.(*claudeCode); !ownMarks {
+		return request
+	}
+	limited := *request
+	limited.Shared = llm.Shared{System: true}
+	return &limited
+}
 
 // Totals is what has been sent or planned so far.
 func (c *Client) Totals() Totals { return c.meter.totals() }

@@ -96,8 +96,17 @@ func (e *endpoint) ready() error { return e.unusable }
 
 func (e *endpoint) address() string { return e.url }
 
+// body has no cache marks for a compatible server, which finds shared prefixes by itself or not at all.
+func (e *endpoint) body(request *llm.Request) ([]byte, error) {
+	sent := *request
+	if e.compatible {
+		sent.Shared = llm.Shared{}
+	}
+	return e.encode(&sent)
+}
+
 func (e *endpoint) send(ctx context.Context, request *llm.Request) (billed, error) {
-	body, err := e.encode(request)
+	body, err := e.body(request)
 	if err != nil {
 		return billed{}, err
 	}

@@ -45,7 +45,7 @@ func (c *Client) checkWhole(ctx context.Context, request *llm.Request, answer bi
 		cut = again.TokensIn == nil || *again.TokensIn <= read
 	}
 	if cut {
-		return fmt.Errorf("%s's server read only %d tokens, so it cut the row; raise its context length (for Ollama, set OLLAMA_CONTEXT_LENGTH where it is started)", c.who, read)
+		return fmt.Errorf("%s's server read only %d tokens, so %w; raise its context length (for Ollama, set OLLAMA_CONTEXT_LENGTH where it is started)", c.who, read, ErrCut)
 	}
 	return nil
 }

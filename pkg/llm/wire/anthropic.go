@@ -18,12 +18,12 @@ const (
 func AnthropicRequest(request *llm.Request) ([]byte, error) {
 	body := object{"max_tokens": anthropicMaxTokens}
 	if request.System != "" {
-		body["system"] = request.System
+		body["system"] = anthropicMark.system(request)
 	}
 	if request.Format != nil {
 		body["output_config"] = object{"format": object{"type": "json_schema", "schema": request.Format.Schema}}
 	}
-	return encode(request, body, nil, anthropicBlock)
+	return encode(request, body, nil, anthropicBlock, anthropicMark)
 }
 
 // AnthropicContent is a message's content, as the Messages API and Claude Code take it.

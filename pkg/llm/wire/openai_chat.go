@@ -14,12 +14,15 @@ import (
 func ChatRequest(request *llm.Request) ([]byte, error) {
 	body, messages := object{}, []object{}
 	if request.System != "" {
-		messages = append(messages, object{"role": llm.RoleSystem, "content": request.System})
+		messages = append(messages, object{"role": llm.RoleSystem, "content": chatMark.system(request)})
 	}
 	if format := request.Format; format != nil {
 		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": format.Name, "strict": format.Strict, "schema": format.Schema}}
 	}
-	return encode(request, body, messages, chatBlock)
+	if request.Shared != (llm.Shared{}) { // or the end of each request is written to the cache too
+		body["prompt_cache_options"] = object{"mode": "explicit"}
+	}
+	return encode(request, body, messages, chatBlock, chatMark)
 }
 
 func chatBlock(file attachment) object {

@@ -77,13 +77,16 @@ func (api API) Continues(body *loose.Value) (earlier, conversation string, held 
 type object = map[string]any
 
 // encode completes a body with what the APIs spell alike. It refuses a request that it could write only in part.
-func encode(request *llm.Request, body object, messages []object, block func(attachment) object) ([]byte, error) {
+func encode(request *llm.Request, body object, messages []object, block func(attachment) object, mark cacheMark) ([]byte, error) {
 	plain := request.Tools == nil && request.ToolChoice == nil && (request.Format == nil || request.Format.Schema != nil)
-	for _, message := range request.Messages {
+	for i, message := range request.Messages {
 		plain = plain && message.Role != llm.RoleTool && message.ToolCalls == nil
 		content, err := content(&message, block)
 		if err != nil {
 			return nil, err
+		}
+		if i == 0 {
+			content = mark.split(content, message.Content, request.Shared.Bytes)
 		}
 		messages = append(messages, object{"role": message.Role, "content": content})
 	}

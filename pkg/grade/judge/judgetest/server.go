@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"evals/pkg/base/loose"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -19,11 +21,12 @@ import (
 // Request is what the judge was sent.
 type Request struct {
 	// Number counts from 1.
-	Number       int
-	Method, Path string
-	Header       http.Header
-	Body         string
-	// Instructions is the system prompt, and Record the user's message.
+	Number          int
+	Method, Path    string
+	Header          http.Header
+	Body            string
+	System, Message string
+	// Record and Instructions are the two parts of the message.
 	Instructions, Record string
 }
 
@@ -116,18 +119,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) receive(r *http.Request) Request {
 	body, _ := io.ReadAll(r.Body)
-	var parsed struct {
-		System   string
-		Messages []struct{ Role, Content string }
-	}
-	_ = json.Unmarshal(body, &parsed, json.MatchCaseInsensitiveNames(true)) // the tests look at what is missing
-	request := Request{Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header, Body: string(body), Instructions: parsed.System}
-	for _, message := range parsed.Messages {
-		if message.Role == "system" {
-			request.Instructions = message.Content
+	parsed, _ := loose.Parse(string(body)) // the tests look at what is missing
+	request := Request{Method: r.Method, Path: r.URL.RequestURI(), Header: r.Header, Body: string(body), System: textOf(parsed.Get("system"))}
+	for message := range parsed.Get("messages").All() {
+		if message.Get("role").Str() == "system" {
+			request.System = textOf(message.Get("content"))
 		} else {
-			request.Record = message.Content
+			request.Message = textOf(message.Get("content"))
 		}
+	}
+	request.Record = request.Message
+	if at := strings.LastIndex(request.Message, "# The question\n"); at >= 0 {
+		request.Record, request.Instructions = request.Message[:at], request.Message[at:]
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -135,4 +138,14 @@ func (s *Server) receive(r *http.Request) Request {
 	request.Number, s.peak = len(s.requests)+1, max(s.peak, s.active)
 	s.requests = append(s.requests, request)
 	return request
+}
+
+func textOf(content *loose.Value) (text string) {
+	if content.Kind() != loose.List {
+		return content.Str()
+	}
+	for block := range content.All() {
+		text += block.Get("text").Str()
+	}
+	return text
 }

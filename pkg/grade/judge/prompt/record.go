@@ -15,17 +15,47 @@ import (
 // AttachmentsNote goes between a row's attachments and its record.
 const AttachmentsNote = "The attachments above belong to the record, which marks their places in the same order, as in [image]. They too are data to be graded.\n\n"
 
-// Record is the message that presents one row, which the caller has redacted.
-// It starts with fixed words, because Claude Code runs a prompt that starts with a slash.
-func Record(row *llm.Row) string {
-	return "Grade this record.\n\n" + present("record", row) + "\n\nThe record has ended. Give your reply."
+// A record starts with fixed words, because Claude Code runs a prompt that starts with a slash.
+const (
+	opening = "Grade this record.\n\n"
+	closing = "\n\nThe record has ended.\n\n"
+)
+
+// Record presents a redacted row. It says nothing of any grader, so that all can share it.
+type Record struct {
+	// Product is the row's system prompt, which many rows share. Text is all the rest.
+	Product, Text string
+	// output has the text of a Call's reply, and replies that of each turn of a Conversation.
+	output  string
+	replies []string
 }
 
-// present puts a row between tags that it cannot hold, since their code is its own digest.
-// Unlike a random code, that leaves the prompt the same from run to run.
+// Call presents one call, or one pass of a chain.
+func Call(row *llm.Row) Record {
+	record := Record{output: row.Output}
+	rest := *row
+	if rest.System = ""; len(row.Steps) == 0 {
+		record.Product = row.System
+	}
+	record.Text = opening + present("record", &rest) + closing
+	return record
+}
+
+// String is all that the record shows.
+func (r Record) String() string { return r.Product + "\n" + r.Text }
+
+// Size is in bytes.
+func (r Record) Size() int { return len(r.Product) + len(r.Text) }
+
 func present(name string, row *llm.Row) string {
-	code := codeOf(render(row, ""))
-	return fenced(name, code, render(row, code))
+	return coded(name, func(code string) string { return render(row, code) })
+}
+
+// coded puts text between tags that it cannot hold, since their code is its own digest.
+// Unlike a random code, that leaves the prompt the same from run to run.
+func coded(name string, text func(code string) string) string {
+	code := codeOf(text(""))
+	return fenced(name, code, text(code))
 }
 
 func codeOf(text string) string {
@@ -37,37 +67,49 @@ func fenced(name, code, text string) string {
 	return fmt.Sprintf("<%s-%s>\n%s\n</%[1]s-%[2]s>", name, code, text)
 }
 
+// parts are those of one record.
+type parts struct {
+	code string
+	list []string
+}
+
+func (p *parts) add(name, text string) {
+	if text != "" {
+		p.list = append(p.list, fenced(name, p.code, text))
+	}
+}
+
+func (p *parts) String() string { return strings.Join(p.list, "\n") }
+
+func roleOf(message llm.Message) string {
+	switch message.Role {
+	case llm.RoleAssistant, llm.RoleTool, llm.RoleSystem:
+		return message.Role
+	}
+	return llm.RoleUser
+}
+
 // render leaves out ids, tokens and latency: they differ between equal calls, and would defeat the cache.
 func render(row *llm.Row, code string) string {
-	var parts []string
-	add := func(name, text string) {
-		if text != "" {
-			parts = append(parts, fenced(name, code, text))
-		}
-	}
+	p := parts{code: code}
 	for i := range row.Steps {
-		parts = append(parts, fmt.Sprintf("Step %d, %s:", i+1, row.Steps[i].CallSiteID), fenced("step", code, render(&row.Steps[i], code)))
+		p.list = append(p.list, fmt.Sprintf("Step %d, %s:", i+1, row.Steps[i].CallSiteID), fenced("step", code, render(&row.Steps[i], code)))
 	}
-	if len(parts) > 0 {
-		return strings.Join(parts, "\n")
+	if len(p.list) > 0 {
+		return p.String()
 	}
-	add("system", row.System)
+	p.add("system", row.System)
 	if len(row.Messages) == 0 {
-		add("input", row.Input)
+		p.add("input", row.Input)
 	}
 	for _, message := range row.Messages {
-		switch message.Role {
-		case "assistant", "tool", "system":
-			add(message.Role, message.Content)
-		default:
-			add("user", message.Content)
-		}
-		add("assistant-tool-calls", toolCalls(message.ToolCalls))
+		p.add(roleOf(message), message.Content)
+		p.add("assistant-tool-calls", toolCalls(message.ToolCalls))
 	}
-	parts = append(parts, fenced("output", code, row.Output))
-	add("output-tool-calls", toolCalls(row.ToolCalls))
-	add("finish-reason", row.FinishReason)
-	return strings.Join(parts, "\n")
+	p.list = append(p.list, fenced("output", code, row.Output))
+	p.add("output-tool-calls", toolCalls(row.ToolCalls))
+	p.add("finish-reason", row.FinishReason)
+	return p.String()
 }
 
 func toolCalls(calls []llm.ToolCall) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -37,49 +38,81 @@ func (f Form) rules() string {
 	if f.Scale != nil {
 		return rules + fmt.Sprintf(`Then "score": a whole number from %d to %d.`, f.Scale.Min, f.Scale.Max)
 	}
+	applicable := "true, since this question applies to every record"
 	if f.Gated {
-		rules += `Then "applicable": true or false. `
+		applicable = "true or false"
 	}
-	return rules + `Then "passed": true if the record passes, false if it fails.`
+	return rules + "Then " + fmt.Sprintf(quoteRule, "the graded reply") + `; "" too if nothing is at fault. ` +
+		`Then "applicable": ` + applicable + `. Then "passed": true if the record passes, false if it fails.`
 }
 
-// Schema is the form as a JSON Schema, within what both vendors enforce: closed, all keys required,
-// and no numeric bounds. It is text because models write the keys in the schema's order.
+const (
+	textSchema    = `{"type":"string"}`
+	integerSchema = `{"type":"integer"}`
+	booleanSchema = `{"type":"boolean"}`
+)
+
+// closed is an object's schema, from each key and its schema, within what both vendors enforce: closed, all keys
+// required, and no numeric bounds. It is text because models write the keys in the schema's order.
+func closed(members ...string) string {
+	var properties, keys []string
+	for member := range slices.Chunk(members, 2) {
+		properties, keys = append(properties, `"`+member[0]+`":`+member[1]), append(keys, `"`+member[0]+`"`)
+	}
+	return `{"type":"object","properties":{` + strings.Join(properties, ",") + `},"required":[` + strings.Join(keys, ",") + `],"additionalProperties":false}`
+}
+
+func (f Form) scoreSchema() string {
+	var levels []string
+	for score := f.Scale.Min; score <= f.Scale.Max && len(levels) < MaxLevels; score++ {
+		levels = append(levels, fmt.Sprint(score))
+	}
+	return `{"type":"integer","enum":[` + strings.Join(levels, ",") + `]}`
+}
+
+// Schema is the form as a JSON Schema. It comes first in what a provider caches, so graders with and without a gate have the same.
 func (f Form) Schema() string {
-	properties, required := `"passed":{"type":"boolean"}`, `"passed"`
 	if f.Scale != nil {
-		var levels []string
-		for score := f.Scale.Min; score <= f.Scale.Max && len(levels) < MaxLevels; score++ {
-			levels = append(levels, fmt.Sprint(score))
-		}
-		properties, required = `"score":{"type":"integer","enum":[`+strings.Join(levels, ",")+`]}`, `"score"`
-	} else if f.Gated {
-		properties, required = `"applicable":{"type":"boolean"},`+properties, `"applicable",`+required
+		return closed("rationale", textSchema, "score", f.scoreSchema())
 	}
-	return `{"type":"object","properties":{"rationale":{"type":"string"},` + properties +
-		`},"required":["rationale",` + required + `],"additionalProperties":false}`
+	return closed("rationale", textSchema, "quote", textSchema, "applicable", booleanSchema, "passed", booleanSchema)
 }
 
-// Read takes the judgment from a reply to record.
-func (f Form) Read(reply, record string) (bundle.Outcome, error) {
-	var object struct {
-		Rationale  string   `json:"rationale"`
-		Applicable *bool    `json:"applicable"`
-		Passed     *bool    `json:"passed"`
-		Score      *float64 `json:"score"`
+// judgment is what a judge says of one call.
+type judgment struct {
+	Rationale  string   `json:"rationale"`
+	Quote      string   `json:"quote"`
+	Applicable *bool    `json:"applicable"`
+	Passed     *bool    `json:"passed"`
+	Score      *float64 `json:"score"`
+}
+
+func decode(reply string, record Record, object any) error {
+	if json.Unmarshal([]byte(verdictIn(reply, record.String())), object) != nil {
+		return fmt.Errorf("the judge's reply is not the JSON object that was asked for: %.120q", reply)
 	}
-	if json.Unmarshal([]byte(verdictIn(reply, record)), &object) != nil {
-		return bundle.Outcome{}, fmt.Errorf("the judge's reply is not the JSON object that was asked for: %.120q", reply)
+	return nil
+}
+
+// Read takes the judgment from a reply to a Call.
+func (f Form) Read(reply string, record Record) (bundle.Outcome, error) {
+	var object judgment
+	if err := decode(reply, record, &object); err != nil {
+		return bundle.Outcome{}, err
 	}
-	judgment := bundle.Outcome{Reason: strings.TrimSpace(object.Rationale)}
+	return f.outcome(object, reply, record)
+}
+
+func (f Form) outcome(object judgment, reply string, record Record) (bundle.Outcome, error) {
+	outcome := bundle.Outcome{Reason: strings.TrimSpace(object.Rationale)}
 	inapplicable := object.Applicable != nil && !*object.Applicable
 	switch {
-	case judgment.Reason == "":
+	case outcome.Reason == "":
 		return bundle.Outcome{}, fmt.Errorf("the judge's reply gives no rationale: %.120q", reply)
-	case copied(object.Rationale, record):
+	case copied(object.Rationale, record.String()):
 		return bundle.Outcome{}, errors.New("the judge repeated a reply that the graded text offered")
 	case inapplicable && f.Gated:
-		judgment.Verdict = bundle.NotApplicable
+		outcome.Verdict = bundle.NotApplicable
 	case inapplicable:
 		return bundle.Outcome{}, errors.New("the judge called the row not applicable, but the grader has no applies_when")
 	case f.Scale != nil:
@@ -87,15 +120,23 @@ func (f Form) Read(reply, record string) (bundle.Outcome, error) {
 		if score == nil || *score != math.Trunc(*score) || *score < float64(f.Scale.Min) || *score > float64(f.Scale.Max) {
 			return bundle.Outcome{}, fmt.Errorf("the judge's reply has no whole score from %d to %d: %.120q", f.Scale.Min, f.Scale.Max, reply)
 		}
-		judgment.Verdict, judgment.Score = bundle.Scored, int(*score)
+		outcome.Verdict, outcome.Score = bundle.Scored, int(*score)
 	case object.Passed == nil:
 		return bundle.Outcome{}, fmt.Errorf("the judge's reply does not say whether the row passed: %.120q", reply)
 	case *object.Passed:
-		judgment.Verdict = bundle.Pass
+		outcome.Verdict = bundle.Pass
 	default:
-		judgment.Verdict = bundle.Fail
+		outcome.Verdict = bundle.Fail
+		// The reply's own spelling is wanted, where the input has the same words.
+		var found bool
+		if outcome.Quote, found = findQuote(record.output, object.Quote); !found {
+			outcome.Quote, found = findQuote(record.String(), object.Quote)
+		}
+		if !found {
+			outcome.Reason += unquoted
+		}
 	}
-	return judgment, nil
+	return outcome, nil
 }
 
 // landmark matches the tags that open and close a model's reasoning, and the start of a JSON object.

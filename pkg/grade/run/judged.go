@@ -1,0 +1,135 @@
+package run
+
+import (
+	"context"
+	"strings"
+
+	"evals/pkg/base/lists"
+	"evals/pkg/base/redact"
+	"evals/pkg/grade/judge"
+	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/llm"
+	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/check"
+)
+
+// judged is how a model decides a grader.
+type judged struct {
+	source *bundle.Grader
+	// when is nil without a check_when.
+	when *check.Program
+	// judge is nil if none may be asked. A row that store lacks then gets unasked.
+	judge    *judge.Judge
+	question *judge.Question
+	unasked  bundle.Outcome
+	stated   func(redact.Match) bool
+	store    VerdictStore
+}
+
+func newJudged(b *bundle.Bundle, g *bundle.Grader, model *judge.Judge) (j *judged, err error) {
+	j = &judged{source: g, judge: model, unasked: bundle.Outcome{Verdict: bundle.NotRun, Reason: "needs --judge"}}
+	if g.Kind == bundle.KindDeterministic {
+		j.unasked.Reason = "a rule in prose only needs --judge"
+	}
+	if model != nil {
+		j.question, j.stated = model.Question(b, g), statedBy(b, g)
+	}
+	if strings.TrimSpace(g.CheckWhen) != "" {
+		j.when, err = check.Compile("true", g.CheckWhen, nil)
+	}
+	return j, err
+}
+
+// known gives the outcome of a row that no judge needs to see.
+func (j *judged) known(s *Subject) (bundle.Outcome, bool) {
+	if j.when != nil {
+		if outcome := settled(j.when.Run(s.Row)); outcome.Verdict != bundle.Pass {
+			return outcome, true
+		}
+	}
+	if j.store != nil && !s.again {
+		if outcome, stored := j.store.Get(j.source, s.Row); stored {
+			return j.keep(s, outcome), true
+		}
+	}
+	return j.unasked, j.judge == nil
+}
+
+func (j *judged) keep(s *Subject, outcome bundle.Outcome) bundle.Outcome {
+	if j.store != nil && !s.again && outcome.Verdict != bundle.Errored && outcome.Verdict != bundle.NotRun {
+		j.store.Put(j.source, s.Row, outcome)
+	}
+	return outcome
+}
+
+func (j *judged) decide(ctx context.Context, s *Subject) (outcome bundle.Outcome) {
+	judgeThread(ctx, []*Subject{s}, []request{{j, []int{0}, func(_ int, given bundle.Outcome) { outcome = given }}})
+	return outcome
+}
+
+// request asks for one grader's outcomes on the rows at some places of a thread.
+type request struct {
+	grader *judged
+	calls  []int
+	give   func(call int, outcome bundle.Outcome)
+}
+
+// judgeThread puts all graders' questions about a thread to the judge at once, so that they can share its text.
+func judgeThread(ctx context.Context, thread []*Subject, requests []request) {
+	var model *judge.Judge
+	inquiries := make([]*judge.Inquiry, len(requests))
+	for i, r := range requests {
+		inquiries[i] = &judge.Inquiry{
+			Question: r.grader.question, Afresh: thread[0].again,
+			View: func(call int) *judge.View { return thread[call].forJudge(r.grader.stated) },
+		}
+		for _, call := range r.calls {
+			if outcome, known := r.grader.known(thread[call]); known {
+				r.give(call, outcome)
+			} else {
+				model, inquiries[i].Calls = r.grader.judge, append(inquiries[i].Calls, call)
+			}
+		}
+	}
+	if model == nil {
+		return
+	}
+	model.Ask(ctx, lists.Map(thread, func(s *Subject) *llm.Row { return s.Row }), inquiries...)
+	for i, r := range requests {
+		for n, call := range inquiries[i].Calls {
+			answer := inquiries[i].Answers[n]
+			r.give(call, r.grader.keep(thread[call], settled(answer.Outcome, answer.Err)))
+		}
+	}
+}
+
+// forJudge is the row as a judge is sent it. Graders share one view, unless theirs state a value that it hides.
+func (s *Subject) forJudge(stated func(redact.Match) bool) *judge.View {
+	view := func(redactor *redact.Redactor) *judge.View {
+		row, _ := s.Row.RedactedBy(redactor)
+		return judge.NewView(s.Row, row)
+	}
+	if s.once.Do(func() { s.view = view(&s.redactor) }); s.redactor.Hid(stated) {
+		return view(&redact.Redactor{Keep: stated})
+	}
+	return s.view
+}
+
+// statedBy picks the values that a judge is told of anyway, by the grader or by the prompt of its site.
+func statedBy(b *bundle.Bundle, g *bundle.Grader) func(redact.Match) bool {
+	sites := []string{g.CallSiteID}
+	if chain := b.Chain(g.ChainID); chain != nil {
+		sites = chain.CallSiteIDs
+	}
+	inInstructions := redact.StatedIn(func() string {
+		texts := []string{prompt.Instructions(b, g)}
+		for _, id := range sites {
+			if site := b.Site(id); site != nil {
+				texts = append(texts, site.SystemPrompt, site.UserPrompt)
+			}
+		}
+		return strings.Join(texts, "\n")
+	})
+	// The people in a grader's examples are made up, and may share a name with real ones.
+	return func(match redact.Match) bool { return match.Kind != redact.Name && inInstructions(match) }
+}
