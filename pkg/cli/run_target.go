@@ -85,7 +85,7 @@ func (t *targetFlags) printEstimate(env *Env, grade run.Options, price []float64
 	cost := "Add --price INPUT,OUTPUT for the cost."
 	if price != nil {
 		dollars := func(in, out int) *float64 { return new((float64(in)*price[0] + float64(out)*price[1]) / 1e6) }
-		shown.ProductCostUSD, shown.CostUSD = dollars(e.InputTokens, e.OutputTokens), dollars(shown.Usage.InputTokens, shown.Usage.OutputTokens)
+		shown.ProductCostUSD, shown.CostUSD = dollars(e.InputTokens, e.OutputTokens), new(*judged.CostUSD*e.Scale())
 		cost = fmt.Sprintf("At --price for both, that is about $%.4f for the product and $%.4f for the judge.", *shown.ProductCostUSD, *shown.CostUSD)
 	}
 	if e.Recorded == 0 {

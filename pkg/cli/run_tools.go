@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -31,7 +33,7 @@ func (t *toolFlags) Declare(flags *pflag.FlagSet) {
 	flags.StringVar(&t.judge.Name, "judge", "", "send redacted rows to this `model`: anthropic:MODEL, openai:MODEL or claude[:MODEL]")
 	flags.IntVar(&t.judge.Concurrency, "concurrency", 0, "the most judge calls at once (default: the bundle's max_concurrency, else 8, or 4 for claude)")
 	flags.DurationVar(&t.judge.Timeout, "timeout", judge.DefaultTimeout, "how long one judge call may take")
-	flags.Float64SliceVar(&t.price, "price", nil, "the judge's `INPUT,OUTPUT` prices, in dollars per million tokens")
+	flags.Float64SliceVar(&t.price, "price", nil, "the judge's `INPUT,OUTPUT` prices, in dollars per million tokens; a third is for cached input")
 	flags.Lookup("price").DefValue = ""
 	flags.Float64Var(&t.budget, "budget", 0, "stop judging at this many `dollars` (default: the bundle's budget_usd_per_run)")
 	flags.BoolVar(&t.judge.NoCache, "no-cache", false, "ask the judge again about rows that it has seen")
@@ -45,12 +47,15 @@ func (t *toolFlags) Tools(env *Env, b *bundle.Bundle) (tools run.Tools, err erro
 	config := t.judge
 	config.Getenv = env.Getenv
 	switch {
-	case t.price != nil && (len(t.price) != 2 || !(t.price[0] >= 0 && t.price[1] >= 0)):
-		return tools, Usagef("--price takes two numbers, such as 3,15")
+	case t.price != nil && (len(t.price) < 2 || len(t.price) > 3 || !(slices.Min(t.price) >= 0)):
+		return tools, Usagef("--price takes two numbers, such as 3,15, and perhaps a third for cached input")
 	case config.Concurrency < 0 || config.Timeout <= 0 || t.execTimeout <= 0 || !(t.budget >= 0):
 		return tools, Usagef("--concurrency, --timeout, --exec-timeout and --budget must be above zero")
 	case t.price != nil:
 		config.Price = &judge.Price{Input: t.price[0], Output: t.price[1]}
+		if len(t.price) == 3 {
+			config.Price.Cached = &t.price[2]
+		}
 	}
 	if t.flags.Changed("budget") {
 		config.BudgetUSD = &t.budget
@@ -90,7 +95,11 @@ func printJudgePlan(env *Env, tools run.Tools, rows *results.RowCounts, asJSON b
 	if usage.CostUSD != nil {
 		cost = fmt.Sprintf("That costs about $%.4f.", *usage.CostUSD)
 	}
-	_, err := fmt.Fprintf(env.Stdout, "Dry run: %s to make (%d more cached), about %d tokens in and %d out. %s\nNothing was sent.\n",
-		words.Count(usage.Calls, "judge call"), usage.Cached, usage.InputTokens, usage.OutputTokens, cost)
+	known := fmt.Sprint(usage.Cached, " more cached")
+	if usage.Repeats > 0 {
+		known += ", " + words.Count(usage.Repeats, "repeat") + " of another row"
+	}
+	plan := fmt.Sprintf("Dry run: %s to make (%s), about %d tokens in and %d out. %s", words.Count(usage.Calls, "judge call"), known, usage.InputTokens, usage.OutputTokens, cost)
+	_, err := fmt.Fprintln(env.Stdout, strings.Join(slices.Concat([]string{plan}, format.Breakdown(&usage), []string{"Nothing was sent."}), "\n"))
 	return err
 }

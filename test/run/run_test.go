@@ -70,7 +70,8 @@ var sdkCalls = map[string]string{
 
 func TestRequestsMatchTheVendorsSDKs(t *testing.T) {
 	const prelude = `const [system, record] = process.argv.slice(1);
-		const schema = { type: 'object', properties: { rationale: { type: 'string' }, passed: { type: 'boolean' } }, required: ['rationale', 'passed'] };`
+		const schema = { type: 'object', properties: { rationale: { type: 'string' }, quote: { type: 'string' }, applicable: { type: 'boolean' }, passed: { type: 'boolean' } },
+			required: ['rationale', 'quote', 'applicable', 'passed'] };`
 	for provider, script := range sdkCalls {
 		server := judgetest.Start(func(judgetest.Request) judgetest.Reply { return judgetest.Verdict(true) })
 		defer server.Close()
@@ -78,7 +79,7 @@ func TestRequestsMatchTheVendorsSDKs(t *testing.T) {
 		env["OPENAI_ORG_ID"], env["OPENAI_PROJECT_ID"] = "org-1", "proj-1"
 		execute(t, shop(t, "Grüße <b> \u2028"), env, 0, "evals", "run", "rows.jsonl", "--grader", "promise", "--judge", provider+":m")
 		ours := server.Requests()[0]
-		if said := execute(t, ".", env, 0, "node", "--input-type=module", "-e", prelude+script, ours.Instructions, ours.Record); said != "true\n" {
+		if said := execute(t, ".", env, 0, "node", "--input-type=module", "-e", prelude+script, ours.System, ours.Message); said != "true\n" {
 			t.Errorf("the %s SDK read the mock's reply as %q", provider, said)
 		}
 		if diff := cmp.Diff(essentials(t, server.Requests()[1]), essentials(t, ours)); diff != "" {

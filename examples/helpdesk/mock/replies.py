@@ -145,8 +145,9 @@ def investigation(prompt):
 def judgment(schema):
     """No keyword can judge, so this passes everything. It shows how verdicts are stored, and nothing of their worth."""
     fields = schema["properties"]
-    verdict = {"score": fields["score"]["enum"][-1]} if "score" in fields else {name: True for name in fields if name != "rationale"}
-    return json.dumps({"rationale": "The scripted judge passes every reply.", **verdict})
+    plainest = {"boolean": True, "string": "", "array": []}
+    verdict = {name: field["enum"][-1] if "enum" in field else plainest[field["type"]] for name, field in fields.items()}
+    return json.dumps({**verdict, "rationale": "The scripted judge passes every reply."})
 
 
 def answer(request):

@@ -31,15 +31,6 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.1f", min(max(share*100, 0.1), 99.9))
 }
 
-// Usage says what judging took.
-func Usage(judge string, u *results.Usage) string {
-	text := fmt.Sprintf("Judge %s: %s, %d cached, %d tokens in, %d out", words.Line(judge), words.Count(u.Calls, "call"), u.Cached, u.InputTokens, u.OutputTokens)
-	if u.CostUSD != nil {
-		text += fmt.Sprintf(", $%.4f", *u.CostUSD)
-	}
-	return text + "."
-}
-
 // status is one word for the grader. One that fails rows but not the gate says why.
 func status(g *results.Grader) string {
 	c := cmp.Or(g.Comparison, &results.Comparison{Change: results.New})
@@ -116,6 +107,9 @@ func details(g *results.Grader) []detail {
 			lines = append(lines, detail{"rule", g.Rule})
 		}
 		lines = append(lines, detail{"row", e.RowID}, detail{map[bundle.Verdict]string{bundle.Fail: "why", bundle.Errored: "error"}[e.Verdict], e.Reason})
+		if e.Quote != "" {
+			lines = append(lines, detail{"quote", e.Quote})
+		}
 		if e.Input != "" {
 			lines = append(lines, detail{"input", e.Input})
 		}

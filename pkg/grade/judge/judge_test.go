@@ -14,7 +14,6 @@ import (
 
 	"evals/pkg/grade/judge"
 	"evals/pkg/grade/judge/judgetest"
-	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
 	"evals/pkg/llm/client"
 	"evals/pkg/suite/bundle"
@@ -46,6 +45,12 @@ func serve(t *testing.T, script func(request) reply) *fixture {
 
 func always(r reply) func(request) reply { return func(request) reply { return r } }
 
+func askOne(t *testing.T, j *judge.Judge, q *judge.Question, row llm.Row) (bundle.Outcome, error) {
+	inquiry := &judge.Inquiry{Question: q, Calls: []int{0}, View: func(int) *judge.View { return judge.NewView(&row, row) }}
+	j.Ask(t.Context(), []*llm.Row{&row}, inquiry)
+	return inquiry.Answers[0].Outcome, inquiry.Answers[0].Err
+}
+
 // ask puts that many different rows to a new judge, all at once.
 func (f *fixture) ask(config judge.Config, rows int) (j *judge.Judge, passes int, errs []error) {
 	config.Getenv, config.Backoff = func(name string) string { return f.env[name] }, time.Millisecond
@@ -61,7 +66,7 @@ func (f *fixture) ask(config judge.Config, rows int) (j *judge.Judge, passes int
 		slots <- true
 		group.Go(func() {
 			defer func() { <-slots }()
-			judgment, err := j.Ask(f.t.Context(), question, prompt.Record(&llm.Row{Output: fmt.Sprint("row ", i)}), &llm.Row{})
+			judgment, err := askOne(f.t, j, question, llm.Row{Output: fmt.Sprint("row ", i)})
 			mutex.Lock()
 			defer mutex.Unlock()
 			if judgment.Verdict == bundle.Pass {
@@ -243,14 +248,14 @@ func TestBudgetStopsTheRun(t *testing.T) {
 
 func TestRejectedParametersAreDropped(t *testing.T) {
 	f := serve(t, func(r request) reply {
-		for _, parameter := range []string{"temperature", "response_format", "output_config"} {
+		for _, parameter := range []string{"temperature", "response_format", "output_config", "cache_control"} {
 			if strings.Contains(r.Body, `"`+parameter+`"`) {
 				return reply{Status: 400, Text: `{"error":{"message":"Unsupported: '` + parameter + `'"}}`}
 			}
 		}
 		return reply{Text: "<think>Hm.</think>\n```json\n" + judgetest.Verdict(true).Text + "\n```"}
 	})
-	for provider, rejections := range map[string]int{"openai:m": 2, "anthropic:m": 1} {
+	for provider, rejections := range map[string]int{"openai:m": 2, "anthropic:m": 2} {
 		before := len(f.server.Requests())
 		_, passes, errs := f.ask(judge.Config{Name: provider, Config: client.Config{Concurrency: 1}}, 20)
 		const waiting = 3 // the rows that have been asked when the first answer comes
@@ -305,7 +310,7 @@ func TestLongRowsAreNeverCut(t *testing.T) {
 	f := serve(t, always(reply{Text: judgetest.Verdict(true).Text, InputTokens: 4096}))
 	j, _, _ := f.ask(judge.Config{Name: "openai:m"}, 0)
 	for size, says := range map[int]string{100 << 10: "it cut the row", 3 << 20: "never cut"} {
-		_, err := j.Ask(t.Context(), j.Question(f.bundle, f.grader), strings.Repeat("word ", size/5), &llm.Row{})
+		_, err := askOne(t, j, j.Question(f.bundle, f.grader), llm.Row{Output: strings.Repeat("word ", size/5)})
 		if err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%d bytes: %v", size, err)
 		}

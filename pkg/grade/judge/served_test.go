@@ -64,7 +64,7 @@ func TestOllamasSilentCut(t *testing.T) {
 			return completion(`"content":`+passing, fmt.Sprintf(`"system_fingerprint":"fp_ollama","usage":{"prompt_tokens":%d}`, []int{c.first, c.second}[r.Number-1]))
 		})
 		j, _, _ := f.ask(judge.Config{Name: "openai:m"}, 0)
-		_, err := j.Ask(t.Context(), j.Question(f.bundle, f.grader), strings.Repeat("word ", 2500), &llm.Row{})
+		_, err := askOne(t, j, j.Question(f.bundle, f.grader), llm.Row{Output: strings.Repeat("word ", 2000)})
 		if (err != nil) != (c.first == c.second) || len(f.server.Requests()) != c.requests {
 			t.Errorf("%v: %d requests, %v", c, len(f.server.Requests()), err)
 		}
@@ -89,7 +89,7 @@ func TestAttachmentsReachTheJudge(t *testing.T) {
 			`{"type":"input_audio","input_audio":{"format":"wav","data":"UklGRg=="}}`:                   "",
 		} {
 			before := len(f.server.Requests())
-			_, err := j.Ask(t.Context(), j.Question(f.bundle, f.grader), "The same record.", &llm.Row{Messages: []llm.Message{{Role: llm.RoleUser, Parts: []jsontext.Value{[]byte(part)}}}})
+			_, err := askOne(t, j, j.Question(f.bundle, f.grader), llm.Row{Messages: []llm.Message{{Role: llm.RoleUser, Parts: []jsontext.Value{[]byte(part)}}}})
 			if got := f.server.Requests()[before:]; (err == nil) != (sent != "") || (len(got) == 1 && strings.Contains(got[0].Body, sent)) != (sent != "") {
 				t.Errorf("%s, %s: %d requests, %v", provider, part, len(got), err)
 			}

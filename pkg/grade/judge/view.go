@@ -40,6 +40,9 @@ func NewView(raw *llm.Row, redacted llm.Row) *View {
 	return v
 }
 
+// Record presents the call alone.
+func (v *View) Record() prompt.Record { return v.record }
+
 // asConversation presents the last of those calls with the others as its turns.
 func (v *View) asConversation(calls []*llm.Row) prompt.Record {
 	v.whole.Do(func() {

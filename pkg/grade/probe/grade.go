@@ -87,7 +87,7 @@ func ReadAnswer(b *bundle.Bundle, q Question, reply string) (bundle.Outcome, err
 	if g == nil {
 		return bundle.Outcome{}, fmt.Errorf("there is no grader %s", q.Grader)
 	}
-	return prompt.FormOf(g).Read(reply, q.Record)
+	return prompt.FormOf(g).Read(reply, prompt.Record{Text: q.Record})
 }
 
 // askJudges decides the verdicts that cost something. Sound rows go first, since a real one that a judge fails is no source of probes.

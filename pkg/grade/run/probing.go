@@ -10,7 +10,8 @@ import (
 // Blocks reports whether a failure of the grader fails the gate.
 func Blocks(b *bundle.Bundle, g *bundle.Grader) bool { return describe(b, g).Policy == results.Block }
 
-// JudgePrompt is what a judge is sent to decide one row.
+// JudgePrompt is what a judge is sent to decide one row, with the question among the instructions and not after the record.
 func JudgePrompt(b *bundle.Bundle, g *bundle.Grader, row *llm.Row) (instructions, record string) {
-	return prompt.Instructions(b, g), NewSubject(row).forJudge(statedBy(b, g))
+	q, shown := prompt.QuestionOf(b, g), NewSubject(row).forJudge(statedBy(b, g)).Record()
+	return q.System(shown) + "\n\n" + q.About(nil), shown.Text
 }

@@ -38,15 +38,20 @@ func checkProgram(r reporter, g subject) {
 	if node := yamldoc.Get(g.node, "output_schema"); yamldoc.IsMapping(node) {
 		schema = yamldoc.AppendJSON(nil, node)
 	}
-	if g.text("check") == "" && schema == nil || g.text("disabled") != "" || g.budget.spent(r, g) {
+	// Without a check, check_when picks the rows that a judge sees.
+	source, gateOnly := g.text("check"), g.text("check") == "" && schema == nil
+	if gateOnly {
+		source = "true"
+	}
+	if gateOnly && g.text("check_when") == "" || g.text("disabled") != "" || g.budget.spent(r, g) {
 		return
 	}
-	program, err := check.Compile(g.text("check"), g.text("check_when"), schema)
+	program, err := check.Compile(source, g.text("check_when"), schema)
 	if err != nil {
 		reportCompileErrors(r, g, err)
 		return
 	}
-	if g.text("kind") != bundle.KindDeterministic {
+	if g.text("kind") != bundle.KindDeterministic && !gateOnly {
 		return
 	}
 	for i, node := range yamldoc.Items(yamldoc.Get(g.node, "examples")) {
@@ -60,6 +65,9 @@ func checkProgram(r reporter, g subject) {
 		switch result, err := program.Run(&example.Row); {
 		case err != nil:
 			r.errorf(node, "the check cannot grade examples[%d]: %v", i, err)
+		case gateOnly && result.Verdict == bundle.NotApplicable && example.Verdict == bundle.Fail:
+			r.errorf(at(node, "verdict"), "examples[%d] fails, but check_when keeps it from the judge; make check_when wider", i)
+		case gateOnly:
 		case result.Verdict != example.Verdict && result.Reason != "":
 			r.errorf(at(node, "verdict"), "examples[%d] expects %.20q, but the check gives %s: %s", i, example.Verdict, result.Verdict, result.Reason)
 		case result.Verdict != example.Verdict:

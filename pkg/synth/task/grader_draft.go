@@ -87,12 +87,12 @@ var readsOwnToolCalls = sync.OnceValue(func() *regexp.Regexp { return regexp.Mus
 func (d *draft) checkBody(node *yaml.Node, grader *bundle.Grader) {
 	deterministic := grader.Kind == bundle.KindDeterministic
 	switch {
-	case grader.FailureModeID == bundle.ChildID(grader.CallSiteID, bundle.JobFailure) && (grader.Kind != bundle.KindJudge || grader.AppliesWhen != "" || grader.Scope == bundle.ScopeTrace):
-		d.fail(node, "body", "%s judges every call: give it kind llm_judge and examples, and no applies_when or scope", bundle.JobFailure)
+	case grader.FailureModeID == bundle.ChildID(grader.CallSiteID, bundle.JobFailure) && (grader.Kind != bundle.KindJudge || grader.AppliesWhen+grader.CheckWhen != "" || grader.Scope == bundle.ScopeTrace):
+		d.fail(node, "body", "%s judges every call: give it kind llm_judge and examples, and no applies_when, check_when or scope", bundle.JobFailure)
 	case deterministic && !grader.HasCheck():
 		d.fail(node, "body", "a deterministic grader needs a check or an output_schema; if code cannot decide this, use llm_judge")
-	case !deterministic && (grader.HasCheck() || grader.CheckWhen != ""):
-		d.fail(at(node, "kind"), "body", "only a deterministic grader has check, check_when or output_schema")
+	case !deterministic && (grader.HasCheck() || grader.CheckWhen != "" && grader.Kind != bundle.KindJudge):
+		d.fail(at(node, "kind"), "body", "only a deterministic grader has check or output_schema, and only that or a judge check_when")
 	case deterministic && grader.AppliesWhen != "":
 		d.fail(at(node, "applies_when"), "body", "applies_when needs a judge; on a deterministic grader write check_when")
 	case grader.Scope == bundle.ScopeTrace && readsOwnToolCalls().MatchString(grader.Check+" "+grader.CheckWhen):
