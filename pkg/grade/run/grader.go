@@ -40,6 +40,9 @@ type Grader struct {
 	decide func(context.Context, *Subject) bundle.Outcome
 	// judged is set if a model decides it.
 	judged *judged
+	// store, if set, is asked about source first.
+	store  VerdictStore
+	source *bundle.Grader
 }
 
 // Decide grades one row.
@@ -47,7 +50,10 @@ func (g *Grader) Decide(ctx context.Context, s *Subject) bundle.Outcome {
 	if g.Idle != nil {
 		return *g.Idle
 	}
-	return g.decide(ctx, s)
+	if outcome, known := g.known(s); known {
+		return outcome
+	}
+	return g.keep(s, g.decide(ctx, s))
 }
 
 // slow graders wait for something outside this process.

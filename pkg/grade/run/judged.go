@@ -15,19 +15,17 @@ import (
 
 // judged is how a model decides a grader.
 type judged struct {
-	source *bundle.Grader
 	// when is nil without a check_when.
 	when *check.Program
-	// judge is nil if none may be asked. A row that store lacks then gets unasked.
+	// judge is nil if none may be asked. A row without a stored verdict then gets unasked.
 	judge    *judge.Judge
 	question *judge.Question
 	unasked  bundle.Outcome
 	stated   func(redact.Match) bool
-	store    VerdictStore
 }
 
 func newJudged(b *bundle.Bundle, g *bundle.Grader, model *judge.Judge) (j *judged, err error) {
-	j = &judged{source: g, judge: model, unasked: bundle.Outcome{Verdict: bundle.NotRun, Reason: "needs --judge"}}
+	j = &judged{judge: model, unasked: bundle.Outcome{Verdict: bundle.NotRun, Reason: "needs --judge"}}
 	if g.Kind == bundle.KindDeterministic {
 		j.unasked.Reason = "a rule in prose only needs --judge"
 	}
@@ -41,35 +39,45 @@ func newJudged(b *bundle.Bundle, g *bundle.Grader, model *judge.Judge) (j *judge
 }
 
 // known gives the outcome of a row that no judge needs to see.
-func (j *judged) known(s *Subject) (bundle.Outcome, bool) {
-	if j.when != nil {
+func (g *Grader) known(s *Subject) (bundle.Outcome, bool) {
+	j := g.judged
+	if j != nil && j.when != nil {
 		if outcome := settled(j.when.Run(s.Row)); outcome.Verdict != bundle.Pass {
 			return outcome, true
 		}
 	}
-	if j.store != nil && !s.again {
-		if outcome, stored := j.store.Get(j.source, s.Row); stored {
-			return j.keep(s, outcome), true
+	if g.store != nil && !s.again {
+		if outcome, stored := g.store.Get(g.source, s.Row); stored {
+			return g.keep(s, outcome), true
 		}
 	}
-	return j.unasked, j.judge == nil
+	if j != nil && j.judge == nil {
+		return j.unasked, true
+	}
+	return bundle.Outcome{}, false
 }
 
-func (j *judged) keep(s *Subject, outcome bundle.Outcome) bundle.Outcome {
-	if j.store != nil && !s.again && outcome.Verdict != bundle.Errored && outcome.Verdict != bundle.NotRun {
-		j.store.Put(j.source, s.Row, outcome)
+func (g *Grader) keep(s *Subject, outcome bundle.Outcome) bundle.Outcome {
+	if g.store != nil && !s.again && outcome.Verdict != bundle.Errored && outcome.Verdict != bundle.NotRun {
+		g.store.Put(g.source, s.Row, outcome)
 	}
 	return outcome
 }
 
-func (j *judged) decide(ctx context.Context, s *Subject) (outcome bundle.Outcome) {
-	judgeThread(ctx, []*Subject{s}, []request{{j, []int{0}, func(_ int, given bundle.Outcome) { outcome = given }}})
-	return outcome
+func (j *judged) inquiry(thread []*Subject) *judge.Inquiry {
+	return &judge.Inquiry{Question: j.question, Afresh: thread[0].again, View: func(call int) *judge.View { return thread[call].forJudge(j.stated) }}
+}
+
+func (j *judged) decide(ctx context.Context, s *Subject) bundle.Outcome {
+	inquiry := j.inquiry([]*Subject{s})
+	inquiry.Calls = []int{0}
+	j.judge.Ask(ctx, []*llm.Row{s.Row}, inquiry)
+	return settled(inquiry.Answers[0].Outcome, inquiry.Answers[0].Err)
 }
 
 // request asks for one grader's outcomes on the rows at some places of a thread.
 type request struct {
-	grader *judged
+	grader *Grader
 	calls  []int
 	give   func(call int, outcome bundle.Outcome)
 }
@@ -79,15 +87,12 @@ func judgeThread(ctx context.Context, thread []*Subject, requests []request) {
 	var model *judge.Judge
 	inquiries := make([]*judge.Inquiry, len(requests))
 	for i, r := range requests {
-		inquiries[i] = &judge.Inquiry{
-			Question: r.grader.question, Afresh: thread[0].again,
-			View: func(call int) *judge.View { return thread[call].forJudge(r.grader.stated) },
-		}
+		inquiries[i] = r.grader.judged.inquiry(thread)
 		for _, call := range r.calls {
 			if outcome, known := r.grader.known(thread[call]); known {
 				r.give(call, outcome)
 			} else {
-				model, inquiries[i].Calls = r.grader.judge, append(inquiries[i].Calls, call)
+				model, inquiries[i].Calls = r.grader.judged.judge, append(inquiries[i].Calls, call)
 			}
 		}
 	}

@@ -64,8 +64,11 @@ type VerdictStore interface {
 }
 
 // remember makes a judged grader ask the store first. It then needs a judge only for the rows that are new.
-func (g *Grader) remember(store VerdictStore) {
-	if store != nil && g.judged != nil {
-		g.Idle, g.judged.store = nil, store
+func (g *Grader) remember(source *bundle.Grader, store VerdictStore) {
+	if store == nil || g.DecidedBy != results.ByJudge {
+		return
+	}
+	if g.store, g.source = store, source; g.judged != nil {
+		g.Idle = nil
 	}
 }

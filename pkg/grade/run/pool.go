@@ -25,6 +25,12 @@ type unit struct {
 	series   *series
 }
 
+func (u unit) subject() *Subject {
+	subject := NewSubject(&u.item.Row)
+	subject.again = u.series.tallies[0].only != nil
+	return subject
+}
+
 // pool decides checks on every core, and passes judges and commands on to workers that mostly wait.
 // Its channels are short, so the input is read little faster than it is graded.
 type pool struct {
@@ -86,7 +92,7 @@ func (p *pool) finish() {
 }
 
 func (p *pool) grade(u unit) {
-	subject := NewSubject(&u.item.Row)
+	subject := u.subject()
 	for _, t := range u.series.tallies {
 		switch {
 		case !t.wants(u):
@@ -111,13 +117,13 @@ func (p *pool) release() {
 
 func (p *pool) judge(thread []unit) {
 	tallies := thread[0].series.tallies
-	subjects := lists.Map(thread, func(u unit) *Subject { return &Subject{Row: &u.item.Row, again: tallies[0].only != nil} })
+	subjects := lists.Map(thread, unit.subject)
 	var requests []request
 	for _, t := range tallies {
 		if !t.asksJudge() {
 			continue
 		}
-		r := request{grader: t.grader.judged, give: func(call int, outcome bundle.Outcome) { p.record(t, thread[call], outcome) }}
+		r := request{grader: t.grader, give: func(call int, outcome bundle.Outcome) { p.record(t, thread[call], outcome) }}
 		for call, u := range thread {
 			if t.wants(u) {
 				r.calls = append(r.calls, call)

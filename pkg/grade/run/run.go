@@ -85,7 +85,7 @@ func newGrading(b *bundle.Bundle, options Options, prepare func(*bundle.Grader) 
 			continue
 		}
 		grader := prepare(source)
-		if grader.remember(g.Verdicts); summary.Note != "" && source.Disabled == "" {
+		if grader.remember(source, g.Verdicts); summary.Note != "" && source.Disabled == "" {
 			grader.Idle = &bundle.Outcome{Verdict: bundle.Errored, Reason: summary.Note}
 		}
 		t := newTally(source, grader, summary)
