@@ -73,7 +73,13 @@ var (
 
 // conduct [-kill N] [-yes] ARGS... plays the skill and its agents: it runs `evals ARGS` and follows
 // the output to the next stop, or with -yes to the end. With -kill it vanishes after N drafts.
+// conduct brief TASK plays one agent for one task.
 func conduct(args []string) error {
+	if args[0] == "brief" {
+		receipt, err := doTask(args)
+		fmt.Print(receipt)
+		return err
+	}
 	budget, agree := -1, false
 	if args[0] == "-kill" {
 		budget, _ = strconv.Atoi(args[1])

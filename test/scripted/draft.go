@@ -23,9 +23,16 @@ func Draft(evalsDir, task string) (string, error) {
 		return "", err
 	}
 	kind, owner, _ := strings.Cut(task, ":")
+	if kind == "practice" || strings.HasPrefix(kind, "exam_") {
+		draft, err := answers(b, task)
+		if err != nil {
+			return "", err
+		}
+		return yamldoc.Format(draft)
+	}
 	write := map[string]func(*bundle.Bundle, string) object{
 		"profile": profile, "discover": discover, "triage": triage, "read": read, "site": site, "fix": fix,
-		"graders": graders, "chains": chains, "taxonomy": taxonomy, "cases": casesOf,
+		"graders": graders, "chains": chains, "taxonomy": taxonomy, "cases": casesOf, "probes": probes, "mend": mend,
 	}[kind]
 	if write == nil {
 		return "", fmt.Errorf("no draft is scripted for the task %s", task)

@@ -79,6 +79,9 @@ type Question struct {
 	// Instructions is the system prompt, the same for all questions of a grader, and Record the message.
 	Instructions string `json:"instructions"`
 	Record       string `json:"record"`
+	// These are for dividing the questions, and not for whoever answers. A sound row and its twins are in different halves, 0 and 1.
+	HeldOut, Defect bool `json:"-"`
+	Half            int  `json:"-"`
 }
 
 // ReadAnswer takes the verdict from a reply in the form that the question's instructions ask for.
@@ -99,7 +102,7 @@ func askJudges(ctx context.Context, sites []*probing, options *Options) (open []
 			for r, v := range p.worthAsking(soundRows) {
 				if options.Answers != nil && v.by.DecidedBy == results.ByJudge {
 					if v.by.blocks && !r.Made {
-						open = append(open, p.lookUp(v)...)
+						open = append(open, p.lookUp(r, v)...)
 					}
 					continue
 				}
@@ -139,8 +142,12 @@ func (p *probing) worthAsking(soundRows bool) func(func(*Result, *verdict) bool)
 }
 
 // lookUp gives the verdict its answer, or returns its question.
-func (p *probing) lookUp(v *verdict) []Question {
-	q := Question{Grader: v.by.source.ID}
+func (p *probing) lookUp(r *Result, v *verdict) []Question {
+	q := Question{Grader: v.by.source.ID, HeldOut: r.HeldOut, Defect: r.Defect}
+	family := slices.IndexFunc(p.families, func(f *family) bool { return f.sound == r || f.sound.Row == r.Sound })
+	if q.Half = family % 2; r.Defect {
+		q.Half = 1 - q.Half
+	}
 	q.Instructions, q.Record = run.JudgePrompt(p.bundle, v.by.source, v.row)
 	q.Key = "q" + bundle.Hash([]byte(q.Instructions + "\x00" + q.Record))[:10]
 	answer, known := p.Answers[q.Key]

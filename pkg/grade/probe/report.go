@@ -100,6 +100,8 @@ type Catch struct {
 	Grader string `json:"grader"`
 	Blocks bool   `json:"blocks"`
 	Reason string `json:"reason,omitempty"`
+	// Free says that the grader is a check.
+	Free bool `json:"free"`
 }
 
 // Blocked reports whether a blocking grader failed the probe.
@@ -144,7 +146,7 @@ func (p *probing) sumUp() *Site {
 func (s *Site) count(r, sound *Result, guarded []string) {
 	failures := r.failures(sound)
 	for _, v := range failures {
-		r.By = append(r.By, Catch{v.by.source.ID, v.by.blocks, run.Example(v.row, v.Outcome).Reason})
+		r.By = append(r.By, Catch{v.by.source.ID, v.by.blocks, run.Example(v.row, v.Outcome).Reason, v.by.free()})
 	}
 	failed, blocked := min(len(failures), 1), min(lists.Count(failures, blocks), 1)
 	one := Tally{Sound: 1, FalseAlarms: failed, FalseBlocks: blocked}

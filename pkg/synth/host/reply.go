@@ -37,6 +37,7 @@ const (
 	Force     Verb = "force"
 	Drifted   Verb = "drifted"
 	Read      Verb = "read"
+	Probe     Verb = "probe"
 	Cancel    Verb = "cancel"
 )
 
@@ -87,7 +88,7 @@ var forms = sync.OnceValue(func() []form {
 	} {
 		compiled = append(compiled, form{Verb(f[0]), regexp.MustCompile(`(?i)^(?:` + f[1] + `)$`)})
 	}
-	for _, word := range []Verb{All, Publish, Respect, Diff, Force, Drifted, Read, Cancel} {
+	for _, word := range []Verb{All, Publish, Respect, Diff, Force, Drifted, Probe, Read, Cancel} {
 		compiled = append(compiled, form{word, regexp.MustCompile(`(?i)^` + string(word) + `\.?$`)})
 	}
 	return compiled

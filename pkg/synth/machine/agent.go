@@ -109,6 +109,7 @@ func Submit(c Caller, name, file string) (*Receipt, error) {
 		if err != nil {
 			return err
 		}
+		m.measure(t, file, len(problems) == 0)
 		receipt.Problems, receipt.Accepted = problems, len(problems) == 0
 		if receipt.Accepted {
 			m.tx.Remove(t.DraftFile())
@@ -163,7 +164,7 @@ func (m *machine) finish(t task.Task) (briefs []string, err error) {
 		return briefs, nil
 	}
 	if held != nil {
-		m.run.Seconds[t.Owner] = m.Now.Sub(held.Since).Seconds()
+		m.time(t, held)
 		if next, queued := m.nextInQueue(held, due); queued {
 			m.passOn(held, t, next)
 			briefs = []string{m.command("brief", next.String())}

@@ -9,6 +9,7 @@ package machine
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path/filepath"
 	"time"
 
@@ -180,6 +181,7 @@ func (run *runState) take(outcome task.Outcome) {
 		delete(run.Requests, owner)
 		run.Audited[owner] = true
 	}
+	maps.Copy(run.Trials, outcome.Trials)
 	run.DroppedCalls += outcome.DroppedCalls
 	run.Proposal = cmp.Or(outcome.Proposal, run.Proposal)
 	run.FoundNothing = run.FoundNothing || outcome.FoundNothing

@@ -20,6 +20,7 @@ func (m *machine) reconcile(c *task.Changes) {
 	c.Then(task.DeriveJobs)
 	c.Then(linkGraders)
 	c.Then(pruneTaxonomy)
+	c.Then(task.AdvanceTrials)
 }
 
 // declareEdits says in each hand-edited grader's _meta that it is one, which is what validate and the platform go by.

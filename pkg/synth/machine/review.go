@@ -52,7 +52,7 @@ func (m *machine) showReview() (listed []string, err error) {
 			where, _, _ := strings.Cut(strings.Join(bug.Evidence, ": "), ": ")
 			m.show("  Bug in the product, at %s: %s", where, words.Clip(bug.Summary, 400))
 		}
-		if err := cmp.Or(m.showRealRows(site), m.showUnusable(site)); err != nil {
+		if err := cmp.Or(m.showProbes(site.ID), m.showRealRows(site), m.showUnusable(site)); err != nil {
 			return nil, err
 		}
 	}
@@ -66,6 +66,9 @@ func (m *machine) gradedBy(failure *bundle.FailureMode) string {
 	label := "no grader"
 	if grader := m.Grader(failure.GraderID); grader != nil && grader.ValidationError == "" {
 		label = strings.NewReplacer(bundle.KindDeterministic, "check", bundle.KindJudge, "judge").Replace(grader.Kind)
+		if grader.BlockOnFail != nil && !*grader.BlockOnFail {
+			label += ", only warns"
+		}
 	}
 	if failure.SharedFrom != "" {
 		label += ", shared from " + failure.SharedFrom

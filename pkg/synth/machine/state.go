@@ -30,11 +30,14 @@ type runState struct {
 	// Created says that this run made the bundle's directory.
 	Created bool              `json:"created,omitzero"`
 	Leases  map[string]*lease `json:"leases"`
-	// Seconds is how long each site or chain took.
-	Seconds     map[string]float64 `json:"seconds"`
-	Publish     publishing         `json:"publish,omitzero"`
-	UploadDue   bool               `json:"upload_due,omitzero"`
-	NamedAuthor bool               `json:"named_author,omitzero"`
+	// Seconds is how long each site or chain took to analyse and grade, and TrialSeconds how much longer to probe and mend.
+	Seconds      map[string]float64 `json:"seconds"`
+	TrialSeconds map[string]float64 `json:"trial_seconds"`
+	// Bytes is the size of each site's briefs and drafts.
+	Bytes       map[string]int `json:"bytes"`
+	Publish     publishing     `json:"publish,omitzero"`
+	UploadDue   bool           `json:"upload_due,omitzero"`
+	NamedAuthor bool           `json:"named_author,omitzero"`
 }
 
 // choices holds the options of the slash command that tasks do not need.
@@ -67,6 +70,8 @@ func (m *machine) phase() task.Phase {
 		return phase
 	case m.run.Mode == task.ModeUpdate:
 		return task.Updating
+	case m.run.Mode == task.ModeProbe:
+		return task.Probing
 	case m.run.Mode != task.ModeSweep:
 		return task.Amending
 	}
@@ -87,6 +92,9 @@ func loadRun(files *bundle.Reader) (*runState, error) {
 	ensure(&run.Requests)
 	ensure(&run.Audited)
 	ensure(&run.Tries)
+	ensure(&run.Trials)
+	ensure(&run.Bytes)
+	ensure(&run.TrialSeconds)
 	ensure(&run.Leases)
 	ensure(&run.Seconds)
 	return run, nil

@@ -126,7 +126,7 @@ func (m *machine) due() []task.Task {
 // overForNow reports whether a run with no task due has nothing to ask either.
 func (m *machine) overForNow() bool {
 	switch m.phase() {
-	case task.Done, task.Updating:
+	case task.Done, task.Updating, task.Probing:
 		return true
 	case task.WrapUp, task.Amending:
 		return len(m.Waiting()) == 0

@@ -57,6 +57,19 @@ func (m *machine) batchSize() int {
 	return min(size, len(m.Waiting()))
 }
 
+// minutesFor estimates the wait for a batch, given the time that one site takes without its trial.
+func (m *machine) minutesFor(batch []string, seconds float64) int {
+	shares := task.Share(lists.Map(batch, func(id string) task.Task { return task.Task{Kind: task.Site, Owner: id} }))
+	if len(shares) == 0 {
+		return 0
+	}
+	for _, trial := range m.run.TrialSeconds {
+		seconds += trial / float64(len(m.run.TrialSeconds))
+	}
+	inTurn := float64(len(shares[0])) * math.Ceil(float64(len(shares))/sideBySide)
+	return max(1, int(math.Round(seconds*inTurn/60)))
+}
+
 // approve starts the next sites, or phase D if there are none.
 func (m *machine) approve(count int) effect {
 	return func(c *task.Changes) {
@@ -89,7 +102,8 @@ func (m *machine) askGate() (err error) {
 	if done == 1 && m.run.Publish == notPublishing {
 		offer = ` — or "publish" to push these graders to evals.tessary.ai and run them on real traces.`
 	}
-	minutes := max(1, int(math.Round(mean*math.Ceil(float64(size)/sideBySide)/60)))
+	minutes := m.minutesFor(waiting[:size], mean)
+	m.showExpectedTokens(waiting[:size])
 	switch {
 	case m.run.Mode == task.ModeComplete:
 		m.show("Still with deferred failures: %s.", words.Choices(waiting))

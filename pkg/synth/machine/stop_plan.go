@@ -68,6 +68,7 @@ func (m *machine) askPlan() error {
 		m.show("  then %s", words.Choices(lists.Map(ranking[top:], task.RankID)))
 		m.show("To leave some out, reply `skip <id>` or `only <id>, <id>`.")
 	}
+	m.showExpectedTokens(lists.Map(ranking[:min(1, len(ranking))], task.RankID))
 	m.show(`I'll process them in this order; proceed? (y / "start with <id>" / "reorder")`)
 	return nil
 }

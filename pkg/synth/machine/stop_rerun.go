@@ -41,6 +41,10 @@ func (m *machine) askRerun() error {
 	} else {
 		m.show("  respect: synthesize again, keeping every edit (the default)")
 	}
+	if sites := m.unprobed(); len(sites) > 0 {
+		m.show("  probe: try the graders of %s on planted defects, and mend them (about %d,000 tokens)",
+			words.Count(len(sites), "site"), m.expectedTokens(sites, task.ModeProbe))
+	}
 	m.show("  diff: synthesize into %s, and leave this suite as it is", m.diffDir())
 	m.show("  force: synthesize again and OVERWRITE the edits; only human and platform-materialized judge bodies and disabled graders stay")
 	if skipped := lists.Filter(m.Order(), task.IsSkipped); len(skipped) > 0 {
@@ -69,6 +73,10 @@ func (m *machine) readRerun(s host.Statement) (effect, error) {
 		return nil, errors.New("there is nothing new to read; give the traces with --traces")
 	case verb == host.Read, verb == host.Yes && m.unreadMaterial():
 		return m.beginReading, nil
+	case verb == host.Probe && len(m.unprobed()) == 0:
+		return nil, errors.New("every site has a figure for its graders as they are; `evals probe` shows them")
+	case verb == host.Probe:
+		return m.beginProbing, nil
 	case verb == host.Respect, verb == host.Yes, verb == host.Force:
 		return func(*task.Changes) { m.redoEverything(verb == host.Force) }, nil
 	case verb == host.StartWith:
@@ -124,6 +132,7 @@ func (m *machine) redoSites(ids []string, force bool) {
 	}
 	m.run.Phase, m.run.WrapUpAgreed, m.run.Proposal, m.run.Batch, m.run.Reviewing = task.Scanning, false, nil, nil, nil
 	clear(m.run.Audited)
+	m.forgetTrials()
 }
 
 func (m *machine) diff() {

@@ -33,10 +33,16 @@ func (m *machine) readStuck(s host.Statement) (effect, error) {
 			}, nil
 		}
 		sites := lists.Filter(m.SiteIDs(), func(id string) bool { return slices.Contains(stuck, task.Task{Kind: task.Site, Owner: id}.String()) })
-		if len(sites) == 0 {
-			return nil, fmt.Errorf("only the analysis of a site can be skipped, and the run needs %s", words.Choices(stuck))
+		trials := lists.Filter(m.Due(m.phase()), func(t task.Task) bool { return t.Blind() || t.Kind == task.Mend })
+		if len(sites)+len(trials) == 0 {
+			return nil, fmt.Errorf("only the analysis or the probing of a site can be skipped, and the run needs %s", words.Choices(stuck))
 		}
-		return func(c *task.Changes) { m.skip(c, sites, "its analysis could not be finished") }, nil
+		return func(c *task.Changes) {
+			m.skip(c, sites, "its analysis could not be finished")
+			for _, t := range trials {
+				c.Trials[t.Owner] = task.Abandoned()
+			}
+		}, nil
 	}
 	return nil, notHere(s)
 }

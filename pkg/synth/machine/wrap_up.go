@@ -42,10 +42,16 @@ func (m *machine) wrapUp() (*Next, error) {
 	if items := lists.Filter(audit.Run(m.Bundle, partial), func(item audit.Item) bool { return !item.Excused }); len(items) > 0 && m.swept() {
 		m.show("The audit still has %s; `evals audit %s` lists them.", words.Count(len(items), "remark"), m.EvalsDir)
 	}
+	if m.run.Mode == task.ModeUpdate {
+		if err := m.showUpdate(); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.showFigures(); err != nil {
+		return nil, err
+	}
 	if m.run.Mode != task.ModeUpdate {
 		m.showSummary(progress)
-	} else if err := m.showUpdate(); err != nil {
-		return nil, err
 	}
 	return m.done(), nil
 }
@@ -120,6 +126,7 @@ func (m *machine) hasRows() bool {
 // done ends the run, and with it what the user allowed for it.
 func (m *machine) done() *Next {
 	m.run.Phase, m.run.Stop, m.run.Batch, m.run.Reviewing, m.run.Publish = task.Done, nil, nil, nil, notPublishing
+	m.forgetTrials()
 	m.run.Created = m.run.Created && m.run.FoundNothing
 	m.markTurn()
 	m.tell((*host.Conversation).End)

@@ -15,12 +15,12 @@ import (
 // Brief returns an agent's instruction and context for a task.
 // Earlier holds the tasks that the same agent has done. It is not told again what those told it.
 func Brief(snap *Snapshot, t Task, earlier []Task) (string, error) {
-	follows := slices.Contains(earlier, Task{Site, t.Owner})
+	follows := slices.Contains(earlier, Task{Site, t.Owner}) || slices.Contains(earlier, Task{Mend, t.Owner})
 	b, write := &briefing{Snapshot: snap, Task: t, earlier: earlier, follows: follows}, kindNamed(t.Kind).brief
 	if t.Kind == Discover && snap.updating() {
 		write = briefChangedCalls
 	}
-	if b.noSource = !snap.HasSource(); b.noSource && !follows && t.Kind != Read {
+	if b.noSource = !snap.HasSource(); b.noSource && len(earlier) == 0 && t.Kind != Read && !t.Blind() {
 		b.prompt("no_source")
 	}
 	if err := write(b); err != nil {
@@ -76,18 +76,22 @@ func (b *briefing) prompt(name string) {
 	b.say("%s", b.fitToSource(string(text)))
 }
 
-// facts adds data under a heading. The fence is longer than any in the data, so that nothing in it can pass for the brief's own words.
+// facts adds data under a heading, unless there is none.
 func (b *briefing) facts(heading string, value any) {
 	text, err := yamldoc.Format(value)
 	b.err = cmp.Or(b.err, err)
-	if slices.Contains([]string{"null", "[]", "{}"}, strings.TrimSpace(text)) {
-		return
+	if !slices.Contains([]string{"null", "[]", "{}"}, strings.TrimSpace(text)) {
+		b.verbatim(heading, "yaml", text)
 	}
+}
+
+// verbatim adds text in a fence that is longer than any in it, so that nothing in it can pass for the brief's own words.
+func (b *briefing) verbatim(heading, language, text string) {
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	b.say("## %s\n\n%syaml\n%s%s", heading, fence, text, fence)
+	b.say("## %s\n\n%s%s\n%s\n%s", heading, fence, language, strings.TrimSuffix(text, "\n"), fence)
 }
 
 type productFacts struct {

@@ -28,6 +28,8 @@ type Outcome struct {
 	Settled, Refused []string
 	// Rewrite holds the graders to write again. The value says whether by force.
 	Rewrite map[string]bool
+	// Trials holds those that have moved on, by site.
+	Trials map[string]Trial
 	// Dismissed holds the sites that are gone, and Fixed the sites and chains that have had their fix.
 	Dismissed, Fixed []string
 	// DroppedCalls counts the imported calls of the dismissed sites.
@@ -39,7 +41,7 @@ type Outcome struct {
 // NewChanges begins a list of changes. It has its own copy of the agenda, which only an Outcome can alter.
 func NewChanges(snap Snapshot) *Changes {
 	snap.Agenda = snap.Agenda.clone()
-	return &Changes{Snapshot: &snap, Outcome: Outcome{Rewrite: map[string]bool{}}}
+	return &Changes{Snapshot: &snap, Outcome: Outcome{Rewrite: map[string]bool{}, Trials: map[string]Trial{}}}
 }
 
 func (c *Changes) Show(format string, args ...any) { c.Notes = append(c.Notes, Line(format, args...)) }

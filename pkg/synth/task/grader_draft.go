@@ -61,6 +61,9 @@ func (d *draft) grader(node *yaml.Node, failure *bundle.FailureMode, author stri
 	if !d.failed() && grader.HasCheck() {
 		err = d.tryCheck(node, grader, failure)
 	}
+	if !d.failed() && err == nil {
+		err = d.checkAgainstProbes(node, grader)
+	}
 	if !d.failed() && grader.HasCheck() {
 		d.Show("%s: the check decides its %s as they say.", failure.Name, words.Count(len(grader.Examples), "example"))
 	}

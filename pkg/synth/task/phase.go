@@ -21,14 +21,15 @@ const (
 
 	Amending Phase = "amending" // E: the graders that --only or --complete asked for
 	Updating Phase = "updating" // the sites that have drifted, and nothing else
+	Probing  Phase = "probing"  // a finished suite is tried on planted defects, and mended
 	Diffing  Phase = "diffing"  // the run goes on in the bundle beside this one, after the answer "diff"
 )
 
 // round is kinds of task that are worked on side by side.
 type round []*kind
 
-// ownerRound takes a site or chain through its tasks, one at a time and in this order.
-var ownerRound = round{siteKind, fixKind, gradersKind}
+// ownerRound takes a site or chain through its tasks, one at a time and in this order, but for those that go beside the others.
+var ownerRound = round{siteKind, fixKind, gradersKind, practiceKind, mendKind, probesKind, examAKind, examBKind}
 
 // schedule gives the rounds of each phase that has tasks. A round begins when those before it have nothing due.
 var schedule = map[Phase][]round{
@@ -37,6 +38,7 @@ var schedule = map[Phase][]round{
 	Analysis:  {{readKind}, ownerRound},
 	WrapUp:    {{readKind}, ownerRound, {chainsKind}, {taxonomyKind}},
 	Amending:  {ownerRound},
+	Probing:   {ownerRound, {taxonomyKind}},
 	Updating:  {{discoverKind}, {readKind}, {siteKind, fixKind, gradersKind, casesKind}, {taxonomyKind}},
 }
 
@@ -57,7 +59,7 @@ func (snap *Snapshot) SweepPhase() Phase {
 // Due returns the tasks that may be worked on in a phase.
 func (snap *Snapshot) Due(phase Phase) []Task {
 	owners := snap.Owners()
-	if phase == Amending {
+	if phase == Amending || phase == Probing {
 		owners = slices.Concat(snap.Agenda.Batch, snap.Agenda.Reviewing)
 	}
 	for _, next := range schedule[phase] {
@@ -70,15 +72,19 @@ func (snap *Snapshot) Due(phase Phase) []Task {
 
 // Unfinished returns those of the sites and chains that have a task due.
 func (snap *Snapshot) Unfinished(owners []string) []string {
-	return lists.Map(ownerRound.due(snap, owners), func(t Task) string { return t.Owner })
+	return lists.Unique(lists.Map(ownerRound.due(snap, owners), func(t Task) string { return t.Owner }))
 }
 
 func (r round) due(snap *Snapshot, owners []string) (tasks []Task) {
-	first := map[string]*kind{}
+	first, beside := map[string]*kind{}, map[string][]Task{}
 	for _, k := range r {
 		if k.dueAt != nil {
 			for _, owner := range k.dueAt(snap) {
-				first[owner] = cmp.Or(first[owner], k)
+				if k.beside {
+					beside[owner] = append(beside[owner], Task{k.name, owner})
+				} else {
+					first[owner] = cmp.Or(first[owner], k)
+				}
 			}
 		} else if k.parts != nil {
 			tasks = append(tasks, lists.Map(k.parts(snap), func(part string) Task { return Task{k.name, part} })...)
@@ -90,6 +96,7 @@ func (r round) due(snap *Snapshot, owners []string) (tasks []Task) {
 		if k := first[owner]; k != nil {
 			tasks = append(tasks, Task{k.name, owner})
 		}
+		tasks = append(tasks, beside[owner]...)
 	}
 	return tasks
 }

@@ -68,12 +68,17 @@ func (c *Changes) fit(failure *bundle.FailureMode, wanted bundle.Exception, forc
 	}
 	site := c.Site(failure.CallSiteID)
 	old := site.Fit.Exceptions[failure.Name]
-	if edited := cmp.Or(c.Lock.Authored[failure.ID], bundle.Exception{}.Digest()) != old.Digest(); edited && (!force || old.Disabled != "") {
+	if c.exceptedByUser(failure) && (!force || old.Disabled != "") {
 		return
 	}
 	wanted.Severity = cmp.Or(wanted.Severity, old.Severity)
 	c.Update(site, func() { site.Fit.Except(failure.Name, wanted) })
 	c.editLock(func() { c.Lock.Authored[failure.ID] = wanted.Digest() })
+}
+
+func (snap *Snapshot) exceptedByUser(failure *bundle.FailureMode) bool {
+	exception := snap.Site(failure.CallSiteID).Fit.Exceptions[failure.Name]
+	return cmp.Or(snap.Lock.Authored[failure.ID], bundle.Exception{}.Digest()) != exception.Digest()
 }
 
 // Except changes a shared check at one site for the user. A later run keeps that.

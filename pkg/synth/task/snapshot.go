@@ -135,6 +135,7 @@ const (
 	ModeOnly     Mode = "only"
 	ModeComplete Mode = "complete"
 	ModeUpdate   Mode = "update"
+	ModeProbe    Mode = "probe"
 )
 
 // TargetAll is the target of `--complete all`.
@@ -175,11 +176,13 @@ type Agenda struct {
 	Audited map[string]bool `json:"audited"`
 	// Tries counts a grader's refused drafts.
 	Tries map[string]int `json:"tries"`
+	// Trials holds the sites that this run probes.
+	Trials map[string]Trial `json:"trials"`
 }
 
 func (a Agenda) clone() *Agenda {
 	a.Redo, a.Regrade, a.Requests = maps.Clone(a.Redo), maps.Clone(a.Regrade), maps.Clone(a.Requests)
-	a.Audited, a.Tries = maps.Clone(a.Audited), maps.Clone(a.Tries)
+	a.Audited, a.Tries, a.Trials = maps.Clone(a.Audited), maps.Clone(a.Tries), maps.Clone(a.Trials)
 	return &a
 }
 

@@ -19,7 +19,7 @@ import (
 // Task is one piece of work for an agent. Owner is its site or chain, if it has one.
 type Task struct{ Kind, Owner string }
 
-// The kinds of task. Each is also the name of its draft's schema.
+// The kinds of task. Most are also the name of their draft's schema.
 const (
 	Profile  = "profile"
 	Discover = "discover"
@@ -31,6 +31,11 @@ const (
 	Chains   = "chains"
 	Taxonomy = "taxonomy"
 	Cases    = "cases"
+	Probes   = "probes"
+	Practice = "practice"
+	Mend     = "mend"
+	ExamA    = "exam_a"
+	ExamB    = "exam_b"
 )
 
 // kind is all there is to one kind of task. It has due, dueAt or parts.
@@ -38,6 +43,10 @@ type kind struct {
 	name, title string
 	// perAgent is how many such tasks one agent takes in turn, if more than one. It reads their instructions once.
 	perAgent int
+	// blind is for a task whose agent must not have written the site's graders, or seen the probes' answers.
+	blind bool
+	// beside is for a task that does not wait for the other tasks of its site.
+	beside bool
 	// due reports whether a task about the whole suite has to be done.
 	due func(*Snapshot) bool
 	// dueAt returns the sites and chains for which the task has to be done.
@@ -52,7 +61,10 @@ type kind struct {
 	submit func(*draft) error
 }
 
-var kinds = []*kind{profileKind, discoverKind, triageKind, readKind, siteKind, fixKind, gradersKind, chainsKind, taxonomyKind, casesKind}
+var kinds = []*kind{
+	profileKind, discoverKind, triageKind, readKind, siteKind, fixKind, gradersKind, chainsKind, taxonomyKind, casesKind,
+	probesKind, practiceKind, mendKind, examAKind, examBKind,
+}
 
 func kindNamed(name string) *kind {
 	if i := slices.IndexFunc(kinds, func(k *kind) bool { return k.name == name }); i >= 0 {
@@ -73,8 +85,14 @@ func (snap *Snapshot) Requested(name string) (t Task, is bool, err error) {
 // InRun reports whether the task is one that a run hands out.
 func (t Task) InRun() bool { return kindNamed(t.Kind).openAt == nil }
 
+// Blind reports whether the task tests a site's graders, and so needs an agent that is not their author.
+func (t Task) Blind() bool { return kindNamed(t.Kind).blind }
+
 // LeadsTo reports whether the agent that did t should do next as well, since it has read the code already.
 func (t Task) LeadsTo(next Task) bool {
+	if t.Blind() || next.Blind() || next.Kind == Mend {
+		return t.Kind == Practice && next == Task{Mend, t.Owner}
+	}
 	return t.Kind == Discover && next == t || t.InRun() && t.Owner != "" && next.Owner == t.Owner ||
 		t.Kind == Chains && strings.HasPrefix(next.Owner, chainPrefix)
 }

@@ -90,11 +90,7 @@ func submitFix(d *draft) error {
 	site, chain, sites := d.Site(d.Owner), d.Chain(d.Owner), d.sitesOf(d.Owner)
 	requested := len(d.Agenda.Requests[d.Owner]) > 0
 	failures := d.failures(d.root, d.Owner, sites...)
-	for _, failure := range failures {
-		if d.Dimension(failure.ID) != nil {
-			d.fail(at(d.root, "failure_modes"), "duplicate", "%s is the name of a quality dimension; choose another", failure.Name)
-		}
-	}
+	d.checkNotDimensions(failures)
 	if requested && len(failures) == 0 {
 		d.fail(d.root, "request", "the user asked for a failure mode; give it under failure_modes")
 	}
@@ -128,6 +124,14 @@ func submitFix(d *draft) error {
 	}
 	d.Fixed = append(d.Fixed, d.Owner)
 	return nil
+}
+
+func (d *draft) checkNotDimensions(failures []*bundle.FailureMode) {
+	for _, failure := range failures {
+		if d.Dimension(failure.ID) != nil {
+			d.fail(at(d.root, "failure_modes"), "duplicate", "%s is the name of a quality dimension; choose another", failure.Name)
+		}
+	}
 }
 
 // adoptAsUsers makes failure modes that the user asked for theirs: graded now, and kept by later runs.

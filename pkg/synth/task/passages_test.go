@@ -1,0 +1,34 @@
+package task
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestShortenedTextsLoseNoWord(t *testing.T) {
+	lines := rapid.SampledFrom([]string{"\n", "a\n", "b", strings.Repeat("long ", 20) + "\n", strings.Repeat("other ", 20) + "\n"})
+	text := rapid.Map(rapid.SliceOf(lines), func(lines []string) string { return strings.Join(lines, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		var shared passages
+		texts := rapid.SliceOf(text).Draw(t, "texts")
+		for i, short := range shared.shorten(texts, 2) {
+			for index, passage := range shared {
+				short = strings.ReplaceAll(short, passageMark(index)+"\n", passage)
+			}
+			if short != texts[i] {
+				t.Fatalf("got %q back, want %q", short, texts[i])
+			}
+		}
+	})
+}
+
+func TestWhatOnlyTwinsShareIsNotMarked(t *testing.T) {
+	system, input := strings.Repeat("rule ", 30)+"\n", strings.Repeat("question ", 30)+"\n"
+	var shared passages
+	shared.shorten([]string{system + input + "yes", system + input + "no", system + "another"}, 3)
+	if len(shared) != 1 || shared[0] != system {
+		t.Errorf("the passages are %q, want the system prompt alone", shared)
+	}
+}
