@@ -146,7 +146,7 @@ func (m *machine) showExpectedTokens(owners []string) {
 
 // measure counts a draft, and with the last one its brief, towards what the task's site has cost.
 func (m *machine) measure(t task.Task, file string, last bool) {
-	if _, onTrial := m.run.Trials[t.Owner]; !onTrial {
+	if _, onTrial := m.run.Trials[t.Owner]; !onTrial || !t.InRun() {
 		return
 	}
 	if info, err := os.Stat(file); err == nil {

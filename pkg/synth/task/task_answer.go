@@ -38,7 +38,18 @@ func answerKind(name, title string, perAgent int, asks func(probe.Question) bool
 // openRecords groups the open questions by their record. Its id is a digest, which gives nothing away.
 func (snap *Snapshot) openRecords(site string, asks func(probe.Question) bool) (map[string][]probe.Question, error) {
 	_, questions, err := snap.tryGraders(site)
-	return lists.GroupBy(lists.Filter(questions, asks), func(q probe.Question) string { return "r" + bundle.Hash([]byte(q.Record))[:6] }), err
+	return lists.GroupBy(lists.Filter(questions, asks), func(q probe.Question) string { return "r" + bundle.Hash([]byte(recordOf(q)))[:6] }), err
+}
+
+// A judge's instructions begin with rules and the product's prompt, which go with the record, and end with its own question.
+func splitInstructions(q probe.Question) (setting, question string) {
+	at := max(0, strings.LastIndex(q.Instructions, "\n# The question\n"))
+	return q.Instructions[:at], q.Instructions[at:]
+}
+
+func recordOf(q probe.Question) string {
+	setting, _ := splitInstructions(q)
+	return strings.TrimSpace(setting + "\n" + q.Record)
 }
 
 func judgesOf(questions []probe.Question) []string {
@@ -56,14 +67,14 @@ func briefAnswers(b *briefing, asks func(probe.Question) bool) error {
 	prompts := map[string]string{}
 	for _, questions := range records {
 		for _, q := range questions {
-			prompts[nameOf(q.Grader)] = q.Instructions
+			_, prompts[nameOf(q.Grader)] = splitInstructions(q)
 		}
 	}
 	judges, ids := slices.Sorted(maps.Keys(prompts)), slices.Sorted(maps.Keys(records))
 	var shared passages
 	// What only two records share is left in both: it would show which are twins.
 	instructions := shared.shorten(lists.Map(judges, func(name string) string { return prompts[name] }), 2)
-	texts := shared.shorten(lists.Map(ids, func(id string) string { return records[id][0].Record }), 3)
+	texts := shared.shorten(lists.Map(ids, func(id string) string { return recordOf(records[id][0]) }), 3)
 	for i, passage := range shared {
 		b.verbatim("Wherever you see "+passageMark(i)+", read this", "", passage)
 	}
