@@ -32,13 +32,14 @@ func (m *machine) askRerun() error {
 		return err
 	}
 	unread := m.unreadMaterial()
-	if unread && len(m.run.Stop.Listed) == 0 {
+	switch {
+	case unread && len(m.run.Stop.Listed) == 0:
 		m.show("  read: read the new conversations and notes, and add only what is new (the default)")
 		m.show("  respect: synthesize everything again, keeping every edit")
-	} else if len(m.run.Stop.Listed) > 0 {
+	case len(m.run.Stop.Listed) > 0:
 		m.show("  drifted: redo only those sites, keeping every edit (the default)")
 		m.show("  respect: synthesize everything again, keeping every edit")
-	} else {
+	default:
 		m.show("  respect: synthesize again, keeping every edit (the default)")
 	}
 	if sites := m.unprobed(); len(sites) > 0 {

@@ -109,11 +109,8 @@ func sharedPrompt(conversations []*notes.Conversation) (string, map[string]bool)
 
 // Said is a message's text, with the tools that it calls.
 func Said(message llm.Message) string {
-	text := message.Content
-	for _, call := range message.ToolCalls {
-		text += fmt.Sprintf("\n[calls %s %s]", call.Name, asJSON(call.Arguments))
-	}
-	return strings.TrimSpace(text)
+	calls := lists.Map(message.ToolCalls, func(call llm.ToolCall) string { return "\n[calls " + call.Name + " " + asJSON(call.Arguments) + "]" })
+	return strings.TrimSpace(message.Content + strings.Join(calls, ""))
 }
 
 func asJSON(value any) string {

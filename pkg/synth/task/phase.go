@@ -78,7 +78,8 @@ func (snap *Snapshot) Unfinished(owners []string) []string {
 func (r round) due(snap *Snapshot, owners []string) (tasks []Task) {
 	first, beside := map[string]*kind{}, map[string][]Task{}
 	for _, k := range r {
-		if k.dueAt != nil {
+		switch {
+		case k.dueAt != nil:
 			for _, owner := range k.dueAt(snap) {
 				if k.beside {
 					beside[owner] = append(beside[owner], Task{k.name, owner})
@@ -86,9 +87,9 @@ func (r round) due(snap *Snapshot, owners []string) (tasks []Task) {
 					first[owner] = cmp.Or(first[owner], k)
 				}
 			}
-		} else if k.parts != nil {
+		case k.parts != nil:
 			tasks = append(tasks, lists.Map(k.parts(snap), func(part string) Task { return Task{k.name, part} })...)
-		} else if k.due(snap) {
+		case k.due(snap):
 			tasks = append(tasks, Task{Kind: k.name})
 		}
 	}

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ import (
 	"evals/pkg/suite/check"
 	"evals/pkg/suite/dataset"
 	"evals/pkg/suite/notes"
+	"evals/pkg/synth/reading"
 )
 
 // What synthesis does with the rows that were sampled from the user's traces.
@@ -105,11 +105,7 @@ func (b *briefing) toolsOffered(site *bundle.Site, rows []llm.Call, room int) {
 }
 
 func said(text string, tools []llm.ToolCall) string {
-	for _, tool := range tools {
-		arguments, _ := json.Marshal(tool.Arguments, json.Deterministic(true)) // they were read from JSON
-		text += fmt.Sprintf("\n[calls %s %s]", tool.Name, arguments)
-	}
-	return strings.TrimSpace(text)
+	return reading.Said(llm.Message{Content: text, ToolCalls: tools})
 }
 
 // tryOnRealRows refuses a check that breaks on real output. Unless its author says why, it also
