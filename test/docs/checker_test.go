@@ -22,7 +22,7 @@ var (
 )
 
 // A skill hands the user's flags to one command. Those not listed take none.
-var skillCommands = map[string]string{"synthesize-graders": "start", "run": "run"}
+var skillCommands = map[string]string{"synthesize-graders": "start", "run": "run", "improve": "improve"}
 
 // check holds snippets to the real commands, skills, make targets and Go packages.
 func check(snippets []snippet) error {

@@ -24,17 +24,18 @@ func Brief(c machine.Caller, _ string, _ int) (brief *machine.Briefing, err erro
 			return err
 		}
 		text, err := prompts.FS.ReadFile(Task + ".md")
-		out := string(text) + fmt.Sprintf("\n## Hand it in\n\nThe repository is %s. The goal is %s, and this is edit %d of at most %d. Write the draft to %s and run:\n\n    %s\n\n",
-			s.Repo, s.Goal, len(s.Tries)+1, s.Options.Tries, s.draftFile(), s.command("submit", Task, s.draftFile()))
-		out += facts("Where its calls are made", s.places(b)) + facts("The driver, which you may read and not edit", s.Driver) + facts("Its graders", s.rules(b))
+		var out strings.Builder
+		fmt.Fprintf(&out, "%s\n## Hand it in\n\nThe repository is %s. The goal is %s, and this is edit %d of at most %d. Write the draft to %s and run:\n\n    %s\n\n",
+			text, s.Repo, s.Goal, len(s.Tries)+1, s.Options.Tries, s.draftFile(), s.command("submit", Task, s.draftFile()))
+		out.WriteString(facts("Where its calls are made", s.places(b)) + facts("The driver, which you may read and not edit", s.Driver) + facts("Its graders", s.rules(b)))
 		rows, heading := s.Before.Rows, "Failing calls, without an edit"
 		for i, t := range s.Tries {
-			out += facts(fmt.Sprintf("Edit %d, which is not in the files", i+1), map[string]any{"cause": t.Cause, "edits": t.Edits, "result": t.summary(s.Before)})
+			out.WriteString(facts(fmt.Sprintf("Edit %d, which is not in the files", i+1), map[string]any{"cause": t.Cause, "edits": t.Edits, "result": t.summary(s.Before)}))
 			if len(t.After.Rows) > 0 {
 				rows, heading = t.After.Rows, fmt.Sprint("Failing calls, with edit ", i+1)
 			}
 		}
-		brief = &machine.Briefing{Task: Task, Page: 1, Pages: 1, Text: out + facts(heading, fitting(rows, briefBytes-len(out)))}
+		brief = &machine.Briefing{Task: Task, Page: 1, Pages: 1, Text: out.String() + facts(heading, fitting(rows, briefBytes-out.Len()))}
 		return err
 	})
 	return brief, err

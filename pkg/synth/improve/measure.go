@@ -128,7 +128,7 @@ func (r *runner) measure(ids []string, baseline *results.Baseline) (*measurement
 	case errors.Is(context.Cause(ctx), errOutOfRuns):
 		return nil, errOutOfRuns
 	case m.Run.Stopped != "":
-		return nil, fmt.Errorf("%s. No edit is in your files. The same command goes on, and `%s` ends the work", m.Run.Stopped, r.command("improve", "cancel"))
+		return nil, fmt.Errorf("%s. No edit is in your files. Run the same command to try again, or `%s`", m.Run.Stopped, r.command("improve", "cancel"))
 	}
 	return m, nil
 }
