@@ -123,6 +123,10 @@ func (c change) undo(now []byte) (_ []byte, ok bool) {
 		return c.Before, true
 	}
 	for _, e := range slices.Backward(c.Edits) {
+		// The user may have put back the old text, and the new one may be a part of it.
+		if _, err := e.applyTo(now); err == nil && !strings.Contains(e.New, e.Old) {
+			continue
+		}
 		var err error
 		if now, err = (edit{e.File, e.New, e.Old}).applyTo(now); err != nil {
 			return nil, false

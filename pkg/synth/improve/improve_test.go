@@ -41,6 +41,10 @@ func TestAnEditKeepsTheFilesLineEndingsAndCanBeUndone(t *testing.T) {
 	if text, ok := c.undo(append([]byte("mine\r\n"), c.After...)); !ok || string(text) != "mine\r\none\r\ntwo\r\n" {
 		t.Errorf("undone: %q, %v", text, ok)
 	}
+	cut := change{After: []byte("Be brief."), Edits: []edit{{Old: "Be brief. Be rude.", New: "Be brief."}}}
+	if text, ok := cut.undo([]byte("Be brief. Be rude. Mine.")); !ok || string(text) != "Be brief. Be rude. Mine." {
+		t.Errorf("undone twice: %q, %v", text, ok)
+	}
 }
 
 // The cases are chosen and split by a noisy first measurement, which must not make an idle edit look good.
