@@ -1,6 +1,6 @@
 """Sorts an incoming email."""
-from dataclasses import dataclass
-from typing import Optional
+
+from typing import NamedTuple, Optional
 
 from . import llm, tracing
 
@@ -16,8 +16,8 @@ Read the customer's email and answer with JSON only, with these keys:
 - summary: one short line in English"""
 
 
-@dataclass
-class Triage:
+class Triage(NamedTuple):
+    """What the model made of an email."""
     category: str
     priority: str
     order_id: Optional[str]

@@ -101,7 +101,7 @@ def patch_socket(module):
         import re
 
         name = host.decode() if isinstance(host, bytes) else host
-        if origin(name, port) or re.search(UNREADABLE, f"{name}:{port}"):
+        if origin(name, port) or name != "127.0.0.1" and re.search(UNREADABLE, f"{name}:{port}"):
             dial(f"missed://{name}:{port}").close()
         return look_up(host, port, *args, **options)
 
