@@ -98,8 +98,12 @@ func (s *synthesis) expectCleanEnd(validateFlags ...string) {
 		s.t.Errorf("refused: %s %v: %s", result.Tool, result.Input, result.Output)
 	}
 	for _, task := range s.submitted {
-		if !strings.HasPrefix(task, "graders:") && count(s.submitted, func(other string) bool { return other == task }) > 1 {
-			s.t.Errorf("%s was done twice", task)
+		most := 1
+		if strings.HasPrefix(task, "mend:") {
+			most = 2 // once more if the exam fails a sound output
+		}
+		if times := count(s.submitted, func(other string) bool { return other == task }); times > most && !strings.HasPrefix(task, "graders:") {
+			s.t.Errorf("%s was done %d times", task, times)
 		}
 	}
 }
