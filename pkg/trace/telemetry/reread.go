@@ -47,12 +47,8 @@ func (r *rereader) walk(id uint32, w *walker) (err error) {
 	}
 	start := where.stored - r.blockAt
 	if r.blockOf != where.in || start < 0 || start+int64(where.length) > int64(len(r.block)) {
-		const readAhead = 32 << 10
-		size := where.length
-		if gap := start - int64(len(r.block)); r.blockOf == where.in && gap+int64(size) > 0 && gap < int64(size) { // it follows the last read, and so will the next
-			size = max(size, readAhead)
-		}
-		data := make([]byte, size)
+		const readAhead = 32 << 10 // neighbouring records are usually wanted next
+		data := make([]byte, max(where.length, readAhead))
 		n, _ := file.ReadAt(data, where.stored) // it fails at the end of the file, which matters only within the record
 		r.block, r.blockOf, r.blockAt, start = asString(data[:n]), where.in, where.stored, 0
 	}
