@@ -116,6 +116,9 @@ func (o *compareOptions) run(env *Env, files []string) error {
 	line := progressLine{env: env}
 	report := plan.Run(ctx, started, line.counter("Comparing: %d replies"), env.warn)
 	line.clear()
+	if judge := o.Tools.Judge; judge != nil && judge.CacheError() != nil {
+		env.warn(fmt.Errorf("verdicts were not cached: %w", judge.CacheError()))
+	}
 	report.Sources = files
 	return o.report(env, b, report)
 }

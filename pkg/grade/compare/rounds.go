@@ -224,9 +224,9 @@ func (p *Plan) record(t *trial, stopped bool) {
 	for _, change := range t.question.Changes {
 		t.changes[change]++
 	}
-	was := figures(t.call.Call, cmp.Or(p.Prices.cost(t.call.Usage(), t.call.Model, t.call.RequestModel), t.call.CostUSD))
-	was.Model = cmp.Or(was.Model, t.call.RequestModel)
-	t.before, t.after = append(t.before, was), append(t.after, figures(t.answer, p.Prices.cost(t.answer.Usage(), t.modelName, t.model.Model)))
+	was := t.call.Call
+	t.before = append(t.before, figures(was, cmp.Or(was.RequestModel, was.Model), cmp.Or(p.Prices.cost(was.Usage(), was.Model, was.RequestModel), was.CostUSD)))
+	t.after = append(t.after, figures(t.answer, t.model.Model, p.Prices.cost(t.answer.Usage(), t.modelName, t.model.Model)))
 	// What is stored is redacted, whatever was sent.
 	shown, _ := llm.Row{Steps: []llm.Row{t.question.row, {ID: t.call.ID, Output: t.answer.Output, ToolCalls: t.answer.ToolCalls}}}.RedactedBy(&redact.Redactor{Keep: p.stated[t.site.ID]})
 	pair := newPair(&shown.Steps[0], &shown.Steps[1])
@@ -240,8 +240,8 @@ func (p *Plan) record(t *trial, stopped bool) {
 }
 
 // figures keeps none of a call's text.
-func figures(c *llm.Call, cost *float64) *llm.Call {
-	return &llm.Call{Row: llm.Row{Model: c.Model, TokensIn: c.TokensIn, TokensOut: c.TokensOut, LatencyMS: c.LatencyMS}, CostUSD: cost}
+func figures(c *llm.Call, model string, cost *float64) *llm.Call {
+	return &llm.Call{Row: llm.Row{Model: model, TokensIn: c.TokensIn, TokensOut: c.TokensOut, LatencyMS: c.LatencyMS}, CostUSD: cost}
 }
 
 func (p *Plan) sumUp(v *variant) *Variant {

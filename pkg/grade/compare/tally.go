@@ -213,6 +213,10 @@ func (t *Tally) Decide(margin float64, sites int) Decision {
 	d := Decision{Verdict: verdict, Rows: t.rows, Graders: []Change{}}
 	var deciding []string
 	for i, m := range t.measures() {
+		// Once the site has moved beyond chance, each grader goes by its own interval, to show where.
+		if alone := m.verdict(margin, 1, 1); alone == verdict && (verdict == Worse || verdict == Better) {
+			each[i] = alone
+		}
 		if change := m.change(each[i]); m == t.overall {
 			d.Overall = &change
 		} else if d.Graders = append(d.Graders, change); each[i] == verdict {

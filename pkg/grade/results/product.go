@@ -104,7 +104,8 @@ func (p Product) SaveBeside(baseline string) error {
 	maps.Copy(sites, readProduct(baseline))
 	for site, now := range p {
 		was, known := sites[site]
-		if !known || !slices.Equal(was.Models, now.Models) || moved(was.InputTokens, now.InputTokens) || moved(was.OutputTokens, now.OutputTokens) {
+		firstTimed := was.LatencyMS == nil && now.LatencyMS != nil
+		if !known || firstTimed || !slices.Equal(was.Models, now.Models) || moved(was.InputTokens, now.InputTokens) || moved(was.OutputTokens, now.OutputTokens) {
 			sites[site], changed = ModelUse{Models: now.Models, InputTokens: rounded(now.InputTokens, 1), OutputTokens: rounded(now.OutputTokens, 1), LatencyMS: rounded(now.LatencyMS, 100)}, true
 		}
 	}

@@ -36,6 +36,9 @@ func Attachments(row *llm.Row) (parts []jsontext.Value) {
 type source struct{ location, mediaType string }
 
 func sourceOf(part *loose.Value) source {
+	if part.Get("type").Str() == "redacted_thinking" { // whose data is no file
+		return source{}
+	}
 	mediaType := part.Get("media_type", "mediaType", "mime_type", "mimeType").Str()
 	inner := part.Get("image_url", "image", "source", "file", "document", "input_audio", "inline_data", "inlineData", "file_data", "fileData",
 		"url", "file_url", "uri", "file_uri", "fileUri", "data", "base64", "bytes")

@@ -108,7 +108,7 @@ func (t *translator) arguments(c llm.ToolCall) jsontext.Value {
 func (t *translator) pieces(message *llm.Message) (pieces []piece) {
 	var files []piece
 	for _, part := range message.Parts {
-		if v, _ := loose.Parse(string(part)); message.Role == llm.RoleAssistant && (sourceOf(v).location == "" || v.Get("type").Str() == "redacted_thinking") {
+		if v, _ := loose.Parse(string(part)); message.Role == llm.RoleAssistant && sourceOf(v).location == "" {
 			t.note("the recorded model's reasoning in earlier turns was left out")
 			continue
 		}
