@@ -56,7 +56,9 @@ func (p *Plan) read() error {
 			continue // the user chose other sites
 		}
 		if why := p.whyLeftOut(item, site); why != "" {
-			p.leftOut[why]++
+			if p.leftOut[why]++; site != nil && (item.Call == nil || !item.Call.Failed) {
+				site.leftOut++
+			}
 			continue
 		}
 		call := *item.Call
@@ -96,10 +98,11 @@ func (p *Plan) whyLeftOut(item *rows.Item, site *callSite) string {
 // callSite is a site with its calls, and the graders that can decide them.
 type callSite struct {
 	*bundle.Site
-	calls   []*recorded
-	traffic int
-	sources []*bundle.Grader
-	graders []*run.Grader
+	calls []*recorded
+	// traffic counts its calls in the input, and leftOut those that were answered and cannot be asked again.
+	traffic, leftOut int
+	sources          []*bundle.Grader
+	graders          []*run.Grader
 	// unchecked names the graders that would run if the user allowed it.
 	unchecked string
 }

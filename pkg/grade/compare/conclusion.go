@@ -34,6 +34,11 @@ func (r *Report) conclude() {
 		default:
 			sentences = append(sentences, fmt.Sprintf("The later run is no worse at %s%s.", names(moving), saving(moving)))
 		}
+		for _, site := range moving {
+			if site.LeftOut > 0 {
+				sentences = append(sentences, fmt.Sprintf("That says nothing of the %d of %d calls at %s that were left out.", site.LeftOut, site.Traffic, words.Line(site.ID)))
+			}
+		}
 	}
 	needed := 0
 	for _, id := range lists.Unique(order) {

@@ -66,9 +66,10 @@ type Variant struct {
 type Site struct {
 	ID string `json:"id"`
 	Decision
-	// Available counts the rows that could have been compared, and Traffic the site's calls in the input.
+	// Available counts the rows that could have been compared, Traffic the site's calls in the input, and LeftOut those that could not be asked again.
 	Available int `json:"available"`
 	Traffic   int `json:"traffic"`
+	LeftOut   int `json:"left_out,omitzero"`
 	// Before and After are over the same rows.
 	Before results.ModelUse `json:"before"`
 	After  results.ModelUse `json:"after"`

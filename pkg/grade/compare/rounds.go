@@ -248,7 +248,7 @@ func (p *Plan) sumUp(v *variant) *Variant {
 	summary := &Variant{Name: v.name, Sites: []*Site{}}
 	for _, a := range v.arms {
 		site := &Site{
-			ID: a.site.ID, Decision: a.tally.Decide(p.Margin, len(v.arms)), Available: len(a.site.calls), Traffic: a.site.traffic,
+			ID: a.site.ID, Decision: a.tally.Decide(p.Margin, len(v.arms)), Available: len(a.site.calls), Traffic: a.site.traffic, LeftOut: a.site.leftOut,
 			Before: results.UseOf(a.before), After: results.UseOf(a.after), Failed: a.failed.groups(), Changes: a.changes.groups(), Pairs: a.pairs,
 		}
 		if len(a.after) == 0 && len(a.failed) > 0 {

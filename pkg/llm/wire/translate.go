@@ -51,6 +51,9 @@ func Translate(request *llm.Request, sent llm.Sent, to Target) (Translation, err
 		}
 	}
 	t := &translator{Request: request, to: to, from: sent.API, source: body, body: object{}, originals: originalsIn(body)}
+	if t.from == "anthropic-vertex" {
+		t.from = Messages
+	}
 	t.noteLosses()
 	turns := t.turns()
 	switch to.API {
@@ -157,6 +160,11 @@ func (t *translator) functions(schemaKey string) (functions []object) {
 		function := object{"name": tool.Name, schemaKey: jsontext.Value(`{"type":"object","properties":{}}`)}
 		if tool.Parameters != nil {
 			function[schemaKey] = standardSchema(t.originals.text(tool.Parameters))
+		}
+		if schema, _ := tool.Parameters.(object); t.source.Kind() != loose.Object {
+			if properties, _ := schema["properties"].(object); len(properties) > 1 {
+				t.note("a tool's parameters were sorted by name, since only a recording keeps their order")
+			}
 		}
 		if tool.Description != "" {
 			function["description"] = tool.Description
