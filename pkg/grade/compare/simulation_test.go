@@ -75,7 +75,8 @@ func TestAnEqualModelIsSeldomCalledBetterOrWorse(t *testing.T) {
 
 // fixedRows is what a test that looks once needs, at the same level and with a power of 80%, for a difference of that size.
 func fixedRows(variance, difference float64) float64 {
-	return variance * math.Pow((1.96+0.8416)/difference, 2)
+	const quantiles = 1.96 + 0.8416
+	return variance * quantiles * quantiles / (difference * difference)
 }
 
 func TestAWorseModelIsFoundEarly(t *testing.T) {
