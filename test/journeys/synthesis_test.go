@@ -25,7 +25,11 @@ func init() {
 	scriptCommands["event"] = sendEvent
 	programs["conduct"] = func() {
 		exitOn(conduct(os.Args[1:]))
-		fmt.Printf("read %d bytes of briefs\n", briefBytes)
+		total := 0
+		for _, size := range briefBytes {
+			total += size
+		}
+		fmt.Printf("read %d bytes of briefs: %v\n", total, briefBytes)
 	}
 }
 
@@ -112,8 +116,8 @@ func conduct(args []string) error {
 	}
 }
 
-// briefBytes is the size of the briefs that this process has read.
-var briefBytes int
+// briefBytes is the size of the briefs that this process has read, by kind of task.
+var briefBytes = map[string]int{}
 
 func doTask(briefArgs []string) (receipt string, err error) {
 	brief, err := runEvals(briefArgs)
@@ -121,7 +125,8 @@ func doTask(briefArgs []string) (receipt string, err error) {
 		return "", err
 	}
 	here, _ := os.Getwd()
-	briefBytes += len(strings.ReplaceAll(brief, here, "/home/me/src/product")) // temporary folders have names of any length
+	kind, _, _ := strings.Cut(briefArgs[1], ":")
+	briefBytes[kind] += len(strings.ReplaceAll(brief, here, "/home/me/src/product")) // temporary folders have names of any length
 	if !submitCommand.MatchString(brief) {
 		pages := printedCommand.FindAllString(brief, -1)
 		return doTask(host.SplitCommand(pages[len(pages)-1])[1:])
