@@ -36,7 +36,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 		if err != nil {
 			return err
 		}
-		text, err := task.Brief(&m.Snapshot, t, m.earlier(t))
+		text, err := task.Brief(&m.Snapshot, t, m.memory(t))
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func Brief(c Caller, name string, page int) (*Briefing, error) {
 // handIn is the end of every brief.
 func (m *machine) handIn(t task.Task) string {
 	text := "## Hand it in\n\n"
-	if len(m.earlier(t)) == 0 && !isRead(t) && m.HasSource() {
+	if len(m.memory(t).Earlier) == 0 && !isRead(t) && m.HasSource() {
 		text += "The repository is " + m.Repo + "; cite paths relative to it.\n\n"
 	}
 	if m.Files.Exists(t.DraftFile()) {

@@ -27,9 +27,9 @@ type lease struct {
 	Since     time.Time `json:"since"`
 	Handouts  int       `json:"handouts"`
 	Released  bool      `json:"released,omitzero"`
-	// Earlier holds the tasks that the agent has done, and Queue those that it takes up when this one's site is finished.
-	Earlier []task.Task `json:"earlier,omitempty"`
-	Queue   []task.Task `json:"queue,omitempty"`
+	task.Memory
+	// Queue holds the tasks that the agent takes up when this one's site is finished.
+	Queue []task.Task `json:"queue,omitempty"`
 	// Queued says that the task is in the queue of another, and so has not been begun.
 	Queued bool `json:"queued,omitzero"`
 }
@@ -116,12 +116,12 @@ func (m *machine) isOut(t task.Task) bool {
 	return onlooker || held.Session == m.Session && held.IdleCount == m.idleCount()
 }
 
-// earlier returns what the agent that has the task has done before it.
-func (m *machine) earlier(t task.Task) []task.Task {
+// memory returns what the agent that has the task already knows.
+func (m *machine) memory(t task.Task) task.Memory {
 	if !m.isOut(t) {
-		return nil
+		return task.Memory{}
 	}
-	return m.run.Leases[t.String()].Earlier
+	return m.run.Leases[t.String()].Memory
 }
 
 func (m *machine) isStuck(t task.Task) bool {

@@ -145,6 +145,7 @@ func (m *machine) showExpectedTokens(owners []string) {
 }
 
 // measure counts a draft, and with the last one its brief, towards what the task's site has cost.
+// It also notes the passages that the agent has now read.
 func (m *machine) measure(t task.Task, file string, last bool) {
 	if _, onTrial := m.run.Trials[t.Owner]; !onTrial || !t.InRun() {
 		return
@@ -153,8 +154,11 @@ func (m *machine) measure(t task.Task, file string, last bool) {
 		m.run.Bytes[t.Owner] += int(info.Size())
 	}
 	if last {
-		brief, _ := task.Brief(&m.Snapshot, t, m.earlier(t)) // this is only for an estimate
+		brief, _ := task.Brief(&m.Snapshot, t, m.memory(t)) // without it, the estimate is low and the next brief longer
 		m.run.Bytes[t.Owner] += len(brief)
+		if held := m.run.Leases[t.String()]; held != nil {
+			held.Passages = append(held.Passages, task.PassagesIn(brief)...)
+		}
 	}
 }
 

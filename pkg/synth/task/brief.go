@@ -12,15 +12,22 @@ import (
 	"evals/prompts"
 )
 
+// Memory is what an agent has been told before its present task.
+type Memory struct {
+	// Earlier holds the tasks that it has done, and Passages the marks of the shared text that those gave it.
+	Earlier  []Task   `json:"earlier,omitempty"`
+	Passages []string `json:"passages,omitempty"`
+}
+
 // Brief returns an agent's instruction and context for a task.
-// Earlier holds the tasks that the same agent has done. It is not told again what those told it.
-func Brief(snap *Snapshot, t Task, earlier []Task) (string, error) {
-	follows := slices.Contains(earlier, Task{Site, t.Owner}) || slices.Contains(earlier, Task{Mend, t.Owner})
-	b, write := &briefing{Snapshot: snap, Task: t, earlier: earlier, follows: follows}, kindNamed(t.Kind).brief
+// The agent is not told again what it knows.
+func Brief(snap *Snapshot, t Task, knows Memory) (string, error) {
+	follows := slices.Contains(knows.Earlier, Task{Site, t.Owner}) || slices.Contains(knows.Earlier, Task{Mend, t.Owner})
+	b, write := &briefing{Snapshot: snap, Task: t, Memory: knows, follows: follows}, kindNamed(t.Kind).brief
 	if t.Kind == Discover && snap.updating() {
 		write = briefChangedCalls
 	}
-	if b.noSource = !snap.HasSource(); b.noSource && len(earlier) == 0 && t.Kind != Read && !t.Blind() {
+	if b.noSource = !snap.HasSource(); b.noSource && len(knows.Earlier) == 0 && t.Kind != Read && !t.Blind() {
 		b.prompt("no_source")
 	}
 	if err := write(b); err != nil {
@@ -39,7 +46,7 @@ func Brief(snap *Snapshot, t Task, earlier []Task) (string, error) {
 type briefing struct {
 	*Snapshot
 	Task
-	earlier []Task
+	Memory
 	// follows says that the agent knows this site and its failure modes.
 	follows  bool
 	noSource bool
@@ -50,7 +57,7 @@ type briefing struct {
 
 // did reports whether the agent has done a task of that kind, and so has read its instructions.
 func (b *briefing) did(kind string) bool {
-	return slices.ContainsFunc(b.earlier, func(t Task) bool { return t.Kind == kind })
+	return slices.ContainsFunc(b.Earlier, func(t Task) bool { return t.Kind == kind })
 }
 
 // repeats reports whether the agent has done this kind of task before. If so, it refers the agent to those instructions.

@@ -1,21 +1,48 @@
 package task
 
 import (
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/suite/bundle"
 )
 
-// passages holds the text that several prompts share, so that a brief can give it once and lose no word.
+// passages holds the text that several prompts share, so that an agent can be given it once and miss no word.
 type passages []string
 
-func passageMark(index int) string { return fmt.Sprintf("⟦%d⟧", index+1) }
+// markOf stands for a passage. It is the same in every brief.
+func markOf(passage string) string { return "⟦" + bundle.Hash([]byte(passage))[:6] + "⟧" }
+
+var markHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^## (⟦\w+⟧) stands for$`) })
+
+// PassagesIn returns the marks of the passages that a brief gives.
+func PassagesIn(brief string) []string {
+	return lists.Map(markHeading().FindAllStringSubmatch(brief, -1), func(match []string) string { return match[1] })
+}
+
+// give adds the passages that the agent has not had.
+func (b *briefing) give(shared passages) {
+	for _, passage := range shared {
+		if !slices.Contains(b.Passages, markOf(passage)) {
+			b.verbatim(markOf(passage)+" stands for", "", passage)
+		}
+	}
+}
+
+func (p *passages) mark(passage string) string {
+	if !slices.Contains(*p, passage) {
+		*p = append(*p, passage)
+	}
+	return markOf(passage)
+}
 
 // shorten puts a mark in place of each long run of lines that at least so many of the texts have.
+// A run ends at a heading, so that what is the same at every site gets a mark of its own.
 func (p *passages) shorten(texts []string, least int) []string {
-	const shortest = 80
+	const shortest = 120
 	sharedBy := map[string]int{}
 	for _, text := range texts {
 		for _, line := range lists.Unique(slices.Collect(strings.Lines(text))) {
@@ -26,7 +53,7 @@ func (p *passages) shorten(texts []string, least int) []string {
 	for i, text := range texts {
 		start, end, wasShared := 0, 0, false
 		for line := range strings.Lines(text) {
-			if isShared := sharedBy[line] >= least; isShared != wasShared {
+			if isShared := sharedBy[line] >= least; isShared != wasShared || strings.HasPrefix(line, "## ") {
 				runs[i], start, wasShared = append(runs[i], text[start:end]), end, isShared
 			}
 			end += len(line)
@@ -41,10 +68,7 @@ func (p *passages) shorten(texts []string, least int) []string {
 			if len(run) < shortest || repeats[run] < least {
 				return run
 			}
-			if !slices.Contains(*p, run) {
-				*p = append(*p, run)
-			}
-			return passageMark(slices.Index(*p, run)) + "\n"
+			return p.mark(run) + "\n"
 		}), "")
 	})
 }

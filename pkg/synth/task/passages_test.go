@@ -8,14 +8,14 @@ import (
 )
 
 func TestShortenedTextsLoseNoWord(t *testing.T) {
-	lines := rapid.SampledFrom([]string{"\n", "a\n", "b", strings.Repeat("long ", 20) + "\n", strings.Repeat("other ", 20) + "\n"})
+	lines := rapid.SampledFrom([]string{"\n", "a\n", "b", "## c\n", strings.Repeat("long ", 30) + "\n", strings.Repeat("other ", 20) + "\n"})
 	text := rapid.Map(rapid.SliceOf(lines), func(lines []string) string { return strings.Join(lines, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		var shared passages
 		texts := rapid.SliceOf(text).Draw(t, "texts")
 		for i, short := range shared.shorten(texts, 2) {
-			for index, passage := range shared {
-				short = strings.ReplaceAll(short, passageMark(index)+"\n", passage)
+			for _, passage := range shared {
+				short = strings.ReplaceAll(short, markOf(passage)+"\n", passage)
 			}
 			if short != texts[i] {
 				t.Fatalf("got %q back, want %q", short, texts[i])

@@ -15,6 +15,8 @@ import (
 // Synthesis uses no API key, so agents answer the judges' prompts. The exam is in two halves, for two agents:
 // one that saw both an output and its twin would find the defect by comparing them, which no judge can.
 
+const answersSchema = "answers"
+
 var (
 	practiceKind = answerKind(Practice, "Try the judges of", 3, forPractice, func(t Trial) bool { return t.Stage == practising })
 	examAKind    = examKind(ExamA, 0)
@@ -75,9 +77,14 @@ func briefAnswers(b *briefing, asks func(probe.Question) bool) error {
 	// What only two records share is left in both: it would show which are twins.
 	instructions := shared.shorten(lists.Map(judges, func(name string) string { return prompts[name] }), 2)
 	texts := shared.shorten(lists.Map(ids, func(id string) string { return recordOf(records[id][0]) }), 3)
-	for i, passage := range shared {
-		b.verbatim("Wherever you see "+passageMark(i)+", read this", "", passage)
+	for i := range instructions {
+		for _, fixed := range []string{jobFaults, jobAllowances} {
+			if strings.Contains(instructions[i], fixed) {
+				instructions[i] = strings.Replace(instructions[i], fixed, shared.mark(fixed), 1)
+			}
+		}
 	}
+	b.give(shared)
 	for i, name := range judges {
 		b.verbatim("The judge "+name, "", instructions[i])
 	}
@@ -96,7 +103,7 @@ func submitAnswers(d *draft, asks func(probe.Question) bool) error {
 	if err != nil {
 		return err
 	}
-	d.decode("answers", d.root, &struct{}{})
+	d.decode(answersSchema, d.root, &struct{}{})
 	if d.distinct(items(d.root, "answers"), "record"); d.failed() {
 		return nil
 	}

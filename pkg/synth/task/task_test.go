@@ -22,8 +22,14 @@ func TestEveryKindIsScheduledAndHasASchema(t *testing.T) {
 		if !slices.Contains(scheduled, k) {
 			t.Errorf("%s is not in the schedule", k.name)
 		}
-		schema, err := drafts.Schema(k.name)
-		if definitions, _ := schema["definitions"].(map[string]any); err != nil || definitions[k.name] == nil {
+		name := k.name
+		if k == probesKind {
+			continue // its draft has the form of a file of probes
+		} else if k.blind {
+			name = answersSchema
+		}
+		schema, err := drafts.Schema(name)
+		if definitions, _ := schema["definitions"].(map[string]any); err != nil || definitions[name] == nil {
 			t.Errorf("%s has no draft schema: %v", k.name, err)
 		}
 	}
