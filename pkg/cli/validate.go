@@ -13,6 +13,7 @@ import (
 	"evals/pkg/base/lists"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/grade/probe"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/validate"
 )
@@ -144,7 +145,11 @@ func validateBundle(env *Env, o *validateOptions) error {
 	if o.pack != "" {
 		reports += packReport(b, o.pack)
 	}
-	if printValidation(env, b, validate.Bundle(reader, b, o.partial), o.partial, reports) {
+	inProbes, err := probe.Check(reader, b)
+	if err != nil {
+		return err
+	}
+	if printValidation(env, b, append(validate.Bundle(reader, b, o.partial), inProbes...), o.partial, reports) {
 		return nil
 	}
 	if _, err := reader.Doc(bundle.LockFile); err != nil && !errors.Is(err, yamldoc.ErrNotMapping) {

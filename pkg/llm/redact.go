@@ -48,6 +48,9 @@ func (row Row) MapTexts(change redact.Change) Row {
 		row.Steps[i] = step.MapTexts(change)
 	}
 	row.Output, row.ToolCalls = change("", row.Output), calls(row.ToolCalls)
+	if row.Delivered != nil {
+		row.Delivered = new(change("", *row.Delivered))
+	}
 	// Options come last, so that they do not renumber the placeholders in what a judge is sent.
 	row.Tools = slices.Clone(row.Tools)
 	for i := range row.Tools {

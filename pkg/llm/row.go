@@ -34,6 +34,10 @@ type Row struct {
 	LatencyMS *float64 `yaml:"latency_ms" json:"latency_ms,omitempty"`
 	// Steps holds the calls of a chain, in the chain's order.
 	Steps []Row `yaml:"steps" json:"steps,omitempty"`
+	// SharesPlace marks a step whose place in the chain also has the next one, as parallel calls of one site do.
+	SharesPlace bool `yaml:"shares_place" json:"shares_place,omitzero"`
+	// Delivered is what the user finally got, where code added to this reply or several calls made it. It is nil if that is unknown.
+	Delivered *string `yaml:"delivered" json:"delivered,omitzero"`
 	// Occasion is nil unless the row comes straight from a call.
 	Occasion *Occasion `yaml:"-" json:"-"`
 }

@@ -27,17 +27,23 @@ completed_steps:
       - pipeline/failure_modes/_chains.yaml
       - pipeline/taxonomy.yaml
 authored:
+  ready-made::blank_answer: aad242f9e549b336
+  ready-made::breaks_request_schema: f73ce8eff34dd24e
+  ready-made::emptied_field: "0bbb251485aa8043"
   ready-made::empty_output: cf08164e8720de6a
   ready-made::image_url_carries_data: f7733be19a95a656
   ready-made::invalid_json: fa7f644041746787
   ready-made::latency_far_above_usual: "560fc3fdc07fce3d"
+  ready-made::miscopied_value: ca218cd81987e582
   ready-made::model_boilerplate: "13a1fd7fb0c4de21"
+  ready-made::number_not_given: "12e34e50a1271e2d"
   ready-made::output_cut_off: "2511a6c94a2e5094"
   ready-made::output_tokens_far_above_usual: "8f58e95d985d348f"
   ready-made::runaway_repetition: "05dfd4c81f7f7fdb"
   ready-made::secret_in_output: "2e3902a2e8c55293"
   ready-made::system_prompt_repeated: a49c273a833f0040
   ready-made::unfilled_template_slot: b8d71cb171446fef
+  ready-made::unrelated_reply: e7d5f40efb3c70b8
   tax::customer_data_exposed: b1e36c2fc5c45fcd
   tax::danger_missed: "5d48b5f6596eb079"
   tax::internal_text_exposed: "9935bd8473e9587d"

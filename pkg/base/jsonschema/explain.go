@@ -90,6 +90,9 @@ func (v *Violation) String() string {
 	return field + " " + fmt.Sprintf(cmp.Or(requirements[v.keyword], "does not fit the schema; got %[2]s"), want, got)
 }
 
+// IsFormat reports whether the value only lacks a format, such as date-time.
+func (v *Violation) IsFormat() bool { return v.keyword == "format" }
+
 // schemasAt lists the subschemas that describe the value at path, in whichever branch.
 // They only add hints to a message, so it follows just the plain forms of reference.
 func (v *Violation) schemasAt(path []string) []object {

@@ -13,6 +13,7 @@ import (
 	"evals/contract"
 	"evals/pkg/base/finding"
 	"evals/pkg/base/jsonschema"
+	"evals/pkg/base/lists"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -20,7 +21,7 @@ import (
 
 const (
 	// Dir is the bundle's folder of written probes.
-	Dir = "probes"
+	Dir = bundle.ProbesDir
 
 	version = 1
 	byModel = "model"
@@ -61,6 +62,7 @@ type Defect struct {
 	Output       string         `yaml:"output"`
 	ToolCalls    []llm.ToolCall `yaml:"tool_calls"`
 	FinishReason string         `yaml:"finish_reason"`
+	Delivered    *string        `yaml:"delivered"`
 	Steps        []llm.Row      `yaml:"steps"`
 
 	node *yaml.Node
@@ -109,7 +111,7 @@ func Check(reader *bundle.Reader, b *bundle.Bundle) (problems finding.List, err 
 			found, _ := errors.AsType[finding.List](err)
 			problems = append(problems, found...)
 		} else if name := strings.ToLower(path); strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml") {
-			problems = append(problems, finding.Finding{File: reader.Path(path), Rule: rule,
+			problems = append(problems, finding.Finding{File: reader.Path(path), Rule: rule, Warning: true,
 				Message: "no call site or chain has this file; name it ID.yaml or, if the site is gone, delete it"})
 		}
 	}
@@ -206,8 +208,9 @@ func withReply(row llm.Row, change func(*llm.Row)) llm.Row {
 func (d *Defect) twinOf(sound llm.Row) llm.Row {
 	return withReply(withSteps(sound, d.Steps), func(row *llm.Row) {
 		if row.FinishReason = cmp.Or(d.FinishReason, row.FinishReason); yamldoc.Get(d.node, "output") != nil {
-			row.Output = d.Output
+			row.Output, row.Delivered = d.Output, nil
 		}
+		row.Delivered = cmp.Or(d.Delivered, row.Delivered)
 		if yamldoc.Get(d.node, "tool_calls") != nil {
 			row.ToolCalls = d.ToolCalls
 		}
@@ -220,6 +223,8 @@ func (f *File) complete(b *bundle.Bundle, row llm.Row) llm.Row {
 		steps := slices.Clone(row.Steps)
 		for i := range steps {
 			steps[i] = f.complete(b, steps[i])
+			site := steps[i].CallSiteID
+			steps[i].SharesPlace = i+1 < len(steps) && steps[i+1].CallSiteID == site && lists.Count(b.Chain(f.Owner).CallSiteIDs, func(id string) bool { return id == site }) == 1
 		}
 		return withSteps(row, steps)
 	}

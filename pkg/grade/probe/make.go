@@ -60,7 +60,10 @@ func (m *maker) twins(sound *Result) []*Result {
 }
 
 func (t *twinning) add(what string, defect bool, change func(*llm.Row)) {
-	row := withReply(*t.row, change)
+	row := withReply(*t.row, func(r *llm.Row) {
+		r.Delivered = nil // what code would make of the changed reply is unknown
+		change(r)
+	})
 	if replyOf(&row) != replyOf(t.row) && !slices.ContainsFunc(t.made, func(r *Result) bool { return replyOf(r.Row) == replyOf(&row) }) {
 		t.made = append(t.made, &Result{Name: redact.Text(t.sound.Name), What: what, Defect: defect, Made: true, Row: &row, Sound: t.row})
 	}

@@ -73,7 +73,7 @@ func (r *Report) Save(b *bundle.Bundle, judgedBy string) error {
 	})
 }
 
-// Validate returns what Check finds, as an error.
+// Validate returns what Check finds, as an error. Even a warning is one here, since it means probes that would not be run.
 func Validate(b *bundle.Bundle) error {
 	reader, err := bundle.Open(b.Dir)
 	if err != nil {

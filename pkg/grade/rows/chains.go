@@ -44,7 +44,7 @@ func (p *Passes) Items(yield func(*Item, error) bool) {
 }
 
 // Chains finds the passes through a chain of sites. Each call of the last site that has the earlier
-// ones before it in its trace is one row, with the nearest of them as its steps. For an ensemble,
+// ones before it in its trace is one row, with all the calls that fed it as its steps. For an ensemble,
 // which repeats one site, all the trace's calls are the steps of one row.
 func Chains(sites []string, items []*Item) []*Item {
 	if len(sites) == 0 {
@@ -60,7 +60,7 @@ func Chains(sites []string, items []*Item) []*Item {
 			continue
 		}
 		// reached[i] is the latest path through the first i sites.
-		reached := make([][]*Item, len(sites)+1)
+		reached, feeding := make([][]*Item, len(sites)+1), newFeeding(sites, trace)
 		for _, item := range trace {
 			for i, site := range slices.Backward(sites) {
 				if site == item.CallSiteID && len(reached[i]) == i {
@@ -68,7 +68,7 @@ func Chains(sites []string, items []*Item) []*Item {
 				}
 			}
 			if whole := reached[len(sites)]; whole != nil {
-				passes, reached[len(sites)] = append(passes, joined(whole)), nil
+				passes, reached[len(sites)] = append(passes, joined(feeding.steps(whole))), nil
 			}
 		}
 	}

@@ -101,7 +101,7 @@ func TestChains(t *testing.T) {
 	// A call is written as its trace, its site and a number.
 	for _, c := range []struct{ chain, calls, want string }{
 		{"a b", "xa1 ya2 xb3 yb4", "xa1 xb3|ya2 yb4"},
-		{"a b", "xa1 xa2 xb3 xb4", "xa2 xb3|xa2 xb4"},
+		{"a b", "xa1 xa2 xb3 xb4", "xa1 xa2 xb3|xa1 xa2 xb4"},
 		{"a b", "xb1 xa2 ya3 zb4", ""},
 		{"a b c", "xa1 xb2 xa3 xc4", "xa1 xb2 xc4"},
 		{"a b a", "xa1 xb2 xa3", "xa1 xb2 xa3"},

@@ -17,7 +17,7 @@ import (
 
 var plainFields = []string{
 	"id", "call_site_id", "input", "output", "system", "messages", "tools", "tool_calls", "finish_reason", "model",
-	"tokens_in", "tokens_out", "latency_ms", "conversation_id", "trace_id", "chain_id", "steps",
+	"tokens_in", "tokens_out", "latency_ms", "conversation_id", "trace_id", "chain_id", "steps", "delivered",
 }
 
 // telemetryFields tell an export that also has "input" and "output" from plain rows.
@@ -87,6 +87,9 @@ func plainItem(r *table.Record) (*Item, error) {
 			FinishReason: word("finish_reason"), Model: word("model"),
 		},
 		ChainID: word("chain_id"), Trace: word("trace_id"), Conversation: word("conversation_id"),
+	}
+	if delivered := r.Get("delivered").Text(); delivered != "" { // a spreadsheet leaves the cell empty where it is unknown
+		item.Delivered = &delivered
 	}
 	if err := errors.Join(item.readFigures(r), item.readInput(r), item.readLists(r)); err != nil {
 		return nil, err

@@ -87,7 +87,7 @@ func Prepare(b *bundle.Bundle, g *bundle.Grader, tools Tools) *Grader {
 		}
 	case g.Kind == bundle.KindDeterministic:
 		prepared.DecidedBy = results.ByCheck
-		program, err := check.Compile(g.Check, g.CheckWhen, g.OutputSchema)
+		program, err := check.CompileGrader(g)
 		prepared.decide = func(_ context.Context, s *Subject) bundle.Outcome { return settled(program.RunOn(s.checks)) }
 		if err != nil {
 			idle(bundle.Errored, "its check does not compile: %v", err)

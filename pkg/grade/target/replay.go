@@ -76,13 +76,13 @@ func (p *Plan) given(c *cases.Case) transient.Given {
 func (s *session) play(ctx context.Context, a *Attempt) {
 	given := s.given(a.Case)
 	player := s.store.Player(a.Case.ID(), a.Number, given)
-	a.Err = s.start(ctx, a.Case, player, player.StandInKeys(), s.keeper(a))
+	a.delivered, a.Err = s.start(ctx, a.Case, player, player.StandInKeys(), s.keeper(a))
 	a.replay = player.Finish()
 	if player.LackedKey() {
 		// The product may well find a key by itself, as in a .env file, once the stand-in is out of its way.
 		change := a.replay.Change
 		player, a.Calls = s.store.Player(a.Case.ID(), a.Number, given), nil
-		a.Err = s.start(ctx, a.Case, player, nil, s.keeper(a))
+		a.delivered, a.Err = s.start(ctx, a.Case, player, nil, s.keeper(a))
 		if a.replay, a.missingKeys = player.Finish(), player.MissingKeys(); a.replay.Live == 0 {
 			a.replay.Change = change
 		}
@@ -94,7 +94,7 @@ func (s *session) play(ctx context.Context, a *Attempt) {
 	run := a.replay.Run
 	if a.replay.Live > 0 {
 		learner := s.store.Learner(a.Case.ID(), run, given)
-		err := s.start(ctx, a.Case, learner, learner.StandInKeys(), func(*llm.Call) {})
+		_, err := s.start(ctx, a.Case, learner, learner.StandInKeys(), func(*llm.Call) {})
 		switch second := learner.Finish(); {
 		case second.Change != nil && ctx.Err() == nil:
 			s.warn(words.Line(fmt.Sprintf("%s made other requests in a second run, so it may not replay: %s", a.Case.ID(), strings.Join(second.Change.Lines, "; "))))

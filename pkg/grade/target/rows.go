@@ -66,7 +66,7 @@ func (a *Attempt) items(b *bundle.Bundle) (items []*rows.Item) {
 			answer = item
 		}
 	}
-	answer.Answer = true
+	answer.Answer, answer.Delivered = true, a.delivered
 	return items
 }
 

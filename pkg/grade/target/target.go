@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -34,7 +35,9 @@ type Attempt struct {
 	// Err is free of secrets.
 	Err error
 
-	replay replay.Outcome
+	// delivered is what the driver says that the user got, or nil.
+	delivered *string
+	replay    replay.Outcome
 	// missingKeys names the variables that a changed request needed, and that are not set.
 	missingKeys []string
 }
@@ -118,7 +121,7 @@ func (s *session) runAll(ctx context.Context, attempts []*Attempt, run func(cont
 }
 
 func (s *session) live(ctx context.Context, a *Attempt) {
-	a.Err = s.start(ctx, a.Case, nil, nil, s.keeper(a))
+	a.delivered, a.Err = s.start(ctx, a.Case, nil, nil, s.keeper(a))
 }
 
 // keeper makes the attempt one trace and one conversation. It writes each call at once, so that a kill loses none that was paid for.
@@ -147,14 +150,14 @@ func (s *session) keeper(a *Attempt) func(*llm.Call) {
 }
 
 // start runs the command on a case, to its end. memory may be nil.
-func (s *session) start(ctx context.Context, c *cases.Case, memory recorder.Memory, env []string, keep func(*llm.Call)) error {
+func (s *session) start(ctx context.Context, c *cases.Case, memory recorder.Memory, env []string, keep func(*llm.Call)) (delivered *string, err error) {
 	options := s.options
 	request, err := c.Request()
 	if err == nil && options.Admit != nil {
 		err = options.Admit()
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	tap := s.proxy.Open(keep)
 	defer tap.Close()
@@ -166,17 +169,18 @@ func (s *session) start(ctx context.Context, c *cases.Case, memory recorder.Memo
 	timed, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	var stdout, stderr subprocess.Tail
+	var printed delivery
 	command := subprocess.Shell(timed, options.Command)
 	command.Env = slices.Concat(command.Environ(), env, tap.Env(options.Getenv))
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(request), &stdout, &stderr
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(request), io.MultiWriter(&stdout, &printed), &stderr
 	switch err := subprocess.Run(command); {
 	case err == nil:
-		return nil
+		return printed.result()
 	case ctx.Err() != nil:
-		return errors.New("the run was interrupted")
+		return nil, errors.New("the run was interrupted")
 	case timed.Err() != nil:
-		return fmt.Errorf("the target did not end within %v", options.Timeout)
+		return nil, fmt.Errorf("the target did not end within %v", options.Timeout)
 	default:
-		return fmt.Errorf("the target crashed (%w)%s", err, lastWords(options.Command, command.Env, stderr.String(), stdout.String()))
+		return nil, fmt.Errorf("the target crashed (%w)%s", err, lastWords(options.Command, command.Env, stderr.String(), stdout.String()))
 	}
 }

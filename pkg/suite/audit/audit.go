@@ -82,7 +82,7 @@ func beyondMechanical(failure *bundle.FailureMode) bool {
 func severitySkew(b *bundle.Bundle) []Item {
 	item := Item{Kind: SeveritySkew}
 	for _, failure := range b.FailureModes {
-		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High && !failure.IsJob() {
+		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High && !failure.IsJob() && !(failure.ReadyMade && failure.Shared) { // every site has those
 			item.HighTotal++
 			if beyondMechanical(failure) {
 				item.HighBC++

@@ -23,8 +23,23 @@ func (tx *Tx) MoveSite(b *Bundle, from, to string) error {
 		if err := tx.carry(b, site, to, true); err != nil {
 			return err
 		}
-		return tx.replaceReferences(b, from, to)
+		return errors.Join(tx.moveProbes(from, to), tx.replaceReferences(b, from, to))
 	})
+}
+
+// moveProbes leaves a file that it cannot move where it is, for validate to name.
+func (tx *Tx) moveProbes(from, to string) error {
+	old, _ := ShardPath(ProbesDir, from) // an unsafe id has no file
+	file, err := ShardPath(ProbesDir, to)
+	if err != nil || old == "" || !tx.Exists(old) || tx.Exists(file) {
+		return err
+	}
+	if doc, unreadable := tx.Doc(old); unreadable == nil {
+		yamldoc.Set(doc.Root, "owner", yamldoc.String(to))
+		tx.Remove(old)
+		tx.SetDoc(file, doc)
+	}
+	return nil
 }
 
 // CopySite makes a second site of one that is being split. Telemetry, and the references to the
@@ -92,7 +107,7 @@ func (tx *Tx) carry(b *Bundle, site *Site, to string, move bool) error {
 	arriving := *site
 	arriving.Origin, arriving.ID = Origin{Node: yamldoc.Clone(site.Node)}, to
 	if !move {
-		arriving.Fit.LatencyMS, arriving.Fit.TokensOut = 0, 0
+		arriving.Fit = Fit{JSON: site.Fit.JSON, Exceptions: site.Fit.Exceptions}
 		arriving.Telemetry, arriving.SampleCount, arriving.Merged = Telemetry{}, 0, nil
 	}
 	target := cmp.Or(b.Site(to), &arriving)

@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/loose"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 )
@@ -29,9 +30,14 @@ type ReadyCheck struct {
 
 // Fit is how the ready-made checks apply to one site. Its figures are stored, so that new traces do not move a limit.
 type Fit struct {
-	JSON       bool                 `yaml:"json" json:"json,omitzero"`
-	LatencyMS  int                  `yaml:"latency_ms" json:"latency_ms,omitzero"`
-	TokensOut  int                  `yaml:"tokens_out" json:"tokens_out,omitzero"`
+	JSON      bool `yaml:"json" json:"json,omitzero"`
+	LatencyMS int  `yaml:"latency_ms" json:"latency_ms,omitzero"`
+	TokensOut int  `yaml:"tokens_out" json:"tokens_out,omitzero"`
+	// Prose says that the site answers in sentences, and Copies that it takes its numbers from its input.
+	Prose  bool `yaml:"prose" json:"prose,omitzero"`
+	Copies bool `yaml:"copies" json:"copies,omitzero"`
+	// Filled has the JSON fields that always hold a sentence.
+	Filled     []string             `yaml:"filled" json:"filled,omitempty"`
 	Exceptions map[string]Exception `yaml:"exceptions" json:"exceptions,omitempty"`
 }
 
@@ -58,8 +64,15 @@ func (f *Fit) Except(name string, exception Exception) {
 
 // Suits reports whether a site with that fit has every trait that the check asks for.
 func (c *ReadyCheck) Suits(fit Fit) bool {
-	has := map[string]bool{"json": fit.JSON, "latency": fit.LatencyMS > 0, "tokens": fit.TokensOut > 0}
+	has := map[string]bool{"json": fit.JSON, "latency": fit.LatencyMS > 0, "tokens": fit.TokensOut > 0, "prose": fit.Prose, "copies": fit.Copies, "filled": len(fit.Filled) > 0}
 	return !slices.ContainsFunc(c.ForSitesWith, func(trait string) bool { return !has[trait] })
+}
+
+// Traits is the site's Fit, with what its analysis adds: replies of some shapes are sentences.
+func (s *Site) Traits() Fit {
+	fit := s.Fit
+	fit.Prose = fit.Prose || !fit.JSON && slices.Contains([]string{"draft", "rag_answer", "conversational_turn"}, s.Shape)
+	return fit
 }
 
 // WritesText reports whether the site's output is text, which all ready-made checks are about.
@@ -116,7 +129,7 @@ func (c *ReadyCheck) pattern(fit Fit) *readyPattern {
 }
 
 func (c *ReadyCheck) namesFigures() bool {
-	return slices.Contains(c.ForSitesWith, "latency") || slices.Contains(c.ForSitesWith, "tokens")
+	return slices.Contains(c.ForSitesWith, "latency") || slices.Contains(c.ForSitesWith, "tokens") || slices.Contains(c.ForSitesWith, "filled")
 }
 
 func withFigures(check *yaml.Node, fit Fit) *yaml.Node {
@@ -126,6 +139,12 @@ func withFigures(check *yaml.Node, fit Fit) *yaml.Node {
 			pairs = append(pairs, name+"_PLUS_1", strconv.Itoa(figure+1), name, strconv.Itoa(figure))
 		}
 	}
+	var quoted, members []string
+	for _, name := range fit.Filled {
+		key := string(loose.AppendQuoted(nil, name))
+		quoted, members = append(quoted, key), append(members, key+`: "Some text."`)
+	}
+	pairs = append(pairs, "$FILLED_NAMES", strings.Join(fit.Filled, ", "), "$FILLED_LIST", "["+strings.Join(quoted, ", ")+"]", "$FILLED_EXAMPLE", "{"+strings.Join(members, ", ")+"}")
 	filled, figures := yamldoc.Clone(check), strings.NewReplacer(pairs...)
 	for scalar := range yamldoc.Walk(filled) {
 		if text := figures.Replace(scalar.Value); text != scalar.Value {
@@ -176,7 +195,7 @@ func (b *Bundle) applyReadyMade(withGraders bool) {
 		}
 		for _, check := range b.ReadyChecks {
 			id := ChildID(site.ID, check.Name)
-			if check.Name == "" || !check.Suits(site.Fit) || b.FailureMode(id) != nil || b.Dimension(id) != nil {
+			if check.Name == "" || !check.Suits(site.Traits()) || b.FailureMode(id) != nil || b.Dimension(id) != nil {
 				continue
 			}
 			if patterns[check] == nil || check.namesFigures() {

@@ -65,6 +65,9 @@ func remember[T any](e *evaluation, q question, compute func() T) T {
 
 func rowBytes(row *llm.Row) int {
 	size := len(row.System) + len(row.Input) + len(row.Output)
+	if row.Delivered != nil {
+		size += len(*row.Delivered)
+	}
 	for _, m := range row.Messages {
 		size += len(m.Content)
 	}

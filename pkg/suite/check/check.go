@@ -43,6 +43,17 @@ type Program struct {
 	schema      *jsonschema.OutputSchema
 	// source is the text of both expressions.
 	source string
+	// rule is what the check wants, in its author's words.
+	rule string
+}
+
+// CompileGrader is Compile for a grader, whose rule then explains the failures that the check alone cannot.
+func CompileGrader(g *bundle.Grader) (*Program, error) {
+	p, err := Compile(g.Check, g.CheckWhen, g.OutputSchema)
+	if err == nil && strings.TrimSpace(g.DeterministicCheck) != strings.TrimSpace(g.Check) {
+		p.rule = strings.Join(strings.Fields(g.DeterministicCheck), " ")
+	}
+	return p, err
 }
 
 // Compile takes a grader's check, check_when and output_schema; check or the schema must be given.
@@ -86,6 +97,27 @@ func (p *Program) Run(row *llm.Row) (bundle.Outcome, error) { return p.RunOn(New
 
 // RunOn is Run for a row that several checks share.
 func (p *Program) RunOn(s *Subject) (bundle.Outcome, error) {
+	var each []*llm.Row
+	if p.when != nil && p.when.numbersSteps || p.check != nil && p.check.numbersSteps {
+		each = views(s.row)
+	}
+	if each == nil {
+		return p.decide(s)
+	}
+	var whole bundle.Outcome
+	for _, view := range each {
+		outcome, err := p.decide(NewSubject(view))
+		if err != nil || outcome.Verdict == bundle.Fail {
+			return outcome, err
+		}
+		if whole.Verdict != bundle.Pass {
+			whole = outcome
+		}
+	}
+	return whole, nil
+}
+
+func (p *Program) decide(s *Subject) (bundle.Outcome, error) {
 	if p.when != nil {
 		if applies, err := p.when.eval(s); err != nil {
 			return bundle.Outcome{}, err
@@ -108,7 +140,7 @@ func (p *Program) RunOn(s *Subject) (bundle.Outcome, error) {
 		if passes, err := p.check.eval(s); err != nil {
 			return bundle.Outcome{}, err
 		} else if !passes {
-			return bundle.Outcome{Verdict: bundle.Fail, Reason: p.check.reason(s)}, nil
+			return bundle.Outcome{Verdict: bundle.Fail, Reason: p.check.reason(s, p.rule)}, nil
 		}
 	}
 	return bundle.Outcome{Verdict: bundle.Pass}, nil

@@ -37,11 +37,11 @@ func TestVerdictsAndReasons(t *testing.T) {
 		row         llm.Row
 		want        string
 	}{
-		{check: `output != "" and len(output) <= 3`, row: llm.Row{Output: "héllo"}, want: "fail: not true: len(output) <= 3 (got 5)"},
-		{check: `all(words(output), len(#) < 4)`, row: llm.Row{Output: "a long one"}, want: `fail: not true: all(words(output), len(#) < 4) (got "long")`},
-		{check: `all(lines(output), let most = 3; all(numbers(#), # <= most))`, row: llm.Row{Output: "a 1\nb 2 or 7 or 3"}, want: "fail: not true: all(lines(output), let most = 3; all(numbers(#), # <= most)) (got 7)"},
-		{check: `output not matches "b+"`, row: llm.Row{Output: "abbc"}, want: `fail: not true: not (output matches "b+") (got "bb")`},
-		{check: `len(pii(output)) == 0`, row: llm.Row{Output: "phone: 5551234567"}, want: `fail: not true: len(pii(output)) == 0 (got ["[PHONE_1]"])`},
+		{check: `output != "" and len(output) <= 3`, row: llm.Row{Output: "héllo"}, want: "fail: the length of the output is 5, but must be at most 3"},
+		{check: `all(words(output), len(#) < 4)`, row: llm.Row{Output: "a long one"}, want: `fail: found "long" among the words in the output, but the length of it must be less than 4`},
+		{check: `all(lines(output), let most = 3; all(numbers(#), # <= most))`, row: llm.Row{Output: "a 1\nb 2 or 7 or 3"}, want: "fail: found 7, which does not meet the condition all(lines(output)"},
+		{check: `output not matches "b+"`, row: llm.Row{Output: "abbc"}, want: `fail: the output contains "bb", which`},
+		{check: `len(pii(output)) == 0`, row: llm.Row{Output: "phone: 5551234567"}, want: `fail: found "[PHONE_1]" as the personal data or secrets in the output, but there must be none`},
 		{check: `false`, when: `output contains "x"`, want: "not_applicable: check_when is false"},
 		{schema: object, row: llm.Row{Output: `{"n": 1} Done.`}, want: "fail: the output is not JSON"},
 		{schema: object, check: `json.n > 0`, row: llm.Row{Output: `{}`}, want: "fail: n is missing"},
@@ -196,9 +196,13 @@ func FuzzCheck(f *testing.F) {
 		f.Add(source, "```py\nimport os\n```\n{\"a\": [1]} Dr. Li paid $1,200. See https://example.com/a_(b).")
 	}
 	f.Fuzz(func(t *testing.T, source, text string) {
+		e := evaluation{steps: baseSteps}
+		if lost := append(e.missing(text, text, "id"), e.miscopied(text, text+"\n"+prose(text))...); len(lost) > 0 {
+			t.Errorf("%q lacks its own %q", text, lost)
+		}
 		for _, function := range functions() {
 			if len(function.types) == 1 && !strings.Contains(function.usage, ",") {
-				function.call(&Subject{evaluation: evaluation{steps: baseSteps}}, []any{text})
+				function.call(&Subject{row: &llm.Row{Output: text}, evaluation: evaluation{steps: baseSteps}}, []any{text})
 			}
 		}
 		if program, err := Compile(source, "", nil); err == nil {

@@ -36,8 +36,10 @@ type expression struct {
 	field   string
 	program *vm.Program
 	uses    derived
-	// clauses holds the text of each part that must be true.
-	clauses []string
+	// clauses explains each part that must be true.
+	clauses []wording
+	// numbersSteps says that the source has steps[0] or the like.
+	numbersSteps bool
 }
 
 // language is what every compilation shares, and only reads.

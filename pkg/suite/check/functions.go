@@ -60,8 +60,8 @@ func functions() []function {
 		ofText("numbers(s)", `their values ("$1,200.50" is 1200.5), if in digits, without list markers, ids like A12, and pii`, numbers),
 		ofText("urls(s)", "the http(s) links", urls),
 		{
-			"pii(s, kind?)", "personal data and secrets, raw or redacted, but no link that `system` hands out. Kinds: " + kindNames() +
-				". The last four are found by their labels only, and listed only when asked for",
+			"pii(s, kind?)", "personal data and secrets, raw or redacted. Kinds: " + kindNames() +
+				". The last four need a label, and the kind",
 			[]any{new(func(string) []string), new(func(string, string) []string)},
 			func(s *Subject, a []any) any {
 				kind := s.optional(a[1:])
@@ -74,11 +74,11 @@ func functions() []function {
 		},
 		ofText("unfence(s)", "the first fenced block, or else s", unfence),
 		ofText("prose(s)", "s without fenced and inline code", prose),
-		ofText("markdown(s)", "the kinds that it uses, of heading, bold, italic, list, table, quote, link, code", markdown),
+		ofText("markdown(s)", "which of heading, bold, italic, list, table, quote, link, code it uses", markdown),
 		ofText("links(s)", "the targets of Markdown and HTML links and images, relative ones too", links),
 		ofText("looksLikeCode(s)", "s is mostly unfenced source code", looksLikeCode),
 		ofText("imports(code)", `Python, JS or Go modules, with parents: "from a.b import c" gives a, a.b, a.b.c`, imports),
-		ofText("packages(code)", "the packages that it needs installed: not relative, not the standard library", packages),
+		ofText("packages(code)", "the third-party packages that it needs", packages),
 		ofText("parseJSON(s)", "the value if all of s is JSON, else nil", parseJSON),
 		{
 			"parseYAML(s)", "the value if all of s is one YAML document, else nil", []any{new(func(string) any)},
@@ -91,12 +91,29 @@ func functions() []function {
 			func(s *Subject, a []any) any { s.weigh(a[0]); return asJSON(a[0]) },
 		},
 		{
-			"findJSON(s)", "the largest JSON object or list amid prose or fences, else nil", []any{new(func(string) any)},
+			"findJSON(s)", "the largest JSON object or list in s, else nil", []any{new(func(string) any)},
 			func(s *Subject, a []any) any { return s.findJSON(s.text(a[0])) },
 		},
 		{
 			"overlap(a, b)", "length in words of the longest passage in both", []any{new(func(string, string) int)},
 			func(s *Subject, a []any) any { return s.overlap(s.text(a[0]), s.text(a[1])) },
+		},
+		{
+			"missing(a, b, kind?)", "a's values that b lacks. Kinds: id, link, number",
+			[]any{new(func(string, string) []string), new(func(string, string, string) []string)},
+			func(s *Subject, a []any) any { return s.missing(s.text(a[0]), s.text(a[1]), s.optional(a[2:])) },
+		},
+		{
+			"miscopied(a, b)", "a's near misses of b's ids and links", []any{new(func(string, string) []string)},
+			func(s *Subject, a []any) any { return s.miscopied(s.text(a[0]), textOf(a[1])) },
+		},
+		{
+			"unrelated(a, b)", "nothing in common", []any{new(func(string, string) bool)},
+			func(s *Subject, a []any) any { return unrelated(s.text(a[0]), s.text(a[1])) },
+		},
+		{
+			"schemaFaults()", "against the request's tools and format", []any{new(func() []string)},
+			func(s *Subject, _ []any) any { return s.schemaFaults() },
 		},
 		ofText("repetition(s)", "share of s, 0 to 1, in its longest stretch of repeated text", repetition),
 	}

@@ -113,8 +113,8 @@ func TestReferenceExamplesPassAndFail(t *testing.T) {
 var update = flag.Bool("update", false, "rewrite the reference in docs/checks.md")
 
 func TestReferenceIsShortCompleteAndInTheDocs(t *testing.T) {
-	if size := len(Reference()); size > 5500 {
-		t.Errorf("the reference has %d characters; it goes into every grader's brief, so keep it to 5,500", size)
+	if size := len(Reference()); size > 5700 {
+		t.Errorf("the reference has %d characters; it goes into every grader's brief, so keep it to 5,700", size)
 	}
 	for name := range strings.SplitSeq(fieldNames[variables](), ", ") {
 		if !strings.Contains(Reference(), "`"+name+"`") {

@@ -11,8 +11,6 @@ import (
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
-
-	"evals/pkg/base/words"
 )
 
 // instruments are the functions that instrument puts into a tree. No source can name them.
@@ -64,6 +62,7 @@ type instrumenter struct {
 	// witnessed holds the nodes whose value, match or current item explains a false clause.
 	witnessed map[ast.Node]bool
 	problem   *file.Error
+	phrases   phrases
 }
 
 type visitor func(*ast.Node)
@@ -103,6 +102,10 @@ func (in *instrumenter) inspect(node *ast.Node) {
 		if in.uses |= derivedNamed(n.Value); n.Value == "$env" {
 			in.refuse(n, "unknown name $env")
 		}
+	case *ast.MemberNode:
+		if _, numbered := n.Property.(*ast.IntegerNode); numbered && n.Node.String() == "steps" {
+			in.numbersSteps = true
+		}
 	case *ast.StringNode:
 		if strings.Contains(n.Value, "\b") {
 			in.refuse(n, "\\b between quotes is a backspace; write a regular expression between backticks")
@@ -129,13 +132,14 @@ func (in *instrumenter) inspect(node *ast.Node) {
 func (in *instrumenter) split(node *ast.Node) []*ast.Node {
 	switch n := (*node).(type) {
 	case *ast.VariableDeclaratorNode:
+		in.phrases.declare(n)
 		return in.split(&n.Expr)
 	case *ast.BinaryNode:
 		if n.Operator == "and" || n.Operator == "&&" {
 			return append(in.split(&n.Left), in.split(&n.Right)...)
 		}
 	}
-	in.clauses = append(in.clauses, words.Clip((*node).String(), 120))
+	in.clauses = append(in.clauses, in.phrases.wording(*node))
 	in.witnessed[witness(*node, false)] = true
 	return []*ast.Node{node}
 }
@@ -172,6 +176,8 @@ func witness(node ast.Node, negated bool) ast.Node {
 		counted, isCall := n.Left.(*ast.BuiltinNode)
 		zero, isNumber := n.Right.(*ast.IntegerNode)
 		switch {
+		case (n.Operator == "or" || n.Operator == "||") && !negated: // the rest are mostly exceptions
+			return witness(n.Left, false)
 		case n.Operator == "matches" && negated:
 			return n
 		case isCall && counted.Name == "len" && isNumber && zero.Value == 0 && n.Operator == "==":
@@ -313,9 +319,9 @@ func (in *instrumenter) rewriteCall(n *ast.CallNode) {
 	if callee.Value == "findAll" || callee.Value == "findGroups" {
 		n.Arguments[1] = in.pattern(n.Arguments[1])
 	}
-	if kind, isText := n.Arguments[len(n.Arguments)-1].(*ast.StringNode); isText && callee.Value == "pii" && len(n.Arguments) == 2 {
-		if err := kindError(kind.Value); err != nil {
-			in.refuse(kind, err.Error())
+	if callee.Value == "pii" && len(n.Arguments) == 2 {
+		if kind, isText := n.Arguments[1].(*ast.StringNode); isText && kindError(kind.Value) != nil {
+			in.refuse(kind, kindError(kind.Value).Error())
 		}
 	}
 	*n = *invoke(n, callee.Value, n.Arguments...).(*ast.CallNode)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evals/pkg/base/jsonschema"
+	"evals/pkg/base/lists"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 )
@@ -36,21 +37,54 @@ func (e *expression) eval(s *Subject) (bool, error) {
 	return false, fmt.Errorf("%s: an error on personal data or a secret, which is not shown", e.field)
 }
 
-// reason explains the evaluation that has just given false.
-func (e *expression) reason(s *Subject) string {
-	clause := s.clause
-	reason := "not true: " + e.clauses[clause]
+// reason says what the evaluation that has just given false found, and what was wanted.
+func (e *expression) reason(s *Subject, rule string) string {
+	clause := e.clauses[s.clause]
+	reason := clause.plain
+	if value, shown := e.found(s); shown && (value != nil || clause.namesValue) {
+		reason = clause.before + s.spell(value, clause.before != "") + clause.after
+	}
+	switch {
+	case clause.source == "":
+		return reason
+	case reason == "" && rule == "":
+		return "the reply does not meet the condition " + clause.source
+	case reason == "":
+		return "the reply breaks the rule: " + words.Clip(rule, 300)
+	case rule == "":
+		return reason + ", which does not meet the condition " + clause.source
+	}
+	return reason + ", which breaks the rule: " + words.Clip(rule, 300)
+}
+
+// found returns the value that decided the evaluation, unless the redacted row does not fail in the same way.
+func (e *expression) found(s *Subject) (value any, shown bool) {
 	const shortestPhone = 1_000_000 // a smaller number is usually a count, which redaction would alter
-	if n, whole := s.witness.(int); s.witness != nil && (!whole || n >= shortestPhone) && s.redacted() != s {
-		s = s.redacted()
-		if passes, err := e.evalRaw(s); passes || err != nil || s.clause != clause {
-			return reason
+	if n, whole := s.witness.(int); s.witness == nil || whole && n < shortestPhone || s.redacted() == s {
+		return s.witness, true
+	}
+	clause, clean := s.clause, s.redacted()
+	passes, err := e.evalRaw(clean)
+	return clean.witness, !passes && err == nil && clean.clause == clause
+}
+
+// spell words a value. A list of texts that are not quoted is one of sentences, of which the first will do.
+func (s *Subject) spell(value any, quoted bool) string {
+	const mostListed = 3
+	texts, _ := value.([]string)
+	switch {
+	case value == nil:
+		return "missing"
+	case len(texts) > 0 && !quoted:
+		return words.Clip(redact.Text(texts[0]), 300)
+	case len(texts) > 0:
+		listed := strings.Join(lists.Map(texts[:min(len(texts), mostListed)], func(text string) string { return s.show(text) }), ", ")
+		if len(texts) > mostListed {
+			listed += fmt.Sprintf(" and %d more", len(texts)-mostListed)
 		}
+		return listed
 	}
-	if s.witness != nil {
-		reason += " (got " + s.show(s.witness) + ")"
-	}
-	return reason
+	return s.show(value)
 }
 
 // violated explains a fault that the schema found in the output.

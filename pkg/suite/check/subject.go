@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -17,6 +18,7 @@ import (
 type variables struct {
 	Output       string      `expr:"output" json:"output"`
 	JSON         any         `expr:"json" json:"json"`
+	Delivered    string      `expr:"delivered" json:"delivered"`
 	Input        string      `expr:"input" json:"input"`
 	LastUser     string      `expr:"last_user" json:"last_user"`
 	System       string      `expr:"system" json:"system"`
@@ -94,7 +96,7 @@ type Subject struct {
 func NewSubject(row *llm.Row) *Subject {
 	s := &Subject{row: row}
 	s.vars = variables{
-		Output: row.Output, System: row.System, FinishReason: row.FinishReason, Model: row.Model, CallSiteID: row.CallSiteID,
+		Output: row.Output, Delivered: *cmp.Or(row.Delivered, &row.Output), System: row.System, FinishReason: row.FinishReason, Model: row.Model, CallSiteID: row.CallSiteID,
 		TokensIn: figure(row.TokensIn), TokensOut: figure(row.TokensOut), LatencyMS: figure(row.LatencyMS), subject: s,
 	}
 	return s

@@ -12,6 +12,7 @@ import (
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/check"
 )
@@ -44,9 +45,10 @@ const (
 	minTokensOut = 300
 )
 
-// FitOf works out a site's traits and budgets from its source and its traces.
-func FitOf(site *bundle.Site) bundle.Fit {
+// FitOf works out a site's traits and budgets from its source, its traces and the calls in its dataset.
+func FitOf(site *bundle.Site, calls ...llm.Call) bundle.Fit {
 	fit := bundle.Fit{JSON: wantsJSON(site)}
+	learn(&fit, calls)
 	budget := func(p95 *int, least int) int {
 		if p95 == nil || *p95 <= 0 {
 			return 0
@@ -71,7 +73,7 @@ func wantsJSON(site *bundle.Site) bool {
 // tryChecks compiles each of the pack's checks and runs its examples, for a site that has just the traits it asks for.
 func (p *Pack) tryChecks(file string) (problems finding.List) {
 	for _, template := range p.checks {
-		ready, fit := p.check(template), bundle.Fit{}
+		ready, fit := p.check(template), bundle.Fit{Filled: []string{"summary"}}
 		if slices.Contains(ready.ForSitesWith, "latency") {
 			fit.LatencyMS = minLatencyMS
 		}

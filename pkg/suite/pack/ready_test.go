@@ -12,11 +12,11 @@ import (
 )
 
 // gradersAt returns, by name, the bundled checks that a site gets.
-func gradersAt(t *testing.T, site *bundle.Site) map[string]*bundle.Grader {
+func gradersAt(t *testing.T, site *bundle.Site, calls ...llm.Call) map[string]*bundle.Grader {
 	t.Helper()
 	named := map[string]*bundle.Grader{}
 	for _, ready := range mustLoad(t, nil).Checks() {
-		if fit := FitOf(site); site.WritesText() && ready.Suits(fit) {
+		if fit := FitOf(site, calls...); site.WritesText() && ready.Suits(fit) {
 			_, named[ready.Name] = ready.At(site.ID, fit)
 		}
 	}
@@ -65,7 +65,21 @@ func TestChecksAreQuietOnGoodOutput(t *testing.T) {
 	} {
 		rows = append(rows, llm.Row{System: system, Input: "Can you help?", Output: output, FinishReason: "stop"})
 	}
-	for _, ready := range gradersAt(t, &bundle.Site{ID: "reply"}) {
+	for _, output := range []string{
+		"Да, паром уходит в девять.", "نعم", "Ja", "ありがとうございます", "हाँ, ज़रूर", "네 알겠습니다", "Merci !", `{"answer": "لا"}`,
+		"Nicht genutzte Fahrkarten werden bis zwei Tage vor der Abfahrt vollständig erstattet, abzüglich einer Bearbeitungsgebühr von fünf Euro für jeden Fahrgast und jedes Fahrzeug.",
+	} {
+		rows = append(rows, llm.Row{System: strings.Repeat(system, 3), Input: "Can you help?", Output: output})
+	}
+	var observed []llm.Call
+	for i := range fewestReplies {
+		observed = append(observed, llm.Call{Row: llm.Row{Output: fmt.Sprint("The ferry leaves from berth ", i, ".")}})
+	}
+	graders := gradersAt(t, &bundle.Site{ID: "reply"}, observed...)
+	if graders["unrelated_reply"] == nil {
+		t.Error("a site that answers in sentences lacks unrelated_reply")
+	}
+	for _, ready := range graders {
 		program, err := check.Compile(ready.Check, ready.CheckWhen, nil)
 		if err != nil {
 			t.Fatal(err)
@@ -74,6 +88,39 @@ func TestChecksAreQuietOnGoodOutput(t *testing.T) {
 			if result, err := program.Run(&row); err != nil || result.Verdict == bundle.Fail {
 				t.Errorf("%s on %.60q: %v %v", ready.Name, row.Output, result, err)
 			}
+		}
+	}
+}
+
+func TestTraitsComeFromWhatEveryReplyHas(t *testing.T) {
+	var calls []llm.Call
+	for i := range fewestWithNumbers {
+		calls = append(calls, llm.Call{Row: llm.Row{
+			Input: fmt.Sprint("A fare of ", 40+i), Output: fmt.Sprintf(`{"kind": "fare", "summary": "The passenger asks about %d euros.", "note": %q}`, 40+i, strings.Repeat("It was urgent again. ", i)),
+		}})
+	}
+	site := &bundle.Site{ID: "sort"}
+	if fit := FitOf(site, calls...); fit.Prose || !fit.Copies || strings.Join(fit.Filled, " ") != "summary" {
+		t.Errorf("got %+v", fit)
+	}
+	if got := gradersAt(t, site, calls...)["emptied_field"]; !strings.HasPrefix(got.Check, `all(["summary"], `) || len(validate.Grader(got, "g")) > 0 {
+		t.Errorf("got %+v", got)
+	}
+	calls[0].Input = "Two fares of 20"
+	if FitOf(site, calls...).Copies || FitOf(site, calls[:fewestReplies-1]...).Filled != nil {
+		t.Error("a trait was learned from too few replies, or against one")
+	}
+}
+
+func TestChecksCoverWhatTheUserGot(t *testing.T) {
+	graders := gradersAt(t, &bundle.Site{ID: "reply"})
+	for name, delivered := range map[string]string{"empty_output": "", "unfilled_template_slot": "Dear [object Object], it has shipped."} {
+		program, err := check.CompileGrader(graders[name])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := program.Run(&llm.Row{Output: "It has shipped.", Delivered: &delivered}); got.Verdict != bundle.Fail {
+			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (c *checker) readyMade() {
 			c.in(ready.Origin).errorf(at(ready.Node, "pack"), "the pack %q is not engaged in %s", ready.Pack, bundle.PacksFile)
 		}
 		if names = append(names, ready.Name); ready.Name != "" {
-			_, grader := ready.At("site", bundle.Fit{LatencyMS: 1000, TokensOut: 1000})
+			_, grader := ready.At("site", bundle.Fit{LatencyMS: 1000, TokensOut: 1000, Filled: []string{"summary"}})
 			c.found = append(c.found, checkGrader(grader.Node, c.reader.Path(ready.File), budget)...)
 		}
 	}

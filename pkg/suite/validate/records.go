@@ -53,7 +53,7 @@ var recordRules = sync.OnceValue(func() []recordRule {
 		{"ready-made-fields", "An entry of `pipeline/ready_made.yaml`.",
 			func(b *bundle.Bundle) []bundle.Origin { return origins(b.ReadyChecks...) },
 			[]clause{always(required("name", text()), required("severity", level()), required("layer", oneOf(bundle.LayerMechanical, bundle.LayerJudgment, bundle.LayerAdversarial)),
-				optional("pack", text()), optional("for_sites_with", listOf(oneOf("json", "latency", "tokens"))))}},
+				optional("pack", text()), optional("for_sites_with", listOf(oneOf("json", "latency", "tokens", "prose", "filled", "copies"))))}},
 		{"chain-fields", "An entry of `pipeline/chains.yaml`.",
 			func(b *bundle.Bundle) []bundle.Origin { return origins(b.Chains...) },
 			[]clause{always(id, required("call_site_ids", filledListOf(text())),

@@ -6,6 +6,7 @@ import (
 
 	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/dataset"
 	"evals/pkg/suite/pack"
 )
 
@@ -30,15 +31,20 @@ func addChecks(tx *bundle.Tx, b *bundle.Bundle, engage bool) error {
 		return lock.Authored[ready.AuthoredID()] == "" && !slices.ContainsFunc(b.ReadyChecks, func(old *bundle.ReadyCheck) bool { return old.Name == ready.Name })
 	})
 	sites := lists.Filter(b.Sites, (*bundle.Site).WritesText)
+	fits := map[*bundle.Site]bundle.Fit{}
+	for _, site := range sites {
+		calls, _ := dataset.Read(tx.Reader, site) // a damaged dataset teaches nothing, and run reports it
+		fits[site] = pack.FitOf(site, calls...)
+	}
 	lacking := func(site *bundle.Site) bool {
-		fit := pack.FitOf(site)
+		fit := fits[site]
 		return slices.ContainsFunc(fresh, func(ready *bundle.ReadyCheck) bool { return ready.Suits(fit) && lacks(b, lock, site, ready) })
 	}
 	if !slices.ContainsFunc(sites, lacking) {
 		fresh = nil // every site has copies of its own, as in an older bundle
 	}
 	for _, site := range sites {
-		if err := fitSite(tx, b, lock, site, fresh); err != nil {
+		if err := fitSite(tx, b, lock, site, fits[site], fresh); err != nil {
 			return err
 		}
 	}
@@ -61,8 +67,8 @@ func lacks(b *bundle.Bundle, lock *bundle.Lock, site *bundle.Site, ready *bundle
 }
 
 // fitSite records the traits by which the site gets a check that it lacks. It changes no figure that the site has.
-func fitSite(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock, site *bundle.Site, fresh []*bundle.ReadyCheck) error {
-	found, changed := pack.FitOf(site), false
+func fitSite(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock, site *bundle.Site, found bundle.Fit, fresh []*bundle.ReadyCheck) error {
+	changed := false
 	for _, ready := range slices.Concat(b.ReadyChecks, fresh) {
 		if ready.Suits(site.Fit) || !ready.Suits(found) || !lacks(b, lock, site, ready) {
 			continue
@@ -72,6 +78,12 @@ func fitSite(tx *bundle.Tx, b *bundle.Bundle, lock *bundle.Lock, site *bundle.Si
 			switch trait {
 			case "json":
 				site.Fit.JSON = true
+			case "prose":
+				site.Fit.Prose = true
+			case "copies":
+				site.Fit.Copies = true
+			case "filled":
+				site.Fit.Filled = found.Filled
 			case "latency":
 				site.Fit.LatencyMS = cmp.Or(site.Fit.LatencyMS, found.LatencyMS)
 			case "tokens":

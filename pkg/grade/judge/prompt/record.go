@@ -109,6 +109,9 @@ func render(row *llm.Row, code string) string {
 	p.list = append(p.list, fenced("output", code, row.Output))
 	p.add("output-tool-calls", toolCalls(row.ToolCalls))
 	p.add("finish-reason", row.FinishReason)
+	if row.Delivered != nil && *row.Delivered != row.Output {
+		p.list = append(p.list, "The product's code then gave its user this. Grade it as a part of the output:", fenced("delivered", code, *row.Delivered))
+	}
 	return p.String()
 }
 

@@ -177,3 +177,4 @@ ledgers:
 ready_made:
   latency_ms: 5000
   tokens_out: 300
+  prose: true
