@@ -210,13 +210,24 @@ func (p *tab) holds(script string) {
 // click presses the mouse on the first selected element that has the text.
 func (p *tab) click(selector, text string) {
 	p.t.Helper()
-	at := eval[[2]float64](p, `(() => {
+	at := p.locate(selector, text)
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+func (p *tab) doubleClick(selector, text string) {
+	p.t.Helper()
+	at := p.locate(selector, text)
+	p.do(chromedp.MouseClickXY(at[0], at[1]), chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
+}
+
+func (p *tab) locate(selector, text string) [2]float64 {
+	p.t.Helper()
+	return eval[[2]float64](p, `(() => {
 		const target = [...document.querySelectorAll(%s)].find((each) => each.textContent.includes(%s));
 		target.scrollIntoView({ block: 'center' });
 		const { x, y, width, height } = target.getClientRects()[0];
 		return [x + width / 2, y + height / 2];
 	})()`, selector, text)
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
 func (p *tab) appear(width int64, scheme string) {

@@ -90,17 +90,46 @@ func TestFromLabelsToACorrectedRate(t *testing.T) {
 	if diff := cmp.Diff(stats.Confusion{TruePass: 32, FalseFail: 3, TrueFail: 25}, measured.Confusion); diff != "" {
 		t.Error(diff)
 	}
-	project.grade(25, "")
-	p = openTab(chromium, t, project.page("#judges"))
+
+	// Without another run, every view has the one status.
+	p = openTab(chromium, t, fileURL(project.path(".tessary/runs/index.html"), ""))
+	p.shows(".answers", "Calibrated", "about 41.7%")
+	p.lacks("main", "Unmeasured")
+	p.lacks(".next", "Measure")
+	p.visit("#judges")
 	p.shows("tbody", "Calibrated", "91.4%", "53.3%", "58.3%")
-	p.audit([]string{"#judges", "#grader/answer::promises_nut_free::grader"})
+	p.audit([]string{"#grader/answer::promises_nut_free::grader", "#judges"})
+	p.click("a", "Read 3 disagreements")
+	p.until(func() bool { return strings.HasPrefix(p.title(), "Disagreements") }, p.title)
+	p.shows("article", "No cake of ours is nut free.", "The label: Pass", "The grader: Fail", "Scripted.")
+	p.audit([]string{"#disagreements"})
+
+	// The results file gives a colleague none of it.
+	sent, err := os.ReadFile(project.path(".tessary/runs/index.html"))
+	p.check(err)
+	if bytes.Contains(sent, []byte("ask the baker")) || !strings.Contains(project.stored(), "ask the baker") {
+		t.Error("the note is in the results file, or not in the labels")
+	}
+	project.check(os.WriteFile(project.path("sent.html"), sent, 0o666))
+	p = openTab(chromium, t, fileURL(project.path("sent.html"), "#label"))
+	p.shows("main", "Row 1 of 60", "0 labels")
+
+	// A filtered run takes away neither the history nor the calibration, and an earlier run can be opened.
+	project.grade(20, "")
+	project.grade(20, "", "--kind", "deterministic")
+	p = openTab(chromium, t, project.page("#judges"))
+	p.shows("tbody", "Promises nut free", "As it last ran", "Calibrated", "91.4%", "61.7%")
+	p.visit("#trends")
+	p.holds(`Boolean(document.querySelector('.trend[aria-label$="53.3%, 61.7%, none"]'))`)
+	p.click("tbody tr:last-child a.lead", "")
+	p.shows(panel, "Promises nut free: 28 of 60")
+	project.shell(p.text(panel+" .command code") + " --no-open")
+	p = openTab(chromium, t, fileURL(project.path(".tessary/runs/index.html"), ""))
+	p.shows("body > header, .answers", "An earlier run", "Fails 28 of 60 rows")
 
 	p = openTab(chromium, t, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
 	p.shows(panel, "Calibrated", "91.4%", "Labelled pass323")
-	grader := project.path(".tessary/graders/answer/promises_nut_free.yaml")
-	text, err := os.ReadFile(grader)
-	project.check(err)
-	project.check(os.WriteFile(grader, bytes.Replace(text, []byte("hospital"), []byte("a doctor"), 1), 0o666))
+	project.edit(".tessary/graders/answer/promises_nut_free.yaml", "hospital", "a doctor")
 	p = openTab(chromium, t, project.page("#grader/answer::promises_nut_free::grader", "--suite"))
 	p.shows(panel, "Calibration is stale")
 	p.lacks(panel, "91.4%")
@@ -114,17 +143,25 @@ func TestLabelsOutliveTheServer(t *testing.T) {
 	p := openTab(chromium, t, address)
 	stop()
 	p.labelTruly(3)
-	p.shows(".saving", "Not saved to the file")
+	p.shows(".saving", "Not saved to the file", "Start it again")
+
+	// The tab stays open while the server is started again.
+	next, stop := project.serve()
+	defer stop()
+	p.labelTruly(1)
+	p.shows(".saving", "Open the one that it printed this time")
+	reloaded := eval[string](p, `fetch(location.href).then((reply) => reply.text())`)
+	if !strings.Contains(reloaded, "Open the one that it printed this time") {
+		t.Errorf("a reload gives %q", reloaded)
+	}
 	p.close()
 	if len(p.takeProblems()) == 0 {
 		t.Error("the refused connections were not logged, so other tests may miss errors too")
 	}
 
-	address, stop = project.serve()
-	defer stop()
-	openTab(chromium, t, address).shows(".saving", "3 labels saved")
-	if lines := strings.Count(project.stored(), "\n"); lines != 3 {
-		t.Errorf("the file has %d labels, want 3", lines)
+	openTab(chromium, t, next).shows(".saving", "4 labels saved")
+	if lines := strings.Count(project.stored(), "\n"); lines != 4 {
+		t.Errorf("the file has %d labels, want 4", lines)
 	}
 }
 
@@ -137,7 +174,7 @@ func TestLabellingOfflineAndItsExports(t *testing.T) {
 	p := openTab(chromium, t, address)
 	p.press("n@SUM(A1)" + kb.Enter)
 	p.labelTruly(20)
-	p.press("nhalf a thou")
+	p.press(kb.ArrowLeft + kb.ArrowRight + "nhalf a thou")
 	p.close()
 
 	p = openTab(chromium, t, address)
@@ -165,5 +202,47 @@ func TestLabellingOfflineAndItsExports(t *testing.T) {
 	fromLines, fromSheet := project.calibrate("labels.jsonl").Confusion, project.calibrate("labels.csv").Confusion
 	if total := fromLines.TruePass + fromLines.FalseFail + fromLines.TrueFail; total != 20 || fromLines != fromSheet || len(sheet) != 21 {
 		t.Errorf("JSON Lines gave %+v, and %d lines of CSV %+v", fromLines, len(sheet), fromSheet)
+	}
+}
+
+func TestANoteInOneBrowserLeavesAnothersLabel(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(25, "")
+	address, stop := project.serve()
+	defer stop()
+	first := newBrowser(t)
+	p := openTab(first, t, address)
+	p.press("nhmm")
+	p.close()
+	other := openTab(newBrowser(t), t, address)
+	other.press("f")
+	other.shows(".saving", "1 label saved")
+
+	p = openTab(first, t, address)
+	p.shows(".stage", "Row 2 of 60")
+	p.press("p")
+	p.shows(".saving", "2 labels saved")
+	if stored := project.stored(); strings.Count(stored, "\n") != 2 || !strings.Contains(stored, `"verdict":"fail"`) {
+		t.Errorf("the file holds %s", stored)
+	}
+}
+
+func TestALabelAndItsNoteGoToTheRowThatWasRead(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(25, "")
+	address, stop := project.serve()
+	defer stop()
+	p := openTab(newBrowser(t), t, address)
+	p.doubleClick(".mark", "Pass")
+	p.shows(".stage", "Row 2 of 60")
+	p.press("fn")
+	p.shows(".stage", "Row 2 of 60", "Your label: Fail")
+	p.press("too sure" + kb.Enter)
+	p.shows(".stage", "Row 3 of 60")
+	p.shows(".saving", "2 labels saved")
+	labels, _, err := results.ReadLabels(project.path(labelsFile))
+	p.check(err)
+	if len(labels) != 2 || labels[0].Verdict != "pass" || labels[0].Note != "" || labels[1].Verdict != "fail" || labels[1].Note != "too sure" {
+		t.Errorf("the file holds %s", project.stored())
 	}
 }

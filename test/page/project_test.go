@@ -56,6 +56,41 @@ func newProject(t *testing.T, change func(yaml []byte) []byte) *project {
 	return p
 }
 
+// newHelpdesk copies the example. Its product and its judge are scripted.
+func newHelpdesk(t *testing.T) *project {
+	t.Helper()
+	p := &project{t: t, dir: t.TempDir(), env: []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "PYTHONDONTWRITEBYTECODE=1"}}
+	p.check(os.CopyFS(p.dir, os.DirFS("../../examples/helpdesk")))
+	return p
+}
+
+// runCases runs the example's product on its cases.
+func (p *project) runCases(flags string) {
+	p.t.Helper()
+	p.shell(`python3 mock/run.py evals run --target 'python3 evals_driver.py' ` + flags)
+}
+
+// shell runs a line as someone would who pasted it. It may find a problem, but must do its work.
+func (p *project) shell(line string) {
+	p.t.Helper()
+	command := exec.CommandContext(p.t.Context(), "sh", "-c", `PATH="$0:$PATH"; `+line, filepath.Dir(p.command().Path))
+	command.Dir, command.Env = p.dir, p.env
+	if out, err := command.CombinedOutput(); err != nil && command.ProcessState.ExitCode() != 1 {
+		p.t.Fatalf("%s: %v\n%s", line, err, out)
+	}
+}
+
+// edit replaces the first occurrence of a text in a file.
+func (p *project) edit(file, old, replacement string) {
+	p.t.Helper()
+	text, err := os.ReadFile(p.path(file))
+	p.check(err)
+	if !bytes.Contains(text, []byte(old)) {
+		p.t.Fatalf("%s lacks %q", file, old)
+	}
+	p.check(os.WriteFile(p.path(file), bytes.Replace(text, []byte(old), []byte(replacement), 1), 0o666))
+}
+
 func (p *project) check(err error) {
 	p.t.Helper()
 	if err != nil {

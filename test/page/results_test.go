@@ -4,6 +4,7 @@ package page
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -17,6 +18,7 @@ func TestResultsPage(t *testing.T) {
 
 	p.shows("h1", "The gate failed")
 	p.shows("tbody tr:first-child", "Promises nut free", "58.3%", "45.7% to 69.9%", "25 fail", "Regressed", "Unmeasured")
+	p.shows(".answers", "Fails 25 of 60 rows", "Unmeasured", "Decided by code", "See what got worse", "Measure 1 judge")
 	p.shows("tbody", "No rows", "Disabled")
 	p.holds(`document.querySelectorAll('.histogram .bar').length === 5`)
 
@@ -36,12 +38,13 @@ func TestResultsPage(t *testing.T) {
 	p.visit("#baseline")
 	p.shows(".notice", "1 grader regressed", "22 verdicts newly failing")
 	p.shows("tbody tr:first-child", "Regressed", "95%", "58.3%", "22")
+	p.shows("article", "BeforeIt is made beside nuts", "is nut free.")
 	p.visit("#trends")
 	p.holds(`Boolean(document.querySelector('.trend[aria-label$="95%, 58.3%"] .band'))`)
 
 	kinds := oneOfEach(p.crawl(func(string) { p.lacks(panel, "Not found") }))
-	if len(kinds) != 8 {
-		t.Errorf("reached %v, want six views and two kinds of item", kinds)
+	if len(kinds) != 9 {
+		t.Errorf("reached %v, want six views and three kinds of item", kinds)
 	}
 	p.audit(kinds)
 
@@ -55,11 +58,12 @@ func TestGreenGateExplainsItsFailures(t *testing.T) {
 	project := newProject(t, nil)
 	project.grade(5, "")
 	p := openTab(newBrowser(t), t, project.page("#baseline"))
-	p.shows(".command", "evals run rows.jsonl --baseline last")
+	p.shows(".command", "evals run rows.jsonl --allow-ungraded --judge "+judge+" --baseline last")
 
 	project.grade(5, "", "--baseline", "last")
 	p = openTab(p.ctx, t, project.page(""))
 	p.shows(".verdict", "The gate passed", "failed, but against a baseline")
+	p.shows(".answers", "Known failures", "Does not fail the run")
 }
 
 func TestUnsteadyCases(t *testing.T) {
@@ -75,4 +79,66 @@ func TestUnsteadyCases(t *testing.T) {
 
 	p := openTab(newBrowser(t), t, project.page(""))
 	p.shows("main", "From 2 cases, each run 3 times", "answer/slowtimed out2 of 3 runs", "answer/eagerShouts1 of 3 runs")
+}
+
+func TestGradersThatLostTheirVerdicts(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(5, "")
+	project.check(os.Remove(project.path(".tessary/graders/parse_order/not_json.yaml")))
+	project.shell("evals run rows.jsonl --allow-ungraded --baseline last; test $? = 3 || exit 2") // with no judge
+	p := openTab(newBrowser(t), t, project.page("#baseline"))
+	p.shows("tr:has([href*='promises_nut_free'])", "Lost coverage")
+	p.shows("main", "2 lost coverage", "parse_order::not_json::grader was deleted")
+}
+
+func TestAHarmfulEditToTheExample(t *testing.T) {
+	project := newHelpdesk(t)
+	project.edit("helpdesk/triage.py", "with JSON only, ", "")
+	project.runCases("--judge openai:scripted --site triage_email --replay --baseline .tessary/baseline.json")
+	chromium := newBrowser(t)
+	p := openTab(chromium, t, project.page(""))
+	p.shows(".section:has(.pair)", "Requests that changed", "with JSON only", "Before{", "NowHere you go")
+	p.shows(".next", "--replay", "--site triage_email", "--save-baseline .tessary/baseline.json")
+	p.visit("#baseline")
+	p.shows("article .pair", "Before{", "NowHere you go")
+	p.audit([]string{"#summary", "#baseline"})
+
+	p = openTab(chromium, t, project.page("", "--suite"))
+	p.shows(".next", "Catch up with 1 change")
+	p.visit("#site/triage_email")
+	p.shows(panel+" > * > .badges", "Changed")
+	p.visit("#graders?mark=outdated")
+	p.shows("tbody", "Danger not urgent", "Its call has changed")
+	p.lacks("tbody", "Refund over limit")
+}
+
+func TestRepeatedCasesAreCountedOneWayAtATime(t *testing.T) {
+	project := newHelpdesk(t)
+	project.edit("helpdesk/triage.py", "with JSON only, ", "")
+	project.runCases("--site triage_email --grader invalid_json,empty_output --repeat 3")
+	p := openTab(newBrowser(t), t, project.page(""))
+	var cases int
+	_, err := fmt.Sscanf(p.text(".answers .entry p a"), "Fails %d of", &cases)
+	p.check(err)
+	p.shows(".answers .entry", fmt.Sprintf("of %d cases", cases))
+	p.visit("#rows")
+	p.shows(".tally", fmt.Sprintf("%d of ", 3*cases))
+	p.shows(".notice", "Each row here is one call")
+	p.lacks(".notice", "failing verdicts")
+}
+
+func TestSuggestedCommandsKeepTheirFlags(t *testing.T) {
+	project := newProject(t, nil)
+	project.grade(5, "")
+	project.check(os.Rename(project.path(".tessary"), project.path("my evals")))
+	project.shell("evals run rows.jsonl --allow-ungraded --kind deterministic --evals-dir 'my evals'")
+	chromium := newBrowser(t)
+	p := openTab(chromium, t, project.page("", "--evals-dir", "my evals"))
+	for _, view := range []string{"#summary", "#baseline"} {
+		p.visit(view)
+		p.shows(".command", "--kind deterministic", "--evals-dir 'my evals'")
+		project.shell(p.text(".command code"))
+	}
+	p = openTab(chromium, t, project.page("", "--suite", "--evals-dir", "my evals"))
+	p.shows(".next", "evals run --evals-dir 'my evals'", "evals view --label --evals-dir 'my evals'")
 }

@@ -4,6 +4,7 @@ package page
 
 import (
 	"bytes"
+	"net/url"
 	"os"
 	"testing"
 
@@ -28,9 +29,9 @@ func TestSuitePage(t *testing.T) {
 	project.check(os.WriteFile(project.path(".tessary/graders/answer/broken.yaml"), []byte("id: [\n"), 0o666))
 	p := openTab(newBrowser(t), t, project.page(""))
 
-	// The first screen answers four questions.
+	// The first screen says what goes wrong, what is covered and what to do.
 	p.shows("main", "Order assistant of a bakery", "Answer a customer", "Promises nut free", "2 deferred", "/evals:synthesize-graders")
-	p.holds(`[...document.querySelectorAll('.answers h2')].filter((each) => each.getBoundingClientRect().bottom < innerHeight - 100).length === 4`)
+	p.holds(`[...document.querySelectorAll('.answers h2')].filter((each) => each.getBoundingClientRect().bottom < innerHeight - 100).length === 3`)
 	p.lacks("main", "A child eats it")
 	p.shows("nav", "Graders7") // the invariant is not one
 
@@ -125,12 +126,11 @@ def greet(name):
 	p.holds(`document.querySelector('.grid a.hatched') !== null && !document.querySelector('.grid .good')`)
 
 	source("large-2")
-	project.evals("drift")
 	p = openTab(browser, t, project.page("#drift"))
 	p.shows("tbody", "Changed", "large-2")
 	p.audit([]string{"#drift", "#overview"})
 	if committed, err := os.ReadFile(project.path(".tessary/index.html")); err != nil || bytes.Contains(committed, []byte("large-2")) {
-		t.Errorf("the committed page holds this machine's drift check (%v)", err)
+		t.Errorf("the page for uploading holds this machine's drift check (%v)", err)
 	}
 }
 
@@ -148,4 +148,93 @@ func TestPanelsSetOutWhatSynthesisJoins(t *testing.T) {
 	p.visit("#chain/chain::order")
 	p.shows(panel+" .evidence", "order.py:9 returns it; alwaystrace:ab12 shows it")
 	p.shows(panel, "(all of it) is quoted back.LinkSeen in traces")
+}
+
+func TestGradersAreShownAsARunTreatsThem(t *testing.T) {
+	project := newProject(t, nil)
+	project.edit(".tessary/graders/answer/promises_nut_free.yaml", "confidence:", "disabled: Too noisy.\nconfidence:")
+	project.edit(".tessary/graders/parse_order/not_json.yaml", "confidence:", "block_on_fail: no\nconfidence:")
+	project.edit(".tessary/pipeline/failure_modes/fix_menu.yaml", "medium", "high")
+	chromium := newBrowser(t)
+	p := openTab(chromium, t, project.page(""))
+	p.shows(".answers .entry:first-child", "Promises nut free", "Unguarded", "Disabled")
+	p.shows(".legend", "1 with a grader", "1 with a ready-made check", "1 whose grader cannot run here", "2 disabled")
+	for id, effect := range map[string]string{"answer::promises_nut_free": "Nothing", "parse_order::not_json": "Warns", "fix_menu::breaks_tests": "Nothing"} {
+		p.visit("#grader/" + id + "::grader")
+		p.shows(panel, "On a failure"+effect)
+	}
+
+	project.edit(".tessary/graders/answer/shouts.yaml", "not (output", "not ((output")
+	project.edit(".tessary/graders/parse_order/not_json.yaml", "'lemon', verdict: fail", "'lemon', verdict: pass")
+	p = openTab(chromium, t, project.page(""))
+	p.shows("main", "2 with a broken grader", "Repair 2 broken graders")
+	p.visit("#grader/answer::shouts::grader")
+	p.shows(panel+" .notice", "Broken", "does not compile")
+	p.visit("#grader/parse_order::not_json::grader")
+	p.shows(panel+" .notice", "Broken", "example 2 expects pass, but the check gives fail")
+	p.visit("#coverage")
+	p.holds(`!document.querySelector('.grid :is(.good, .partly)')`)
+}
+
+func TestADisabledReadyMadeCheckIsNoCoverage(t *testing.T) {
+	project := newProject(t, nil)
+	project.edit(".tessary/graders/parse_order/not_json.yaml", "confidence:", "disabled: Not needed.\nconfidence:")
+	p := openTab(newBrowser(t), t, project.page(""))
+	p.shows(".legend", "2 disabled")
+	p.lacks(".legend", "ready-made")
+}
+
+func TestIngestBringsThePageUpToDate(t *testing.T) {
+	project := newHelpdesk(t)
+	project.check(os.RemoveAll(project.path(".tessary")))
+	project.evals("init")
+	address := project.page("")
+	p := openTab(newBrowser(t), t, address)
+	p.lacks(".legend", "sites with rows")
+	project.evals("ingest", "traces.jsonl")
+	p.do(chromedp.Reload())
+	p.shows(".legend", "sites with rows")
+}
+
+func TestAnAddressHoldsTheFilterAndTheItem(t *testing.T) {
+	chromium := newBrowser(t)
+	p := openTab(chromium, t, newProject(t, nil).page(""))
+	p.visit("#failures?severity=medium")
+	p.click("a.lead", "Shouts")
+	p.click(panel+" a.lead", "Shouts")
+	p.shows(panel, "How it decides")
+
+	shared := openTab(chromium, t, eval[string](p, "location.href"))
+	shared.shows(panel, "How it decides")
+	shared.press(kb.Escape)
+	shared.holds(`location.hash === '#failures?severity=medium'`)
+	shared.shows(".tally", "3 of 7 failure modes")
+	shared.close()
+
+	p.press(kb.Escape)
+	p.holds(`location.hash === '#failures?severity=medium'`)
+	p.click("a.lead", "Breaks tests")
+	p.click(panel+" button", "Close")
+	p.holds(`location.hash === '#failures?severity=medium'`)
+	p.holds(`history.back() ?? true`)
+	p.shows("h1", "Order assistant")
+	p.holds(`!document.querySelector('dialog[open]')`)
+}
+
+func TestFiguresFiltersAndSearchAgreeWithTheirLists(t *testing.T) {
+	p := openTab(newBrowser(t), t, newProject(t, nil).page(""))
+	p.click(".tile", "1High risk") // the other high one is ready-made
+	p.shows(".tally", "1 of 7 failure modes")
+
+	p.visit("#graders")
+	p.press(kb.Tab + "shouts" + kb.Escape)
+	p.shows(".tally", "1 of 6")
+	p.holds(`document.querySelector('.filters input').value === 'shouts'`)
+
+	for query, hit := range map[string]string{
+		"chat/answer.py:31": "Answer a customer", "graders/answer/shouts.yaml": "Shouts", "keep to the menu": "Answer a customer", `contains "!!"`: "Shouts",
+	} {
+		p.visit("#search?q=" + url.QueryEscape(query))
+		p.shows("main a.lead", hit)
+	}
 }
