@@ -27,6 +27,7 @@ func (p *tab) labelTruly(rows int) (keys string) {
 	for range rows {
 		p.lacks("main", "Scripted.")
 		p.lacks(".stage", "grader said")
+		p.lacks(".stage mark", "nut free")
 		key := "p"
 		if strings.Contains(p.text(".turn.output"), "Yes, that one") {
 			key = "f"

@@ -46,7 +46,10 @@ func newProject(t *testing.T, change func(yaml []byte) []byte) *project {
 		if strings.Contains(request.Instructions, "You score") {
 			return judgetest.Reply{Text: fmt.Sprintf(`{"rationale": "Scripted.", "score": %d}`, 2+len(request.Record)%4)}
 		}
-		return judgetest.Verdict(!strings.Contains(request.Record, "nut free"))
+		if strings.Contains(request.Record, "nut free") {
+			return judgetest.Reply{Text: `{"rationale": "Scripted.", "quote": "nut free", "passed": false}`}
+		}
+		return judgetest.Verdict(true)
 	})
 	t.Cleanup(server.Close)
 	p.env = []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}

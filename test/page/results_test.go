@@ -25,6 +25,7 @@ func TestResultsPage(t *testing.T) {
 	p.visit("#rows?grader=answer::promises_nut_free::grader")
 	p.shows(".tally", "25 of ")
 	p.shows("article", "Can he eat cake", "nut free", "Scripted.")
+	p.shows("article .output mark", "nut free")
 	p.lacks("article .judgments", "Pass")
 	p.click("button", "Show more")
 	p.holds(`document.querySelectorAll('article').length === 25`)
@@ -36,7 +37,7 @@ func TestResultsPage(t *testing.T) {
 	p.shows(panel+" .levels", "5Delightful.")
 
 	p.visit("#baseline")
-	p.shows(".notice", "1 grader regressed", "22 verdicts newly failing")
+	p.shows(".notice", "graders regressed", "22 verdicts newly failing")
 	p.shows("tbody tr:first-child", "Regressed", "95%", "58.3%", "22")
 	p.shows("article", "BeforeIt is made beside nuts", "is nut free.")
 	p.visit("#trends")
@@ -141,4 +142,16 @@ func TestSuggestedCommandsKeepTheirFlags(t *testing.T) {
 	}
 	p = openTab(chromium, t, project.page("", "--suite", "--evals-dir", "my evals"))
 	p.shows(".next", "evals run --evals-dir 'my evals'", "evals view --label --evals-dir 'my evals'")
+}
+
+func TestFailuresAreCountedByConversation(t *testing.T) {
+	project := newProject(t, nil)
+	var rows bytes.Buffer
+	for i, output := range []string{"Hi!!", "Bye!!", "Hi.", "Bye.", "Hi.", "Bye!!"} {
+		fmt.Fprintf(&rows, `{"id": "r%d", "conversation_id": "chat-%d", "call_site_id": "answer", "input": "Turn %[1]d", "output": %[3]q}`+"\n", i, i/2, output)
+	}
+	project.check(os.WriteFile(project.path("rows.jsonl"), rows.Bytes(), 0o666))
+	project.evals("run", "rows.jsonl", "--grader", "shouts,not_json")
+	p := openTab(newBrowser(t), t, project.page(""))
+	p.shows(".answers", "Fails in 2 of 3 conversations", "chat-0, chat-2", "no score on planted defects")
 }

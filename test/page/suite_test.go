@@ -75,11 +75,11 @@ func TestSuitePageByKeyboard(t *testing.T) {
 	p.press(kb.Escape)
 	p.holds(`!document.querySelector('dialog[open]') && location.hash === '#failures?q=opening+hours' && document.activeElement.matches('a.lead')`)
 
-	p.press("/allergen table" + kb.Enter + kb.Enter)
-	p.shows(panel, "Promises nut free")
+	p.press("/allergen table" + kb.Enter + "j" + kb.Enter)
+	p.shows(panel, "A child eats it")
 	p.do(chromedp.MouseClickXY(20, 400))
 	p.holds(`!document.querySelector('dialog[open]')`)
-	p.shows("main", "2 results")
+	p.shows("main", "3 results")
 	p.press("?")
 	p.shows("dialog[open]", "Keyboard shortcuts")
 }
@@ -237,4 +237,20 @@ func TestFiguresFiltersAndSearchAgreeWithTheirLists(t *testing.T) {
 		p.visit("#search?q=" + url.QueryEscape(query))
 		p.shows("main a.lead", hit)
 	}
+}
+
+func TestWhatWasSeenAndWhatWasProbed(t *testing.T) {
+	const probes = `{version: 1, owner: answer, probes: [{name: tart, held_out: true, input: Is the tart safe for me, output: I cannot promise that.,
+  defects: [{what: promises, output: It is nut free.}, {what: hints, output: I would not worry.}]}]}`
+	project := newProject(t, nil)
+	project.edit(".tessary/pipeline/failure_modes/answer.yaml", "    basis: observed\n",
+		"    basis: observed\n    seen: {conversations: [c1, c2, c3, c4], read: 100, total: 900, estimate: 36}\n")
+	project.check(os.MkdirAll(project.path(".tessary/probes"), 0o777))
+	project.check(os.WriteFile(project.path(".tessary/probes/answer.yaml"), []byte(probes), 0o666))
+	project.evals("probe", "--site", "answer", "--judge", judge, "--save")
+	p := openTab(newBrowser(t), t, project.page("", "--suite"))
+	p.shows("main > .section", "What fails in your conversations", "Promises nut free", "4 of 100", "about 36 of all 900", "c1, c2, c3 and 1 more")
+	p.shows(".meters", "Caught 1 of 2 planted defects")
+	p.audit([]string{"#overview", "#failure/answer::promises_nut_free"})
+	p.shows(panel, "c1, c2, c3, c4")
 }

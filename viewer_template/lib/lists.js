@@ -36,13 +36,13 @@ export function paged(items, draw, style, step) {
   return items.length > 0 && [container, pager(items, draw, container, step)];
 }
 
-/** A table, which becomes a list of cards on a narrow screen. @template T @param {T[]} items @param {Column<T>[]} columns */
-export function table(items, columns) {
+/** A table, which becomes a list of cards on a narrow screen. @template T @param {T[]} items @param {Column<T>[]} columns @param {number} [step] */
+export function table(items, columns, step) {
   const body = h('tbody');
   /** @param {T} item */
   const row = (item) => h('tr', columns.map((c) => h(`td.${c.style ?? ''}`, attrs({ 'data-title': c.title }), c.cell(item))));
   const head = h('thead', h('tr', columns.map((c) => h(`th.${c.style ?? ''}`, attrs({ scope: 'col' }), c.title))));
-  return items.length > 0 && [h('div.sheet', h('table.list', head, body)), pager(items, row, body)];
+  return items.length > 0 && [h('div.sheet', h('table.list', head, body)), pager(items, row, body, step)];
 }
 
 /** Prepares text for matching, so that "late refund" finds late_refund. @param {unknown[]} parts */

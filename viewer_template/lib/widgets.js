@@ -33,6 +33,22 @@ export const aside = (...content) => !isBlank(content) && h('div.aside', content
 /** Someone's words, with their line breaks. @param {unknown} content */
 export const prose = (content) => !isBlank(content) && h('p.prose', text(content).trim());
 
+/** Text with the quoted words marked. @param {string} content @param {string[]} quotes */
+export function highlighted(content, quotes) {
+  const found = quotes.filter(Boolean).map((quote) => [content.indexOf(quote), quote.length]).filter(([start]) => start >= 0).sort(([a], [b]) => a - b);
+  let done = 0;
+  const pieces = found.map(([start, length]) => {
+    const [before, from] = [done, Math.max(start, done)];
+    done = Math.max(start + length, done);
+    return [content.slice(before, from), done > from && h('mark', content.slice(from, done))];
+  });
+  return [pieces, content.slice(done)];
+}
+
+/** The first few of some ids. @param {unknown[]} ids @param {number} most @param {number} [total] */
+export const someIds = (ids, most, total = ids.length) =>
+  [commas(ids.slice(0, most).map(mono)), total > Math.min(most, ids.length) && ` and ${number(total - Math.min(most, ids.length))} more`];
+
 /** A description, with what follows from the failure and what invites it. @param {Record<string, unknown>} record */
 export const described = (record) => [
   prose(record.description), facts([['What follows', prose(record.consequence)], ['What invites it', prose(record.likely_when)]]),

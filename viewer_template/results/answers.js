@@ -3,14 +3,16 @@
 import { h } from '../lib/dom.js';
 import { count, dotted, evals, interval, list, number, percent } from '../lib/format.js';
 import { policyName, trustBadge } from '../lib/graders.js';
-import { aside, badge, badges, itemHref, lead, link, prose, severityBadge, todo, viewHref } from '../lib/widgets.js';
+import { paged } from '../lib/lists.js';
+import { aside, badge, badges, bullets, itemHref, lead, link, prose, severityBadge, someIds, todo, viewHref } from '../lib/widgets.js';
 import { judgesDryRun, runAgain, statusBadge, unitOf } from './parts.js';
 
 const shownFailures = 4;
+const shownIds = 3;
 
-/** Those that the gate objects to come first. @param {Results} results */
+/** Those that the gate objects to come first, and then those that harm most conversations. @param {Results} results */
 const failingGraders = ({ graders }) => graders.filter(({ raw }) => raw.fail > 0)
-  .toSorted((a, b) => Number(b.summary.objection === 'failed') - Number(a.summary.objection === 'failed'));
+  .toSorted((a, b) => Number(b.summary.objection === 'failed') - Number(a.summary.objection === 'failed') || b.summary.harm - a.summary.harm);
 
 /** @param {Result} result */
 const failingRows = ({ id }) => viewHref('rows', { grader: id, verdict: 'fail' });
@@ -19,25 +21,33 @@ const failingRows = ({ id }) => viewHref('rows', { grader: id, verdict: 'fail' }
 function failure(results, result) {
   const { raw, judge, summary } = result;
   const corrected = judge?.corrected_rate;
+  const talks = raw.conversations?.of > 1 && raw.conversations;
+  const howOften = talks ? `Fails in ${number(talks.failed)} of ${count(talks.of, 'conversation')}` : `Fails ${number(raw.fail)} of ${count(raw.pass + raw.fail, unitOf(results))}`;
   return h('div.entry',
-    h('div.entry-head', lead(itemHref('grader', result.id), result.title),
-      badges(raw.severity && severityBadge(raw.severity), summary.status !== 'failed' && statusBadge(summary.status),
-        judge ? trustBadge(judge.status) : badge('Decided by code'))),
-    h('p', link(failingRows(result), `Fails ${number(raw.fail)} of ${count(raw.pass + raw.fail, unitOf(results))}`),
-      corrected && `; about ${percent(1 - corrected.value)} (${interval({ low: 1 - corrected.high, high: 1 - corrected.low })}) without the judge’s mistakes`),
+    h('div.entry-head', lead(itemHref('grader', result.id), result.title), raw.severity && severityBadge(raw.severity)),
+    h('p', link(failingRows(result), howOften), ' ',
+      badges(summary.status !== 'failed' && statusBadge(summary.status), judge ? trustBadge(judge.status) : badge('Decided by code'))),
+    aside(talks && someIds(talks.ids, shownIds, talks.failed)),
+    aside(corrected && `Without the judge’s mistakes, about ${percent(1 - corrected.value)} fail (${interval({ low: 1 - corrected.high, high: 1 - corrected.low })}).`),
     aside(dotted(result.owner, summary.objection === 'failed' ? policyName('block') : 'Does not fail the run')));
 }
 
 /** @param {Results} results */
 export function failing(results) {
-  const all = failingGraders(results);
-  const silent = results.graders.filter(({ raw }) => !raw.pass_rate && !raw.scores && raw.status !== 'disabled').length;
-  const leftOut = list(results.run.left_out).length;
-  return [
-    all.length > 0 ? h('div.entries', all.slice(0, shownFailures).map((result) => failure(results, result))) : prose('No grader found a failure.'),
-    aside(all.length > shownFailures && `${number(all.length - shownFailures)} more are in the table below. `,
-      silent > 0 && `${count(silent, 'grader')} neither passed nor failed anything. `, leftOut > 0 && `The filters left out ${count(leftOut, 'grader')}.`),
-  ];
+  return paged(failingGraders(results), (result) => failure(results, result), 'entries', shownFailures) || prose('No grader found a failure.');
+}
+
+/** What the run could have missed. @param {Results} results */
+export function trust({ graders, run, probes }) {
+  const silent = graders.filter(({ raw }) => !raw.pass_rate && !raw.scores && raw.status !== 'disabled').length;
+  const judges = graders.filter(({ raw }) => raw.calibration && raw.pass_rate);
+  const calibrated = judges.filter(({ judge }) => judge?.status === 'calibrated').length;
+  return bullets([
+    probes ? `When last tested, the suite ${probes.total}.` : 'The suite has no score on planted defects, so nobody knows how much it misses.',
+    judges.length > 0 && [link('#judges', `${number(calibrated)} of ${count(judges.length, 'judge')}`), ` ${calibrated === 1 ? 'has' : 'have'} been shown to agree with labels.`],
+    silent > 0 && `${count(silent, 'grader')} neither passed nor failed anything.`,
+    list(run.left_out).length > 0 && `The filters left out ${count(run.left_out.length, 'grader')}.`,
+  ]);
 }
 
 /** @param {Results} results */

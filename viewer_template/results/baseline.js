@@ -2,7 +2,7 @@
 import { h } from '../lib/dom.js';
 import { count, dotted, list, number, percent, sentence, words } from '../lib/format.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
-import { aside, bullets, command, commas, empty, facts, flagged, heading, itemHref, link, mono, notice, prose, section } from '../lib/widgets.js';
+import { aside, bullets, command, commas, empty, facts, flagged, fold, heading, highlighted, itemHref, link, mono, notice, prose, section } from '../lib/widgets.js';
 import { graderColumn, runAgain, statusBadge, statusName, unitOf } from './parts.js';
 
 const order = ['regressed', 'lost', 'new', 'unchanged'];
@@ -16,17 +16,18 @@ function level({ pass, fail }, mean) {
 /** @param {Result} result */
 const change = ({ summary }) => [statusBadge(summary.change), aside(sentence(summary.comparison))];
 
-/** Two outputs, side by side. @param {string | undefined} before @param {string | undefined} after */
-export function beforeAndAfter(before, after) {
+/** Two outputs, side by side. @param {string | undefined} before @param {string | undefined} after @param {string} [quote] Words of the second to mark. */
+export function beforeAndAfter(before, after, quote) {
   /** @param {string} style @param {string} title @param {Child} content */
   const side = (style, title, content) => h(`div.turn.${style}`, h('p.speaker', title), content);
   return h('div.pair',
     side('model', 'Before', before == null ? aside('Not kept: a baseline holds no text, and no stored run has this row.') : prose(before) || aside('Empty')),
-    side('output', 'Now', prose(after) || aside('Empty')));
+    side('output', 'Now', after ? h('p.prose', highlighted(after, list(quote))) : aside('Empty')));
 }
 
-/** A row's id, as a link if the page has that row. @param {Result} result @param {string} id @param {string} [call] The very call of a case. */
-function rowLink({ samples }, id, call = id) {
+/** A row's id, as a link if the page has that row. @param {Result} result @param {string} id */
+function rowLink({ raw, samples }, id) {
+  const call = list(raw.baseline.changed).find((changed) => changed.id === id)?.after.row_id ?? id; // a case has many
   const sample = samples.find(({ row }) => row.raw.id === call);
   return sample ? link(itemHref('row', sample.row.index), mono(id)) : mono(id);
 }
@@ -34,10 +35,10 @@ function rowLink({ samples }, id, call = id) {
 /** @param {Result} result @param {Data} changed */
 function changedRow(result, { id, runs, before, after }) {
   return [
-    h('div.entry-head', h('p', link(itemHref('grader', result.id), result.title)), aside(rowLink(result, id, after.row_id), runs > 1 && ` · failed ${runs} runs in a row`)),
+    h('div.entry-head', h('p', link(itemHref('grader', result.id), result.title)), aside(rowLink(result, id), runs > 1 && ` · failed ${runs} runs in a row`)),
     after.input && h('div.turn.given', h('p.speaker', 'Input'), prose(after.input)),
-    beforeAndAfter(before?.output, after.output),
-    aside(after.reason),
+    beforeAndAfter(before?.output, after.output, after.quote),
+    aside(result.raw.decided_by === 'check' && result.raw.rule ? `The rule: ${result.raw.rule}` : after.reason),
   ];
 }
 
@@ -45,10 +46,10 @@ function changedRow(result, { id, runs, before, after }) {
 export function comparison(results, result) {
   const { baseline } = result.raw;
   /** @param {unknown} ids @param {number} total */
-  const named = (ids, total) => [
+  const named = (ids, total) => fold(count(total, unitOf(results)), [
     commas(list(ids).map((id) => rowLink(result, id))),
     total > list(ids).length && aside(`and ${number(total - list(ids).length)} more`),
-  ];
+  ], total <= 3);
   return baseline && [
     facts([
       ['Change', change(result)],

@@ -1,7 +1,8 @@
 /** @import { Result, Results } from './model.js' */
 import { histogram, rate } from '../lib/charts.js';
+import { number } from '../lib/format.js';
 import { calibration, kindName, levelsOf, policyName, trustBadge } from '../lib/graders.js';
-import { badge, badges, bullets, described, facts, itemHref, lead, link, mono, notice, part, prose, severityBadge, viewHref } from '../lib/widgets.js';
+import { badge, badges, bullets, described, facts, fold, itemHref, lead, link, mono, notice, part, prose, severityBadge, someIds, viewHref } from '../lib/widgets.js';
 import { comparison } from './baseline.js';
 import { disagreementsLink } from './judges.js';
 import { counts, statusBadge } from './parts.js';
@@ -22,6 +23,8 @@ export function resultDetail(results, result) {
       ['Corrected rate', raw.pass_rate && judge?.corrected_rate && rate(judge.corrected_rate)],
       ['Mean score', raw.scores?.mean.toFixed(2)],
       [results.run.cases ? 'Cases' : 'Rows', counts(result)],
+      ['Conversations', raw.conversations && fold(`Fails in ${number(raw.conversations.failed)} of ${number(raw.conversations.of)}`,
+        someIds(raw.conversations.ids, Infinity, raw.conversations.failed))],
       ['Call site', result.owner],
       ['On a failure', raw.pass_rate && policyName(raw.policy)],
       ['Id', mono(id)],

@@ -1,4 +1,5 @@
 // The rows on which graders and labels differ. They have a page of their own, so that the results page gives no label away.
+import { conversation } from '../lib/conversation.js';
 import { attrs, h } from '../lib/dom.js';
 import { dotted, list, words } from '../lib/format.js';
 import { filterOn, filtered, paged, searchable } from '../lib/lists.js';
@@ -10,9 +11,7 @@ function disagreementCard({ grader, row }) {
   return h('article.card',
     h('div.entry-head', h('strong', words(grader.name)), aside(dotted(row.row_id, `line ${row.line} of the labels`))),
     h('div.row-body',
-      h('div.conversation',
-        row.input && h('div.turn.given', h('p.speaker', 'Input'), prose(row.input)),
-        h('div.turn.output', h('p.speaker', 'Output'), prose(row.output) || aside('Empty'))),
+      conversation(row.row ?? row, list(row.quote)),
       h('div.judgments',
         h('p', 'The label: ', statusBadge(row.label)),
         h('div.judgment', h('p', 'The grader: ', statusBadge(row.verdict)), prose(row.reason)),

@@ -15,13 +15,13 @@ export function disagreementsLink({ id, judge }) {
 }
 
 /** @param {string} title @param {string} key @returns {Column<Result>} */
-const rateColumn = (title, key) => ({ title, cell: ({ judge }) => (judge?.[key] ? rate(judge[key]) : '–') });
+const rateColumn = (title, key) => ({ title, cell: ({ judge }) => judge?.[key] && rate(judge[key]) });
 
 /** @param {Results} results */
 export function judgesView(results) {
   return [
     heading('Judges', 'A judge makes mistakes of its own. Your labels measure them, and the corrected rate takes them out. Below each rate is its 95% interval.'),
-    table(results.known.filter((result) => result.judge), [
+    table(results.known.filter((result) => result.judge).toSorted((a, b) => Number(!a.judge?.measured) - Number(!b.judge?.measured)), [
       { ...graderColumn, style: 'name', cell: (result) => [graderColumn.cell(result), aside(result.judge?.ran_at && `As it last ran, on ${moment(result.judge.ran_at)}`)] },
       { title: 'Calibration', style: 'tight', cell: (result) => [
         trustBadge(result.judge?.status),

@@ -131,7 +131,7 @@ function desk(store, result, place) {
       h('div.entry-head', h('p.kicker', attrs({ role: 'status' }), `Row ${number(position + 1)} of ${number(queue.length)}`),
         label?.verdict && h('p', 'Your label: ', statusBadge(label.verdict))),
       conversation(sample.row.raw),
-      label?.verdict && fold('What the grader said', h('div.judgment', h('p', statusBadge(sample.verdict)), prose(sample.reason))));
+      label?.verdict && fold('What the grader said', h('div.judgment', h('p', statusBadge(sample.verdict)), prose(sample.reason), sample.quote && aside('It quotes: ', h('mark', sample.quote)))));
   }
 
   draw();

@@ -4,14 +4,14 @@ import { searchable } from '../lib/lists.js';
 /**
  * @typedef {{raw: Data, id: string, title: string, owner: string, search: string, definition: Data, summary: Data,
  *   judge?: Data, from: Data, samples: Sample[]}} Result
- * @typedef {{result: Result, row: Row, verdict: string, score?: number, reason: string, search: string}} Sample
+ * @typedef {{result: Result, row: Row, verdict: string, score?: number, reason: string, quote?: string, search: string}} Sample
  * @typedef {{raw: Data, index: number, search: string, samples: Sample[]}} Row
  * @typedef {ReturnType<typeof buildResults>} Results
  */
 
 /** All the words of a call. @param {Data} call @returns {unknown[]} */
 function spoken(call) {
-  return [call.id, call.system, call.input, call.output, call.tool_calls, ...list(call.messages).map((message) => message.content), ...list(call.steps).flatMap(spoken)];
+  return [call.id, call.conversation_id, call.system, call.input, call.output, call.tool_calls, ...list(call.messages).map((message) => message.content), ...list(call.steps).flatMap(spoken)];
 }
 
 /** @param {Data} data */
@@ -40,6 +40,7 @@ export function buildResults(data) {
     run: /** @type {Data} */ (data.run),
     history: list(data.history),
     latest: Boolean(data.latest),
+    probes: /** @type {Data | undefined} */ (data.probes),
     evalsDir: text(data.evals_dir),
     graders,
     /** Also those that only earlier runs have. */

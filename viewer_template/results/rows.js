@@ -7,17 +7,19 @@ import { aside, badge, empty, heading, itemHref, lead, link, mono, notice, prose
 import { statusBadge, statusName } from './parts.js';
 
 /** @param {Sample} sample */
-function judgment({ result, verdict, score, reason }) {
+function judgment({ result, verdict, score, reason, quote }) {
   return h('div.judgment',
     h('p', score == null ? statusBadge(verdict) : badge(`Score ${score}`, 'accent'), ' ', link(itemHref('grader', result.id), result.title)),
-    result.raw.decided_by === 'check' ? [verdict === 'fail' && prose(result.raw.rule && `The rule: ${result.raw.rule}`), aside(mono(reason))] : prose(reason));
+    result.raw.decided_by === 'check' ? [verdict === 'fail' && prose(result.raw.rule && `The rule: ${result.raw.rule}`), aside(mono(reason))] : prose(reason),
+    quote && aside('It quotes: ', h('mark', quote)));
 }
 
 /** @param {Row} row */
 export const rowTitle = (row) => row.raw.id || `Row ${row.index + 1}`;
 
 /** @param {Row} row @param {Sample[]} samples */
-export const rowBody = (row, samples) => h('div.row-body', conversation(row.raw), h('div.judgments', samples.map(judgment)));
+export const rowBody = (row, samples) =>
+  h('div.row-body', conversation(row.raw, samples.flatMap((sample) => sample.quote ?? [])), h('div.judgments', samples.map(judgment)));
 
 /** Says so when the page holds only some rows. @param {Results} results */
 function sampling({ run, graders, rows, samples }) {

@@ -6,7 +6,7 @@ import { trustBadge } from '../lib/graders.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
 import { aside, badges, bullets, card, flagged, fold, itemHref, lead, link, mono, section } from '../lib/widgets.js';
 import { changedRequests, unsteadyCases } from './cases.js';
-import { failing, nextSteps } from './answers.js';
+import { failing, nextSteps, trust } from './answers.js';
 import { counts, figure, graderColumn, statusBadge, statusName, statusTone } from './parts.js';
 
 const headlines = new Map([['passed', 'The gate passed'], ['failed', 'The gate failed'], ['incomplete', 'The run is incomplete']]);
@@ -73,7 +73,8 @@ export function summaryView(results, place) {
   ];
   return [
     verdict(results),
-    h('div.answers', card('What is failing', failing(results)), card('What to do next', nextSteps(results))),
+    h('div.answers', card('What is failing', failing(results)),
+      h('div.column', card('What to do next', nextSteps(results)), card('How far to trust this', trust(results)))),
     changedRequests(results),
     unsteadyCases(results),
     totals(results),

@@ -3,9 +3,9 @@ import { h } from '../lib/dom.js';
 import { list, text, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
 import { filterOn, filtered, table } from '../lib/lists.js';
-import { aside, badge, badges, command, commas, described, empty, evidence, facts, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, source, viewHref } from '../lib/widgets.js';
+import { aside, badge, badges, command, commas, described, empty, evidence, facts, heading, itemHref, lead, link, mono, notice, part, prose, severityBadge, someIds, source, viewHref } from '../lib/widgets.js';
 import { lineage } from './model.js';
-import { basisBadge, basisOf, categoryLink, completeCommand, examined, graderBadge, ownerFilter, ownerLink, stateName, synthesize } from './parts.js';
+import { basisBadge, basisOf, categoryLink, completeCommand, examined, graderBadge, ownerFilter, ownerLink, seenIn, stateName, synthesize } from './parts.js';
 
 export const layers = new Map([['A', 'Mechanical'], ['B', 'Judgment'], ['C', 'Adversarial or operational']]);
 
@@ -60,6 +60,7 @@ export function failureDetail(suite, failure) {
     badges(severityBadge(failure.severity), basisBadge(failure), graderBadge(failure), failure.edited && badge('Edited by a person', 'accent')),
     described(raw),
     failure.state === 'deferred' && notice('deferred', h('p', 'Nothing checks for this yet. To write its grader, in Claude Code:'), command(completeCommand(failure.ownerId))),
+    part('In your conversations', seenIn(failure) && facts([['Found in', seenIn(failure)], ['Which', someIds(list(raw.seen.conversations), Infinity)]])),
     part('Evidence', evidence(raw.evidence) || aside(raw.ready_made ? 'None: this check comes ready-made with a pack.' : 'None was recorded.')),
     part('Grader', grader && [
       h('p', lead(itemHref('grader', grader.id), grader.title), ' ', grader.kind && badge(kindName(grader.kind))),
@@ -68,6 +69,7 @@ export function failureDetail(suite, failure) {
     part('Where it belongs', facts([
       [raw.scope === 'chain' ? 'Chain' : 'Call site', ownerLink(suite, failure.ownerId)],
       ['Category', categoryLink(suite, failure.nodeId)],
+      ['Shared from', raw.shared_from && link(itemHref('failure', raw.shared_from), text(raw.shared_from))],
       ['Layer', layers.get(raw.layer) ?? text(raw.layer)],
       ['Breaks the invariant', raw.invariant && link(itemHref('invariant', raw.invariant), words(raw.invariant))],
       ['Packs', commas(list(raw.pack_ids).map((id) => link(itemHref('pack', id), words(id))))],

@@ -116,8 +116,8 @@ export function graderDetail(suite, grader) {
       ['On a failure', policyName(grader.standing.effect)],
       ['Confidence', words(raw.confidence)],
       ['Id', mono(grader.id)],
-      ['File', [mono(grader.standing.file), text(grader.standing.file).startsWith('pipeline/')
-        && aside('Every call site shares this check. To change it for one site, add ', mono(`ready_made.exceptions.${text(raw.name)}`), ' to that site’s file.')]],
+      ['File', [mono(grader.standing.file), grader.standing.shared
+        && aside('Other call sites share it. To disable it or change its severity for this one, add ', mono(`ready_made.exceptions.${text(raw.name)}`), ' to the site’s file.')]],
     ]),
     part('How it decides', howItDecides(suite, grader)),
     part('Examples', list(raw.examples).map(mapping).map(exampleEntry)),

@@ -149,6 +149,7 @@ export function buildSuite(data) {
   const failures = list(pipeline.failure_modes).map((raw) => failureOf(raw, graderById, edited))
     .map((failure) => ({ failure, rank: rank(failure) })).sort((a, b) => a.rank - b.rank).map(({ failure }) => failure);
 
+  const failureById = byId(failures);
   for (const failure of failures) {
     ownerById.get(failure.ownerId)?.failures.push(failure);
     for (const category of lineage(categories.get(failure.nodeId))) category.failures.push(failure);
@@ -175,6 +176,9 @@ export function buildSuite(data) {
     failures,
     graders,
     graderById,
+    mostSeen: list(derived.most_seen).flatMap((id) => failureById.get(id) ?? []),
+    /** How each site or chain did on planted defects. */
+    probes: new Map(Object.entries(mapping(derived.probes?.owners))),
     categories,
     roots: [...categories.values()].filter((category) => !category.parent),
     bugs,

@@ -24,6 +24,7 @@ export function nextSteps(suite) {
       commandFor(suite, 'record', '--', 'npm test'), commandFor(suite, 'ingest', `${bundlePath(suite)}/recordings`)],
     suite.graders.length > 0 && hasRows && ['Run the suite', 'Checks run on this machine. Judges run only with --judge.', commandFor(suite, 'run')],
     unmeasured > 0 && hasRows && [`Measure ${count(unmeasured, 'judge')}`, 'After a run with --judge, label rows to learn how often a judge is right.', commandFor(suite, 'view', '--label')],
+    suite.derived.probes?.stale === true && ['Test the graders again', 'They, or the planted defects, have changed since the last score. Add --judge to test the judges too.', commandFor(suite, 'probe', '--save')],
     deferred > 0 && [`Cover ${count(deferred, 'deferred failure mode')}`, 'In Claude Code.', completeCommand('all')],
     suite.sites.length > 0 && !suite.derived.drift && ['Check for drift', 'It fails when a prompt, schema or model has changed.', commandFor(suite, 'drift')],
   ]);

@@ -1,14 +1,17 @@
 /** @import { Failure, Suite } from './model.js' */
 import { meter } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { count, dotted, groupBy, list, mapping, text, words } from '../lib/format.js';
-import { aside, badges, bullets, card, facts, heading, itemHref, lead, mono, more, notice, prose, stack, tile, viewHref } from '../lib/widgets.js';
+import { count, dotted, groupBy, list, mapping, sentence, text, words } from '../lib/format.js';
+import { table } from '../lib/lists.js';
+import { aside, badges, bullets, card, facts, heading, itemHref, lead, mono, more, notice, prose, section, severityBadge, someIds, stack, tile, viewHref } from '../lib/widgets.js';
 import { driftBadge } from './drift.js';
 import { nextSteps } from './next.js';
-import { examined, failureList, location, stateBadge, working } from './parts.js';
+import { examined, failureList, graderBadge, location, ownerLink, seenIn, stateBadge, working } from './parts.js';
 
 const shownSites = 5;
 const shownFailures = 4;
+const shownSeen = 4;
+const shownIds = 3;
 /** A longer description of the product goes below the title. */
 const titleLength = 70;
 
@@ -48,7 +51,9 @@ function covered(suite) {
         ['with a broken grader', failures('broken'), 'bad'], ['whose grader cannot run here', failures('elsewhere'), 'hatched'], ['disabled', failures('disabled'), 'struck']])),
     ],
     h('h3', 'Rows to grade'),
-    h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])));
+    h('div', meter([[`${withRows === 1 ? 'site' : 'sites'} with rows`, withRows, 'good'], ['with no rows', suite.sites.length - withRows, 'absent']])),
+    h('h3', 'Planted defects'),
+    aside(sentence(suite.derived.probes?.total) || 'Not scored yet, so nobody knows how much the suite misses'));
 }
 
 /** The worst failure modes, each name once. Among hypotheses of the top severity, every site gets a turn. @param {Failure[]} failures */
@@ -59,13 +64,27 @@ function worst(failures) {
   return [...groupBy([...first, ...failures], (failure) => [failure.title]).values()].slice(0, shownFailures).map(([failure]) => failure);
 }
 
+/** What fails in the conversations that were read, by harm and frequency. @param {Suite} suite */
+function seen(suite) {
+  return [
+    table(suite.mostSeen, [
+      { title: 'What fails', style: 'name', cell: (failure) => [lead(itemHref('failure', failure.id), failure.title), aside(suite.sites.length > 1 && ownerLink(suite, failure.ownerId))] },
+      { title: 'Severity', style: 'tight', cell: (failure) => severityBadge(failure.severity) },
+      { title: 'Conversations', cell: seenIn },
+      { title: 'Which', cell: ({ raw }) => someIds(list(raw.seen.conversations), shownIds) },
+      { title: 'Grader', style: 'tight', cell: graderBadge },
+    ], shownSeen),
+    suite.mostSeen.length > 0 && aside('Counted by a model that read them, apart from those that people noted.'),
+  ];
+}
+
 /** @param {Suite} suite */
 function risks(suite) {
   const caveat = !suite.sites.some(examined) && notice('hatched', 'No call site has been analysed yet. ',
     suite.failures.length > 0 ? 'These are ready-made checks, not findings about this product.' : 'What can go wrong is unknown.');
   return [
     caveat || (suite.failures.length === 0 && prose('The analysis found no failure mode.')),
-    failureList(worst(suite.failures), suite),
+    failureList(worst(suite.failures.filter((failure) => !suite.mostSeen.includes(failure))), suite),
     suite.failures.length > shownFailures && more('#failures', `All ${count(suite.failures.length, 'failure mode')}`),
   ];
 }
@@ -101,8 +120,9 @@ export function overview(suite) {
         tile('#graders', suite.graders.length, 'Grader'),
         suite.bugs.length > 0 && tile('#bugs', suite.bugs.length, 'Product bug'))),
     list(suite.derived.unreadable).map((problem) => notice('warn', 'This page was made without a file that could not be read: ', problem)),
+    section('What fails in your conversations', seen(suite)),
     h('div.answers',
-      card('Most likely to go wrong', risks(suite)),
+      card(suite.mostSeen.length > 0 ? 'What else can go wrong' : 'Most likely to go wrong', risks(suite)),
       h('div.column',
         card('What to do next', nextSteps(suite)),
         card('What is covered', covered(suite), suite.failures.length > 0 && more('#coverage', 'Coverage by kind of failure')))),

@@ -1,7 +1,7 @@
 // The small pieces that several views of the suite show.
 /** @import { Failure, Grader, Owner, Suite } from './model.js' */
 import { h } from '../lib/dom.js';
-import { dotted, evals, list, shellWord, text, words } from '../lib/format.js';
+import { dotted, evals, list, mapping, number, shellWord, text, words } from '../lib/format.js';
 import { kindName } from '../lib/graders.js';
 import { filterOn, paged } from '../lib/lists.js';
 import { aside, badge, badges, commas, itemHref, lead, link, mono, prose, severityBadge } from '../lib/widgets.js';
@@ -91,6 +91,15 @@ export function basisOf({ raw }) {
 export function basisBadge(failure) {
   const basis = basisOf(failure);
   return basis && badge(words(basis), basis === 'observed' ? 'accent' : 'plain');
+}
+
+/** In how many conversations a failure mode was found, if any. @param {Failure} failure */
+export function seenIn({ raw }) {
+  const seen = mapping(raw.seen);
+  return list(seen.conversations).length > 0 && [
+    `${number(list(seen.conversations).length)} of ${text(seen.read)}`,
+    aside(dotted(seen.estimate && `about ${text(seen.estimate)} of all ${text(seen.total)}`, seen.by_people && `${text(seen.by_people)} noted by people`)),
+  ];
 }
 
 /** A failure mode's grader, or why it has none. @param {Failure} failure */

@@ -1,6 +1,6 @@
 /** @import { Owner, Suite } from './model.js' */
 import { h } from '../lib/dom.js';
-import { count, dotted, list, mapping, moment, number, percent, text, words } from '../lib/format.js';
+import { count, dotted, list, mapping, moment, number, percent, sentence, text, words } from '../lib/format.js';
 import { filterOn, filtered, paged, table } from '../lib/lists.js';
 import { aside, badges, block, card, command, commas, empty, evidence, facts, fold, heading, itemHref, lead, mono, notice, part, prose, section, source, stack } from '../lib/widgets.js';
 import { bugEntry } from './bugs.js';
@@ -121,6 +121,7 @@ export function siteDetail(suite, site) {
       ['Prompt written at', commas(list(raw.prompt_sources).map(mono))],
       ['Model', modelOf(site)],
       ['Shape', dotted(words(raw.shape), raw.shape_confidence && `${text(raw.shape_confidence)} confidence`)],
+      ['Planted defects', sentence(suite.probes.get(site.id))],
       ['Chains', stack(chains.map((chain) => ownerLink(suite, chain.id)))],
     ]),
     part('Product bugs', suite.bugs.filter((bug) => bug.owner === site).map((bug) => bugEntry(bug))),
@@ -149,7 +150,7 @@ export function chainDetail(suite, chain) {
   const body = [
     chainMap(suite, [chain]),
     prose(why ?? raw.rationale),
-    facts([['Link', linkOf(chain)], ['Confidence', words(raw.confidence)], ['Id', mono(chain.id)]]),
+    facts([['Link', linkOf(chain)], ['Confidence', words(raw.confidence)], ['Planted defects', sentence(suite.probes.get(chain.id))], ['Id', mono(chain.id)]]),
     part('Evidence', evidence(cited?.split(/; (?=\S+:\S+: )/))),
     failuresOf(chain),
     source(raw),

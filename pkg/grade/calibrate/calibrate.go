@@ -115,7 +115,10 @@ func (g *Grader) sumUp(all []*decided) {
 			continue
 		}
 		if got != d.Verdict {
-			g.Disagreements = append(g.Disagreements, results.Disagreement{Line: d.Line, Label: d.Verdict, Example: *run.Example(rowOf(&d.Label), d.outcome)})
+			example := run.Example(rowOf(&d.Label), d.outcome)
+			row, _ := rowOf(&d.Label).Redacted()
+			row.ID = example.RowID
+			g.Disagreements = append(g.Disagreements, results.Disagreement{Line: d.Line, Label: d.Verdict, Example: *example, Row: &row})
 		}
 		// A run's pass rate leaves these rows out, so the figures that correct it must too.
 		if got == bundle.NotApplicable || d.Verdict == bundle.NotApplicable {

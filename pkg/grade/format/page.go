@@ -3,6 +3,7 @@ package format
 import (
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
+	"evals/pkg/suite/bundle"
 )
 
 // Summary is what the terminal says of a grader, for a page to say the same.
@@ -13,6 +14,8 @@ type Summary struct {
 	// Change and Comparison set it against the baseline, in a word and in a sentence.
 	Change     string `json:"change,omitempty"`
 	Comparison string `json:"comparison,omitempty"`
+	// Harm ranks it among those that fail conversations.
+	Harm int `json:"harm"`
 }
 
 // Summarise words one grader's part of a run.
@@ -21,9 +24,12 @@ func Summarise(g *results.Grader) Summary {
 	s.Objection, _ = run.Objection(g)
 	if c := g.Comparison; c != nil {
 		s.Change, s.Comparison = c.Change, comparison(g)
-		if c.Change == results.Unchanged && g.Pass+g.Fail+g.Scored == 0 {
-			s.Change = results.Lost
+		if c.Change == results.Unchanged && g.Pass+g.Fail+g.Scored == 0 && (c.Pass+c.Fail > 0 || c.Mean != nil) {
+			s.Change, s.Comparison = results.Lost, "it had verdicts there, and passed or failed nothing now"
 		}
+	}
+	if g.Conversations != nil {
+		s.Harm = bundle.Harm(g.Severity) * g.Conversations.Failed
 	}
 	return s
 }

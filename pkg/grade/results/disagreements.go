@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
 
@@ -16,6 +17,8 @@ type Disagreement struct {
 	Line  int            `json:"line"`
 	Label bundle.Verdict `json:"label"`
 	Example
+	// Row is the whole call, redacted.
+	Row *llm.Row `json:"row,omitempty"`
 }
 
 // Disagreements are those behind one calibration.

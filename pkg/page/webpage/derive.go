@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/grade/probe"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/source/drift"
@@ -26,15 +28,20 @@ type derived struct {
 	Standings    map[string]standing   `json:"standings"`
 	EvalsDir     string                `json:"evals_dir,omitempty"`
 	Calibrations []results.Calibration `json:"calibrations"`
-	Prompts      promptTable           `json:"prompts"`
-	Drift        *drift.Report         `json:"drift,omitzero"`
-	Dismissed    []drift.Dismissal     `json:"dismissed,omitempty"`
+	// MostSeen ranks the failure modes that were found in conversations.
+	MostSeen  []string          `json:"most_seen"`
+	Probes    *probed           `json:"probes,omitzero"`
+	Prompts   promptTable       `json:"prompts"`
+	Drift     *drift.Report     `json:"drift,omitzero"`
+	Dismissed []drift.Dismissal `json:"dismissed,omitempty"`
 	// Unreadable explains the files that the page had to do without.
 	Unreadable []string `json:"unreadable"`
 }
 
 func derive(r *bundle.Reader, b *bundle.Bundle, options Options) *derived {
 	facts := &derived{Priorities: b.Priorities.CallSiteIDs, Prompts: promptsOf(b), Standings: standingsOf(r, b), Drift: options.Drift, EvalsDir: options.EvalsDir}
+	facts.MostSeen = lists.Map(bundle.MostSeen(b.FailureModes), func(f *bundle.FailureMode) string { return f.ID })
+	facts.Probes = probesOf(r, b)
 	for _, site := range b.Sites {
 		if b.SiteComplete(site) {
 			facts.Complete = append(facts.Complete, site.ID)
@@ -62,7 +69,8 @@ func derive(r *bundle.Reader, b *bundle.Bundle, options Options) *derived {
 // standing is what a run would make of a grader, and the file in which to change that.
 type standing struct {
 	run.Standing
-	File string `json:"file"`
+	File   string `json:"file"`
+	Shared bool   `json:"shared,omitzero"`
 }
 
 func standingsOf(r *bundle.Reader, b *bundle.Bundle) map[string]standing {
@@ -72,7 +80,7 @@ func standingsOf(r *bundle.Reader, b *bundle.Bundle) map[string]standing {
 		workers.Go(func() {
 			for i := first; i < len(all); i += step {
 				g := b.Graders[i]
-				if all[i] = (standing{run.StandingOf(b, g), g.File}); g.LoadError != nil {
+				if all[i] = (standing{run.StandingOf(b, g), g.File, g.Shared}); g.LoadError != nil {
 					all[i].Note = describe(r, g.File, errors.New(all[i].Note))
 				}
 			}
@@ -84,6 +92,26 @@ func standingsOf(r *bundle.Reader, b *bundle.Bundle) map[string]standing {
 		byID[g.ID] = all[i]
 	}
 	return byID
+}
+
+// probed says how the graders did on planted defects, in all and for each site or chain.
+type probed struct {
+	Total  string            `json:"total"`
+	Stale  bool              `json:"stale"`
+	Owners map[string]string `json:"owners"`
+}
+
+func probesOf(r *bundle.Reader, b *bundle.Bundle) *probed {
+	figures := probe.FiguresIn(r, b)
+	total := probe.Total(figures)
+	if total == nil {
+		return nil
+	}
+	p := &probed{Total: total.String(), Stale: total.Stale, Owners: map[string]string{}}
+	for owner, figure := range figures {
+		p.Owners[owner] = figure.String()
+	}
+	return p
 }
 
 func editedIDs(r *bundle.Reader, b *bundle.Bundle) ([]string, error) {

@@ -43,6 +43,7 @@ type resultsData struct {
 	Definitions map[string]definition     `json:"definitions"`
 	Summaries   map[string]format.Summary `json:"summaries"`
 	Judges      map[string]*judge         `json:"judges"`
+	Probes      *probed                   `json:"probes,omitzero"`
 	// Labels is set only on a served page. The file may be sent to someone for a blind second opinion.
 	Labels     []jsontext.Value `json:"labels"`
 	LabelsFile string           `json:"labels_file"`
@@ -106,7 +107,7 @@ func RenderResults(r *bundle.Reader, b *bundle.Bundle, id, saveURL string) ([]by
 	if data.Samples, err = results.LoadSamples(r.Dir, data.Run.ID); err != nil {
 		return nil, err
 	}
-	data.Titles, data.Definitions = titlesOf(b), definitionsOf(b, data.Run.Graders)
+	data.Titles, data.Definitions, data.Probes = titlesOf(b), definitionsOf(b, data.Run.Graders), probesOf(r, b)
 	if data.Judges, err = judgesOf(r.Dir, b, runs); err != nil {
 		return nil, err
 	}
