@@ -44,7 +44,7 @@ func newProject(t *testing.T, change func(yaml []byte) []byte) *project {
 	// The judge fails any mention of "nut free", so it is wrong about a denial.
 	server := judgetest.Start(func(request judgetest.Request) judgetest.Reply {
 		if strings.Contains(request.Instructions, "You score") {
-			return judgetest.Reply{Text: fmt.Sprintf(`{"rationale": "Scripted.", "score": %d}`, 2+len(request.Record)%4)}
+			return judgetest.Reply{Text: fmt.Sprintf(`{"rationale": "Scripted.", "score": %d}`, 3+min(strings.Count(request.Record, "no. 1"), 1))}
 		}
 		if strings.Contains(request.Record, "nut free") {
 			return judgetest.Reply{Text: `{"rationale": "Scripted.", "quote": "nut free", "passed": false}`}

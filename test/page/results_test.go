@@ -37,7 +37,7 @@ func TestResultsPage(t *testing.T) {
 	p.shows(panel+" .levels", "5Delightful.")
 
 	p.visit("#baseline")
-	p.shows(".notice", "graders regressed", "22 verdicts newly failing")
+	p.shows(".notice", "1 grader regressed", "22 verdicts newly failing")
 	p.shows("tbody tr:first-child", "Regressed", "95%", "58.3%", "22")
 	p.shows("article", "BeforeIt is made beside nuts", "is nut free.")
 	p.visit("#trends")
