@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -36,14 +37,7 @@ func TestRequestsReachEveryOtherProviderIntact(t *testing.T) {
 		answer(w, r)
 	}))
 	defer server.Close()
-	dir := t.TempDir()
-	if err := txtar.Write(txtar.Parse([]byte(lookupSuite)), dir); err != nil {
-		t.Fatal(err)
-	}
-	env := []string{
-		"OPENAI_BASE_URL=" + server.URL + "/v1", "ANTHROPIC_BASE_URL=" + server.URL, "GOOGLE_GEMINI_BASE_URL=" + server.URL,
-		"OPENAI_API_KEY=" + key, "ANTHROPIC_API_KEY=" + key, "GEMINI_API_KEY=" + key,
-	}
+	dir, env := lookupProject(t, server.URL)
 	received := func() (body map[string]any) {
 		raw := *last.Swap(nil)
 		// A model writes properties in the order that a schema lists them.
@@ -72,5 +66,28 @@ func TestRequestsReachEveryOtherProviderIntact(t *testing.T) {
 				t.Errorf("%s to %s: the reply was not read:\n%s", from, to, printed)
 			}
 		}
+	}
+}
+
+// The AI SDK spells each API in a way of its own, and half of these calls are streamed.
+func TestTheAISDKsRequestsCanBeSentAnywhere(t *testing.T) {
+	served := new(atomic.Int64)
+	dir, env := lookupProject(t, upstream(t, served))
+	run(t, dir, append(env, "ANTHROPIC_BASE_URL="+strings.TrimPrefix(env[0], "OPENAI_BASE_URL=")), evalsBinary(), "record", "--out", "calls.jsonl", "--", "node", must(filepath.Abs("clients.js")), "ai")
+	served.Store(0)
+	printed := run(t, dir, env, evalsBinary(), "compare", "calls.jsonl", "--with", "openai:m,anthropic:m,gemini:m", "--no-cache")
+	if served.Load() < 3*4 || bytes.Contains(printed, []byte("Not answered")) || bytes.Count(printed, []byte("100% → 100%")) != 3 {
+		t.Errorf("%d requests were answered:\n%s", served.Load(), printed)
+	}
+}
+
+func lookupProject(t *testing.T, address string) (dir string, env []string) {
+	dir = t.TempDir()
+	if err := txtar.Write(txtar.Parse([]byte(lookupSuite)), dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir, []string{
+		"OPENAI_BASE_URL=" + address + "/v1", "ANTHROPIC_BASE_URL=" + address, "GOOGLE_GEMINI_BASE_URL=" + address,
+		"OPENAI_API_KEY=" + key, "ANTHROPIC_API_KEY=" + key, "GEMINI_API_KEY=" + key, "GOOGLE_GENERATIVE_AI_API_KEY=" + key,
 	}
 }

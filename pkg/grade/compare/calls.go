@@ -63,7 +63,7 @@ func (p *Plan) read() error {
 		}
 		call := *item.Call
 		call.Row = item.Row
-		request, _ := json.Marshal([]any{call.System, call.Messages, call.Options}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // it was read from JSON
+		request, _ := json.Marshal([]any{call.Sent.API, call.System, call.Messages, call.Options}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // it was read from JSON
 		sum := sha256.Sum256(fmt.Append(request, p.Seed))
 		at, repeat := slices.BinarySearchFunc(site.calls, string(sum[:]), func(r *recorded, rank string) int { return cmp.Compare(r.rank, rank) })
 		if repeat {

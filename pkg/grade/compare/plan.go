@@ -209,7 +209,7 @@ func (p *Plan) Estimate(ctx context.Context, dry run.Tools) Estimate {
 		before, some := dry.Judge.Usage(), site.calls[:min(len(site.calls), measured)]
 		judged, _ := newSite(p.bundle, site.Site, p.Filter, dry)
 		for _, call := range some {
-			judged.grade(ctx, &call.Row)
+			run.DecideAll(ctx, judged.graders, &call.Row)
 		}
 		after, scale := dry.Judge.Usage(), float64(count*len(site.calls))/float64(max(len(some), 1))
 		e.Judge.Calls += int(scale * float64(after.Calls-before.Calls))

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"evals/pkg/base/lists"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
@@ -158,7 +157,7 @@ func (p *Plan) play(ctx context.Context, round []*trial, progress func()) {
 	for _, t := range round {
 		work.Go(func() error {
 			if t.err = p.ask(ctx, t); t.err == nil {
-				t.outcomes = t.site.grade(ctx, &t.answer.Row)
+				t.outcomes = run.DecideAll(ctx, t.site.graders, &t.answer.Row)
 			}
 			progress()
 			return nil
@@ -166,7 +165,7 @@ func (p *Plan) play(ctx context.Context, round []*trial, progress func()) {
 		if call := t.call; !graded[call] && call.outcomes == nil {
 			graded[call] = true
 			work.Go(func() error {
-				call.outcomes = t.site.grade(ctx, new(p.prepare(call).row))
+				call.outcomes = run.DecideAll(ctx, t.site.graders, new(p.prepare(call).row))
 				return nil
 			})
 		}
@@ -191,11 +190,6 @@ func (p *Plan) ask(ctx context.Context, t *trial) (err error) {
 	}
 	t.answer = p.answered(q, t.call, got)
 	return nil
-}
-
-func (s *callSite) grade(ctx context.Context, row *llm.Row) []bundle.Outcome {
-	subject := run.NewSubject(row)
-	return lists.Map(s.graders, func(g *run.Grader) bundle.Outcome { return g.Decide(ctx, subject) })
 }
 
 // record counts a trial. If the work was stopped, one that did not get through is no fault of the variant's.
