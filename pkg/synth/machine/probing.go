@@ -44,11 +44,11 @@ func (m *machine) figure(site string) *probe.Figure {
 	return file.Figure
 }
 
-// unprobed returns the analysed sites that have no figure, or one for other graders.
+// unprobed returns the analysed sites that have no figure, one for other graders, or one for which no judge was asked.
 func (m *machine) unprobed() []string {
 	return lists.Map(lists.Filter(m.Order(), func(s *bundle.Site) bool {
 		figure := m.figure(s.ID)
-		return task.CanBeProbed(s) && m.HasAnalysis(s) && (figure == nil || figure.Stale)
+		return task.CanBeProbed(s) && m.HasAnalysis(s) && (figure == nil || figure.Stale || figure.Undecided > 0 && figure.JudgedBy == "")
 	}), task.SiteID)
 }
 
