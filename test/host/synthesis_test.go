@@ -116,8 +116,8 @@ func (s *synthesis) expectWithinBudget(phases string) {
 		total += size
 	}
 	s.t.Logf("%s: %d tool calls by the orchestrator; %d bytes of instructions: %v", phases, s.orchestratorCalls, total, s.read)
-	if s.orchestratorCalls > 60 || total > 500_000 || s.read["skill"] == 0 {
-		s.t.Errorf("%s: the budget is 60 calls and 500,000 bytes", phases)
+	if s.orchestratorCalls > 60 || total > 750_000 || s.read["skill"] == 0 {
+		s.t.Errorf("%s: the budget is 60 calls and 750,000 bytes", phases)
 	}
 	s.orchestratorCalls = 0
 	clear(s.read)

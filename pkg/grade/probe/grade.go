@@ -143,6 +143,10 @@ func (p *probing) worthAsking(soundRows bool) func(func(*Result, *verdict) bool)
 
 // lookUp gives the verdict its answer, or returns its question.
 func (p *probing) lookUp(r *Result, v *verdict) []Question {
+	if outcome, spared := v.by.Spared(v.row); spared {
+		v.Outcome = outcome
+		return nil
+	}
 	q := Question{Grader: v.by.source.ID, HeldOut: r.HeldOut, Defect: r.Defect}
 	family := slices.IndexFunc(p.families, func(f *family) bool { return f.sound == r || f.sound.Row == r.Sound })
 	if q.Half = family % 2; r.Defect {

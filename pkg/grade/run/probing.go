@@ -15,3 +15,9 @@ func JudgePrompt(b *bundle.Bundle, g *bundle.Grader, row *llm.Row) (instructions
 	q, shown := prompt.QuestionOf(b, g), NewSubject(row).forJudge(statedBy(b, g)).Record()
 	return q.System(shown) + "\n\n" + q.About(nil), shown.Text
 }
+
+// Spared gives the outcome of a row that the grader's check_when keeps from its judge.
+func (g *Grader) Spared(row *llm.Row) (bundle.Outcome, bool) {
+	outcome, known := g.known(NewSubject(row))
+	return outcome, known && outcome.Verdict != bundle.NotRun
+}

@@ -27,7 +27,7 @@ func Brief(snap *Snapshot, t Task, knows Memory) (string, error) {
 	if t.Kind == Discover && snap.updating() {
 		write = briefChangedCalls
 	}
-	if b.noSource = !snap.HasSource(); b.noSource && len(knows.Earlier) == 0 && t.Kind != Read && !t.Blind() {
+	if b.noSource = !snap.HasSource(); b.noSource && t.Kind != Read && !t.Blind() && !b.did(Site) && !b.did(Mend) {
 		b.prompt("no_source")
 	}
 	if err := write(b); err != nil {
