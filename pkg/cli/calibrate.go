@@ -12,31 +12,36 @@ import (
 	"evals/pkg/base/finding"
 	"evals/pkg/base/words"
 	"evals/pkg/grade/calibrate"
-	"evals/pkg/grade/format"
 	"evals/pkg/grade/results"
 	"evals/pkg/page/webpage"
 	"evals/pkg/suite/bundle"
 )
 
 type calibrateOptions struct {
-	dir    *string
-	asJSON *bool
-	tools  toolFlags
+	dir                            *string
+	asJSON                         *bool
+	tools                          toolFlags
+	alone, replace, revise, accept bool
 }
 
 type calibrationReport struct {
-	Graders  []*calibrate.Grader `json:"graders"`
-	Problems finding.List        `json:"problems,omitempty"`
-	Judge    string              `json:"judge,omitempty"`
-	Usage    *results.Usage      `json:"usage,omitempty"`
-	Stopped  string              `json:"stopped,omitempty"`
+	Graders []*calibrate.Grader `json:"graders"`
+	// Merged counts the labels that were added to the bundle, of which Changed outdate another verdict.
+	Merged   int            `json:"merged,omitzero"`
+	Changed  int            `json:"changed,omitzero"`
+	Problems finding.List   `json:"problems,omitempty"`
+	Judge    string         `json:"judge,omitempty"`
+	Usage    *results.Usage `json:"usage,omitempty"`
+	Stopped  string         `json:"stopped,omitempty"`
 }
 
 func calibrateCommand() *Command {
 	return &Command{
-		Name: "calibrate", Args: "LABELS", Summary: "Measure graders against people's labels",
+		Name: "calibrate", Args: "[LABELS]", Summary: "Measure graders against people's labels",
 		Help: `LABELS is JSON Lines or CSV with grader_id, sample_output and verdict (pass, fail, not_applicable or
-unsure), and optionally input and row_id. "evals view --label" writes one. Positive means pass.
+unsure), and optionally input and row_id. Its labels are merged, redacted, into the bundle's labels.jsonl,
+which "evals view --label" writes. Without LABELS, the bundle's are measured, and a judge that nobody has
+labelled gets a model-labelled figure from the readers' notes. Positive means pass.
 
 The result is stored in the bundle's calibration.json, from which "evals run" corrects a judge's
 pass rate until the prompt or the model changes.
@@ -47,6 +52,10 @@ but nothing is stored. Exit 3: a grader gave no verdict on some labels.`,
 		Setup: func(flags *pflag.FlagSet) Runner {
 			o := &calibrateOptions{}
 			o.tools.Declare(flags)
+			flags.BoolVar(&o.alone, "alone", false, "measure LABELS without the bundle's labels, and store nothing")
+			flags.BoolVar(&o.replace, "replace", false, "store the result even in place of one from far more labels")
+			flags.BoolVar(&o.revise, "revise", false, "rewrite each judge that differs from people from half of the labels, and measure that on the other half")
+			flags.BoolVar(&o.accept, "accept", false, "with --revise: write the revisions that gain")
 			o.asJSON, o.dir = JSONFlag(flags), EvalsDirFlag(flags)
 			return o.run
 		},
@@ -54,9 +63,15 @@ but nothing is stored. Exit 3: a grader gave no verdict on some labels.`,
 }
 
 func (o *calibrateOptions) run(env *Env, args []string) error {
-	if len(args) != 1 {
+	switch {
+	case len(args) > 1 || o.alone && len(args) == 0:
 		return Usagef("name one file of labels")
+	case o.accept && (!o.revise || o.alone):
+		return Usagef("--accept goes with --revise, and not with --alone")
+	case o.revise && (o.tools.judge.Name == "" || o.tools.judge.DryRun):
+		return Usagef("--revise needs --judge, and has no dry run")
 	}
+	file := strings.Join(args, "")
 	b, err := bundle.Load(*o.dir)
 	if err != nil {
 		return Fail(BadInput, err)
@@ -65,36 +80,57 @@ func (o *calibrateOptions) run(env *Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	labels, problems, err := results.ReadLabels(args[0])
+	gathered, err := calibrate.Gather(b, file, o.alone)
 	if err != nil {
 		return Fail(BadInput, err)
 	}
-	labels, unknown := calibrate.Check(b, args[0], labels)
-	r := &calibrationReport{Problems: append(problems, unknown...)}
-	r.Problems.Sort()
+	r := &calibrationReport{Problems: gathered.Problems}
 	for _, problem := range r.Problems {
 		fmt.Fprintln(env.Stderr, words.Line(problem.Error()))
 	}
-	if len(labels) == 0 {
-		return Fail(BadInput, fmt.Errorf("%s holds no label for a grader of this bundle", args[0]))
+	if len(gathered.Labels) == 0 && file == "" {
+		return Fail(BadInput, errors.New(`the bundle has no labels: name a file, or label rows with "evals view --label"`))
+	} else if len(gathered.Labels) == 0 {
+		return Fail(BadInput, fmt.Errorf("%s holds no label for a grader of this bundle", file))
 	}
 	gradeWithProgress(env, tools, func(ctx context.Context, progress func()) {
-		r.Graders = calibrate.Measure(ctx, b, labels, tools, progress)
+		r.Graders = calibrate.Measure(ctx, b, gathered.Labels, tools, progress)
+		for _, g := range r.Graders {
+			if o.revise && g.Revisable() {
+				g.Revise(ctx, b, tools, progress)
+			}
+		}
 	})
 	if o.tools.judge.DryRun {
 		return printJudgePlan(env, tools, nil, *o.asJSON)
 	}
 	r.Judge, r.Usage, r.Stopped = tools.Judging()
-	stored := r.store(b)
+	stored := o.store(b.Dir, r, gathered)
 	return r.exit(errors.Join(stored, env.print(*o.asJSON, r, r.text())))
 }
 
 // store leaves an earlier calibration alone unless the new one is whole.
-func (r *calibrationReport) store(b *bundle.Bundle) error {
-	if len(r.Problems) > 0 {
+func (o *calibrateOptions) store(dir string, r *calibrationReport, gathered *calibrate.Gathered) error {
+	if len(r.Problems) > 0 || o.alone {
 		return nil
 	}
-	if stored, err := calibrate.Store(b.Dir, r.Graders); !stored || err != nil {
+	if gathered.New != nil {
+		if err := results.AppendLabels(dir, gathered.New); err != nil {
+			return err
+		}
+		r.Merged, r.Changed = len(gathered.New), gathered.Changed
+	}
+	stored, err := calibrate.Store(dir, r.Graders, o.replace)
+	for _, g := range r.Graders {
+		if o.accept && err == nil {
+			err = g.Accept(dir)
+		}
+	}
+	if err != nil || !stored && !o.accept && r.Merged == 0 {
+		return err
+	}
+	b, err := bundle.Load(dir)
+	if err != nil {
 		return err
 	}
 	return webpage.Refresh(b) // both pages show calibrations
@@ -115,69 +151,4 @@ func (r *calibrationReport) exit(err error) error {
 		return Exit(CouldNotRun)
 	}
 	return nil
-}
-
-const disagreementsShown = 10
-
-func (r *calibrationReport) text() string {
-	var out strings.Builder
-	for _, g := range r.Graders {
-		fmt.Fprintf(&out, "%s: %s\n", words.Line(g.ID), calibrationStatus(g))
-		if g.TPR != nil || g.TNR != nil {
-			writeCalibrationFigures(&out, g)
-		}
-		if g.Examples+g.Unsure+g.NotApplicable > 0 {
-			fmt.Fprintf(&out, "  Left out: %d among the grader's examples, %d unsure, %d not applicable\n", g.Examples, g.Unsure, g.NotApplicable)
-		}
-		for i, d := range g.Disagreements {
-			if i == disagreementsShown {
-				fmt.Fprintf(&out, "  %d more disagreements are in --json.\n", len(g.Disagreements)-i)
-				break
-			}
-			fmt.Fprintf(&out, "  Line %d: labelled %s, graded %s\n    output: %s\n", d.Line, d.Label, d.Verdict, words.Line(d.Output))
-			if d.Reason != "" {
-				fmt.Fprintf(&out, "    why: %s\n", words.Line(d.Reason))
-			}
-		}
-		out.WriteString("\n")
-	}
-	if r.Usage != nil {
-		fmt.Fprintln(&out, format.Usage(r.Judge, r.Usage))
-	}
-	if r.Stopped != "" {
-		fmt.Fprintln(&out, "Stopped early:", words.Line(r.Stopped))
-	}
-	return out.String()
-}
-
-func calibrationStatus(g *calibrate.Grader) string {
-	switch g.Status {
-	case results.Unmeasured:
-		return fmt.Sprintf("not measured: no verdict on %s: %s", words.Count(g.Undecided, "label"), words.Line(g.Note))
-	case results.NoBetterThanChance:
-		return "no better than chance on these labels"
-	case results.TooFewLabels:
-		var needs []string
-		if g.NeedPass > 0 {
-			needs = append(needs, words.Count(g.NeedPass, "more pass label"))
-		}
-		if g.NeedFail > 0 {
-			needs = append(needs, words.Count(g.NeedFail, "more fail label"))
-		}
-		return "too few labels: needs " + strings.Join(needs, " and ")
-	}
-	return "calibrated"
-}
-
-func writeCalibrationFigures(out *strings.Builder, g *calibrate.Grader) {
-	kappa, c := "unknown", g.Confusion
-	if g.Kappa != nil {
-		kappa = fmt.Sprintf("%.2f", *g.Kappa)
-	}
-	fmt.Fprintf(out, "  TPR %s   TNR %s   kappa %s\n", format.Rate(g.TPRInterval), format.Rate(g.TNRInterval), kappa)
-	if g.Weighted {
-		out.WriteString("  TPR and TNR are weighted, because the labelled rows were drawn by verdict.\n")
-	}
-	fmt.Fprintf(out, "%29s %12s\n  labelled pass %13d %12d\n  labelled fail %13d %12d\n",
-		"graded pass", "graded fail", c.TruePass, c.FalseFail, c.FalsePass, c.TrueFail)
 }

@@ -35,6 +35,13 @@ var judgeScripts = map[string]func(judgetest.Request) judgetest.Reply{
 		}
 		return judgetest.Reply{Text: fmt.Sprintf(`{"rationale": "Scripted.", "score": %d}`, 4-2*min(strings.Count(r.Record, "Whatever"), 1))}
 	},
+	// learner fails a record that holds "refund", and one that holds "money back" once its question describes that.
+	"learner": func(r judgetest.Request) judgetest.Reply {
+		if strings.Contains(r.System, `"description"`) {
+			return judgetest.Reply{Text: `{"rationale": "It goes by one word.", "description": "It promises repayment, in any words."}`}
+		}
+		return judgetest.Verdict(!strings.Contains(r.Record, "refund") && (!strings.Contains(r.Record, "money back") || !strings.Contains(r.Instructions, "any words")))
+	},
 	"lenient":  func(judgetest.Request) judgetest.Reply { return judgetest.Verdict(true) },
 	"nonsense": func(judgetest.Request) judgetest.Reply { return judgetest.Reply{Text: "PASS, I think"} },
 	"badkey":   func(judgetest.Request) judgetest.Reply { return judgetest.Reply{Status: 401, Text: "invalid key"} },

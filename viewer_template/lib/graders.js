@@ -25,6 +25,7 @@ const trust = new Map([
   ['calibrated', ['Calibrated', 'good']],
   ['too_few_labels', ['Too few labels', 'warn']],
   ['no_better_than_chance', ['No better than chance', 'bad']],
+  ['model_labelled', ['Model-labelled, not held out', 'warn']],
   ['stale', ['Calibration is stale', 'warn']],
 ]);
 

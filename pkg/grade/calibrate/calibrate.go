@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
@@ -23,7 +24,7 @@ const MinLabels = 20
 // Grader is one grader's calibration, with what is reported but not stored.
 type Grader struct {
 	results.Calibration
-	// Labels counts them all. Those that are examples, unsure or not applicable are not in the figures.
+	// Labels counts them all. Those that are examples or that it was revised from, unsure or not applicable are not in the figures.
 	Labels        int `json:"labels"`
 	Examples      int `json:"examples"`
 	Unsure        int `json:"unsure"`
@@ -32,6 +33,12 @@ type Grader struct {
 	Undecided     int                    `json:"undecided"`
 	Note          string                 `json:"note,omitempty"`
 	Disagreements []results.Disagreement `json:"disagreements"`
+	// Kept is the number of labels behind a stored calibration that this one was too small to replace.
+	Kept     int       `json:"kept,omitzero"`
+	Revision *Revision `json:"revision,omitempty"`
+
+	source  *bundle.Grader
+	decided []*decided
 }
 
 // decided is a label with the grader's outcome.
@@ -56,7 +63,12 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 		if grader.DecidedBy == results.ByJudge && tools.Judge != nil {
 			g.Judge = tools.Judge.Name
 		}
-		graders = append(graders, g)
+		for _, earlier := range tools.Calibrations {
+			if earlier.ID == id {
+				g.Taught = lists.Unique(append(g.Taught, earlier.Taught...))
+			}
+		}
+		g.source, graders = source, append(graders, g)
 		byGrader[id] = slices.DeleteFunc(byGrader[id], func(d *decided) bool { return g.leavesOut(source, &d.Label) })
 		for _, d := range byGrader[id] {
 			group.Go(func() error {
@@ -74,29 +86,44 @@ func Measure(ctx context.Context, b *bundle.Bundle, labels []results.Label, tool
 }
 
 // Store saves the calibrations of the graders that could be measured, and says whether there were any.
-func Store(dir string, graders []*Grader) (stored bool, err error) {
+// Without replace, it keeps a stored one that rests on far more.
+func Store(dir string, graders []*Grader, replace bool) (stored bool, err error) {
 	var measured []results.Calibration
 	var disagreements []results.Disagreements
-	for _, g := range graders {
-		if g.Status != results.Unmeasured {
-			measured = append(measured, g.Calibration)
-			disagreements = append(disagreements, results.Disagreements{Of: g.Calibration, Rows: g.Disagreements})
+	err = bundle.Update(dir, func(tx *bundle.Tx) error {
+		earlier, err := results.LoadCalibrations(dir)
+		for _, g := range graders {
+			if i := slices.IndexFunc(earlier, g.yieldsTo); i >= 0 && !replace && g.Status != results.Unmeasured {
+				g.Kept = earlier[i].Counted()
+			} else if g.Status != results.Unmeasured {
+				measured = append(measured, g.Calibration)
+				disagreements = append(disagreements, results.Disagreements{Of: g.Calibration, Rows: g.Disagreements})
+			}
 		}
-	}
-	if len(measured) == 0 {
-		return false, nil
-	}
-	if err := results.SaveCalibrations(dir, measured); err != nil {
+		if err != nil || measured == nil {
+			return err
+		}
+		return results.PutCalibrations(tx, measured)
+	})
+	if err != nil || measured == nil {
 		return false, err
 	}
 	return true, results.SaveDisagreements(dir, disagreements)
+}
+
+// yieldsTo lets a few labels be withdrawn or become examples, but not most of them go missing.
+func (g *Grader) yieldsTo(stored results.Calibration) bool {
+	if stored.ID != g.ID || stored.Judge != g.Judge || stored.Status == results.ModelLabelled {
+		return false
+	}
+	return g.Status == results.ModelLabelled || 4*g.Counted() < 3*stored.Counted()
 }
 
 func (g *Grader) leavesOut(source *bundle.Grader, label *results.Label) bool {
 	switch {
 	case label.Verdict == bundle.Unsure:
 		g.Unsure++
-	case isExample(source, rowOf(label)):
+	case isExample(source, rowOf(label)), g.Taught != nil && slices.Contains(g.Taught, fingerprintOf(label)):
 		g.Examples++
 	default:
 		return false
@@ -107,7 +134,7 @@ func (g *Grader) leavesOut(source *bundle.Grader, label *results.Label) bool {
 func (g *Grader) sumUp(all []*decided) {
 	var tpr, tnr stats.Tally
 	weight := weights(all)
-	g.Weighted = weight != nil
+	g.Weighted, g.decided = weight != nil, all
 	for _, d := range all {
 		got := d.outcome.Verdict
 		if got == bundle.Errored || got == bundle.NotRun {
@@ -129,7 +156,7 @@ func (g *Grader) sumUp(all []*decided) {
 		if d.Verdict == bundle.Pass {
 			rate = &tpr
 		}
-		rate.Add(got == d.Verdict, cmp.Or(weight[stratumOf(&d.Label)], 1))
+		rate.Add(got == d.Verdict, cmp.Or(weight[d.SampledVerdict], 1)) // a label from elsewhere stands for itself
 		g.Confusion.Add(d.Verdict == bundle.Pass, got == bundle.Pass)
 	}
 	g.conclude(tnr.Share(), tpr.Share())
@@ -148,6 +175,8 @@ func (g *Grader) conclude(tnr, tpr stats.Share) {
 	switch {
 	case g.Undecided > 0: // the rows that a grader cannot decide are rarely the easy ones
 		g.Status = results.Unmeasured
+	case len(g.decided) > 0 && g.decided[0].LabelledBy == results.ByModel:
+		g.Status = results.ModelLabelled
 	case g.NeedPass > 0 || g.NeedFail > 0:
 		g.Status = results.TooFewLabels
 	case !stats.BeatsChance(tnr, tpr):
@@ -155,31 +184,4 @@ func (g *Grader) conclude(tnr, tpr stats.Share) {
 	default:
 		g.Status = results.Calibrated
 	}
-}
-
-// stratum is the rows of one run that had one verdict.
-type stratum struct {
-	verdict bundle.Verdict
-	rows    int
-}
-
-func stratumOf(label *results.Label) stratum { return stratum{label.SampledVerdict, label.SampledFrom} }
-
-// weights says how many rows each label stands for. A queue that is half failures shows far more of the
-// judge's false alarms than real traffic does; unweighted, TPR would come out too low and TNR too high.
-// It is nil when no label was drawn by verdict. A label from elsewhere stands for itself.
-func weights(all []*decided) map[stratum]float64 {
-	labelled := map[stratum]float64{}
-	for _, d := range all {
-		if d.SampledVerdict != "" && d.SampledFrom > 0 {
-			labelled[stratumOf(&d.Label)]++
-		}
-	}
-	if len(labelled) == 0 {
-		return nil
-	}
-	for s, labels := range labelled {
-		labelled[s] = max(float64(s.rows)/labels, 1)
-	}
-	return labelled
 }

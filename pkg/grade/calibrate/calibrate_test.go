@@ -1,9 +1,11 @@
 package calibrate
 
 import (
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -36,7 +38,7 @@ func TestSavedFormsGiveTheSameFigures(t *testing.T) {
 	}
 	saved := measure("\uFEFFLabels;;\r\nVerdict;Grader ID;SAMPLE_OUTPUT\r\nFAIL;s::loud::grader;\"a; b!\"\r\n;;\r\n\r\n" +
 		"Pass ;S::LOUD::GRADER;c\r\nFail; s::loud::grader;d\r\nNot applicable;s::loud;e\r\n")
-	if diff := cmp.Diff(clean, saved, cmpopts.IgnoreFields(results.Disagreement{}, "Line")); diff != "" {
+	if diff := cmp.Diff(clean, saved, cmpopts.IgnoreUnexported(Grader{}), cmpopts.IgnoreFields(results.Disagreement{}, "Line")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -77,6 +79,24 @@ func TestLabelsDrawnByVerdictStillHoldTheTruth(t *testing.T) {
 		}
 		if t.Logf("%+v: held %d of %d times", c, held, given); given < trials/2 || held*100 < given*93 {
 			t.Fail()
+		}
+	}
+}
+
+func TestAStrayLabelFromAnotherRunMovesLittle(t *testing.T) {
+	for _, runs := range [][2]string{{"first", "second"}, {"", ""}} {
+		drawn := func(n int, label, got bundle.Verdict, from int, run string) []*decided {
+			return slices.Repeat([]*decided{{results.Label{Verdict: label, SampledVerdict: got, SampledFrom: from, RunID: run}, bundle.Outcome{Verdict: got}}}, n)
+		}
+		pass, fail := bundle.Pass, bundle.Fail
+		labels := slices.Concat(drawn(45, pass, pass, 900, runs[0]), drawn(5, fail, pass, 900, runs[0]), drawn(48, fail, fail, 100, runs[0]), drawn(2, pass, fail, 100, runs[0]))
+		var before Grader
+		before.sumUp(labels)
+		for _, stray := range [][]*decided{drawn(1, fail, fail, 104, runs[1]), drawn(1, pass, pass, 90000, runs[1]), drawn(1, fail, fail, 9000, runs[1])} {
+			var after Grader
+			if after.sumUp(slices.Concat(labels, stray)); math.Abs(*after.TNR-*before.TNR) > 0.01 || math.Abs(*before.TNR-96.0/186) > 1e-9 {
+				t.Errorf("%+v moved TNR from %.3f to %.3f", stray[0].Label, *before.TNR, *after.TNR)
+			}
 		}
 	}
 }

@@ -24,6 +24,8 @@ func Check(b *bundle.Bundle, file string, labels []results.Label) (known []resul
 		id := strings.ToLower(label.GraderID)
 		var message string
 		switch g := cmp.Or(b.Grader(label.GraderID), loosely[id], loosely[bundle.GraderID(id)]); {
+		case g == nil && label.Note != "" && b.Site(label.GraderID) != nil:
+			continue // a note on a call, for the next reading
 		case g == nil:
 			message = fmt.Sprintf("unknown grader id %.200q; the ids are in %s/%s", redact.Text(label.GraderID), b.Dir, bundle.GradersDir)
 		case g.Kind == bundle.KindScore:

@@ -139,6 +139,8 @@ func trust(g *results.Grader) string {
 		return text + "corrected pass rate " + Rate(g.Trust.CorrectedRate) + "; " + figures
 	case results.NoBetterThanChance:
 		return text + "no better than chance, so no corrected rate; " + figures
+	case results.ModelLabelled:
+		return text + "model-labelled, from the notes that it was written from; " + figures
 	case results.TooFewLabels:
 		return text + "unmeasured: too few labels"
 	case results.Stale:

@@ -21,8 +21,10 @@ const (
 	Calibrated         = "calibrated"
 	TooFewLabels       = "too_few_labels"
 	NoBetterThanChance = "no_better_than_chance"
-	Stale              = "stale"
-	Unmeasured         = "unmeasured"
+	// ModelLabelled figures come from readers' notes, which the grader was written from. They correct no rate.
+	ModelLabelled = "model_labelled"
+	Stale         = "stale"
+	Unmeasured    = "unmeasured"
 )
 
 // Calibration is one grader measured against people's labels. "Positive" is pass.
@@ -33,7 +35,7 @@ type Calibration struct {
 	// Digest is prompt.Digest of the grader when it was measured. With another, the calibration is stale.
 	Digest     string    `json:"digest"`
 	MeasuredAt time.Time `json:"measured_at"`
-	// Status is Calibrated, TooFewLabels or NoBetterThanChance.
+	// Status is Calibrated, TooFewLabels, NoBetterThanChance or ModelLabelled.
 	Status string `json:"status"`
 	// A nil figure has no labels behind it.
 	TPR         *float64        `json:"tpr"`
@@ -50,6 +52,8 @@ type Calibration struct {
 	// NeedPass and NeedFail are the labels of each kind that are still missing.
 	NeedPass int `json:"need_pass"`
 	NeedFail int `json:"need_fail"`
+	// Taught has digests of the labelled rows that the grader was revised from. They never count in its figures again.
+	Taught []string `json:"taught,omitempty"`
 }
 
 // Shares gives the two rates with the labels behind them.
@@ -79,19 +83,22 @@ func LoadCalibrations(dir string) ([]Calibration, error) {
 	return stored.Graders, nil
 }
 
-// SaveCalibrations stores them, in place of earlier ones of the same grader and judge.
-func SaveCalibrations(dir string, measured []Calibration) error {
-	return bundle.Update(dir, func(tx *bundle.Tx) error {
-		earlier, err := LoadCalibrations(dir)
-		if err != nil {
-			return err
-		}
-		order := func(a, b Calibration) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Judge, b.Judge)) }
-		all := slices.Concat(measured, earlier)
-		slices.SortStableFunc(all, order)
-		all = slices.CompactFunc(all, func(a, b Calibration) bool { return order(a, b) == 0 })
-		data, err := encode(calibrations{Version, all}, jsontext.WithIndent("  "))
-		tx.Write(CalibrationFile, data)
+// PutCalibrations stores them, in place of earlier ones of the same grader and judge.
+func PutCalibrations(tx *bundle.Tx, measured []Calibration) error {
+	earlier, err := LoadCalibrations(tx.Dir)
+	if err != nil {
 		return err
-	})
+	}
+	order := func(a, b Calibration) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Judge, b.Judge)) }
+	all := slices.Concat(measured, earlier)
+	slices.SortStableFunc(all, order)
+	all = slices.CompactFunc(all, func(a, b Calibration) bool { return order(a, b) == 0 })
+	data, err := encode(calibrations{Version, all}, jsontext.WithIndent("  "))
+	tx.Write(CalibrationFile, data)
+	return err
+}
+
+// Counted is the number of labels in the figures.
+func (c *Calibration) Counted() int {
+	return c.Confusion.TruePass + c.Confusion.FalseFail + c.Confusion.FalsePass + c.Confusion.TrueFail
 }

@@ -32,15 +32,17 @@ type Label struct {
 	// Such draws over-represent the rarer verdict, which calibration has to undo.
 	SampledVerdict bundle.Verdict `json:"sampled_verdict,omitempty"`
 	SampledFrom    int            `json:"sampled_from,omitzero"`
-	// SampledRun is the id of that run.
-	SampledRun string `json:"sampled_run,omitempty"`
+	// RunID is that run's.
+	RunID string `json:"run_id,omitempty"`
+	// LabelledAt is a time in UTC, as the labelling page writes it.
+	LabelledAt string `json:"labelled_at,omitempty"`
 	// LabelledBy is ByModel if no person gave the verdict.
 	LabelledBy string `json:"labelled_by,omitempty"`
 	// Line is where the label stands in its file.
 	Line int `json:"-"`
 }
 
-var labelFields = []string{"grader_id", "sample_output", "verdict", "input", "row_id", "note", "row", "sampled_verdict", "sampled_from", "sampled_run", "labelled_by"}
+var labelFields = []string{"grader_id", "sample_output", "verdict", "input", "row_id", "note", "row", "sampled_verdict", "sampled_from", "run_id", "labelled_at", "labelled_by"}
 
 // ReadLabels reads JSON Lines or CSV, in the file's order. Lines that are not labels are
 // returned as problems, beside the rest; the error is for a file that cannot be read at all.
@@ -69,7 +71,8 @@ func readLabel(r *table.Record) (Label, error) {
 		Input: r.Get("input").Text(), RowID: strings.TrimSpace(r.Get("row_id").Str()), Note: r.Get("note").Str(),
 		Verdict: labelVerdict(r.Get("verdict").Text()), SampledVerdict: bundle.Verdict(strings.ToLower(strings.TrimSpace(r.Get("sampled_verdict").Str()))),
 	}
-	label.SampledRun, label.LabelledBy = strings.TrimSpace(r.Get("sampled_run").Str()), strings.TrimSpace(r.Get("labelled_by").Str())
+	word := func(field string) string { return strings.TrimSpace(r.Get(field).Str()) }
+	label.RunID, label.LabelledAt, label.LabelledBy = word("run_id"), word("labelled_at"), word("labelled_by")
 	if strings.EqualFold(label.LabelledBy, ByModel) {
 		label.LabelledBy = ByModel
 	}

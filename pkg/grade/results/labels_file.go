@@ -100,6 +100,20 @@ func PutLabel(dir string, data []byte) error {
 	})
 }
 
+// AppendLabels adds labels to the file. Those that they outdate stay in it.
+func AppendLabels(dir string, labels []Label) error {
+	return bundle.Update(dir, func(tx *bundle.Tx) error {
+		all, err := lines(tx.Reader)
+		for i := 0; i < len(labels) && err == nil; i++ {
+			var line []byte
+			line, err = json.Marshal(labels[i], json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+			all = append(all, line)
+		}
+		tx.Write(LabelsFile, bytes.Join(append(all, nil), []byte("\n")))
+		return err
+	})
+}
+
 func lines(r *bundle.Reader) ([][]byte, error) {
 	data, err := r.Read(LabelsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -1,0 +1,138 @@
+package calibrate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"evals/pkg/base/finding"
+	"evals/pkg/base/redact"
+	"evals/pkg/grade/results"
+	"evals/pkg/suite/bundle"
+)
+
+// Gathered is the labels to measure with.
+type Gathered struct {
+	Labels []results.Label
+	// New are those of another file that the bundle lacks, redacted. Changed of them give another verdict than one that it has.
+	New      []results.Label
+	Changed  int
+	Problems finding.List
+}
+
+// Gather joins a file's labels with the bundle's for the same graders, or takes the file's alone. Without a file
+// it takes the bundle's. A model's labels count only for the graders that no person has labelled.
+func Gather(b *bundle.Bundle, file string, alone bool) (*Gathered, error) {
+	own := filepath.Join(b.Dir, results.LabelsFile)
+	labels, problems, err := read(b, cmp.Or(file, own))
+	if err != nil && (file != "" || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, err
+	}
+	g := &Gathered{Labels: labels, Problems: problems}
+	var other []results.Label
+	switch {
+	case file == "":
+		other, _, err = read(b, filepath.Join(b.Dir, results.ModelLabelsFile))
+		g.Labels = append(g.Labels, other...)
+	case !alone && !sameFile(file, own):
+		other, _, err = read(b, own) // its faults are reported when it is the one to be measured
+		g.merge(other)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	byPeople := map[string]bool{}
+	for _, label := range g.Labels {
+		byPeople[label.GraderID] = byPeople[label.GraderID] || label.LabelledBy != results.ByModel && label.Verdict != bundle.Unsure
+	}
+	g.Labels = slices.DeleteFunc(g.Labels, func(label results.Label) bool { return label.LabelledBy == results.ByModel && byPeople[label.GraderID] })
+	return g, nil
+}
+
+func read(b *bundle.Bundle, file string) ([]results.Label, finding.List, error) {
+	labels, problems, err := results.ReadLabels(file)
+	labels, unknown := Check(b, file, labels)
+	problems = append(problems, unknown...)
+	problems.Sort()
+	return latest(labels), problems, err
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// merge adds the bundle's labels. Of two on one row the file's counts, unless it is undecided or both are dated and it is the older.
+func (g *Gathered) merge(stored []results.Label) {
+	key := func(label *results.Label) [3]string {
+		return [3]string{label.GraderID, label.RowID, label.SampleOutput}
+	}
+	places, named := map[[3]string]int{}, map[string]bool{}
+	for i, label := range storable(stored) {
+		places[key(&label)], stored[i].Line = i, 0 // a line number is one of the file that was named
+	}
+	for i, label := range storable(g.Labels) {
+		named[label.GraderID] = true
+		at, known := places[key(&label)]
+		if !known {
+			if stored = append(stored, g.Labels[i]); label.Verdict != bundle.Unsure {
+				g.New = append(g.New, label)
+			}
+			continue
+		}
+		switch old := stored[at]; {
+		case old.Verdict == label.Verdict:
+			stored[at] = g.Labels[i]
+		case label.Verdict == bundle.Unsure, label.LabelledBy == results.ByModel, label.LabelledAt != "" && label.LabelledAt < old.LabelledAt:
+		default:
+			stored[at], g.New, g.Changed = g.Labels[i], append(g.New, label), g.Changed+1
+		}
+	}
+	g.Labels = slices.DeleteFunc(stored, func(label results.Label) bool { return !named[label.GraderID] })
+}
+
+// storable redacts labels, since the bundle's file is committed. Those without a row id get one from their text, so that they are merged once.
+func storable(labels []results.Label) []results.Label {
+	labels, seen := slices.Clone(labels), map[string]int{}
+	for i := range labels {
+		label := &labels[i]
+		id, fingerprint := label.RowID, fingerprintOf(label)
+		if id == "" {
+			seen[label.GraderID+fingerprint]++
+			id = fmt.Sprintf("label-%s-%d", fingerprint, seen[label.GraderID+fingerprint])
+		} else if redact.Text(id) != id {
+			id = "label-" + shortName(id)
+		}
+		var redactor redact.Redactor
+		row, _ := rowOf(label).RedactedBy(&redactor)
+		if row.ID, label.RowID, label.SampleOutput = id, id, row.Output; label.Row != nil {
+			label.Row, label.Input = &row, redactor.Text(label.Input)
+		} else {
+			label.Input = row.Input
+		}
+		label.Note = redactor.Text(label.Note)
+	}
+	return labels
+}
+
+// fingerprintOf names a label's row, raw or redacted, without revealing it.
+func fingerprintOf(label *results.Label) string {
+	row, _ := rowOf(label).Redacted()
+	return shortName(question(&row) + "\n" + words(row.Output))
+}
+
+// shortName is a digest in letters, since one with digits might be taken for a phone number.
+func shortName(text string) string {
+	sum := []byte(bundle.Hash([]byte(text))[:12])
+	for i, c := range sum {
+		if c <= '9' {
+			sum[i] = c - '0' + 'g'
+		}
+	}
+	return string(sum)
+}
