@@ -19,6 +19,7 @@ import (
 )
 
 type runOptions struct {
+	batch    bool
 	dir      *string
 	asJSON   *bool
 	tools    toolFlags
@@ -57,6 +58,7 @@ stopped early; or nothing was graded.`,
 			flags.Uint64Var(&o.grade.Seed, "seed", 0, "the `number` that decides which rows --sample draws")
 			o.target.declare(flags)
 			o.tools.Declare(flags)
+			flags.BoolVar(&o.batch, "batch", false, "ask the judge through its provider's batch API: half the price, within 24 hours")
 			flags.StringVar(&o.baseline, "baseline", "", "gate on what got worse or is no longer checked since this `run`: a saved baseline, a run's id, or \"last\"")
 			flags.StringVar(&o.base, "base-baseline", "", "list what --baseline accepts that this `file`, the base branch's baseline, did not")
 			flags.IntVar(&o.grade.Reruns, "reruns", run.DefaultReruns, "with --target: run a case whose verdict changed again at most `N` times, to rule out chance")
@@ -92,6 +94,10 @@ func (o *runOptions) run(env *Env, files []string) error {
 			result, err = o.target.grade(ctx, env, o.grade)
 			return
 		}
+		if o.batch && !o.tools.judge.DryRun {
+			result, err = o.gradeInBatches(ctx, env, b)
+			return
+		}
 		result, err = run.Grade(ctx, b, o.grade)
 		err = Fail(BadInput, err)
 	})
@@ -110,6 +116,11 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 	}
 	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.Check(b.Dir)); err != nil {
 		return err
+	}
+	if o.batch {
+		if err := o.checkBatch(files); err != nil {
+			return err
+		}
 	}
 	// The replies that a live run will get are not those that the judge has seen.
 	o.tools.judge.NoCache = o.tools.judge.NoCache || o.tools.judge.DryRun && o.target.given()

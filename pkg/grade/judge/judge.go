@@ -56,6 +56,9 @@ type Judge struct {
 	hits, repeats   atomic.Int64
 	// systems has the digests of the system prompts sent so far.
 	systems sync.Map
+	// collecting is set while Batch learns the requests.
+	collecting bool
+	trial      sync.Once
 	// These are set once the server has rejected that part of a request.
 	noTemperature, noSchema, noMarks atomic.Bool
 }

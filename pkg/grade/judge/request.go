@@ -41,7 +41,11 @@ func (j *Judge) call(ctx context.Context, job *job) (string, error) {
 		job.question.client.Plan(request)
 		return "", ErrDryRun
 	}
-	reply, err := j.send(ctx, job.question.client, request)
+	send := j.send
+	if j.collecting {
+		send = j.collect
+	}
+	reply, err := send(ctx, job.question.client, request)
 	switch {
 	case errors.Is(err, client.ErrStopped):
 		return "", ErrStopped
@@ -61,8 +65,8 @@ func (j *Judge) call(ctx context.Context, job *job) (string, error) {
 	return reply.Text, nil
 }
 
-// send leaves out what this server has rejected: reasoning models a temperature, and older models and some compatible servers a schema or cache marks.
-func (j *Judge) send(ctx context.Context, sender *client.Client, whole *llm.Request) (llm.Reply, error) {
+// accepted leaves out what this server has rejected: reasoning models a temperature, and older models and some compatible servers a schema or cache marks.
+func (j *Judge) accepted(whole *llm.Request) *llm.Request {
 	request := *whole
 	if j.noSchema.Load() {
 		request.Format = nil
@@ -73,7 +77,12 @@ func (j *Judge) send(ctx context.Context, sender *client.Client, whole *llm.Requ
 	if j.provider == client.OpenAI && !j.noTemperature.Load() {
 		request.Settings = map[string]any{"temperature": j.temperature}
 	}
-	reply, err := sender.Send(ctx, &request)
+	return &request
+}
+
+func (j *Judge) send(ctx context.Context, sender *client.Client, whole *llm.Request) (llm.Reply, error) {
+	request := j.accepted(whole)
+	reply, err := sender.Send(ctx, request)
 	switch {
 	case !errors.Is(err, client.ErrRejected) || j.provider == client.ClaudeCode:
 		return reply, err

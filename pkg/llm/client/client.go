@@ -52,8 +52,10 @@ type Client struct {
 	timeout      time.Duration
 	backend      backend
 	pacer        *pacer
-	meter        *meter
-	warmer       *warmer
+	// batcher is nil unless UseBatches was called.
+	batcher *batcher
+	meter   *meter
+	warmer  *warmer
 }
 
 // backend makes one attempt. A reply may carry usage even when the attempt failed.
@@ -113,6 +115,9 @@ func (c *Client) For(account string) *Client {
 
 // Send returns the model's reply, trying again where that may help. It never changes the request.
 func (c *Client) Send(ctx context.Context, request *llm.Request) (llm.Reply, error) {
+	if answer, found := c.fromBatch(request); found {
+		return answer.Reply, nil
+	}
 	_, _, leave := c.warmer.enter(ctx, c.cacheable(request))
 	answer, err := c.send(ctx, request)
 	leave()
@@ -150,7 +155,7 @@ func (c *Client) Plan(request *llm.Request) {
 	read, written, leave := c.warmer.enter(context.Background(), c.cacheable(request))
 	leave()
 	likely.CacheRead, likely.CacheWrite = read, written
-	c.meter.plan(c.account, likely)
+	c.meter.count(c.account, likely)
 }
 
 // cacheable is the request with what this provider can cache of it. Claude Code sets the marks itself, at the ends of the system prompt and the message.

@@ -19,12 +19,16 @@ import (
 	"evals/pkg/llm/wire"
 )
 
-const maxResponseBytes = 8 << 20
+const (
+	maxResponseBytes = 8 << 20
+	jsonType         = "application/json"
+)
 
 // endpoint is one address that takes JSON.
 type endpoint struct {
 	who, url string
 	encode   func(*llm.Request) ([]byte, error)
+	batches  batchAPI
 	secrets  []string
 	header   http.Header
 	client   *http.Client
@@ -36,7 +40,7 @@ type endpoint struct {
 
 func newAnthropic(who string, getenv func(string) string) *endpoint {
 	e := newEndpoint(getenv, "ANTHROPIC", "https://api.anthropic.com", "/v1/messages", cmp.Or(getenv("ANTHROPIC_API_KEY"), getenv("ANTHROPIC_AUTH_TOKEN")))
-	e.who, e.encode = who, wire.AnthropicRequest
+	e.who, e.encode, e.batches = who, wire.AnthropicRequest, anthropicBatches{e}
 	e.header.Set("Anthropic-Version", wire.AnthropicVersion)
 	if e.unusable != nil {
 		e.unusable = fmt.Errorf("%w; %s", e.unusable, CloudHint)
@@ -49,6 +53,7 @@ func newOpenAI(who string, getenv func(string) string) *endpoint {
 	key := strings.TrimSpace(getenv("OPENAI_API_KEY"))
 	e := newEndpoint(getenv, "OPENAI", vendorURL, "/chat/completions", key)
 	e.who, e.encode, e.compatible = who, wire.ChatRequest, !strings.HasPrefix(e.url, vendorURL)
+	e.batches = openAIBatches{e}
 	// Azure's dated API takes a key in a header of its own, and only an Entra token, which is a JWT, as a bearer.
 	if strings.Contains(e.url, "api-version=") && key != "" && !strings.HasPrefix(key, "eyJ") && e.header.Get("Api-Key") == "" {
 		e.header.Set("Api-Key", key)
@@ -71,7 +76,7 @@ func newEndpoint(getenv func(string) string, prefix, vendorURL, path, key string
 	key = strings.TrimSpace(key)
 	e := &endpoint{
 		url: strings.TrimSuffix(base+path+"?"+query, "?"), secrets: []string{key},
-		header: http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"evals/" + evals.Version()}},
+		header: http.Header{"Accept": {jsonType}, "User-Agent": {"evals/" + evals.Version()}},
 		// A redirect would take the request somewhere that the user did not name.
 		client: &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	}
@@ -111,31 +116,45 @@ func (e *endpoint) send(ctx context.Context, request *llm.Request) (billed, erro
 		return billed{}, err
 	}
 	answer, err := e.post(ctx, body)
+	return e.read(request, answer), err
+}
+
+func (e *endpoint) read(request *llm.Request, answer *loose.Value) billed {
 	reply := llm.ReadReply(answer)
 	// LM Studio holds a reasoning model to the schema from its first token, and then files the reply as reasoning.
 	reasoning := answer.Get("choices").At(0).Get("message").Get("reasoning_content", "reasoning").Str()
 	if request.Format != nil && strings.TrimSpace(reply.Text) == "" && jsontext.Value(reasoning).IsValid() {
 		reply.Text = reasoning
 	}
-	return billed{Reply: reply, mayCut: e.compatible, ollama: answer.Get("system_fingerprint").Str() == "fp_ollama"}, err
+	return billed{Reply: reply, mayCut: e.compatible, ollama: answer.Get("system_fingerprint").Str() == "fp_ollama"}
 }
 
-// post returns a body that is JSON and reports no error.
-func (e *endpoint) post(ctx context.Context, body []byte) (*loose.Value, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(body))
+// exchange makes one request, and reads at most limit bytes of the response.
+func (e *endpoint) exchange(ctx context.Context, method, address, contentType string, body []byte, limit int64) (*http.Response, []byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	request.Header = e.header.Clone()
+	request.Header.Set("Content-Type", contentType)
 	response, err := e.client.Do(request)
 	if addressed, ok := errors.AsType[*url.Error](err); ok {
 		err = addressed.Err // a gateway's address may hold a token
 	} else if err == nil {
 		defer response.Body.Close()
-		body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+		body, err = io.ReadAll(io.LimitReader(response.Body, limit))
 	}
 	if err != nil {
-		return nil, &failure{err: fmt.Errorf("the connection to %s failed: %w", e.who, err), retry: true}
+		return nil, nil, &failure{err: fmt.Errorf("the connection to %s failed: %w", e.who, err), retry: true}
+	}
+	return response, body, nil
+}
+
+// post returns a body that is JSON and reports no error.
+func (e *endpoint) post(ctx context.Context, body []byte) (*loose.Value, error) {
+	response, body, err := e.exchange(ctx, http.MethodPost, e.url, jsonType, body, maxResponseBytes)
+	if err != nil {
+		return nil, err
 	}
 	parsed, err := loose.Parse(string(body))
 	status, problem := response.StatusCode, cmp.Or(parsed.Get("error"), parsed.At(0).Get("error"), parsed.Get("choices").At(0).Get("error"))

@@ -98,8 +98,8 @@ func used(answer billed, likely charge) charge {
 	return actual
 }
 
-func (m *meter) plan(account string, likely charge) {
+func (m *meter) count(account string, r charge) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.add(account, likely)
+	m.add(account, r)
 }

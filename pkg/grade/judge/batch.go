@@ -1,0 +1,72 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evals/pkg/llm"
+	"evals/pkg/llm/client"
+	"evals/pkg/suite/bundle"
+)
+
+// Batch has the provider answer, in batches, all that ask asks. The same questions then get those answers at once,
+// and whatever a batch left out is sent as usual. Batches that an interrupted run left open are fetched first.
+// done forgets the answers that were used.
+func (j *Judge) Batch(ctx context.Context, ask func() error, waiting func(id string)) (done func() error, err error) {
+	file := bundle.CacheDir + "/batches-v1/" + digest(j.Name, j.client.Address()) + ".json"
+	var state client.BatchState
+	data, err := os.ReadFile(filepath.Join(j.cache.dir, file))
+	if err == nil {
+		err = json.Unmarshal(data, &state, jsontext.AllowInvalidUTF8(true))
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	err = j.client.UseBatches(state, func(state client.BatchState) error {
+		data, err := json.Marshal(state, jsontext.AllowInvalidUTF8(true))
+		if err != nil {
+			return err
+		}
+		return bundle.Update(j.cache.dir, func(tx *bundle.Tx) error { tx.Write(file, data); return nil })
+	})
+	if err == nil {
+		err = j.client.AwaitBatches(ctx, waiting)
+	}
+	if err != nil {
+		return nil, err
+	}
+	j.collecting = true
+	err = ask()
+	j.collecting = false
+	clear(j.cache.shelves)
+	j.hits.Store(0)
+	j.repeats.Store(0)
+	if err != nil {
+		return nil, err
+	}
+	return j.client.CloseBatches, j.client.AwaitBatches(ctx, waiting)
+}
+
+// collect queues a request, but for the first, which it sends. That shows within seconds what a batch would only in hours: a wrong
+// model, or a setting that the model rejects.
+func (j *Judge) collect(ctx context.Context, sender *client.Client, request *llm.Request) (reply llm.Reply, err error) {
+	if err = ErrDryRun; sender.Batched(request) {
+		return reply, err
+	}
+	sent := false
+	j.trial.Do(func() {
+		sent = true
+		reply, err = j.send(ctx, sender, request)
+	})
+	if !sent {
+		sender.Queue(ctx, j.accepted(request))
+	}
+	return reply, err
+}
