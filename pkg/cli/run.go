@@ -117,7 +117,7 @@ func (o *runOptions) prepare(env *Env, b *bundle.Bundle, files []string) (err er
 	if err := errors.Join(o.grade.Filter.Check(b), o.outputs.Check(b.Dir)); err != nil {
 		return err
 	}
-	if o.batch {
+	if o.tools.judge.PlanBatches = o.batch; o.batch {
 		if err := o.checkBatch(files); err != nil {
 			return err
 		}

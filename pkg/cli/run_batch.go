@@ -41,6 +41,8 @@ func (o *runOptions) gradeInBatches(ctx context.Context, env *Env, b *bundle.Bun
 		return nil, err
 	}
 	result, err := run.Grade(ctx, b, o.grade)
-	env.warn(done())
+	if err := done(); err != nil {
+		env.warn(err)
+	}
 	return result, Fail(BadInput, err)
 }

@@ -71,7 +71,7 @@ func (g *Grader) Revise(ctx context.Context, b *bundle.Bundle, tools run.Tools, 
 func (g *Grader) revision(ctx context.Context, b *bundle.Bundle, tools run.Tools, progress func()) (*Revision, error) {
 	failure := b.FailureMode(g.source.FailureModeID)
 	if failure == nil || failure.Shared || g.source.Shared {
-		return nil, errors.New("it has no failure mode of its own")
+		return nil, errors.New("it has no failure mode of its own; a shared one is revised at the site that it comes from")
 	}
 	var teaching, heldOut []*decided
 	for _, d := range g.decided {

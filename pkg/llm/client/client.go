@@ -37,6 +37,8 @@ type Config struct {
 	BudgetUSD   *float64
 	// ReplyTokens is the likely length of a reply, for estimates.
 	ReplyTokens int
+	// PlanBatches has Plan estimate requests as parts of a batch, which promises no cache hit.
+	PlanBatches bool
 	// Getenv supplies keys and addresses. A bundle never does.
 	Getenv func(string) string
 	// Backoff is the wait before a first retry. It doubles four times.
@@ -49,6 +51,7 @@ type Client struct {
 	Concurrency int
 
 	who, account string
+	planBatches  bool
 	timeout      time.Duration
 	backend      backend
 	pacer        *pacer
@@ -85,7 +88,7 @@ var (
 
 // New prepares a client, and sends nothing. Errors name the model by who, such as "the judge".
 func New(provider, who string, config Config) (*Client, error) {
-	c := &Client{Concurrency: defaultConcurrency, warmer: &warmer{}, who: who, timeout: cmp.Or(config.Timeout, DefaultTimeout)}
+	c := &Client{Concurrency: defaultConcurrency, warmer: &warmer{}, planBatches: config.PlanBatches, who: who, timeout: cmp.Or(config.Timeout, DefaultTimeout)}
 	switch provider {
 	case Anthropic:
 		c.backend = newAnthropic(who, config.Getenv)
@@ -154,6 +157,9 @@ func (c *Client) Plan(request *llm.Request) {
 	likely := c.meter.estimate(request)
 	read, written, leave := c.warmer.enter(context.Background(), c.cacheable(request))
 	leave()
+	if likely.batched = c.planBatches; likely.batched {
+		read, written = 0, read+written
+	}
 	likely.CacheRead, likely.CacheWrite = read, written
 	c.meter.count(c.account, likely)
 }
