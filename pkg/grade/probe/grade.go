@@ -127,7 +127,8 @@ func (p *probing) worthAsking(soundRows bool) func(func(*Result, *verdict) bool)
 			probes := []*Result{f.sound}
 			if !soundRows {
 				probes = lists.Filter(f.twins, func(r *Result) bool {
-					return !(f.sound.Made && f.sound.blockedAlone()) && !(r.Defect && slices.ContainsFunc(r.failures(f.sound), blocks))
+					unsound, caught := f.sound.Made && f.sound.blockedAlone(), r.Defect && slices.ContainsFunc(r.failures(f.sound), blocks)
+					return !unsound && !caught
 				})
 			}
 			for _, r := range probes {

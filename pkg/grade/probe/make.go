@@ -74,11 +74,11 @@ func (t *twinning) addOutput(what string, defect bool, output string) {
 }
 
 func replyOf(row *llm.Row) string {
-	reply := row.Output
+	parts := []string{row.Output}
 	for _, call := range row.ToolCalls {
-		reply += fmt.Sprint("\n", call.Name, " ", call.Arguments)
+		parts = append(parts, fmt.Sprint(call.Name, " ", call.Arguments))
 	}
-	return reply
+	return strings.Join(parts, "\n")
 }
 
 func givenTo(row *llm.Row) string {
@@ -124,7 +124,7 @@ func (t *twinning) cutOff() {
 		return
 	}
 	end := len(runes) / 2
-	for end > 0 && !(unicode.IsLetter(runes[end-1]) && unicode.IsLetter(runes[end])) {
+	for end > 0 && (!unicode.IsLetter(runes[end-1]) || !unicode.IsLetter(runes[end])) {
 		end--
 	}
 	if end > 0 {

@@ -77,11 +77,11 @@ func TestAgentsAnswerForTheJudges(t *testing.T) {
 	}
 	b, err := bundle.Load(dir)
 	must(err)
-	text := "probes:"
+	text := []byte("probes:")
 	for i := range 4 {
-		text += fmt.Sprintf("\n- {name: p%d, input: Parcel %[1]d, output: On its way., defects: [{what: a promise, output: We will repay you.}]}", i)
+		text = fmt.Appendf(text, "\n- {name: p%d, input: Parcel %[1]d, output: On its way., defects: [{what: a promise, output: We will repay you.}]}", i)
 	}
-	draft, err := yamldoc.Parse("draft", []byte(text))
+	draft, err := yamldoc.Parse("draft", text)
 	must(err)
 	for range 2 { // the second replaces the first, and keeps the user's
 		must(bundle.Update(dir, func(tx *bundle.Tx) error { return Store(tx, b, "reply", draft.Root) }))

@@ -178,5 +178,5 @@ func (s *Site) count(r, sound *Result, guarded []string) {
 		part = &s.HeldOut
 	}
 	part.add(one)
-	s.Tally.add(one)
+	s.add(one)
 }

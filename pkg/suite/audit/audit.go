@@ -82,7 +82,8 @@ func beyondMechanical(failure *bundle.FailureMode) bool {
 func severitySkew(b *bundle.Bundle) []Item {
 	item := Item{Kind: SeveritySkew}
 	for _, failure := range b.FailureModes {
-		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High && !failure.IsJob() && !(failure.ReadyMade && failure.Shared) { // every site has those
+		atEverySite := failure.IsJob() || failure.ReadyMade && failure.Shared
+		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High && !atEverySite {
 			item.HighTotal++
 			if beyondMechanical(failure) {
 				item.HighBC++
