@@ -28,6 +28,8 @@ type Row struct {
 	ToolCalls    []ToolCall `yaml:"tool_calls" json:"tool_calls,omitempty"`
 	FinishReason string     `yaml:"finish_reason" json:"finish_reason,omitempty"`
 	Model        string     `yaml:"model" json:"model,omitempty"`
+	// ToolCallsMissing says that the reply ended in tool calls which the tracer left out.
+	ToolCallsMissing bool `yaml:"-" json:"tool_calls_missing,omitzero"`
 	// A nil figure was not recorded, which is not the same as zero.
 	TokensIn  *int     `yaml:"tokens_in" json:"tokens_in,omitempty"`
 	TokensOut *int     `yaml:"tokens_out" json:"tokens_out,omitempty"`

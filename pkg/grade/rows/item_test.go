@@ -20,23 +20,23 @@ func TestAKeyDoesNotDependOnTheItemsBefore(t *testing.T) {
 	}
 }
 
-func TestAReplyWhoseToolCallsWereDroppedIsNotGraded(t *testing.T) {
+func TestAReplyWhoseToolCallsWereDroppedIsMarked(t *testing.T) {
 	for _, c := range []struct {
 		finish, output, sent string
 		tools                []llm.ToolCall
-		graded               bool
+		whole                bool
 	}{
 		{finish: "tool_call"},
 		{finish: "function_call"},
 		{finish: "tool_use", output: "I will look that up."},
-		{finish: "tool_calls", tools: []llm.ToolCall{{Name: "look_up"}}, graded: true},
-		{finish: "tool_calls", sent: "{}", graded: true}, // the recorder saw the whole reply
-		{finish: "stop", graded: true},
+		{finish: "tool_calls", tools: []llm.ToolCall{{Name: "look_up"}}, whole: true},
+		{finish: "tool_calls", sent: "{}", whole: true}, // the recorder saw the whole reply
+		{finish: "stop", whole: true},
 	} {
 		call := &llm.Call{Row: llm.Row{Input: "When?", Output: c.output, ToolCalls: c.tools, FinishReason: c.finish}, HasReply: true}
 		call.Sent.Body = c.sent
-		if skip := Recorded(call).Skip; (skip == "") != c.graded {
-			t.Errorf("%+v: skipped for %q", c, skip)
+		if missing := Recorded(call).ToolCallsMissing; missing == c.whole {
+			t.Errorf("%+v: ToolCallsMissing is %v", c, missing)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func Recorded(c *llm.Call) *Item {
 	case isHidden(c.Output) || isHidden(c.System) || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return isHidden(m.Content) }):
 		item.Skip = "the exporter hid some of the content"
 	case c.ToolCalls == nil && !c.Transcript && c.Sent.Body == "" && endsInToolCalls(c):
-		item.Skip = "the reply's tool calls were not recorded"
+		item.ToolCallsMissing = true
 	case silent && !c.HasReply && !c.Transcript && c.Sent.Body == "" && saidSomething(c):
 		item.Skip = "the reply was not recorded"
 	case !item.ByInput && c.System == "" && !c.Transcript && c.TokensIn != nil && *c.TokensIn > 0:

@@ -8,6 +8,7 @@ import (
 	"evals/pkg/base/redact"
 	"evals/pkg/grade/judge"
 	"evals/pkg/grade/judge/prompt"
+	"evals/pkg/grade/results"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/check"
@@ -40,6 +41,10 @@ func newJudged(b *bundle.Bundle, g *bundle.Grader, model *judge.Judge) (j *judge
 
 // known gives the outcome of a row that no judge needs to see.
 func (g *Grader) known(s *Subject) (bundle.Outcome, bool) {
+	// Such a reply would look empty. A command is told, and can look the calls up.
+	if s.Row.ToolCallsMissing && g.DecidedBy != results.ByCommand {
+		return bundle.Outcome{Verdict: bundle.NotApplicable, Reason: "the reply's tool calls were not recorded"}, true
+	}
 	j := g.judged
 	if j != nil && j.when != nil {
 		if outcome := settled(j.when.Run(s.Row)); outcome.Verdict != bundle.Pass {
