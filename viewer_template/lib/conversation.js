@@ -43,6 +43,7 @@ export function conversation(row, quotes = []) {
     turns,
     turn('Output', row.output, row.tool_calls, 'output', quotes),
     asFields(row.output),
+    row.delivered != null && row.delivered !== row.output && turn('What the user got', row.delivered, null, 'output', elsewhere),
     aside(dotted(
       row.model,
       row.finish_reason && `finished: ${text(row.finish_reason)}`,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/base/stats"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
@@ -31,8 +32,33 @@ type Standing struct {
 	Note string `json:"note,omitempty"`
 }
 
-// StandingOf prepares a grader as a run does, and tries a check on its examples.
-func StandingOf(b *bundle.Bundle, g *bundle.Grader) Standing {
+// Standings prepares each of the bundle's graders as a run does, and tries the checks on their examples.
+func Standings(b *bundle.Bundle) []Standing {
+	tried := map[[2]string]string{}
+	tryOnce := func(g *bundle.Grader, prepared *Grader) string {
+		if !g.Shared {
+			return wrongExample(g, prepared)
+		}
+		original := [2]string{g.File, g.Name}
+		if _, done := tried[original]; !done {
+			tried[original] = wrongExample(g, prepared)
+		}
+		return tried[original]
+	}
+	return lists.Map(b.Graders, func(g *bundle.Grader) Standing { return standingOf(b, g, tryOnce) })
+}
+
+// wrongExample names the first example that a check gets wrong, if any.
+func wrongExample(g *bundle.Grader, prepared *Grader) string {
+	for i, example := range g.Examples {
+		if got := prepared.Decide(context.Background(), NewSubject(&example.Row)); got.Verdict != example.Verdict {
+			return fmt.Sprintf("example %d expects %s, but the check gives %s", i+1, example.Verdict, got.Verdict)
+		}
+	}
+	return ""
+}
+
+func standingOf(b *bundle.Bundle, g *bundle.Grader, try func(*bundle.Grader, *Grader) string) Standing {
 	summary, grader := describe(b, g), Prepare(b, g, Tools{})
 	silent := NoEffect
 	if summary.Policy == results.Block {
@@ -48,10 +74,8 @@ func StandingOf(b *bundle.Bundle, g *bundle.Grader) Standing {
 	case grader.DecidedBy == "":
 		return Standing{Elsewhere, silent, idle.Reason}
 	case grader.DecidedBy == results.ByCheck:
-		for i, example := range g.Examples {
-			if got := grader.Decide(context.Background(), NewSubject(&example.Row)); got.Verdict != example.Verdict {
-				return Standing{Broken, summary.Policy, fmt.Sprintf("example %d expects %s, but the check gives %s", i+1, example.Verdict, got.Verdict)}
-			}
+		if wrong := try(g, grader); wrong != "" {
+			return Standing{Broken, summary.Policy, wrong}
 		}
 	}
 	return Standing{State: Ready, Effect: summary.Policy}

@@ -3,10 +3,8 @@ package webpage
 import (
 	"errors"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"evals/pkg/base/lists"
 	"evals/pkg/grade/judge/prompt"
@@ -74,22 +72,13 @@ type standing struct {
 }
 
 func standingsOf(r *bundle.Reader, b *bundle.Bundle) map[string]standing {
-	all := make([]standing, len(b.Graders))
-	var workers sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
-		workers.Go(func() {
-			for i := first; i < len(all); i += step {
-				g := b.Graders[i]
-				if all[i] = (standing{run.StandingOf(b, g), g.File, g.Shared}); g.LoadError != nil {
-					all[i].Note = describe(r, g.File, errors.New(all[i].Note))
-				}
-			}
-		})
-	}
-	workers.Wait()
-	byID := make(map[string]standing, len(all))
-	for i, g := range slices.Backward(b.Graders) { // the page shows the first of two with one id
-		byID[g.ID] = all[i]
+	byID := make(map[string]standing, len(b.Graders))
+	for i, found := range slices.Backward(run.Standings(b)) { // the page shows the first of two with one id
+		g := b.Graders[i]
+		if g.LoadError != nil {
+			found.Note = describe(r, g.File, errors.New(found.Note))
+		}
+		byID[g.ID] = standing{found, g.File, g.Shared}
 	}
 	return byID
 }
