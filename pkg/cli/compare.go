@@ -81,11 +81,14 @@ func (o *compareOptions) run(env *Env, files []string) error {
 		return err
 	}
 	b, err := bundle.Load(*o.dir)
+	if err == nil {
+		err = o.Filter.Check(b)
+	}
 	if err != nil {
 		return Fail(BadInput, err)
 	}
 	if o.runs {
-		report, err := compare.Runs(b, files[0], files[1], o.Margin, o.Prices, started)
+		report, err := compare.Runs(b, files[0], files[1], o.Options, started)
 		if err != nil {
 			return Fail(BadInput, err)
 		}
@@ -126,7 +129,7 @@ func (o *compareOptions) run(env *Env, files []string) error {
 func (o *compareOptions) check(files []string) error {
 	var others []string
 	o.flags.Visit(func(f *pflag.Flag) {
-		if !slices.Contains([]string{"runs", "margin", "model-price", "json", "evals-dir"}, f.Name) {
+		if !slices.Contains([]string{"runs", "margin", "model-price", "site", "grader", "kind", "json", "evals-dir"}, f.Name) {
 			others = append(others, f.Name)
 		}
 	})
@@ -150,9 +153,6 @@ func (o *compareOptions) check(files []string) error {
 }
 
 func (o *compareOptions) plan(env *Env, b *bundle.Bundle, files []string) (plan *compare.Plan, err error) {
-	if err := o.Filter.Check(b); err != nil {
-		return nil, err
-	}
 	for i, value := range slices.Concat(o.prompts, o.userPrompts) {
 		prompt, err := readPrompt(value)
 		if err != nil {

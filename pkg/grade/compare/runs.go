@@ -17,7 +17,8 @@ import (
 )
 
 // Runs compares two stored runs, each given by its id, as results.LatestRun, or as a file from --save-baseline.
-func Runs(b *bundle.Bundle, earlier, later string, margin float64, prices Prices, started time.Time) (*Report, error) {
+// Of the options it takes the filter, the margin and the prices.
+func Runs(b *bundle.Bundle, earlier, later string, options Options, started time.Time) (*Report, error) {
 	before, err := loadRun(b.Dir, earlier)
 	if err != nil {
 		return nil, err
@@ -29,16 +30,20 @@ func Runs(b *bundle.Bundle, earlier, later string, margin float64, prices Prices
 	if before.OfCases != after.OfCases {
 		return nil, errors.New("one run graded cases and the other rows, so they have nothing to pair")
 	}
-	variant := &Variant{Name: after.Name, Sites: Baselines(b, before.Baseline, after.Baseline, margin)}
+	maps.DeleteFunc(before.Graders, func(id string, was *results.BaselineGrader) bool {
+		_, chosen := options.Filter.Describe(b, cmp.Or(b.Grader(id), &bundle.Grader{ID: id, Kind: was.Kind}))
+		return !chosen
+	})
+	variant := &Variant{Name: after.Name, Sites: Baselines(b, before.Baseline, after.Baseline, options.Margin)}
 	for _, site := range variant.Sites {
-		site.Before, site.After = prices.priced(before.product[site.ID]), prices.priced(after.product[site.ID])
+		site.Before, site.After = options.Prices.priced(before.product[site.ID]), options.Prices.priced(after.product[site.ID])
 		site.Traffic = cmp.Or(site.After.Calls, site.Traffic)
 		site.Pairs = pairSamples(b, site, before.samples, after.samples)
 	}
 	variant.sumUp()
 	report := &Report{
 		Version: results.Version, StartedAt: started.UTC(), Sources: []string{before.Name, after.Name},
-		Against: before.Name, Margin: margin, Variants: []*Variant{variant},
+		Against: before.Name, Margin: options.Margin, Variants: []*Variant{variant},
 	}
 	report.conclude()
 	return report, nil
@@ -78,12 +83,13 @@ func Baselines(b *bundle.Bundle, before, after *results.Baseline, margin float64
 		var unchecked []string
 		for _, id := range owners[owner] {
 			was, now := before.Graders[id], after.Graders[id]
+			g := cmp.Or(b.Grader(id), &bundle.Grader{ID: id, Kind: was.Kind})
 			switch {
-			case was.Count(bundle.NotRun.Letter()) == len(was.Keys):
-			case now == nil || was.Digest != "" && now.Digest != "" && was.Digest != now.Digest:
+			case len(was.Keys) == 0 || g.Disabled != "" || g.Kind == bundle.KindAgentic:
+			case now == nil || unrun(was) || unrun(now) || was.Digest != "" && now.Digest != "" && was.Digest != now.Digest:
 				unchecked = append(unchecked, bundle.SubjectID(id))
 			default:
-				graders = append(graders, cmp.Or(b.Grader(id), &bundle.Grader{ID: id, Kind: was.Kind}))
+				graders = append(graders, g)
 			}
 		}
 		if graders == nil && unchecked == nil {
@@ -91,7 +97,7 @@ func Baselines(b *bundle.Bundle, before, after *results.Baseline, margin float64
 		}
 		tally := NewTally(graders)
 		if unchecked != nil {
-			tally.Unchecked = "the later run changed or left out " + words.FirstOf(unchecked, 3)
+			tally.Unchecked = words.FirstOf(unchecked, 3) + " changed, or did not run both times; --kind or --grader leaves graders out"
 		}
 		rows := pairRows(graders, before, after, edited)
 		for _, row := range rows {
@@ -100,6 +106,10 @@ func Baselines(b *bundle.Bundle, before, after *results.Baseline, margin float64
 		sites = append(sites, &Site{ID: owner, Decision: tally.Decide(margin, len(owners)), Available: len(rows), Traffic: len(rows)})
 	}
 	return sites
+}
+
+func unrun(g *results.BaselineGrader) bool {
+	return len(g.Keys) > 0 && g.Count(bundle.NotRun.Letter()) == len(g.Keys)
 }
 
 // pairRows gives the marks before and after of each row that both runs have. Rows that share a key are paired in their order.
