@@ -11,6 +11,7 @@ import (
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
+	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -29,6 +30,13 @@ func Runs(b *bundle.Bundle, earlier, later string, options Options, started time
 	}
 	if before.OfCases != after.OfCases {
 		return nil, errors.New("one run graded cases and the other rows, so they have nothing to pair")
+	}
+	// A run stores nothing of a grader that lacked --judge or --allow-exec.
+	reached := lists.GroupBy(slices.Collect(maps.Values(before.Graders)), func(g *results.BaselineGrader) string { return g.Owner })
+	for _, g := range b.Graders {
+		if before.Graders[g.ID] == nil && reached[g.Owner()] != nil && (prompt.Judged(g) || len(g.Command) > 0) {
+			before.Graders[g.ID] = &results.BaselineGrader{Owner: g.Owner()}
+		}
 	}
 	maps.DeleteFunc(before.Graders, func(id string, was *results.BaselineGrader) bool {
 		_, chosen := options.Filter.Describe(b, cmp.Or(b.Grader(id), &bundle.Grader{ID: id, Kind: was.Kind}))
@@ -85,8 +93,8 @@ func Baselines(b *bundle.Bundle, before, after *results.Baseline, margin float64
 			was, now := before.Graders[id], after.Graders[id]
 			g := cmp.Or(b.Grader(id), &bundle.Grader{ID: id, Kind: was.Kind})
 			switch {
-			case len(was.Keys) == 0 || g.Disabled != "" || g.Kind == bundle.KindAgentic:
-			case now == nil || unrun(was) || unrun(now) || was.Digest != "" && now.Digest != "" && was.Digest != now.Digest:
+			case g.Disabled != "":
+			case now == nil || len(was.Keys) == 0 || was.Digest != "" && now.Digest != "" && was.Digest != now.Digest:
 				unchecked = append(unchecked, bundle.SubjectID(id))
 			default:
 				graders = append(graders, g)
@@ -106,10 +114,6 @@ func Baselines(b *bundle.Bundle, before, after *results.Baseline, margin float64
 		sites = append(sites, &Site{ID: owner, Decision: tally.Decide(margin, len(owners)), Available: len(rows), Traffic: len(rows)})
 	}
 	return sites
-}
-
-func unrun(g *results.BaselineGrader) bool {
-	return len(g.Keys) > 0 && g.Count(bundle.NotRun.Letter()) == len(g.Keys)
 }
 
 // pairRows gives the marks before and after of each row that both runs have. Rows that share a key are paired in their order.

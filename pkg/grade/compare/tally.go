@@ -260,5 +260,7 @@ func (t *Tally) whyUnknown(margin float64, sites int) (reason string, rowsNeeded
 	if undecided := slices.Max(lists.Map(t.graders, func(m *measure) int { return m.undecided })); undecided > 0 {
 		return words.Count(undecided, "row") + " got no reply or no verdict, and may hide a loss", 0
 	}
-	return "a grader gave no verdict on the earlier side", 0
+	silent := lists.Filter(t.graders, func(m *measure) bool { return m.rows == 0 })
+	names := words.FirstOf(lists.Map(silent, func(m *measure) string { return bundle.SubjectID(m.id) }), 3)
+	return cmp.Or(names, "a grader") + " gave no verdict on the earlier side", 0
 }
