@@ -79,8 +79,8 @@ func briefAnswers(b *briefing, asks func(probe.Question) bool) error {
 	texts := shared.shorten(lists.Map(ids, func(id string) string { return recordOf(records[id][0]) }), 3)
 	for i := range instructions {
 		for _, fixed := range []string{jobFaults, jobAllowances} {
-			if strings.Contains(instructions[i], fixed) {
-				instructions[i] = strings.Replace(instructions[i], fixed, shared.mark(fixed), 1)
+			if before, after, has := strings.Cut(instructions[i], fixed); has {
+				instructions[i] = before + shared.mark(fixed) + after
 			}
 		}
 	}
