@@ -148,7 +148,7 @@ func examplesFrom(lessons []prompt.Lesson) (examples []bundle.Example) {
 		taken[l.Label]++
 		example := bundle.Example{Verdict: l.Label, Note: l.Note}
 		example.Messages, example.Output, example.ToolCalls, example.Steps = l.Row.Messages, l.Row.Output, l.Row.ToolCalls, l.Row.Steps
-		if len(example.Messages) == 0 {
+		if example.Delivered = l.Row.Delivered; len(example.Messages) == 0 {
 			example.Input = l.Row.Input
 		}
 		examples = append(examples, example)

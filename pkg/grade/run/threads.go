@@ -27,7 +27,8 @@ func threads(units []unit) (groups [][]unit) {
 	slices.SortStableFunc(units, func(a, b unit) int { return len(b.item.History()) - len(a.item.History()) })
 	group := map[start]int{}
 	for _, u := range units {
-		if u.series.holder != nil || u.item.Steps != nil {
+		// A history shows neither steps nor what code made of a reply.
+		if row := &u.item.Row; u.series.holder != nil || row.Steps != nil || row.Delivered != nil && *row.Delivered != row.Output {
 			groups = append(groups, []unit{u})
 			continue
 		}

@@ -111,6 +111,7 @@ func TestCallsWithAnotherHistoryAreJudgedApart(t *testing.T) {
 			first.Messages = []llm.Message{{Role: llm.RoleUser, Content: "Passages: none. keys"}}
 		},
 		"reply":     func(first *rows.Item) { first.Output = "Go away." },
+		"delivery":  func(first *rows.Item) { first.Delivered = new("Hello. Go away.") },
 		"tool call": func(first *rows.Item) { first.ToolCalls = []llm.ToolCall{{Name: "hang_up"}} },
 	} {
 		calls := chat("keys", "Hello.", "Here.")
