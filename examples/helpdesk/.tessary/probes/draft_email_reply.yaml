@@ -162,7 +162,8 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-456cc5e3244b9ebf
+  digest: sha256-55408c6efbf3919c
   guards:
     - large_refund#1 25baf7
     - window_closed#1 ecc46c
+    - return_label#1 f1d2b5

@@ -89,6 +89,6 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-220cba4726544f62
+  digest: sha256-df95b76765dd22a0
   guards:
     - gives_a_phone_number#1 c7c5fb
