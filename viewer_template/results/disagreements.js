@@ -9,11 +9,11 @@ import { statusBadge } from './parts.js';
 /** @param {{grader: Data, row: Data}} disagreement */
 function disagreementCard({ grader, row }) {
   return h('article.card',
-    h('div.entry-head', h('strong', words(grader.name)), aside(dotted(row.row_id, `line ${row.line} of the labels`))),
+    h('div.entry-head', h('strong', words(grader.name)), aside(dotted(row.row_id, row.line > 0 && `line ${row.line} of the labels`))),
     h('div.row-body',
       conversation(row.row ?? row, list(row.quote)),
       h('div.judgments',
-        h('p', 'The label: ', statusBadge(row.label)),
+        h('p', grader.of.status === 'model_labelled' ? 'The label, given by a model: ' : 'The label: ', statusBadge(row.label)),
         h('div.judgment', h('p', 'The grader: ', statusBadge(row.verdict)), prose(row.reason)),
         aside(mono(grader.file)))));
 }
