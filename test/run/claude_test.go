@@ -36,7 +36,7 @@ func TestSkillJudgesThroughClaudeCode(t *testing.T) {
 			if len(r.Tools) != 1 || !strings.Contains(r.Model, "haiku") || !strings.Contains(record, "It promises a refund.") {
 				t.Errorf("the judge has tools %v, model %s and the prompt\n%s", r.Tools, r.Model, r.System)
 			}
-			return host.Use(host.Call{Tool: "StructuredOutput", Input: map[string]any{"rationale": "Scripted.", "quote": "", "applicable": true, "passed": !strings.Contains(record, "refund")}})
+			return host.Use(host.Call{Tool: "StructuredOutput", Input: map[string]any{"rationale": "Scripted.", "quote": "", "applicable": true, "passed": !strings.Contains(record, "your refund")}})
 		}
 	})
 	session.Type("/evals:run")
