@@ -3,24 +3,14 @@ export CGO_ENABLED := 0
 EVALS := build/evals$(shell go env GOEXE)
 E2E_MODULES := $(patsubst %/package.json,%/node_modules,$(wildcard test/*/package.json))
 
-show = printf '\n$$ evals %s\n' '$(1)' && cd build/demo && ../../$(EVALS) $(1)
-
 .PHONY: build demo example-baseline test e2e test-installs lint release-binaries dist verify-dist archives
 
 build:
 	go build -trimpath -o $(EVALS) ./cmd/evals
 
-# The copy is a repository of its own, since this one ignores build/ and evals reads only what git lists.
+# Needs Python 3, for the example product.
 demo: build
-	@rm -rf build/demo
-	@cp -R examples/helpdesk build/demo
-	@git init --quiet build/demo
-	@$(call show,status)
-	@$(call show,validate --bundle .tessary --partial)
-	@$(call show,run traces.jsonl --kind deterministic); [ $$? -eq 1 ]
-	@printf '\n%s\n' "That exit code of 1 is right: the example's scripted model makes mistakes, and the checks caught them."
-	@echo "The suite:   build/demo/.tessary/index.html"
-	@echo "The results: build/demo/.tessary/runs/index.html"
+	@scripts/demo.sh
 
 # Saves the example's baseline and stored calls again, from its scripted model and judge. Exit 1 is its faults, which are on purpose.
 example-baseline: build

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,6 +26,7 @@ type Command struct {
 	Summary string // one line, for lists of commands
 	Help    string // optional paragraphs for --help
 	Example string // one command line on each line
+	Heading string // starts a group in the list of commands
 	// KeepsBundle marks a command that loads a whole bundle and needs it to the end, so that collecting garbage
 	// frees little. Commands that stream, such as ingest and scan, would pay for rarer collections in memory.
 	KeepsBundle bool
@@ -131,11 +133,11 @@ func (c *Command) printHelp(w io.Writer, path string, flags *pflag.FlagSet) {
 	if c.Help != "" {
 		fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(c.Help))
 	}
-	if len(c.Sub) > 0 {
-		fmt.Fprint(w, "\nCommands:\n")
-		for _, sub := range c.Sub {
-			fmt.Fprintf(w, "  %-14s %s\n", sub.Name, sub.Summary)
+	for i, sub := range c.Sub {
+		if i == 0 || sub.Heading != "" {
+			fmt.Fprintf(w, "\n%s:\n", cmp.Or(sub.Heading, "Commands"))
 		}
+		fmt.Fprintf(w, "  %-14s %s\n", sub.Name, sub.Summary)
 	}
 	const booleanSuffix = "[=true|false]" // noise on every switch; blanked rather than cut, to keep the columns
 	fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(110), booleanSuffix, strings.Repeat(" ", len(booleanSuffix))))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -14,14 +15,20 @@ func Root() *Command {
 		Summary: "Build, run and maintain an eval suite for a product that calls language models",
 		Help:    "Exit codes: 0 fine, 1 found a problem, 2 bad usage or input, 3 could not do the work.",
 		Example: "evals init --traces traces.jsonl\nevals run traces.jsonl --kind deterministic",
-		Sub: []*Command{
-			initCommand(), statusCommand(), runCommand(), compareCommand(), viewCommand(), driftCommand(),
-			recordCommand(), casesCommand(), improveCommand(), calibrateCommand(), probeCommand(), scanCommand(), ingestCommand(),
-			Validate(), Audit(), Dedup(), Finalize(), Viewer(), Publish(), PipelineIO(),
-			startCommand(), stepCommand(), replyCommand(), briefCommand(), submitCommand(), hookCommand(),
-			versionCommand(),
-		},
+		Sub: slices.Concat(
+			group("Test your product", statusCommand(), runCommand(), viewCommand(), compareCommand(), casesCommand()),
+			group("Get started, and get data", initCommand(), recordCommand(), ingestCommand(), scanCommand()),
+			group("Keep the suite sound", driftCommand(), probeCommand(), calibrateCommand(), Validate()),
+			group("Work on the suite's files", Audit(), Dedup(), Finalize(), Viewer(), Publish(), PipelineIO()),
+			group("For the plugin's skills and hooks",
+				startCommand(), stepCommand(), replyCommand(), briefCommand(), submitCommand(), improveCommand(), hookCommand(), versionCommand()),
+		),
 	}
+}
+
+func group(heading string, commands ...*Command) []*Command {
+	commands[0].Heading = heading
+	return commands
 }
 
 func versionCommand() *Command {

@@ -21,6 +21,8 @@ func likeness(g *results.Grader) string {
 	c := g.Comparison
 	moved := c != nil && (c.Change == results.Lost || c.NewlyFixedCount+c.NewlySkippedCount > 0)
 	switch {
+	case !moved && c != nil && c.Change == results.Unchanged && g.Error == 0 && g.Scores != nil && c.Mean != nil && *c.Mean == g.Scores.Mean:
+		return "scored as in the baseline"
 	case moved || g.Fail+g.Error+g.Scored > 0 || g.Status == results.StatusInvalid || g.Trust != nil && g.Trust.TPR != nil:
 		return ""
 	case g.Status == results.StatusNotRun:
@@ -49,7 +51,7 @@ func shown(r *results.Run) (graders []*results.Grader, folded []string) {
 					blocking = append(blocking, name(member))
 				}
 			}
-			folded = append(folded, likeness(g)+": "+gradersBlocking(len(crowd), blocking, g.Status != results.StatusPassed))
+			folded = append(folded, likeness(g)+": "+gradersBlocking(len(crowd), blocking, g.Decided() == 0))
 		}
 	}
 	return graders, folded
@@ -70,6 +72,12 @@ func firstFew(lines []string) []string {
 	return lines
 }
 
+func withoutExample(g *results.Grader) *results.Grader {
+	brief := *g
+	brief.Example = nil
+	return &brief
+}
+
 // Text is the summary for a terminal: the worst graders first, and the gate last, where the eye lands.
 func Text(r *results.Run) string {
 	var out strings.Builder
@@ -83,8 +91,7 @@ func Text(r *results.Run) string {
 	for _, g := range graders {
 		if e := g.Example; e != nil && e.Verdict == bundle.Errored { // a row that is at fault is so for all its graders
 			if key := [2]string{e.RowID, e.Reason}; told[key] {
-				brief := *g
-				brief.Example, g = nil, &brief
+				g = withoutExample(g)
 			} else {
 				told[key] = true
 			}
@@ -94,6 +101,9 @@ func Text(r *results.Run) string {
 			word = strings.ToUpper(word)
 		}
 		fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("%-9s %-6s %-*s  %s", word, g.Policy, min(width, 60), words.Line(name(g)), words.Line(outcome(g)))))
+		if word == "known" { // nothing new: the page and --json have the example
+			g = withoutExample(g)
+		}
 		for _, d := range details(g) {
 			fmt.Fprintf(&out, "%16s %s\n", d.label+":", words.Line(d.text))
 		}

@@ -113,7 +113,8 @@ func (p *Plan) Grade(ctx context.Context, grade run.Options, progress func()) (*
 	boundByCase := bind(p.bundle, attempts)
 	grade.Source, grade.Cases = summarize(p.bundle, attempts)
 	grade.Cases.BoundByCase, grade.Cases.Command = boundByCase, ShownCommand(p.options.Command, os.Environ())
-	if grade.Cases.Product = productUse(attempts); grade.Baseline != nil {
+	// The baseline has means over all cases, which say nothing about a few of them.
+	if grade.Cases.Product = productUse(attempts); grade.Baseline != nil && len(p.Chosen) == len(p.all) {
 		grade.Cases.BaselineProduct = results.LoadProduct(p.bundle.Dir, grade.Baseline)
 	}
 	if p.options.Replay {

@@ -7,6 +7,8 @@ import (
 	"evals/pkg/base/repofiles"
 	"evals/pkg/source/drift"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/cases"
+	"evals/pkg/synth/host"
 	"evals/pkg/synth/task"
 )
 
@@ -77,6 +79,8 @@ func Status(c Caller) (*Standing, error) {
 		case standing.Phase == "E":
 			standing.Next += " --" + string(m.run.Mode) + " " + m.run.Target
 		case standing.Phase != "done" || len(standing.Drift) > 0:
+		case m.Files.Exists(cases.Dir):
+			standing.Next = m.gateCommand()
 		case m.hasRows():
 			standing.Next = "evals run"
 		default:
@@ -85,6 +89,16 @@ func Status(c Caller) (*Standing, error) {
 		return nil
 	})
 	return standing, err
+}
+
+// gateCommand compares with the baseline in the usual place, or saves the first one there.
+func (m *machine) gateCommand() string {
+	const baseline = "baseline.json"
+	flag := "--save-baseline"
+	if m.Files.Exists(baseline) {
+		flag = "--baseline"
+	}
+	return host.JoinCommand("evals", "run", "--target", "YOUR_DRIVER", "--replay", flag, m.Files.Path(baseline))
 }
 
 // phaseLetter says how far the suite is, whatever the user has agreed to so far.

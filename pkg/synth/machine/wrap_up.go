@@ -10,6 +10,7 @@ import (
 	"evals/pkg/base/words"
 	"evals/pkg/suite/audit"
 	"evals/pkg/suite/bundle"
+	"evals/pkg/suite/dataset"
 	"evals/pkg/suite/validate"
 	"evals/pkg/synth/host"
 	"evals/pkg/synth/task"
@@ -119,8 +120,12 @@ func (m *machine) showSummary(progress bundle.Progress) {
 	m.show("The viewer reads only the local files under `.tessary/` — nothing leaves your machine until you click through the CTA button.")
 }
 
+// hasRows looks at the disk, since a clone has no imported rows.
 func (m *machine) hasRows() bool {
-	return slices.ContainsFunc(m.Sites, func(s *bundle.Site) bool { return s.DatasetPath != "" })
+	return slices.ContainsFunc(m.Sites, func(s *bundle.Site) bool {
+		files, _ := dataset.Files(m.Files, s) // a path that is refused has no rows; validate reports it
+		return slices.ContainsFunc(files, m.Files.Exists)
+	})
 }
 
 // done ends the run, and with it what the user allowed for it.
