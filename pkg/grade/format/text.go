@@ -51,7 +51,7 @@ func shown(r *results.Run) (graders []*results.Grader, folded []string) {
 					blocking = append(blocking, name(member))
 				}
 			}
-			folded = append(folded, likeness(g)+": "+gradersBlocking(len(crowd), blocking, g.Decided() == 0))
+			folded = append(folded, likeness(g)+": "+gradersBlocking(len(crowd), blocking, g.Status != results.StatusPassed && g.Scored == 0))
 		}
 	}
 	return graders, folded
