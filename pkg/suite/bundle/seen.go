@@ -43,6 +43,9 @@ func MostSeen(failures []*FailureMode) []*FailureMode {
 
 // Equal reports whether other, which may be nil, says the same.
 func (s *Seen) Equal(other *Seen) bool {
-	return other != nil && slices.Equal(s.Conversations, other.Conversations) &&
+	if s == nil || other == nil {
+		return s == other
+	}
+	return slices.Equal(s.Conversations, other.Conversations) &&
 		s.Read == other.Read && s.Total == other.Total && s.Estimate == other.Estimate && s.ByPeople == other.ByPeople
 }
