@@ -27,7 +27,7 @@ const (
 // endpoint is one address that takes JSON.
 type endpoint struct {
 	who, url string
-	encode   func(*llm.Request) ([]byte, error)
+	api      string
 	batches  batchAPI
 	secrets  []string
 	header   http.Header
@@ -40,7 +40,7 @@ type endpoint struct {
 
 func newAnthropic(who string, getenv func(string) string) *endpoint {
 	e := newEndpoint(getenv, "ANTHROPIC", "https://api.anthropic.com", "/v1/messages", cmp.Or(getenv("ANTHROPIC_API_KEY"), getenv("ANTHROPIC_AUTH_TOKEN")))
-	e.who, e.encode, e.batches = who, wire.AnthropicRequest, anthropicBatches{e}
+	e.who, e.api, e.batches = who, wire.Messages, anthropicBatches{e}
 	e.header.Set("Anthropic-Version", wire.AnthropicVersion)
 	if e.unusable != nil {
 		e.unusable = fmt.Errorf("%w; %s", e.unusable, CloudHint)
@@ -52,7 +52,7 @@ func newOpenAI(who string, getenv func(string) string) *endpoint {
 	const vendorURL = "https://api.openai.com/v1"
 	key := strings.TrimSpace(getenv("OPENAI_API_KEY"))
 	e := newEndpoint(getenv, "OPENAI", vendorURL, "/chat/completions", key)
-	e.who, e.encode, e.compatible = who, wire.ChatRequest, !strings.HasPrefix(e.url, vendorURL)
+	e.who, e.api, e.compatible = who, wire.Chat, !strings.HasPrefix(e.url, vendorURL)
 	e.batches = openAIBatches{e}
 	// Azure's dated API takes a key in a header of its own, and only an Entra token, which is a JWT, as a bearer.
 	if strings.Contains(e.url, "api-version=") && key != "" && !strings.HasPrefix(key, "eyJ") && e.header.Get("Api-Key") == "" {
@@ -101,13 +101,8 @@ func (e *endpoint) ready() error { return e.unusable }
 
 func (e *endpoint) address() string { return e.url }
 
-// body has no cache marks for a compatible server, which finds shared prefixes by itself or not at all.
 func (e *endpoint) body(request *llm.Request) ([]byte, error) {
-	sent := *request
-	if e.compatible {
-		sent.Shared = llm.Shared{}
-	}
-	return e.encode(&sent)
+	return wire.Write(request, wire.Target{API: e.api, Compatible: e.compatible})
 }
 
 func (e *endpoint) send(ctx context.Context, request *llm.Request) (billed, error) {
@@ -126,6 +121,10 @@ func (e *endpoint) read(request *llm.Request, answer *loose.Value) billed {
 	if request.Format != nil && strings.TrimSpace(reply.Text) == "" && jsontext.Value(reasoning).IsValid() {
 		reply.Text = reasoning
 	}
+	return e.billed(reply, answer)
+}
+
+func (e *endpoint) billed(reply llm.Reply, answer *loose.Value) billed {
 	return billed{Reply: reply, mayCut: e.compatible, ollama: answer.Get("system_fingerprint").Str() == "fp_ollama"}
 }
 

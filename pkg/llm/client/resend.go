@@ -129,5 +129,5 @@ func (r *resending) send(ctx context.Context, request *llm.Request) (billed, err
 	case !outcome.Finished && !outcome.Settled:
 		err = fmt.Errorf("%s's server did not answer in its API's format: %.120q", e.who, e.withoutSecrets(answer.Text()))
 	}
-	return billed{Reply: outcome.Reply, mayCut: e.compatible, ollama: answer.Get("system_fingerprint").Str() == "fp_ollama"}, err
+	return e.billed(outcome.Reply, answer), err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"evals/pkg/base/loose"
-	"evals/pkg/llm"
 )
 
 const (
@@ -13,21 +12,6 @@ const (
 	// The API demands a limit. Thinking counts toward it, and some models think unasked.
 	anthropicMaxTokens = 8192
 )
-
-// AnthropicRequest is the body of a request to the Messages API.
-func AnthropicRequest(request *llm.Request) ([]byte, error) {
-	body := object{"max_tokens": anthropicMaxTokens}
-	if request.System != "" {
-		body["system"] = anthropicMark.system(request)
-	}
-	if request.Format != nil {
-		body["output_config"] = object{"format": object{"type": "json_schema", "schema": request.Format.Schema}}
-	}
-	return encode(request, body, nil, anthropicBlock, anthropicMark)
-}
-
-// AnthropicContent is a message's content, as the Messages API and Claude Code take it.
-func AnthropicContent(message *llm.Message) (any, error) { return content(message, anthropicBlock) }
 
 func anthropicBlock(file attachment) object {
 	block := object{"type": "image", "source": object{"type": "base64", "media_type": file.mediaType, "data": file.data}}

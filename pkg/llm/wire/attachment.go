@@ -79,19 +79,3 @@ func readAttachment(part jsontext.Value) (attachment, error) {
 	}
 	return attachment{}, fmt.Errorf("an attachment (%.40s) cannot be sent: only PNG, JPEG, GIF and WebP images and PDF files can", cmp.Or(from.mediaType, kind, "file"))
 }
-
-// content is a message's text, after its attachments, which is the order that models read best.
-func content(message *llm.Message, block func(attachment) object) (any, error) {
-	if message.Parts == nil {
-		return message.Content, nil
-	}
-	var blocks []object
-	for _, part := range message.Parts {
-		file, err := readAttachment(part)
-		if err != nil {
-			return nil, err
-		}
-		blocks = append(blocks, block(file))
-	}
-	return append(blocks, object{"type": "text", "text": message.Content}), nil
-}

@@ -10,21 +10,6 @@ import (
 	"evals/pkg/llm"
 )
 
-// ChatRequest is the body of a request to OpenAI's chat completions.
-func ChatRequest(request *llm.Request) ([]byte, error) {
-	body, messages := object{}, []object{}
-	if request.System != "" {
-		messages = append(messages, object{"role": llm.RoleSystem, "content": chatMark.system(request)})
-	}
-	if format := request.Format; format != nil {
-		body["response_format"] = object{"type": "json_schema", "json_schema": object{"name": format.Name, "strict": format.Strict, "schema": format.Schema}}
-	}
-	if request.Shared != (llm.Shared{}) { // or the end of each request is written to the cache too
-		body["prompt_cache_options"] = object{"mode": "explicit"}
-	}
-	return encode(request, body, messages, chatBlock, chatMark)
-}
-
 func chatBlock(file attachment) object {
 	address := cmp.Or(file.address, "data:"+file.mediaType+";base64,"+file.data)
 	if file.mediaType == pdf {

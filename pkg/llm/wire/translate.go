@@ -54,9 +54,16 @@ func Translate(request *llm.Request, sent llm.Sent, to Target) (Translation, err
 	if t.from == "anthropic-vertex" {
 		t.from = Messages
 	}
+	if sent.API == to.API { // its settings may need the same beta features
+		t.header = sent.Header
+	}
 	t.noteLosses()
-	turns := t.turns()
-	switch to.API {
+	data, err := t.write(t.turns())
+	return Translation{data, t.header, lists.Unique(t.changes)}, err
+}
+
+func (t *translator) write(turns []turn) ([]byte, error) {
+	switch t.to.API {
 	case Chat:
 		t.writeChat(turns)
 	case Responses:
@@ -66,13 +73,12 @@ func Translate(request *llm.Request, sent llm.Sent, to Target) (Translation, err
 	case Gemini:
 		t.writeGemini(turns)
 	default:
-		return Translation{}, fmt.Errorf("no request can be written for %s", to.API)
+		return nil, fmt.Errorf("no request can be written for %s", t.to.API)
 	}
 	if t.writeSettings(); t.err != nil {
-		return Translation{}, t.err
+		return nil, t.err
 	}
-	data, err := json.Marshal(t.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	return Translation{data, t.header, lists.Unique(t.changes)}, err
+	return json.Marshal(t.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 func isRemote(tool llm.Tool) bool {
@@ -87,6 +93,8 @@ type translator struct {
 	from      string
 	source    *loose.Value
 	originals originals
+	// systemMark is set if the system prompt is to be cached.
+	systemMark object
 
 	body    object
 	header  map[string]string

@@ -21,8 +21,13 @@ func (t *translator) writeMessages(turns []turn) {
 		}
 		messages = addBlocks(messages, role, "content", blocks)
 	}
+	for _, message := range messages {
+		if blocks := message["content"].([]object); len(blocks) == 1 && len(blocks[0]) == 2 && blocks[0]["type"] == "text" {
+			message["content"] = blocks[0]["text"] // plain text needs no block
+		}
+	}
 	if t.body["model"], t.body["messages"] = t.Model, messages; t.System != "" {
-		t.body["system"] = t.System
+		t.body["system"] = t.system()
 	}
 	if t.Settings["max_tokens"] == nil {
 		t.body["max_tokens"] = anthropicMaxTokens

@@ -13,7 +13,7 @@ const unmarkedFailure = "a tool's result lost its mark as an error, and kept its
 func (t *translator) writeChat(turns []turn) {
 	var messages []object
 	if t.System != "" {
-		messages = append(messages, object{"role": llm.RoleSystem, "content": t.System})
+		messages = append(messages, object{"role": llm.RoleSystem, "content": t.system()})
 	}
 	for _, u := range turns {
 		message := object{"role": u.role, "content": u.content("text", chatBlock)}

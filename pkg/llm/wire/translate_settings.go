@@ -103,7 +103,9 @@ func (t *translator) writeSpecial(name, said string) bool {
 		t.set("thinking.type", "enabled")
 		return false
 	case api == Messages && (name == "temperature" || name == "top_p" || name == "top_k"):
-		t.header = map[string]string{"anthropic-version": olderAnthropicVersion}
+		header := map[string]string{}
+		maps.Copy(header, t.header)
+		header["anthropic-version"], t.header = olderAnthropicVersion, header
 		return false
 	default:
 		return false

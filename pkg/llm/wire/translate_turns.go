@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,8 @@ type turn struct {
 type piece struct {
 	text string
 	file *attachment
+	// mark is one of cacheMarks, or nil.
+	mark object
 }
 
 type call struct {
@@ -112,13 +115,9 @@ func (t *translator) pieces(message *llm.Message) (pieces []piece) {
 			t.note("the recorded model's reasoning in earlier turns was left out")
 			continue
 		}
-		file, err := readAttachment(part)
-		if err != nil {
-			t.refuse("%w", err)
-		} else if message.Role == llm.RoleAssistant {
+		if files = append(files, t.file(part)); message.Role == llm.RoleAssistant {
 			t.refuse("an earlier reply holds an image or a file")
 		}
-		files = append(files, piece{file: &file})
 	}
 	var text strings.Builder
 	flush := func(words string) {
@@ -136,6 +135,14 @@ func (t *translator) pieces(message *llm.Message) (pieces []piece) {
 	}
 	flush(text.String())
 	return append(pieces, files...)
+}
+
+func (t *translator) file(part jsontext.Value) piece {
+	file, err := readAttachment(part)
+	if err != nil {
+		t.refuse("%w", err)
+	}
+	return piece{file: &file}
 }
 
 // plain is the turn's text, and whether that is all of it.
@@ -156,13 +163,14 @@ func (u *turn) blocks(text func(string) object, file func(attachment) object) (b
 		} else {
 			blocks = append(blocks, file(*p.file))
 		}
+		maps.Copy(blocks[len(blocks)-1], p.mark)
 	}
 	return blocks
 }
 
-// content is a string unless there are files.
+// content is a string unless there are files or cache marks.
 func (u *turn) content(textType string, file func(attachment) object) any {
-	if text, only := u.plain(); only {
+	if text, only := u.plain(); only && !slices.ContainsFunc(u.pieces, func(p piece) bool { return p.mark != nil }) {
 		return text
 	}
 	return u.blocks(typedText(textType), file)

@@ -4,13 +4,8 @@ package wire
 
 import (
 	"cmp"
-	"errors"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
 	"evals/pkg/llm"
@@ -75,25 +70,3 @@ func (api API) Continues(body *loose.Value) (earlier, conversation string, held 
 }
 
 type object = map[string]any
-
-// encode completes a body with what the APIs spell alike. It refuses a request that it could write only in part.
-func encode(request *llm.Request, body object, messages []object, block func(attachment) object, mark cacheMark) ([]byte, error) {
-	plain := request.Tools == nil && request.ToolChoice == nil && (request.Format == nil || request.Format.Schema != nil)
-	for i, message := range request.Messages {
-		plain = plain && message.Role != llm.RoleTool && message.ToolCalls == nil
-		content, err := content(&message, block)
-		if err != nil {
-			return nil, err
-		}
-		if i == 0 {
-			content = mark.split(content, message.Content, request.Shared.Bytes)
-		}
-		messages = append(messages, object{"role": message.Role, "content": content})
-	}
-	if !plain {
-		return nil, errors.New("only text, attachments, settings and a reply schema can be sent")
-	}
-	maps.Copy(body, request.Settings)
-	body["model"], body["messages"] = request.Model, messages
-	return json.Marshal(body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-}
