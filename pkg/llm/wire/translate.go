@@ -177,6 +177,9 @@ func (t *translator) functions(schemaKey string) (functions []object) {
 		if tool.Description != "" {
 			function["description"] = tool.Description
 		}
+		if tool.Strict && t.to.API == Messages {
+			function[schemaKey] = t.enforceable(function[schemaKey].(jsontext.Value))
+		}
 		if tool.Strict && t.to.API != Gemini {
 			function["strict"] = t.strict(function[schemaKey].(jsontext.Value))
 		}

@@ -2,13 +2,19 @@ package wire
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/llm"
 )
 
 func (t *translator) writeMessages(turns []turn) {
 	var messages []object
 	for _, u := range turns {
+		if u.calls != nil { // some models write a line break before a call, and the API refuses a blank block
+			u.pieces = lists.Filter(u.pieces, func(p piece) bool { return p.file != nil || strings.TrimSpace(p.text) != "" })
+		}
 		role, blocks := u.role, u.blocks(typedText("text"), anthropicBlock)
 		if role == llm.RoleTool {
 			role, blocks = llm.RoleUser, []object{{"type": "tool_result", "tool_use_id": u.answers.id, "content": u.content("text", anthropicBlock)}}
@@ -30,8 +36,10 @@ func (t *translator) writeMessages(turns []turn) {
 		t.body["system"] = t.system()
 	}
 	if t.Settings["max_tokens"] == nil {
-		t.body["max_tokens"] = anthropicMaxTokens
-		t.note(fmt.Sprintf("max_tokens was set to %d, since Anthropic's API demands a limit", anthropicMaxTokens))
+		budget, _ := strconv.Atoi(fmt.Sprint(t.Settings["reasoning_budget"])) // which must be below the limit
+		limit := anthropicMaxTokens + max(budget, 0)
+		t.body["max_tokens"] = limit
+		t.note(fmt.Sprintf("max_tokens was set to %d, since Anthropic's API demands a limit", limit))
 	}
 	if t.Tools != nil {
 		t.body["tools"] = t.functions("input_schema")
@@ -52,6 +60,6 @@ func (t *translator) writeMessages(turns []turn) {
 	case format.Schema == nil:
 		t.refuse("%s cannot ask for JSON without a schema; --drop response_format sends the request without that", Messages)
 	default:
-		t.set("output_config.format", object{"type": "json_schema", "schema": standardSchema(format.Schema)})
+		t.set("output_config.format", object{"type": "json_schema", "schema": t.enforceable(standardSchema(format.Schema))})
 	}
 }

@@ -102,6 +102,7 @@ func (t *translator) writeSpecial(name, said string) bool {
 	case name == "reasoning_budget" && api == Messages:
 		t.set("thinking.type", "enabled")
 		return false
+	case name == "top_p" && said == "1" && api == Messages: // it changes nothing, and Claude refuses it beside a temperature
 	case api == Messages && (name == "temperature" || name == "top_p" || name == "top_k"):
 		header := map[string]string{}
 		maps.Copy(header, t.header)

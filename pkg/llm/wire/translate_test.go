@@ -40,6 +40,19 @@ func TestTranslate(t *testing.T) {
 		{"bookkeeping", Chat, Gemini, `{"user":"u",` + hi + `}`, "the setting user, which does not bear on the reply, was left out"},
 		{"a limit is demanded", Chat, Messages, `{` + hi + `}`, "max_tokens was set to 8192"},
 		{"a temperature needs the older version", Chat, Messages, `{"temperature":0,"stop":"x",` + hi + `}`, `"stop_sequences":["x"],"temperature":0} 2023-06-01`},
+		{"an idle top_p", Chat, Messages, `{"temperature":0,"top_p":1,` + hi + `}`, `"temperature":0} 2023-06-01`},
+		{"the limit leaves room for thinking", Gemini, Messages, `{"generationConfig":{"thinkingConfig":{"thinkingBudget":10000}},` + geminiHi + `}`, `"max_tokens":18192`},
+		{"a blank before a call", Chat, Messages, `{"messages":[{"role":"assistant","content":"\n","tool_calls":[{"id":"a","function":{"name":"f"}}]},
+			{"role":"tool","tool_call_id":"a","content":"ok"}]}`, `"messages":[{"content":[{"id":"a",`},
+		{"Anthropic wants closed objects", Gemini, Messages, `{"generationConfig":{"responseSchema":{"type":"OBJECT","properties":{"minimum":{"type":"ARRAY","minItems":"1","maxItems":"3",
+			"items":{"type":"OBJECT","properties":{"a":{"type":"STRING","format":"date"}}}}}}},` + geminiHi + `}`,
+			`{"type":"object","properties":{"minimum":{"type":"array","minItems":1,"items":{"type":"object","properties":{"a":{"type":"string","format":"date"}},` +
+				`"additionalProperties":false},"description":"maxItems: 3"}},"additionalProperties":false}`},
+		{"Anthropic enforces no limits", Chat, Messages, `{"tools":[{"type":"function","function":{"name":"f","strict":true,"parameters":{"$schema":"x","type":"object","additionalProperties":false,
+			"properties":{"n":{"oneOf":[{"type":"integer","minimum":1,"description":"Count."}]}}}}}],` + hi + `}`,
+			`{"type":"object","properties":{"n":{"anyOf":[{"type":"integer","description":"Count.\nminimum: 1"}]}},"additionalProperties":false},"name":"f","strict":true`},
+		{"nor free keys", Chat, Messages, `{"response_format":{"type":"json_schema","json_schema":{"schema":{"type":"object","additionalProperties":{"type":"string"}}}},` + hi + `}`,
+			"error: its schema has an object with free keys"},
 		{"JSON without a schema", Chat, Messages, `{"response_format":{"type":"json_object"},` + hi + `}`, "error: anthropic cannot ask for JSON"},
 		{"one call at a time", Chat, Messages, `{"parallel_tool_calls":false,"tool_choice":"required","tools":[{"type":"function","function":{"name":"f"}}],` + hi + `}`,
 			`"tool_choice":{"disable_parallel_tool_use":true,"type":"any"}`},
@@ -92,4 +105,12 @@ func FuzzTranslate(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestARewrittenRequestKeepsItsBetaFeatures(t *testing.T) {
+	sent := llm.Sent{API: Messages, Header: map[string]string{"anthropic-beta": "new"}}
+	got, err := Translate(recordedRequest(`{"temperature":0,"messages":[{"role":"user","content":"hi"}]}`), sent, Target{API: Messages})
+	if err != nil || got.Header["anthropic-beta"] != "new" || got.Header["anthropic-version"] != olderAnthropicVersion || len(sent.Header) != 1 {
+		t.Errorf("got %v from %v, and %v", got.Header, sent.Header, err)
+	}
 }
