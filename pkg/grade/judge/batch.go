@@ -62,7 +62,8 @@ func (j *Judge) collect(ctx context.Context, sender *client.Client, request *llm
 	}
 	sent := false
 	j.trial.Do(func() {
-		sent = true
+		// A run's first request has nothing to share yet, but the others will have cache marks, which some models reject.
+		sent, request.Shared.System = true, true
 		reply, err = j.send(ctx, sender, request)
 	})
 	if !sent {

@@ -19,6 +19,8 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
+var rejected = regexp.MustCompile("temperature|prompt_cache_breakpoint")
+
 // batchServer has both vendors' batch APIs in front of a judge. The first request of a batch expires.
 type batchServer struct {
 	keys      []string
@@ -30,8 +32,8 @@ func (s *batchServer) serve(t *testing.T, live http.Handler) string {
 	mux := http.NewServeMux()
 	take := func(w http.ResponseWriter, body io.Reader) {
 		data, _ := io.ReadAll(body)
-		if strings.Contains(string(data), "temperature") {
-			t.Error("a batch has the setting that the model rejects")
+		if rejected.Match(data) {
+			t.Error("a batch has a setting that the model rejects")
 		}
 		s.keys = nil
 		for _, match := range regexp.MustCompile(`"custom_id":"(\w+)"`).FindAllSubmatch(data, -1) {
@@ -75,8 +77,8 @@ func (s *batchServer) serve(t *testing.T, live http.Handler) string {
 func TestAnInterruptedBatchIsPickedUp(t *testing.T) {
 	for _, provider := range providers {
 		f, batches := serve(t, func(r request) reply {
-			if strings.Contains(r.Body, `"temperature"`) {
-				return reply{Status: 400, Text: "no temperature"}
+			if setting := rejected.FindString(r.Body); setting != "" {
+				return reply{Status: 400, Text: setting + " is not supported on this model"}
 			}
 			return judgetest.Verdict(true)
 		}), &batchServer{}

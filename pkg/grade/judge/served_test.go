@@ -71,6 +71,19 @@ func TestOllamasSilentCut(t *testing.T) {
 	}
 }
 
+func TestAModelThatTakesNoMaxTokensIsNotSuspectedOfACut(t *testing.T) {
+	f := serve(t, func(r request) reply {
+		if strings.Contains(r.Body, `"max_tokens"`) {
+			return reply{Status: 400, Text: "use max_completion_tokens"}
+		}
+		return completion(`"content":`+passing, fmt.Sprintf(`"usage":{"prompt_tokens":%d}`, 2047+r.Number))
+	})
+	j, _, _ := f.ask(judge.Config{Name: "openai:m"}, 0)
+	if _, err := askOne(t, j, j.Question(f.bundle, f.grader), llm.Row{Output: strings.Repeat("word ", 2000)}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAttachmentsReachTheJudge(t *testing.T) {
 	const png = "iVBORw0KGgoAAAAA"
 	for _, provider := range providers {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -39,6 +40,10 @@ func (c *Client) checkWhole(ctx context.Context, request *llm.Request, answer bi
 		longer.Messages, longer.Settings = slices.Clone(request.Messages), map[string]any{"max_tokens": 1}
 		longer.Messages[len(longer.Messages)-1].Content += strings.Repeat(" 1", 16)
 		again, err := c.send(ctx, &longer)
+		if errors.Is(err, ErrRejected) { // reasoning models and the Responses API take no such limit
+			longer.Settings = request.Settings
+			again, err = c.send(ctx, &longer)
+		}
 		if err != nil {
 			return err
 		}
