@@ -122,6 +122,14 @@ func (c change) undo(now []byte) (_ []byte, ok bool) {
 	if bytes.Equal(now, c.After) {
 		return c.Before, true
 	}
+	// If the new text also stands elsewhere, what is found now may be the user's own.
+	if text, ok := c.reverse(c.After); !ok || !bytes.Equal(text, c.Before) {
+		return nil, false
+	}
+	return c.reverse(now)
+}
+
+func (c change) reverse(now []byte) (_ []byte, ok bool) {
 	for _, e := range slices.Backward(c.Edits) {
 		// The user may have put back the old text, and the new one may be a part of it.
 		if _, err := e.applyTo(now); err == nil && !strings.Contains(e.New, e.Old) {

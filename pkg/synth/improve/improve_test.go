@@ -41,9 +41,13 @@ func TestAnEditKeepsTheFilesLineEndingsAndCanBeUndone(t *testing.T) {
 	if text, ok := c.undo(append([]byte("mine\r\n"), c.After...)); !ok || string(text) != "mine\r\none\r\ntwo\r\n" {
 		t.Errorf("undone: %q, %v", text, ok)
 	}
-	cut := change{After: []byte("Be brief."), Edits: []edit{{Old: "Be brief. Be rude.", New: "Be brief."}}}
+	cut := change{Before: []byte("Be brief. Be rude."), After: []byte("Be brief."), Edits: []edit{{Old: "Be brief. Be rude.", New: "Be brief."}}}
 	if text, ok := cut.undo([]byte("Be brief. Be rude. Mine.")); !ok || string(text) != "Be brief. Be rude. Mine." {
 		t.Errorf("undone twice: %q, %v", text, ok)
+	}
+	twin := change{Before: []byte("a(hot) b(cold)"), After: []byte("a(cold) b(cold)"), Edits: []edit{{Old: "hot", New: "cold"}}}
+	if text, ok := twin.undo([]byte("a(mine) b(cold)")); ok {
+		t.Errorf("the user's own text was changed: %q", text)
 	}
 }
 
