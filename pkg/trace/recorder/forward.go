@@ -48,7 +48,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, prefix string, t
 					request.Out.Header[name] = values
 				}
 			}
-			if isCall {
+			if isCall || tap.memory != nil { // a memory keeps other replies too
 				acceptOnlyReadable(request.Out.Header)
 			}
 		},

@@ -79,17 +79,18 @@ func (t *Tap) replay(w http.ResponseWriter, r *http.Request, upstream Upstream, 
 	case err != nil:
 		answerError(w, http.StatusUnauthorized, err.Error())
 	case stored == nil:
-		copied := &copyingWriter{ResponseWriter: w}
-		// Deferred, as the proxy panics when a client hangs up, which many do at the last event.
+		copied, ended := &copyingWriter{ResponseWriter: w}, false
+		// Deferred, as the proxy panics when a reply is cut off or a client hangs up, which many do at the last event.
 		defer func() {
 			plain, err := decompress(copied.body.Bytes(), w.Header().Get("Content-Encoding"))
-			if whole := err == nil && r.Context().Err() == nil; isCall && wire.Fold(string(plain)).Finished || whole && (!isCall || copied.status >= http.StatusBadRequest) {
+			if whole := err == nil && ended; isCall && wire.Fold(string(plain)).Finished || whole && (!isCall || copied.status >= http.StatusBadRequest) {
 				asked.Status, asked.ContentType = copied.status, w.Header().Get("Content-Type")
 				asked.Reply, asked.Latency = secrets.text(string(plain)), time.Since(asked.Start)
 				t.memory.Remember(asked)
 			}
 		}()
 		forward(copied, seen.start)
+		ended = true
 	default:
 		if isCall {
 			// The reply is graded with the request that it answered, so that neither the clock nor an id can move a verdict.
