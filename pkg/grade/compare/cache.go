@@ -64,5 +64,5 @@ func (c *cache) put(key string, got *reply) error {
 	if err := root.MkdirAll(cacheDir, 0o777); err != nil {
 		return err
 	}
-	return root.WriteFile(path.Join(cacheDir, key+".json"), data, 0o666)
+	return root.WriteFile(path.Join(cacheDir, key+".json"), data, 0o600) // under --unredacted it holds production text
 }

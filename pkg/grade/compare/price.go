@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -11,13 +10,11 @@ import (
 
 	"evals/pkg/grade/results"
 	"evals/pkg/llm"
+	"evals/pkg/llm/client"
 )
 
-// price is in dollars per million tokens. cached is that of input which the provider had cached.
-type price struct{ input, output, cached float64 }
-
 // Prices are by the name of a model. None is built in, since they change more often than evals does.
-type Prices map[string]price
+type Prices map[string]client.Price
 
 // ParsePrices reads entries such as "gpt-5-mini=0.25,2".
 func ParsePrices(entries []string) (Prices, error) {
@@ -34,7 +31,7 @@ func ParsePrices(entries []string) (Prices, error) {
 		if model == "" || len(dollars) < 2 || len(dollars) > 3 {
 			return nil, fmt.Errorf("--model-price takes MODEL=INPUT,OUTPUT or MODEL=INPUT,OUTPUT,CACHED, such as gpt-5-mini=0.25,2, not %q", entry)
 		}
-		prices[strings.TrimSpace(model)] = price{dollars[0], dollars[1], append(dollars, dollars[0])[2]}
+		prices[strings.TrimSpace(model)] = client.Price{Input: dollars[0], Output: dollars[1], Cached: new(append(dollars, dollars[0])[2])}
 	}
 	return prices, nil
 }
@@ -49,8 +46,8 @@ func (p Prices) cost(usage llm.Usage, names ...string) *float64 {
 			each, known = p[dateOfModel().ReplaceAllString(name, "")]
 		}
 		if known && usage.TokensIn != nil && usage.TokensOut != nil {
-			cached := min(*cmp.Or(usage.CacheRead, new(0)), *usage.TokensIn)
-			return new((float64(*usage.TokensIn-cached)*each.input + float64(cached)*each.cached + float64(*usage.TokensOut)*each.output) / 1e6)
+			input, output := each.Of(client.TokensOf(usage))
+			return new(input + output)
 		}
 	}
 	return nil

@@ -172,7 +172,7 @@ func (t *Tally) measures() []*measure {
 
 // verdicts gives the site's verdict, and one for each of its measures. Half the chance of a false alarm goes to the overall measure.
 func (t *Tally) verdicts(margin float64, sites int, factor float64) (site Verdict, each []Verdict) {
-	measures, doubt := t.measures(), t.Unchecked != ""
+	measures, doubt, safe := t.measures(), t.Unchecked != "", true
 	for _, m := range measures {
 		share := 1 / float64(len(t.graders))
 		if t.overall != nil && len(t.graders) > 1 {
@@ -180,7 +180,10 @@ func (t *Tally) verdicts(margin float64, sites int, factor float64) (site Verdic
 				share = 0.5
 			}
 		}
-		each = append(each, m.verdict(margin, share/float64(sites), factor))
+		verdict := m.verdict(margin, share/float64(sites), factor)
+		each = append(each, verdict)
+		// A gain need not wait until each grader alone has ruled out a loss, if all together have. Scores are no part of that.
+		safe = safe && (verdict != Unknown || m.scale == nil && m != t.overall)
 		doubt = doubt || m.dodged() || m.cautious.Mean() < -margin || m.rows == 0 && m.scale == nil
 	}
 	switch {
@@ -188,8 +191,7 @@ func (t *Tally) verdicts(margin float64, sites int, factor float64) (site Verdic
 		return Worse, each
 	case doubt || len(each) == 0:
 		return Unknown, each
-	// A gain need not wait until each grader alone has ruled out a loss, if all together have.
-	case slices.Contains(each, Better) && (t.overall == nil || each[len(each)-1] != Unknown):
+	case slices.Contains(each, Better) && safe:
 		return Better, each
 	case slices.Contains(each, Unknown):
 		return Unknown, each

@@ -1,6 +1,10 @@
 package client
 
-import "cmp"
+import (
+	"cmp"
+
+	"evals/pkg/llm"
+)
 
 // Price is in dollars per million tokens.
 type Price struct {
@@ -24,6 +28,18 @@ var usualPrice = Price{Input: 1, Output: 5}
 type Tokens struct {
 	Calls, InputTokens, OutputTokens int
 	CacheRead, CacheWrite            int
+}
+
+// TokensOf counts one call. A figure that was not recorded is zero.
+func TokensOf(u llm.Usage) Tokens {
+	count := func(n *int) int { return *cmp.Or(n, new(0)) }
+	return Tokens{Calls: 1, InputTokens: count(u.TokensIn), OutputTokens: count(u.TokensOut), CacheRead: count(u.CacheRead), CacheWrite: count(u.CacheWrite)}
+}
+
+// Of gives the dollars for the tokens' input and output. Cached must be set.
+func (p Price) Of(t Tokens) (input, output float64) {
+	fresh := float64(max(t.InputTokens-t.CacheRead-t.CacheWrite, 0)) + float64(t.CacheWrite)*cacheWrite
+	return (fresh*p.Input + float64(t.CacheRead)**p.Cached) / 1e6, float64(t.OutputTokens) * p.Output / 1e6
 }
 
 func (t *Tokens) add(more Tokens) {
@@ -60,13 +76,12 @@ type charge struct {
 
 // priced gives the dollars for a charge's input and output, at the given prices or the usual ones.
 func (m *meter) priced(r charge) (input, output float64) {
-	price, part := cmp.Or(m.price, &usualPrice), 1e-6
-	if r.batched {
-		part *= batchPart
+	price := *cmp.Or(m.price, &usualPrice)
+	price.Cached = cmp.Or(price.Cached, new(price.Input*m.cacheRead))
+	if input, output = price.Of(r.Tokens); r.batched {
+		return input * batchPart, output * batchPart
 	}
-	cached := *cmp.Or(price.Cached, new(price.Input*m.cacheRead))
-	fresh := float64(max(r.InputTokens-r.CacheRead-r.CacheWrite, 0)) + float64(r.CacheWrite)*cacheWrite
-	return (fresh*price.Input + float64(r.CacheRead)*cached) * part, float64(r.OutputTokens) * price.Output * part
+	return input, output
 }
 
 func (m *meter) cost(r charge) (dollars float64, known bool) {

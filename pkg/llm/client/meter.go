@@ -88,10 +88,7 @@ func (m *meter) reserve(account string, request *llm.Request) (settle func(bille
 
 // used is what an answer says that it took. Not every compatible server says.
 func used(answer billed, likely charge) charge {
-	count := func(n *int) int { return *cmp.Or(n, new(0)) }
-	actual := charge{costUSD: answer.costUSD, batched: likely.batched, Tokens: Tokens{
-		Calls: 1, InputTokens: count(answer.TokensIn), OutputTokens: count(answer.TokensOut), CacheRead: count(answer.CacheRead), CacheWrite: count(answer.CacheWrite),
-	}}
+	actual := charge{Tokens: TokensOf(answer.Usage), costUSD: answer.costUSD, batched: likely.batched}
 	if answer.Text != "" && actual.InputTokens == 0 {
 		actual.InputTokens, actual.OutputTokens = likely.InputTokens, estimateTokens(answer.Text)
 	}
