@@ -21,8 +21,8 @@ func Write(request *llm.Request, to Target) ([]byte, error) {
 			t.set("prompt_cache_options.mode", "explicit")
 		}
 		if text, at := request.Messages[0].Content, request.Shared.Bytes; at > 0 && at < len(text) {
-			files := turns[0].pieces[:len(turns[0].pieces)-1]
-			turns[0].pieces = append(files, piece{text: text[:at], mark: t.systemMark}, piece{text: text[at:]})
+			last := len(turns[0].pieces) - 1
+			turns[0].pieces = append(turns[0].pieces[:last], piece{text: text[:at], mark: t.systemMark}, piece{text: text[at:]})
 		}
 	}
 	return t.write(turns)
