@@ -19,7 +19,7 @@ import (
 	"evals/pkg/suite/bundle"
 )
 
-var rejected = regexp.MustCompile("temperature|prompt_cache_breakpoint")
+var rejected = regexp.MustCompile("temperature|cache_control")
 
 // batchServer has both vendors' batch APIs in front of a judge. The first request of a batch expires.
 type batchServer struct {

@@ -17,7 +17,7 @@ func (m *emptyMemory) Remember(asked *Exchange) { m.replies = append(m.replies, 
 func TestAReplyThatIsNoModelCallIsRememberedOnlyIfWhole(t *testing.T) {
 	for path, want := range map[string][]string{"/embeddings": {`{"data":[]}`}, "/cut": nil} {
 		r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
-			if strings.Contains(request.Header.Get("Accept-Encoding"), "br") {
+			if path != "/cut" && strings.Contains(request.Header.Get("Accept-Encoding"), "br") {
 				w.Header().Set("Content-Encoding", "br")
 			}
 			if flush(w, `{"data":`); path == "/cut" {
