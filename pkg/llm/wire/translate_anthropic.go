@@ -27,10 +27,8 @@ func (t *translator) writeMessages(turns []turn) {
 		}
 		messages = addBlocks(messages, role, "content", blocks)
 	}
-	for _, message := range messages {
-		if blocks := message["content"].([]object); len(blocks) == 1 && len(blocks[0]) == 2 && blocks[0]["type"] == "text" {
-			message["content"] = blocks[0]["text"] // plain text needs no block
-		}
+	if len(turns) == 1 && turns[0].role == llm.RoleUser { // a lone question in plain text needs no block
+		messages[0]["content"] = turns[0].content("text", anthropicBlock)
 	}
 	if t.body["model"], t.body["messages"] = t.Model, messages; t.System != "" {
 		t.body["system"] = t.system()
