@@ -92,7 +92,7 @@ event: content_block_start
 data: {"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"t","name":"StructuredOutput","input":{}}}
 
 event: content_block_delta
-data: {"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":"{\"rationale\":\"Scripted.\",\"passed\":true}"}}
+data: {"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":"{\"rationale\":\"Scripted.\",\"quote\":\"\",\"applicable\":true,\"passed\":true}"}}
 
 event: content_block_stop
 data: {"type":"content_block_stop","index":0}
