@@ -17,6 +17,14 @@ type Origin struct {
 	seen []any
 }
 
+// MadeBy reports whether the object may be what the function returned.
+func (o *Origin) MadeBy(factory *syntax.Func) bool {
+	return slices.ContainsFunc(o.seen, func(seen any) bool {
+		fn, isFunc := seen.(*syntax.Func)
+		return isFunc && fn.File.Path == factory.File.Path && fn.At == factory.At
+	})
+}
+
 // Maker is a type or function, and the module that it is imported from if the source says so.
 type Maker struct {
 	Name, Module string

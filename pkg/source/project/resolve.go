@@ -255,8 +255,11 @@ func (r *Resolver) bases(class *syntax.Class) (bases []*syntax.Class) {
 	return bases
 }
 
-// Lineage names a method's class and all that the class extends or implements.
+// Lineage names a method's class and all that the class extends or implements. For a factory's object, it names the type that the factory returns.
 func (r *Resolver) Lineage(fn *syntax.Func) []string {
+	if factory := fn.Factory(); factory != nil {
+		return factory.File.Names(factory.Result)
+	}
 	names := []string{fn.Class}
 	classes := r.classesNamed(fn.File, fn.Class)
 	for i := 0; i < len(classes) && i < maxDepth; i++ {

@@ -54,7 +54,7 @@ func (s *scanner) callsOf(fn *syntax.Func) []use {
 
 // mayCall spares the parsing of every file that has a word such as run or get.
 func mayCall(source *project.Source, fn *syntax.Func) bool {
-	return len(words.Split(fn.Name)) > 1 || fn.Class != "" && source.Traits&namesTopic != 0 ||
+	return len(words.Split(fn.Name)) > 1 || (fn.Class != "" || fn.Factory() != nil) && source.Traits&namesTopic != 0 ||
 		path.Dir(source.Path) == path.Dir(fn.File.Path) || source.MayHold(project.HashOf(path.Base(path.Dir(fn.File.Path)))) && fn.Class == "" ||
 		source.MayHold(project.HashOf(fn.Class)) || source.MayHold(project.HashOf(project.Stem(fn.File.Path)))
 }
@@ -113,6 +113,11 @@ func (s *scanner) reaches(u use, fn *syntax.Func, lineage []string) bool {
 	}
 	if target.Module != "" || !fits(u, fn, false) {
 		return false
+	}
+	if factory := fn.Factory(); factory != nil && !distinct {
+		origin := r.Origin(u.f, u.receiver())
+		return origin.MadeBy(factory) || slices.ContainsFunc(origin.Classes, func(class *syntax.Class) bool { return slices.Contains(lineage, class.Name) }) ||
+			origin.Classes == nil && !slices.ContainsFunc(origin.Makers, func(m project.Maker) bool { return m.Module != "" || m.Called }) && modelWords.In(u.receiverName())
 	}
 	if fn.Class == "" {
 		return distinct && (fn.File.Language.Family == "js" || strings.Contains(words.Fold(fn.File.Path), words.Fold(u.receiverName())))

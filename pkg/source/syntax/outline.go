@@ -208,6 +208,28 @@ func (fn *Func) IsProduct() bool {
 	})
 }
 
+// Factory is the function that returns an object literal with this one as a method, or nil.
+func (fn *Func) Factory() *Func {
+	f := fn.File
+	if fn.Class != "" || fn.Parent == nil || f.Language.Family != "js" {
+		return nil
+	}
+	for _, returned := range fn.Parent.Returns() {
+		literal := returned.From
+		if f.Word(literal) == "(" {
+			literal++
+		} else if held := f.Variable(f.Word(literal), literal); len(held) == 1 && returned.To == literal+1 {
+			literal = held[0].Value.From
+		}
+		if f.Word(literal) == "{" && slices.ContainsFunc(f.Split(f.Inside(literal)), func(member Span) bool {
+			return member.Has(fn.At) || member.To == member.From+1 && f.Word(member.From) == fn.Name
+		}) {
+			return fn.Parent
+		}
+	}
+	return nil
+}
+
 // Returns lists the expressions that a function may return.
 func (fn *Func) Returns() []Span {
 	f := fn.File
