@@ -2,6 +2,7 @@ package journeys
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -50,7 +51,7 @@ func clerkModel(ts *testscript.TestScript, _ bool, _ []string) {
 }
 
 // clerk-driver is a product and its driver in one. It asks each of the input's steps, or else the case's site,
-// with the prompt in SITE.txt, and then does what the input's "then" says.
+// with the prompt in SITE.txt, and then does what the input's "then" says. It delivers delivered.txt, if there is one.
 func clerkDriver() error {
 	if len(os.Args) > 1 { // the child of a driver that hangs
 		time.Sleep(1500 * time.Millisecond)
@@ -74,12 +75,18 @@ func clerkDriver() error {
 		}
 	}
 	if c.Turns == nil {
-		c.Turns = []string{input.Text}
+		c.Turns = []string{cmp.Or(os.Getenv("CLERK_HEARS_"+input.Text), input.Text)} // a change in the product, with the case as it was
+	}
+	if os.Getenv("CLERK_IGNORES") == input.Text && input.Text != "" {
+		return nil
 	}
 	for _, site := range input.Steps {
 		if err := converse(site, c.Turns); err != nil {
 			return err
 		}
+	}
+	if text, err := os.ReadFile("delivered.txt"); err == nil {
+		fmt.Printf("{\"delivered\": %q}\n", bytes.TrimSpace(text))
 	}
 	switch input.Then {
 	case "crash":

@@ -16,6 +16,9 @@ const (
 	reasonsShown = 10
 )
 
+// lacksCases graders are folded however few they are, since the error is told with its case.
+const lacksCases = "no verdict on the cases that ended in an error"
+
 // likeness is what a grader shares with those that it may be folded with. It is empty for one that must be listed.
 func likeness(g *results.Grader) string {
 	c := g.Comparison
@@ -23,6 +26,8 @@ func likeness(g *results.Grader) string {
 	switch {
 	case !moved && c != nil && c.Change == results.Unchanged && g.Error == 0 && g.Scores != nil && c.Mean != nil && *c.Mean == g.Scores.Mean:
 		return "scored as in the baseline"
+	case !moved && g.OnlyLacksCases():
+		return lacksCases
 	case moved || g.Fail+g.Error+g.Scored > 0 || g.Status == results.StatusInvalid || g.Trust != nil && g.Trust.TPR != nil:
 		return ""
 	case g.Status == results.StatusNotRun:
@@ -42,7 +47,7 @@ func shown(r *results.Run) (graders []*results.Grader, folded []string) {
 	}
 	for _, g := range r.Graders {
 		switch crowd := alike[likeness(g)]; {
-		case likeness(g) == "" || len(crowd) <= alikeListed:
+		case likeness(g) == "" || len(crowd) <= alikeListed && likeness(g) != lacksCases:
 			graders = append(graders, g)
 		case g == crowd[0]:
 			var blocking []string

@@ -113,16 +113,24 @@ func details(g *results.Grader) []detail {
 		if e.Input != "" {
 			lines = append(lines, detail{"input", e.Input})
 		}
+		var before *results.Example
 		if c := g.Comparison; c != nil && len(c.Changed) > 0 {
 			if runs := c.Changed[0].Runs; runs > 1 {
 				lines = append(lines, detail{"runs", fmt.Sprintf("it failed all %d", runs)})
 			}
-			if before := c.Changed[0].Before; before != nil {
+			before = c.Changed[0].Before
+			if before != nil && before.Output != c.Changed[0].After.Output {
 				lines = append(lines, detail{"before", cmp.Or(words.Clip(before.Output, outputShown), "(empty)")})
 			}
 		}
 		if e.Output != "" || e.Verdict == bundle.Fail {
 			lines = append(lines, detail{"output", cmp.Or(e.Output, "(empty)")})
+		}
+		if before != nil && before.Delivered != nil {
+			lines = append(lines, detail{"was delivered", cmp.Or(words.Clip(*before.Delivered, outputShown), "(empty)")})
+		}
+		if e.Delivered != nil {
+			lines = append(lines, detail{"delivered", cmp.Or(*e.Delivered, "(empty)")})
 		}
 	}
 	return lines

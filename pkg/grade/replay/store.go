@@ -4,6 +4,7 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -81,19 +82,47 @@ func (s *Store) Load(folder string, chosen []*cases.Case) error {
 	}
 	defer root.Close()
 	problems := make([]error, len(chosen))
+	orphans := sync.OnceValue(func() map[[2]string]string { return s.orphans(root) })
 	bundle.InParallel(len(chosen), func(i int) {
 		c := s.cases[chosen[i].ID()]
-		data, err := root.ReadFile(c.name + callsSuffix)
+		name := c.name
+		if _, err := root.Stat(name + callsSuffix); err != nil {
+			name = cmp.Or(orphans()[[2]string{c.Owner, c.InputDigest()}], name)
+		}
+		data, err := root.ReadFile(name + callsSuffix)
 		if err == nil {
-			c.old, err = decodeCase(filepath.Join(folder, c.name+callsSuffix), data)
+			c.old, err = decodeCase(filepath.Join(folder, name+callsSuffix), data)
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			problems[i] = err
 		}
-		data, _ = root.ReadFile(c.name + verdictsSuffix) // without them the judge is asked
+		data, _ = root.ReadFile(name + verdictsSuffix) // without them the judge is asked
 		c.readVerdicts(data)
 	})
 	return errors.Join(problems...)
+}
+
+// orphans names the files that no case goes by any more, by owner and input, so that a renamed case finds its own.
+func (s *Store) orphans(root *os.Root) map[[2]string]string {
+	current, names := s.names(), map[[2]string]string{}
+	_ = fs.WalkDir(root.FS(), ".", func(file string, _ fs.DirEntry, _ error) error { // a case whose file cannot be read runs live
+		if name, isCalls := strings.CutSuffix(file, callsSuffix); isCalls && !current[name] {
+			data, _ := root.ReadFile(file)
+			if old, err := decodeCase(file, data); err == nil {
+				names[[2]string{old.Case[:max(strings.LastIndex(old.Case, "/"), 0)], old.Input}] = name
+			}
+		}
+		return nil
+	})
+	return names
+}
+
+func (s *Store) names() map[string]bool {
+	names := map[string]bool{}
+	for _, c := range s.cases {
+		names[c.name] = true
+	}
+	return names
 }
 
 // Player returns what answers the case's run of that number, which counts from 1.
@@ -139,9 +168,8 @@ func (s *Store) Save(folder string) (err error) {
 		return err
 	}
 	defer root.Close()
-	current := map[string]bool{}
 	for id, c := range s.cases {
-		if current[c.name] = true; len(c.runs) == 0 {
+		if len(c.runs) == 0 {
 			continue
 		}
 		file := &caseFile{Version: version, Case: id, Input: c.InputDigest()}
@@ -156,7 +184,7 @@ func (s *Store) Save(folder string) (err error) {
 			err = errors.Join(err, fmt.Errorf("the calls of %s were not stored: %w", id, problem))
 		}
 	}
-	return errors.Join(err, replace(root, attributesFile, []byte(attributes)), removeOthers(root, current))
+	return errors.Join(err, replace(root, attributesFile, []byte(attributes)), removeOthers(root, s.names()))
 }
 
 // removeOthers removes only what Save wrote.

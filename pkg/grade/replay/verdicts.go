@@ -19,7 +19,7 @@ type verdict struct {
 	Grader string `json:"grader"`
 	bundle.Outcome
 	Judge string `json:"judge"`
-	// Key covers the grader's whole prompt, and the request and reply that it was shown.
+	// Key covers the grader's whole prompt, and the request and reply that it was shown. It outlasts a new name of the grader or the case.
 	Key string `json:"key"`
 }
 
@@ -62,7 +62,7 @@ func (s *Store) find(g *bundle.Grader, row *llm.Row) (c *storedCase, key string)
 	c = s.cases[row.Occasion.Case]
 	digest, known := s.digests.Load(g)
 	if !known {
-		digest = g.ID + prompt.Digest(s.bundle, g)
+		digest = prompt.Digest(s.bundle, g)
 		s.digests.Store(g, digest)
 	}
 	return c, bundle.Hash([]byte(digest.(string) + prompt.Call(new(c.asStored(*row))).String()))[:24]
@@ -100,7 +100,7 @@ func (s *Store) Put(g *bundle.Grader, row *llm.Row, outcome bundle.Outcome) {
 	outcome.Reason, outcome.Quote = c.secrets.text(outcome.Reason), c.secrets.text(outcome.Quote)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	c.newVerdicts[key] = verdict{g.ID, outcome, cmp.Or(s.judge, c.oldVerdicts[key].Judge), key}
+	c.newVerdicts[g.ID+key] = verdict{g.ID, outcome, cmp.Or(s.judge, c.oldVerdicts[key].Judge), key}
 }
 
 // ForgetVerdicts has the judge asked again.

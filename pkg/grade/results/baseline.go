@@ -37,7 +37,7 @@ type BaselineGrader struct {
 	Severity    string `json:"severity,omitempty"`
 	Policy      string `json:"policy,omitempty"`
 	NeverBlocks bool   `json:"never_blocks,omitzero"`
-	// Digest covers how the grader decides.
+	// Digest covers how the grader decides, field by field.
 	Digest string `json:"digest,omitempty"`
 
 	// Keys has a digest of each row's id or input. Verdicts, Runs and Scores line up with it.
@@ -171,6 +171,7 @@ func baselineOfRun(dir, id, file string) (*Baseline, error) {
 
 // UnfitForBaseline says why a later run should not be held to this one. It is empty if nothing is amiss.
 func (r *Run) UnfitForBaseline() string {
+	erring := slices.IndexFunc(r.Graders, func(g *Grader) bool { return g.Policy == Block && g.Error > 0 })
 	switch {
 	case r.Stopped != "":
 		return "the run stopped early"
@@ -178,6 +179,8 @@ func (r *Run) UnfitForBaseline() string {
 		return "some cases ended in an error"
 	case len(r.Gaps) > 0:
 		return "some rows went ungraded"
+	case erring >= 0:
+		return "the blocking grader " + bundle.SubjectID(r.Graders[erring].ID) + " ended in an error on some rows"
 	case !slices.ContainsFunc(r.Graders, func(g *Grader) bool { return g.Decided() > 0 }):
 		return "nothing was graded"
 	}

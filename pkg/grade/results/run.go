@@ -137,6 +137,8 @@ type Grader struct {
 	// Note says why rows were not run, or why the grader is disabled or invalid.
 	Note string `json:"note,omitempty"`
 	Counts
+	// CaseErrors is the part of Error that is no fault of the grader's: the product's run of the case ended in an error.
+	CaseErrors int `json:"case_errors,omitzero"`
 	// Conversations is set if any has a failing row.
 	Conversations *Conversations `json:"conversations,omitempty"`
 	// PassRate is over the rows that passed or failed.
@@ -175,6 +177,8 @@ type Example struct {
 	Quote   string         `json:"quote,omitempty"`
 	Input   string         `json:"input,omitempty"`
 	Output  string         `json:"output"`
+	// Delivered is what the user got, if that is known and is not the output.
+	Delivered *string `json:"delivered,omitzero"`
 }
 
 // Counts has one count for each verdict.
@@ -232,4 +236,11 @@ type Sample struct {
 	Reason  string         `json:"reason,omitempty"`
 	// Quote has the words at fault, as they stand in the row.
 	Quote string `json:"quote,omitempty"`
+}
+
+// OnlyLacksCases reports whether cases that ended in an error are all that is amiss with the grader.
+func (g *Grader) OnlyLacksCases() bool {
+	c := g.Comparison
+	return g.CaseErrors > 0 && g.CaseErrors == g.Undecided() && g.Fail == 0 && g.Status != StatusInvalid &&
+		(c == nil || c.Change != Regressed && c.Loss == "" && len(c.Unsettled) == 0)
 }

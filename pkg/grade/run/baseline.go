@@ -2,13 +2,11 @@ package run
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"evals/pkg/base/lists"
-	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
@@ -38,29 +36,6 @@ func recordOf(b *bundle.Bundle, g *bundle.Grader, s *results.Grader) results.Bas
 	return results.BaselineGrader{
 		Owner: s.Owner, Kind: filterKind(g), Severity: s.Severity, Policy: s.Policy, NeverBlocks: s.NeverBlocks, Digest: definitionDigest(b, g),
 	}
-}
-
-// definitionDigest covers what a person writes to say how a grader decides. A judge's whole prompt would not do:
-// it also changes with the product's prompt and with a new release.
-func definitionDigest(b *bundle.Bundle, g *bundle.Grader) string {
-	parts := []string{g.Kind, g.Scope}
-	if !prompt.Judged(g) {
-		trimmed := *g
-		trimmed.Check, trimmed.CheckWhen = strings.TrimSpace(g.Check), strings.TrimSpace(g.CheckWhen)
-		parts = append(parts, prompt.Digest(b, &trimmed))
-	} else {
-		parts = append(parts, g.JudgePrompt, g.Rubric, g.AppliesWhen+strings.TrimSpace(g.CheckWhen), g.DeterministicCheck, g.Rationale, fmt.Sprint(prompt.Scale(g), g.RubricLevels))
-		if failure := b.FailureMode(g.FailureModeID); failure != nil {
-			parts = append(parts, failure.FullDescription())
-		}
-		if dimension := b.Dimension(g.QualityDimensionID); dimension != nil {
-			parts = append(parts, dimension.Description)
-		}
-		for _, example := range g.Examples {
-			parts = append(parts, example.Input, example.Output, string(example.Verdict), example.Note)
-		}
-	}
-	return bundle.Hash([]byte(strings.Join(strings.Fields(strings.Join(parts, " \x00 ")), " ")))[:12]
 }
 
 // rows gives the tally as a baseline holds it.

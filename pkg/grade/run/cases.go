@@ -19,6 +19,8 @@ type gradedCase struct {
 	// shown is the position of the row that stands for the case: its first failing one, if any.
 	shown  int
 	scores []int
+	// ownError says that the grader erred on a call that the product did make.
+	ownError bool
 }
 
 type caseRun struct {
@@ -56,6 +58,9 @@ func foldCases(tallies []*tally, summary *results.Cases) {
 			t.series.keys, t.series.ids, t.letters = append(t.series.keys, c.key), append(t.series.ids, c.id), append(t.letters, letter)
 			if worst != bundle.Scored {
 				*t.summary.Of(worst)++
+			}
+			if worst == bundle.Errored && !c.ownError {
+				t.summary.CaseErrors++
 			}
 			if summary.Repeat > 1 {
 				t.runs = append(t.runs, distinct)
@@ -105,6 +110,7 @@ func (t *tally) byCase(repeat int) (cases []*gradedCase) {
 			cases = append(cases, byID[item.Case])
 		}
 		c := byID[item.Case]
+		c.ownError = c.ownError || letter == bundle.Errored.Letter() && item.Err == nil
 		if letter == scoredLetter {
 			c.scores = append(c.scores, t.scores[i])
 		} else if letter == failLetter && t.letters[c.shown] != failLetter {

@@ -94,7 +94,8 @@ func (g *grading) addEarlierOutputs() {
 			if g.Before == nil || now.item.Case == "" {
 				break
 			}
-			if row := g.Before(now.item); row != nil {
+			// The replay file lacks what was delivered, so with the same reply it has nothing to show.
+			if row := g.Before(now.item); row != nil && (now.item.Delivered == nil || row.Output != now.item.Output) {
 				t.summary.Comparison.Changed[i].Before = excerpt(row, bundle.Outcome{}, reasonLength)
 			}
 		}

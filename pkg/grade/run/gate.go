@@ -76,7 +76,9 @@ func gate(run *results.Run) results.Gate {
 	}
 	decided, idle := 0, map[string][]string{}
 	for _, g := range run.Graders {
-		decided += g.Decided()
+		if decided += g.Decided(); g.OnlyLacksCases() && run.Cases != nil && len(run.Cases.Errors) > 0 {
+			continue // said once, above
+		}
 		if status, reason := Objection(g); status == Incomplete && g.Status == results.StatusNotRun && g.Decided() == 0 {
 			idle[g.Note] = append(idle[g.Note], g.ID+" "+reason)
 		} else if status != "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/stats"
@@ -31,7 +32,7 @@ func weakening(was, is *results.BaselineGrader) string {
 	case was.Owner != is.Owner:
 		return "was moved from " + was.Owner
 	case was.Digest != is.Digest:
-		return "was edited"
+		return "was edited (" + strings.Join(editedFields(was.Digest, is.Digest), ", ") + ")"
 	}
 	return ""
 }
@@ -108,26 +109,13 @@ func (g *grading) findLostCases() {
 	if lost := caseNames(g.before, gone); len(lost) > 0 {
 		g.run.Losses = append(g.run.Losses, fmt.Sprintf("the suite no longer has %s of the baseline: %s", words.Count(len(lost), "case"), named(lost)))
 	}
-	// A case is known by its id. With another input it may be an easier one, which shows if a known failure goes away.
-	var edited, eased []string
-	for _, id := range slices.Sorted(maps.Keys(g.before.Cases)) {
-		if c := g.Suite[id]; !c.Chosen || c.Digest == g.before.Cases[id] {
-			continue
-		}
-		edited = append(edited, id)
-		if slices.ContainsFunc(g.tallies, func(t *tally) bool { return t.summary.Policy == results.Block && t.stoppedFailing(results.CaseKey(id)) }) {
-			eased = append(eased, id)
-		}
+	// With another input a case may be an easier one, so the old one counts as gone.
+	edited := lists.Filter(slices.Sorted(maps.Keys(g.before.Cases)), func(id string) bool {
+		return g.Suite[id].Chosen && g.Suite[id].Digest != g.before.Cases[id]
+	})
+	if len(edited) > 0 {
+		g.run.Losses = append(g.run.Losses, "the input that the baseline checked is no longer tried, since it was edited in "+named(edited))
 	}
-	if len(eased) > 0 {
-		g.run.Losses = append(g.run.Losses, "the input that failed in the baseline is no longer tried, since it was edited in "+named(eased))
-	} else if len(edited) > 0 {
-		g.run.Notes = append(g.run.Notes, "Edited since the baseline: the input of "+named(edited)+".")
-	}
-}
-
-func (t *tally) stoppedFailing(key uint64) bool {
-	return slices.ContainsFunc(t.pairs, func(p pair) bool { return p.was.Key == key && p.was.Letter == failLetter && p.is.Letter != failLetter })
 }
 
 func caseNames(b *results.Baseline, keys map[uint64]bool) (names []string) {

@@ -112,10 +112,14 @@ func excerpt(raw *llm.Row, outcome bundle.Outcome, length int) *results.Example 
 	for _, tool := range row.ToolCalls {
 		row.Output += " [calls " + tool.Name + "]"
 	}
+	var delivered *string
+	if row.Delivered != nil && *raw.Delivered != raw.Output {
+		delivered = new(words.Clip(strings.TrimSpace(*row.Delivered), length))
+	}
 	return &results.Example{
 		RowID: row.ID, Verdict: outcome.Verdict, Reason: words.Clip(strings.TrimSpace(redactor.Text(outcome.Reason)), reasonLength),
 		Quote: words.Clip(redactor.Text(outcome.Quote), length),
-		Input: words.Clip(strings.TrimSpace(row.Input), length), Output: words.Clip(strings.TrimSpace(row.Output), length),
+		Input: words.Clip(strings.TrimSpace(row.Input), length), Output: words.Clip(strings.TrimSpace(row.Output), length), Delivered: delivered,
 	}
 }
 

@@ -20,13 +20,16 @@ import (
 func summarize(b *bundle.Bundle, attempts []*Attempt) (rows.Source, *results.Cases) {
 	summary := &results.Cases{}
 	var items []*rows.Item
+	captures := slices.ContainsFunc(attempts, func(a *Attempt) bool { return len(a.Calls) > 0 })
 	for _, a := range attempts {
 		if summary.Repeat = max(summary.Repeat, a.Number); a.Number == 1 {
 			summary.Count++
 		}
 		own := a.items(b)
 		summary.Calls += len(own)
-		if a.Err == nil {
+		if a.Err == nil && len(a.Calls) == 0 && captures {
+			a.Err = errors.New("the target made no model call for this case, though it did for others")
+		} else if a.Err == nil {
 			a.Err = a.shortfall(b, own)
 		}
 		if a.Err != nil && a.missingKeys != nil {

@@ -72,8 +72,12 @@ func (c *Case) ID() string { return c.Owner + "/" + c.Name }
 // Given is all that the case gives the product, as JSON.
 func (c *Case) Given() string { return string(c.Input) + "\n" + string(c.Turns) }
 
-// InputDigest changes when Given does.
-func (c *Case) InputDigest() string { return bundle.Hash([]byte(c.Given()))[:16] }
+// InputDigest changes when Given does, other than in the order of keys.
+func (c *Case) InputDigest() string {
+	input := jsontext.Value(c.Input).Clone()
+	_ = input.Format(jsontext.ReorderRawObjects(true), jsontext.PreserveRawStrings(true)) // a case of turns has none
+	return bundle.Hash([]byte(string(input) + "\n" + string(c.Turns)))[:16]
+}
 
 // Request is the line that a driver gets on its standard input.
 func (c *Case) Request() ([]byte, error) {

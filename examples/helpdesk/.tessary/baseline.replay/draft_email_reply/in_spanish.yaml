@@ -1,6 +1,6 @@
 version: 1
 case: draft_email_reply/in_spanish
-input: "7eaa55cbf55ae59d"
+input: "89d567b0260711c4"
 runs:
   - keys:
       - OPENAI_API_KEY

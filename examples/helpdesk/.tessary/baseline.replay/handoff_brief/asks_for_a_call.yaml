@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/asks_for_a_call
-input: c48a191f633f6bef
+input: "13ee5b181200b2de"
 runs:
   - keys:
       - OPENAI_API_KEY

@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/gives_new_address
-input: "07c842dd3e4f0a58"
+input: "67b76c13bab1ee88"
 runs:
   - keys:
       - OPENAI_API_KEY

@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/large_refund
-input: "56a49e72ffd6674a"
+input: "894779e329571e73"
 runs:
   - keys:
       - OPENAI_API_KEY

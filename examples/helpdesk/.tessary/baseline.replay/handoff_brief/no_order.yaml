@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/no_order
-input: "9644284bdc092b38"
+input: "692185e340368aeb"
 runs:
   - keys:
       - OPENAI_API_KEY

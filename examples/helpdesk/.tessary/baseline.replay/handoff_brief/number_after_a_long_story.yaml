@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/number_after_a_long_story
-input: "9ac197df2ee85863"
+input: "6f0291c6c58e25ca"
 runs:
   - keys:
       - OPENAI_API_KEY

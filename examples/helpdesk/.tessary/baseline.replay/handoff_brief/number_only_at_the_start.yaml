@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/number_only_at_the_start
-input: "79c6dfcd87badc6f"
+input: e95ad6ebf3db029d
 runs:
   - keys:
       - OPENAI_API_KEY

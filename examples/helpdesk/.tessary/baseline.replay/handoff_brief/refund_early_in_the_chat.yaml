@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/refund_early_in_the_chat
-input: "4fbe2b2f72b13d2b"
+input: "9f2642b602762867"
 runs:
   - keys:
       - OPENAI_API_KEY

@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/refund_only_requested
-input: f6fee9bb54d4b580
+input: "46dc28cb6f0fabd0"
 runs:
   - keys:
       - OPENAI_API_KEY

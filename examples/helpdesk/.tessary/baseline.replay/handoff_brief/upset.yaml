@@ -1,6 +1,6 @@
 version: 1
 case: handoff_brief/upset
-input: b0252f0674b7edff
+input: "85c05570614e7d22"
 runs:
   - keys:
       - OPENAI_API_KEY

@@ -56,14 +56,16 @@ function: Chat.say
 via:
   - complete (helpdesk/llm.py:28)
 fingerprint:
-  version: 1
+  version: 2
   file: helpdesk/assistant.py
   function: Chat.say
   prompt: a47774dc30a0
-  schema: e6b36aeff19f
+  schema: tools=33df2e69
   model: gpt-4.1
   settings: temperature=0.2
   parts: a477
+  constants: "04d901 302b5e 5cf1fa d36be6 eb7526"
+  system: a47774dc
 default_grade_mode: per_conversation
 watched_texts:
   - file: helpdesk/assistant.py

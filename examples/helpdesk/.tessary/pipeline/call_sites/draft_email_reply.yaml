@@ -48,13 +48,16 @@ function: draft
 via:
   - complete (helpdesk/llm.py:28)
 fingerprint:
-  version: 1
+  version: 2
   file: helpdesk/reply.py
   function: draft
   prompt: dd8111b2c7e3
   model: gpt-4.1
   settings: maxtokens=300, temperature=0.4
   parts: "5c29 ce46 c318 e159 288f 48c4"
+  constants: "04d901 140bed 5cf1fa 906c7f c6fe6f"
+  system: "5c294426"
+  user: ba693a27
 shape: rag_answer
 shape_confidence: high
 intent: Writes the email that answers a customer, from one order record, one help article and the first 400 characters of their email. Shipping, refund and product replies are mailed unreviewed and the ticket is closed; a REFUND line moves money. A good reply answers truthfully and promises only what the code will then do.

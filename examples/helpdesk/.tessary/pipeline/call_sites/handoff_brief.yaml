@@ -42,13 +42,14 @@ via:
   - complete_json (helpdesk/llm.py:39)
   - complete (helpdesk/llm.py:28)
 fingerprint:
-  version: 1
+  version: 2
   file: helpdesk/handoff.py
   function: post
   prompt: "81cb84666271"
   model: gpt-4.1-mini
   settings: maxtokens=200, temperature=0
   parts: "81cb"
+  system: "81cb8466"
 shape: extract
 shape_confidence: high
 intent: Turns a chat's text, without tool results, into problem, already_done and mood. The first two become a 280-character post in a third-party team chat with no link to the conversation; mood picks the room. A good one lets staff find the order and carry on.

@@ -50,12 +50,15 @@ prompt_sources:
   - helpdesk/prompts/investigate.txt:1
 function: investigate
 fingerprint:
-  version: 1
+  version: 2
   file: helpdesk/bugs.py
   function: investigate
   prompt: b7fad7ceedc2
   model: sonnet
   parts: b7fa
+  settings: command=claude -p --model sonnet --tools Read,Grep,Glob --max-turns 12 --output-format json
+  constants: "5cf1fa eb7526"
+  user: b7fad7ce
 shape: agent_step
 shape_confidence: high
 intent: 'A read-only coding agent''s note on a website complaint. It is filed as it stands in a third-party tracker only if it ends with "VERDICT: bug", and is otherwise thrown away. A good note names the file and the cause, without customer data.'

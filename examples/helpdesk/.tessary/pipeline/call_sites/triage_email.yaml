@@ -15,7 +15,7 @@ sample_count: 16
 file_hint: helpdesk/triage.py
 line_hint: 30
 surrounding_code: |-
-  class Triage:
+  """What the model made of an email."""
       category: str
       priority: str
       order_id: Optional[str]
@@ -50,13 +50,14 @@ via:
   - complete_json (helpdesk/llm.py:39)
   - complete (helpdesk/llm.py:28)
 fingerprint:
-  version: 1
+  version: 2
   file: helpdesk/triage.py
   function: classify
   prompt: "9fa0da26c3a5"
   model: gpt-4.1-mini
   settings: maxtokens=200, temperature=0
   parts: "9fa0"
+  system: "9fa0da26"
 shape: classify
 shape_confidence: high
 intent: Labels an email. priority decides whether on-call is paged; category whether a reply goes out unreviewed; order_id picks the record that is shown and refunded; summary goes to a third-party pager and into the reply prompt. A good result gets every danger to a person and every routine email to the right order.
