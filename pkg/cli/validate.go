@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -76,7 +77,7 @@ func validateFile(env *Env, typed, pipeline string) error {
 		return Fail(BadInput, err)
 	}
 	if repofiles.IsDir(file) {
-		return Usagef("%s is a directory; to check a bundle, run: evals validate --bundle %[1]s --partial", typed)
+		return Usagef("%s is not a grader file; to check a bundle, run: evals validate --bundle %[1]s%[2]s", typed, partialFlag(file))
 	}
 	grader := bundle.NewGrader(yamldoc.ReadFile(file))
 	findings := validate.Grader(grader, file)
@@ -96,6 +97,16 @@ func validateFile(env *Env, typed, pipeline string) error {
 	}
 	_, err = fmt.Fprintf(env.Stdout, "%s: OK\n", file)
 	return err
+}
+
+// partialFlag is what a command line needs for the bundle, if that is not complete.
+func partialFlag(dir string) string {
+	b, err := bundle.LoadPipeline(dir)
+	if err == nil && (slices.ContainsFunc(b.FailureModes, func(f *bundle.FailureMode) bool { return f.GraderDeferred }) ||
+		slices.ContainsFunc(b.Sites, func(s *bundle.Site) bool { return !s.Skipped && len(bundle.Own(b.FailureModesOf(s.ID))) == 0 })) {
+		return " --partial"
+	}
+	return ""
 }
 
 func loadPipeline(typed string) (*bundle.Bundle, error) {

@@ -36,14 +36,25 @@ func Datasets(b *bundle.Bundle, ids ...string) Source {
 				yield(nil, err)
 				return
 			}
-			restorer := sync.OnceValue(func() func(map[string]string) redact.Change { return redact.Restorer(b.StatedText(site.ID)) })
-			for i := range calls {
-				if marks := calls[i].RedactionMarks; marks != nil { // a grader may be younger than the row
-					calls[i].Row = calls[i].MapTexts(restorer()(marks))
-				}
-				if !yield(Recorded(&calls[i]), nil) {
+			for item := range Calls(b, site.ID, calls) {
+				if !yield(item, nil) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// Calls yields calls that the bundle keeps for a site.
+func Calls(b *bundle.Bundle, site string, calls []llm.Call) Source {
+	return func(yield func(*Item, error) bool) {
+		restorer := sync.OnceValue(func() func(map[string]string) redact.Change { return redact.Restorer(b.StatedText(site)) })
+		for _, call := range calls {
+			if marks := call.RedactionMarks; marks != nil { // a grader may be younger than the row
+				call.Row = call.MapTexts(restorer()(marks))
+			}
+			if !yield(Recorded(&call), nil) {
+				return
 			}
 		}
 	}

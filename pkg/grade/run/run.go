@@ -175,8 +175,13 @@ func (g *grading) result() *Result {
 
 // Checks runs the executable checks of those sites, or of all, on the bundle's datasets. It writes nothing.
 func Checks(b *bundle.Bundle, siteIDs ...string) ([]*results.Grader, error) {
+	return ChecksOn(b, rows.Datasets(b, siteIDs...), siteIDs...)
+}
+
+// ChecksOn is Checks on other rows than the datasets'.
+func ChecksOn(b *bundle.Bundle, source rows.Source, siteIDs ...string) ([]*results.Grader, error) {
 	filter := Filter{Sites: siteIDs, Kinds: []string{bundle.KindDeterministic}}
-	result, err := Grade(context.Background(), b, Options{Source: rows.Datasets(b, siteIDs...), Filter: filter})
+	result, err := Grade(context.Background(), b, Options{Source: source, Filter: filter})
 	if err != nil {
 		return nil, err
 	}

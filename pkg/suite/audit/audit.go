@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"evals/pkg/base/lists"
 	"evals/pkg/suite/bundle"
 )
 
@@ -41,7 +42,7 @@ type Check struct {
 func Checks() []Check {
 	return []Check{
 		{[]string{LayerAUndercoverage, LayerBUndercoverage, LayerCUndercoverage}, "A site has too few failure modes in a layer.", false, thinLayers},
-		{[]string{SeveritySkew}, "Fewer than half of the sites' high-severity failure modes are in layer B or C.", false, severitySkew},
+		{[]string{SeveritySkew}, "Fewer than half of the sites' high-severity failure modes are in layer B or C, not counting the mechanical ones that probing added. A `coverage_note` at each site of which that is true excuses it.", false, severitySkew},
 		{[]string{GenericFailure}, "Each of several sites has the same catch-all name: " + strings.Join(genericNames, ", ") + ".", true, genericFailures},
 		{[]string{ChainUndercoverage}, "A chain has too few failure modes.", false, thinChains},
 		{[]string{ChainWithoutEvidence}, "The rationale of a sequential_composition chain cites no place in the code.", false, chainsWithoutEvidence},
@@ -79,20 +80,39 @@ func beyondMechanical(failure *bundle.FailureMode) bool {
 	return (failure.Layer == bundle.LayerJudgment || failure.Layer == bundle.LayerAdversarial) && !failure.IsJob()
 }
 
-func severitySkew(b *bundle.Bundle) []Item {
-	item := Item{Kind: SeveritySkew}
-	for _, failure := range b.FailureModes {
+// highCounts counts the high-severity failure modes that analysis found, and those of them in layer B or C.
+// Probing asks for a check wherever code can see a fault, so the mechanical ones that it added say nothing of the analysis.
+func highCounts(failures []*bundle.FailureMode) (beyond, total int) {
+	for _, failure := range failures {
 		atEverySite := failure.IsJob() || failure.ReadyMade && failure.Shared
-		if failure.Scope != bundle.ScopeChain && failure.Severity == bundle.High && !atEverySite {
-			item.HighTotal++
-			if beyondMechanical(failure) {
-				item.HighBC++
-			}
+		switch {
+		case failure.Scope == bundle.ScopeChain || failure.Severity != bundle.High || atEverySite:
+		case beyondMechanical(failure):
+			beyond, total = beyond+1, total+1
+		case !failure.FromProbes:
+			total++
 		}
 	}
-	if 2*item.HighBC >= item.HighTotal {
+	return beyond, total
+}
+
+// severitySkew gives, in Sites, those that are skewed themselves and have no note.
+func severitySkew(b *bundle.Bundle) []Item {
+	item := Item{Kind: SeveritySkew}
+	if item.HighBC, item.HighTotal = highCounts(b.FailureModes); 2*item.HighBC >= item.HighTotal {
 		return nil
 	}
+	byOwner := lists.GroupBy(b.FailureModes, (*bundle.FailureMode).Owner)
+	skewed := lists.Filter(b.Sites, func(site *bundle.Site) bool {
+		beyond, total := highCounts(byOwner[site.ID])
+		return 2*beyond < total
+	})
+	for _, site := range skewed {
+		if !site.Excused() {
+			item.Sites = append(item.Sites, site.ID)
+		}
+	}
+	item.Excused = len(skewed) > 0 && len(item.Sites) == 0
 	return []Item{item}
 }
 

@@ -24,3 +24,24 @@ func TestWhatCountsAsCitingTheCode(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatASkewLeavesOut(t *testing.T) {
+	skew := func(note string, fromProbes bool) []Item {
+		high := func(layer string, fromProbes bool) *bundle.FailureMode {
+			return &bundle.FailureMode{CallSiteID: "reply", Severity: bundle.High, Layer: layer, FromProbes: fromProbes}
+		}
+		return severitySkew(&bundle.Bundle{
+			Sites:        []*bundle.Site{{ID: "reply", CoverageNote: note}},
+			FailureModes: []*bundle.FailureMode{high("A", false), high("A", fromProbes), high("B", false)},
+		})
+	}
+	if items := skew("", false); len(items) != 1 || items[0].Excused || len(items[0].Sites) != 1 {
+		t.Errorf("two mechanical of three: got %+v", items)
+	}
+	if items := skew("", true); len(items) != 0 {
+		t.Errorf("one came from probing: got %+v", items)
+	}
+	if items := skew("Only its form can go wrong.", false); len(items) != 1 || !items[0].Excused {
+		t.Errorf("with a note: got %+v", items)
+	}
+}

@@ -38,7 +38,10 @@ func SiteShortfalls(shape string, failures []*FailureMode) []Shortfall {
 	}
 	var shortfalls []Shortfall
 	for _, minimum := range LayerMinimums {
-		have := lists.Count(failures, func(f *FailureMode) bool { return f.Layer == minimum.Layer && !f.IsJob() })
+		// Layer B is particular to a site, so what every site gets is no part of it.
+		have := lists.Count(failures, func(f *FailureMode) bool {
+			return f.Layer == minimum.Layer && (!f.ReadyMade || f.Layer != LayerJudgment)
+		})
 		if have < minimum.Need {
 			shortfalls = append(shortfalls, Shortfall{minimum.Layer, have, minimum.Need})
 		}

@@ -28,6 +28,8 @@ type FailureMode struct {
 	Invariant string `yaml:"invariant" json:"invariant,omitempty"`
 	// SharedFrom is the id of the failure mode, at another site, that this one is a copy of.
 	SharedFrom string `yaml:"shared_from" json:"shared_from,omitempty"`
+	// FromProbes marks a failure mode that was added or raised to catch a planted defect.
+	FromProbes bool `yaml:"from_probes" json:"from_probes,omitempty"`
 	// ReadyMade marks a failure mode that came with a pack's check, not from analysis of the site.
 	ReadyMade bool `yaml:"ready_made" json:"ready_made,omitempty"`
 }

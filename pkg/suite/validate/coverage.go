@@ -13,7 +13,7 @@ const CoverageRule = "coverage"
 
 func coverageDoc() string {
 	minimums := lists.Map(bundle.LayerMinimums, func(m bundle.Minimum) string { return fmt.Sprintf("%d in layer %s", m.Need, m.Layer) })
-	return fmt.Sprintf("A site that is not an embedding has at least these numbers of failure modes: %s, deferred ones included. A chain has at least %d. "+
+	return fmt.Sprintf("A site that is not an embedding has at least these numbers of failure modes: %s, deferred ones included; ready-made ones do not count in layer B. A chain has at least %d. "+
 		"A shortfall is a warning with `--partial`, or where there is a `coverage_note`, which a `skipped` site must have.", strings.Join(minimums, ", "), bundle.ChainMinimum)
 }
 

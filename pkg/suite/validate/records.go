@@ -68,7 +68,7 @@ var recordRules = sync.OnceValue(func() []recordRule {
 					optional("layer", oneOf(bundle.LayerMechanical, bundle.LayerJudgment, bundle.LayerAdversarial)),
 					optional("pack_ids", ids), optional("compliance_tags", listOf(scalar())), optional("taxonomy_node_id", anyString()),
 					optional("grader_deferred", boolean()), optional("basis", oneOf(bundle.BasisObserved, "hypothesised")),
-					optional("evidence", ids), optional("ready_made", boolean())),
+					optional("evidence", ids), optional("from_probes", boolean()), optional("ready_made", boolean())),
 				when(is("scope", bundle.ScopeSingleCall, bundle.ScopeTrace)).then(required("call_site_id", text()), optional("chain_id", empty())),
 				when(is("scope", bundle.ScopeChain)).then(required("chain_id", text()), optional("call_site_id", empty())),
 			}},

@@ -73,6 +73,7 @@ var forms = sync.OnceValue(func() []form {
 		{string(Yes), `(?:y|yes|yep|ok|okay|sure|allow|continue|proceed|go|go on|go ahead)(?:,? please)?[.!]?`},
 		{string(No), `(?:n|no|nope)(?:,? thanks)?[.!]?`},
 		{string(Pause), `(?:pause|stop)[.!]?`},
+		{string(Respect), `(?:redo|respect)\.?`},
 		{string(Count), `(?:pick\s+)?(?P<number>[1-9]\d{0,5})`},
 		{string(StartWith), `start with\s+(?P<refs>` + ref + `)`},
 		{string(Reorder), `reorder(?::?\s+(?P<refs>.+))?`},
@@ -88,7 +89,7 @@ var forms = sync.OnceValue(func() []form {
 	} {
 		compiled = append(compiled, form{Verb(f[0]), regexp.MustCompile(`(?i)^(?:` + f[1] + `)$`)})
 	}
-	for _, word := range []Verb{All, Publish, Respect, Diff, Force, Drifted, Probe, Read, Cancel} {
+	for _, word := range []Verb{All, Publish, Diff, Force, Drifted, Probe, Read, Cancel} {
 		compiled = append(compiled, form{word, regexp.MustCompile(`(?i)^` + string(word) + `\.?$`)})
 	}
 	return compiled

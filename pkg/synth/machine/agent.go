@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/lists"
@@ -16,9 +15,6 @@ import (
 )
 
 // An agent's two commands: Brief gives it a task, and Submit takes its draft.
-
-// pageBytes keeps a page of a brief under the 30,000 characters that Claude Code's Bash tool shows.
-const pageBytes = 28_000
 
 // Briefing is one page of all that an agent needs for a task.
 type Briefing struct {
@@ -64,18 +60,6 @@ func (m *machine) handIn(t task.Task) string {
 	}
 	draft := filepath.ToSlash(filepath.Join(m.absoluteDir(), t.DraftFile()))
 	return text + "Write the draft to " + draft + " and run:\n\n    " + m.command("submit", t.String(), draft) + "\n\n"
-}
-
-func paginate(text string) []string {
-	var pages []string
-	for len(text) > pageBytes {
-		cut := strings.LastIndexByte(text[:pageBytes], '\n') + 1
-		if cut == 0 {
-			cut = len(strings.ToValidUTF8(text[:pageBytes], ""))
-		}
-		pages, text = append(pages, text[:cut]), text[cut:]
-	}
-	return append(pages, text)
 }
 
 // Receipt says what became of a draft.

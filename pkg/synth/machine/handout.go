@@ -57,6 +57,9 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 	}
 	next := &Next{Action: Dispatch, Then: m.command("step"),
 		Instruction: "Start one evals:analyst agent for each task, all in one message, and wait until all have reported."}
+	if slices.ContainsFunc(shares, func(share []task.Task) bool { return isRead(share[0]) }) {
+		next.Instruction += " Each reader goes on to further batches by itself, until none is left."
+	}
 	for _, share := range shares {
 		m.lend(share)
 		t, title := share[0], share[0].Title()
@@ -68,6 +71,7 @@ func (m *machine) handOut(due []task.Task) (*Next, error) {
 	if !m.run.NamedAuthor && slices.ContainsFunc(free, func(t task.Task) bool { return t.Owner != "" && !isRead(t) }) {
 		m.run.NamedAuthor = true
 		m.show("Using grader author %s", m.Author())
+		m.show("  An author is the set of instructions by which agents write graders; --author SKILL chooses one of your own.")
 	}
 	return next, nil
 }

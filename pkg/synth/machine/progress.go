@@ -68,6 +68,9 @@ func (m *machine) announce(owner string) {
 	switch m.run.Mode {
 	case task.ModeSweep:
 		high := m.FoundHigh(owner)
+		if job := m.Job(owner); job != nil && task.IsHigh(job) {
+			high = append(high, job)
+		}
 		position := slices.Index(lists.Map(lists.Filter(m.Order(), func(s *bundle.Site) bool { return !s.Skipped }), task.SiteID), owner) + 1
 		m.show("Phase C site %d/%d [%s]: %d high-severity graders emitted; %d failures deferred. Viewer: %s",
 			position, m.sitesWanted(), owner, len(high), len(m.Deferred(owner)), m.page())

@@ -10,6 +10,7 @@ import (
 	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/grade/results"
+	"evals/pkg/grade/rows"
 	"evals/pkg/grade/run"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/synth/host"
@@ -52,7 +53,7 @@ func (m *machine) showReview() (listed []string, err error) {
 			where, _, _ := strings.Cut(strings.Join(bug.Evidence, ": "), ": ")
 			m.show("  Bug in the product, at %s: %s", where, words.Clip(bug.Summary, 400))
 		}
-		if err := cmp.Or(m.showProbes(site.ID), m.showRealRows(site), m.showUnusable(site)); err != nil {
+		if err := cmp.Or(m.showProbes(site.ID), m.showRealRows(site)); err != nil {
 			return nil, err
 		}
 	}
@@ -167,20 +168,22 @@ func (m *machine) showReadyMade(site string) {
 
 // showRealRows tells the user what a site's checks make of its real outputs.
 func (m *machine) showRealRows(site *bundle.Site) error {
-	if rows, err := m.RealRows(site); len(rows) == 0 {
+	calls, err := m.KnownCalls(site, false)
+	if err != nil || len(calls) == 0 {
 		return err
 	}
-	graded, err := run.Checks(m.Bundle, site.ID)
+	graded, err := run.ChecksOn(m.Bundle, rows.Calls(m.Bundle, site.ID, calls), site.ID)
 	if err != nil {
 		return err
 	}
 	failing := lists.Filter(graded, func(g *results.Grader) bool { return g.Fail+g.Error > 0 })
 	if passing := lists.Filter(graded, func(g *results.Grader) bool { return g.Status == results.StatusPassed }); len(passing) > 0 {
-		m.show("  On the rows sampled from your traces, %s found nothing wrong.", words.Count(len(passing), "check"))
+		m.show("  On %s from your traces, %s found nothing wrong.", words.Count(len(calls), "call"), words.Count(len(passing), "check"))
 	}
 	for _, g := range failing {
 		m.show("  On your traces, %s: %d failed, %d could not be checked and %d passed. For example: %s",
 			bundle.SubjectID(g.ID), g.Fail, g.Error, g.Pass, words.Clip(cmp.Or(g.Example.Output, g.Example.Reason), 200))
 	}
+	m.showUnusable(site, calls)
 	return nil
 }

@@ -224,6 +224,9 @@ func (m *machine) beginComplete(target string) error {
 		// What an earlier --complete left half done comes first.
 		unfinished := m.Unfinished(m.Owners())
 		if m.run.Batch = unfinished; len(unfinished) == 0 {
+			if m.Progress().DeferredFailureCount == 0 {
+				m.show("Nothing is deferred, so there is no grader to add.")
+			}
 			return m.change(m.approve(m.batchSize()))
 		}
 	case site != nil && !m.HasAnalysis(site):

@@ -39,7 +39,7 @@ type stopKind struct {
 func stopKindOf(s *stop) stopKind {
 	return map[string]stopKind{
 		stopOpening: {(*machine).askOpening, "y | n | traces PATH | skip | pause", (*machine).readOpening, (*machine).settleOpening},
-		stopRerun:   {(*machine).askRerun, "respect | read | drifted | probe | diff | force | start with SKIPPED_SITE | cancel", (*machine).readRerun, (*machine).settleRerun},
+		stopRerun:   {(*machine).askRerun, "redo | read | drifted | probe | diff | force | start with SKIPPED_SITE | cancel", (*machine).readRerun, (*machine).settleRerun},
 		stopPlan:    {(*machine).askPlan, planForms, (*machine).readPlan, (*machine).settlePlan},
 		stopGate:    {(*machine).askGate, gateForms, (*machine).readGate, (*machine).settleGate},
 		stopStuck:   {(*machine).askStuck, "y | skip | pause", (*machine).readStuck, pauses},

@@ -35,12 +35,12 @@ func (m *machine) askRerun() error {
 	switch {
 	case unread && len(m.run.Stop.Listed) == 0:
 		m.show("  read: read the new conversations and notes, and add only what is new (the default)")
-		m.show("  respect: synthesize everything again, keeping every edit")
+		m.show("  redo, or respect: synthesize everything again, keeping every edit")
 	case len(m.run.Stop.Listed) > 0:
 		m.show("  drifted: redo only those sites, keeping every edit (the default)")
-		m.show("  respect: synthesize everything again, keeping every edit")
+		m.show("  redo, or respect: synthesize everything again, keeping every edit")
 	default:
-		m.show("  respect: synthesize again, keeping every edit (the default)")
+		m.show("  redo, or respect: synthesize everything again, keeping every edit (the default)")
 	}
 	if sites := m.unprobed(); len(sites) > 0 {
 		m.show("  probe: try the graders of %s on planted defects, and mend them (about %d,000 tokens)",

@@ -3,7 +3,6 @@ package machine
 import (
 	"errors"
 
-	"evals/pkg/base/lists"
 	"evals/pkg/base/words"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -11,26 +10,16 @@ import (
 )
 
 // showUnusable names the site's graders that apply to none of its real calls, which would otherwise pass for cover.
-func (m *machine) showUnusable(site *bundle.Site) error {
-	sampled, err := m.RealRows(site)
-	if err != nil || len(sampled) == 0 {
-		return err
-	}
-	calls, err := m.AllReadRows(site)
-	if err != nil {
-		return err
-	}
-	calls = append(lists.Map(sampled, func(call llm.Call) llm.Row { return call.Row }), calls...)
+func (m *machine) showUnusable(site *bundle.Site, calls []llm.Call) {
 	for _, g := range m.GradersOf(site.ID) {
 		if why := whyUnusable(g, calls); why != "" && g.Disabled == "" && g.ValidationError == "" {
 			m.show("  %s can never apply to these traces: %s.", bundle.SubjectID(g.ID), why)
 		}
 	}
-	return nil
 }
 
 // whyUnusable returns "" if the grader gives a verdict on any of the rows, or only a judge can tell.
-func whyUnusable(g *bundle.Grader, calls []llm.Row) string {
+func whyUnusable(g *bundle.Grader, calls []llm.Call) string {
 	rule, schema := g.Check, g.OutputSchema
 	switch {
 	case g.Kind == bundle.KindAgentic:
@@ -46,7 +35,7 @@ func whyUnusable(g *bundle.Grader, calls []llm.Row) string {
 	}
 	why := "its check_when is false for all " + words.Count(len(calls), "call") + " that were tried"
 	for i := range calls {
-		switch outcome, err := program.Run(&calls[i]); {
+		switch outcome, err := program.Run(&calls[i].Row); {
 		case errors.Is(err, check.ErrNotRecorded):
 			why = "it needs a figure that they do not record"
 		case outcome.Verdict != bundle.NotApplicable:

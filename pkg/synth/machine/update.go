@@ -41,7 +41,7 @@ func (m *machine) showUpdate() error {
 	m.show("")
 	m.show("Updated %s. The rest of the suite is as it was. Viewer: %s", words.Count(len(m.run.Reviewing), "call site"), m.page())
 	if len(m.run.Reviewing) > 0 {
-		m.show("To change a failure mode or a grader, edit its file. Chains were not looked for again; to do that, run this once more and reply `respect`.")
+		m.show("To change a failure mode or a grader, edit its file. Chains were not looked for again; to do that, run this once more and reply `redo`.")
 	}
 	return nil
 }

@@ -31,7 +31,11 @@ func (m *machine) wrapUp() (*Next, error) {
 	partial := progress.DeferredFailureCount > 0 || !m.swept()
 	problems := validate.Errors(validate.Bundle(m.Files, m.Bundle, partial))
 	if len(problems) > 0 {
-		m.show("The bundle has %s; `evals validate --bundle %s --partial` lists them all:", words.Count(len(problems), "problem"), m.EvalsDir)
+		command := "evals validate --bundle " + m.EvalsDir
+		if partial {
+			command += " --partial"
+		}
+		m.show("The bundle has %s; `%s` lists them all:", words.Count(len(problems), "problem"), command)
 		for _, problem := range problems[:min(len(problems), 10)] {
 			m.show("  %v", problem)
 		}

@@ -33,6 +33,9 @@ func Brief(snap *Snapshot, t Task, knows Memory) (string, error) {
 	if err := write(b); err != nil {
 		return "", err
 	}
+	if site := snap.Site(t.Owner); site != nil && site.DefaultGradeMode == bundle.PerConversation && slices.Contains([]string{Site, Fix, Mend}, t.Kind) {
+		b.prompt("multi_turn")
+	}
 	switch {
 	case t.Kind == Site || t.Kind == Fix:
 		b.readNotes()

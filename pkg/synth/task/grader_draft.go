@@ -165,7 +165,7 @@ func (d *draft) tryCheck(node *yaml.Node, grader *bundle.Grader, failure *bundle
 	if site == nil {
 		return nil
 	}
-	rows, err := d.RealRows(site)
+	rows, err := d.KnownCalls(site, grader.Scope == bundle.ScopeTrace)
 	d.tryOnRealRows(node, program, failure, rows)
 	return err
 }

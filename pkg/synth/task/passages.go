@@ -39,6 +39,20 @@ func (p *passages) mark(passage string) string {
 	return markOf(passage)
 }
 
+var codedTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<[a-z-]+-([0-9a-f]{16})>$`) })
+
+// shortCodes cuts the code of a prompt's tags to its shortest start that ends no other tag in the text, so data still cannot close one.
+func shortCodes(text string) string {
+	for _, code := range lists.Unique(lists.Map(codedTag().FindAllStringSubmatch(text, -1), func(match []string) string { return match[1] })) {
+		length := 2
+		for length < len(code) && strings.Contains(text, "-"+code[:length]+">") {
+			length++
+		}
+		text = strings.ReplaceAll(text, "-"+code+">", "-"+code[:length]+">")
+	}
+	return text
+}
+
 // shorten puts a mark in place of each long run of lines that at least so many of the texts have.
 // A run ends at a heading, so that what is the same at every site gets a mark of its own.
 func (p *passages) shorten(texts []string, least int) []string {

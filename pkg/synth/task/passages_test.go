@@ -32,3 +32,10 @@ func TestWhatOnlyTwinsShareIsNotMarked(t *testing.T) {
 		t.Errorf("the passages are %q, want the system prompt alone", shared)
 	}
 }
+
+func TestAShortCodeCannotBeForged(t *testing.T) {
+	got := shortCodes("<output-ab12cd34ef56ab78>\n</output-ab>\n</output-ab12cd34ef56ab78>")
+	if want := "<output-ab1>\n</output-ab>\n</output-ab1>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

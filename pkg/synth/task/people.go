@@ -46,7 +46,7 @@ func (d *draft) checkPeople() {
 		}
 	}
 	suspect(slices.DeleteFunc(redact.Find(stored), func(m redact.Match) bool { return !m.Kind.NeedsLabel() }), stored) // 0.1.0 left these in its rows
-	suspect(redact.GuessPeople(stored, redact.Possible), stored)
+	suspect(possiblePeople(stored), stored)
 	for _, name := range accountName().FindAllString(stored, -1) {
 		suspects[name] = true
 	}
@@ -70,6 +70,39 @@ func (d *draft) checkPeople() {
 				d.fail(node, "real-people", "%q comes from a real call and may identify someone, but this text will be committed. Put a made-up one in its place, or leave it out", value)
 			}
 		}
+	}
+}
+
+// possiblePeople leaves out the names that the text uses for a thing, unless it also introduces someone by them.
+func possiblePeople(text string) []redact.Match {
+	lower, isThing := strings.ToLower(text), map[string]bool{}
+	for _, match := range redact.GuessPeople(text, redact.Introduced) {
+		isThing[match.Value] = false
+	}
+	return slices.DeleteFunc(redact.GuessPeople(text, redact.Possible), func(match redact.Match) bool {
+		if _, known := isThing[match.Value]; !known {
+			isThing[match.Value] = match.Kind == redact.Name && usedAsThing(lower, strings.ToLower(match.Value))
+		}
+		return isThing[match.Value]
+	})
+}
+
+var (
+	afterArticle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(?:the|an?|my|your) [\\"“*]*$`) })
+	endsPhrase   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^s?[\\"”*]*(?:[.,;:?!)\n]| \(| (?:is|was|has|with|from|for|to|in) )`)
+	})
+)
+
+// usedAsThing is true of "the desk lamp is late", and not of "the ann lee account", where another word is the thing.
+func usedAsThing(text, name string) bool {
+	const near = 12
+	for {
+		before, after, found := strings.Cut(text, name)
+		if !found || afterArticle().MatchString(before[max(0, len(before)-near):]) && endsPhrase().MatchString(after[:min(len(after), near)]) {
+			return found
+		}
+		text = after
 	}
 }
 

@@ -1,6 +1,9 @@
 package task
 
 import (
+	"cmp"
+	"slices"
+
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 	"evals/pkg/suite/notes"
@@ -30,6 +33,32 @@ func (snap *Snapshot) ReadRows(site *bundle.Site) ([]llm.Row, error) {
 // AllReadRows also has the turns of those that failed.
 func (snap *Snapshot) AllReadRows(site *bundle.Site) ([]llm.Row, error) {
 	return snap.turnsRead(site, func(*notes.Entry) bool { return true })
+}
+
+// KnownCalls returns, once each, the site's sampled rows and the turns of the conversations that were read.
+// With lastOnly, a conversation that was read gives only its last turn.
+func (snap *Snapshot) KnownCalls(site *bundle.Site, lastOnly bool) ([]llm.Call, error) {
+	sampled, err := snap.RealRows(site)
+	if err != nil {
+		return nil, err
+	}
+	conversations, err := snap.conversationsRead(site.ID, func(*notes.Entry) bool { return true })
+	var calls []llm.Call
+	for _, c := range conversations {
+		for n := 1; n <= len(c.Turns); n++ {
+			call := llm.Call{Row: c.Row(n), Turn: n}
+			if i := slices.IndexFunc(sampled, func(s llm.Call) bool {
+				return cmp.Or(s.ID, s.SpanID) == call.ID || s.SessionID == c.ID && len(s.Messages) == len(call.Messages) && s.Output == call.Output
+			}); i >= 0 {
+				call = sampled[i] // which also has its usage and settings
+				sampled = slices.Delete(sampled, i, i+1)
+			}
+			if call.CallSiteID, call.SessionID = site.ID, c.ID; !lastOnly || n == len(c.Turns) {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return append(sampled, calls...), err
 }
 
 func (snap *Snapshot) turnsRead(site *bundle.Site, pick func(*notes.Entry) bool) (rows []llm.Row, err error) {

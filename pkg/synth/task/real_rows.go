@@ -109,7 +109,7 @@ func said(text string, tools []llm.ToolCall) string {
 }
 
 // tryOnRealRows refuses a check that breaks on real output. Unless its author says why, it also
-// refuses one that fails most real rows, or none of a trace that is cited as showing the failure.
+// refuses one that fails most real rows, or none although a trace is cited, or a reader noted one, as showing the failure.
 func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *bundle.FailureMode, rows []llm.Call) {
 	var judged int
 	var failed, cited []llm.Call
@@ -131,6 +131,10 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *
 		}
 	}
 	const enoughRows = 3
+	noted := d.conversationsShowing(failure)
+	caught := lists.Count(noted, func(id string) bool {
+		return slices.ContainsFunc(failed, func(row llm.Call) bool { return row.SessionID == id })
+	})
 	switch {
 	case yamldoc.IsText(yamldoc.Get(node, "real_failures")):
 	case judged >= enoughRows && 2*len(failed) > judged:
@@ -138,10 +142,26 @@ func (d *draft) tryOnRealRows(node *yaml.Node, program *check.Program, failure *
 			len(failed), judged, words.Clip(failed[0].Output, 300))
 	case len(cited) > 0 && len(failed) == 0:
 		d.fail(at(node, "check"), "real-rows", "the check fails no real output, although trace %s is cited as having this fault. Correct it, or say in real_failures why that trace's stored rows do not show it", traceOf(cited[0]))
+	case len(noted) > 0 && caught == 0:
+		d.fail(at(node, "check"), "real-rows", "the check fails no turn of the conversations in which readers saw this fault: %s. Correct it, make it a judge, or say in real_failures why it need not", words.FirstOf(noted, 3))
 	}
-	if !d.failed() && judged > 0 {
+	switch {
+	case d.failed() || judged == 0:
+	case len(noted) > 0:
+		d.Show("%s: fails %d of %s, and catches %d of the %s in which readers saw it.", failure.Name, len(failed), words.Count(judged, "real output"), caught, words.Count(len(noted), "conversation"))
+	default:
 		d.Show("%s: fails %d of %s.", failure.Name, len(failed), words.Count(judged, "real output"))
 	}
+}
+
+// conversationsShowing returns the ids of those with a reader's note that ended in the failure mode.
+func (snap *Snapshot) conversationsShowing(failure *bundle.FailureMode) (ids []string) {
+	for _, entry := range snap.Book.EntriesAt(failure.CallSiteID) {
+		if slices.ContainsFunc(entry.Notes, func(note notes.Note) bool { return snap.Book.Endings[note.ID].FailureMode == failure.Name }) {
+			ids = append(ids, entry.ID)
+		}
+	}
+	return ids
 }
 
 // storedMessage is a finding as a committed file may hold it, which is without the real output that it quotes.

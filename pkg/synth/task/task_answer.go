@@ -75,8 +75,8 @@ func briefAnswers(b *briefing, asks func(probe.Question) bool) error {
 	judges, ids := slices.Sorted(maps.Keys(prompts)), slices.Sorted(maps.Keys(records))
 	var shared passages
 	// What only two records share is left in both: it would show which are twins.
-	instructions := shared.shorten(lists.Map(judges, func(name string) string { return prompts[name] }), 2)
-	texts := shared.shorten(lists.Map(ids, func(id string) string { return recordOf(records[id][0]) }), 3)
+	texts := shared.shorten(lists.Map(ids, func(id string) string { return shortCodes(recordOf(records[id][0])) }), 3)
+	instructions := shared.shorten(lists.Map(judges, func(name string) string { return shortCodes(prompts[name]) }), 2)
 	for i := range instructions {
 		for _, fixed := range []string{jobFaults, jobAllowances} {
 			if before, after, has := strings.Cut(instructions[i], fixed); has {

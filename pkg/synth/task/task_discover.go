@@ -148,6 +148,14 @@ func (d *draft) foundSite(node *yaml.Node) *foundSite {
 	if d.Site(site.ID) == nil && (!siteIDPattern().MatchString(site.ID) || site.ID == "chain" || site.ID == TargetAll || bundle.CheckID(site.ID) != nil) {
 		d.fail(at(node, "id"), "id", "%q cannot be a site's id; use snake_case words that name the job", site.ID)
 	}
+	for _, candidate := range d.SitesNamed(f.From) {
+		site.Invocation, site.Provider = cmp.Or(site.Invocation, candidate.Invocation), cmp.Or(site.Provider, candidate.Provider)
+	}
+	for _, field := range [][2]string{{"invocation", site.Invocation}, {"provider", site.Provider}} {
+		if field[1] == "" {
+			d.fail(node, "missing", "%s needs %s, which it gets from no candidate", site.ID, field[0])
+		}
+	}
 	if where, ok := d.cite(yamldoc.Get(node, "at"), true); ok {
 		lines, _ := d.lines(where.file) // cite has read it
 		const context = 10

@@ -48,20 +48,14 @@ func (snap *Snapshot) explain(item audit.Item) (owners []string, advice string) 
 		return []string{item.Target}, "Nothing guards the invariant " + item.Invariant + " here, and no failure mode of layer B or C covers it."
 	case item.Kind == audit.ChainWithoutEvidence:
 		return []string{item.Target}, "The chain cites no line at which data is passed on. Give one in chain_evidence."
-	case len(item.Sites) > 0:
+	case item.Kind == audit.GenericFailure:
 		return item.Sites, "Every site has a failure mode called " + item.Target + ". Replace it with what goes wrong at this one."
 	case item.HighTotal > 0 && snap.Agenda.WrapUpAgreed:
-		return lists.Map(lists.Filter(snap.Sites, snap.mostlyMechanical), SiteID),
-			"Most high-severity failures here are mechanical. Look again for serious ones in layers B and C, and at whether the severities are right."
+		return item.Sites, "Most high-severity failures here are mechanical. Look again for serious ones in layers B and C, and at whether the severities are right."
 	case snap.FailureMode(item.Target) != nil && !snap.Edited(snap.FailureMode(item.Target)):
 		return []string{snap.FailureMode(item.Target).Owner()}, fmt.Sprintf("%s: %s %s. Replace it with a corrected entry.", item.Kind, item.Target, item.PackID)
 	}
 	return nil, ""
-}
-
-func (snap *Snapshot) mostlyMechanical(site *bundle.Site) bool {
-	high := snap.FoundHigh(site.ID)
-	return 2*len(lists.Filter(high, func(f *bundle.FailureMode) bool { return f.Layer == "A" })) > len(high)
 }
 
 func briefFix(b *briefing) error {

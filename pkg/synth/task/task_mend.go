@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/grade/probe"
@@ -32,27 +33,61 @@ type probeFacts struct {
 }
 
 func (b *briefing) probeFacts(r *probe.Result) probeFacts {
-	const textBytes = 4000
-	facts := probeFacts{Probe: labelOf(r), Output: words.Clip(r.Output, 200)}
+	facts, room := probeFacts{Probe: labelOf(r)}, 4000
+	if r.Made || r.Defect && r.Blocked() && b.practised() {
+		room = 500 // its name says what code did, or the agent has just read it whole
+	}
 	if !r.Defect {
 		facts.FailedBy = lists.Map(r.By, func(by probe.Catch) string { return nameOf(by.Grader) + ": " + by.Reason })
-	}
-	if r.Made { // it may come from a real row, of which only the excerpt is redacted
-		return facts
-	}
-	if r.Defect {
+	} else if !r.Made {
 		facts.Defect = r.What
 	}
-	if r.Defect && r.Blocked() && b.did(Practice) {
-		return facts // the agent has just read it whole
+	var redactor redact.Redactor
+	shown := func(row llm.Row) llm.Row {
+		if r.Made { // it may come from a recording
+			row, _ = row.RedactedBy(&redactor)
+		}
+		return row
 	}
-	turns := lists.Map(r.Row.Messages, func(m llm.Message) string { return m.Role + ": " + said(m.Content, m.ToolCalls) })
-	facts.Input = clipMiddle(cmp.Or(r.Row.Input, strings.Join(turns, "\n")), textBytes)
-	facts.Output = clipMiddle(said(r.Row.Output, r.Row.ToolCalls), textBytes)
-	if r.Defect {
-		facts.Sound = clipMiddle(said(r.Sound.Output, r.Sound.ToolCalls), textBytes)
+	row := shown(*r.Row)
+	turns := lists.Map(row.Messages, func(m llm.Message) string { return m.Role + ": " + said(m.Content, m.ToolCalls) })
+	facts.Input, facts.Output = clipMiddle(cmp.Or(row.Input, strings.Join(turns, "\n")), room), said(row.Output, row.ToolCalls)
+	if r.Sound == nil {
+		facts.Output = clipMiddle(facts.Output, room)
+		return facts
 	}
+	sound := shown(*r.Sound)
+	facts.Sound, facts.Output = aroundDifference(said(sound.Output, sound.ToolCalls), facts.Output, room)
 	return facts
+}
+
+// practised reports whether the agent has read this site's judges and their records.
+func (b *briefing) practised() bool { return slices.Contains(b.Earlier, Task{Practice, b.Owner}) }
+
+// aroundDifference shortens two texts to about so many bytes each, and keeps the places where they begin and cease to differ.
+func aroundDifference(a, b string, limit int) (string, string) {
+	if max(len(a), len(b)) <= limit {
+		return a, b
+	}
+	start, end, shorter := 0, 0, min(len(a), len(b))
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	start, end = max(0, start-limit/4), max(0, end-limit/4)
+	cut := func(text string) string {
+		text = clipMiddle(strings.ToValidUTF8(text[start:len(text)-end], ""), limit)
+		if start > 0 {
+			text = "…" + text
+		}
+		if end > 0 {
+			text += "…"
+		}
+		return text
+	}
+	return cut(a), cut(b)
 }
 
 // probes lists written probes, and one of each kind that code made.
@@ -74,7 +109,11 @@ func briefMend(b *briefing) error {
 	if !b.repeats() {
 		b.prompt(Mend)
 	}
-	b.facts("The call site", siteInFull(b.Site(b.Owner)))
+	site := siteInFull(b.Site(b.Owner))
+	if b.practised() && site.SystemPrompt != "" {
+		site.SystemPrompt = "(You read it with the judges' records.)"
+	}
+	b.facts("The call site", site)
 	byGrading := map[string][]string{}
 	for _, failure := range b.FailureModesOf(b.Owner) {
 		grader, line := b.Grader(failure.GraderID), failure.Name+": "+words.Line(failure.Description)
@@ -127,13 +166,17 @@ func submitMend(d *draft) error {
 		return nil
 	}
 
+	for _, failure := range failures {
+		old := d.FailureMode(failure.ID)
+		failure.FromProbes = old == nil || old.FromProbes || !IsHigh(old)
+	}
 	d.storeMerged(d.merge(site.ID, failures, merging{goes: func(*bundle.FailureMode) bool { return false }}))
 	for _, failure := range own {
 		if slices.Contains(lists.Map(failures, FailureName), failure.Name) {
 			continue // it is replaced, and its grader with it
 		}
 		if slices.Contains(handed.Raise, failure.Name) && !IsHigh(failure) && !d.Edited(failure) {
-			d.Revise(failure, func() { failure.Severity, failure.GraderDeferred = bundle.High, false })
+			d.Revise(failure, func() { failure.Severity, failure.GraderDeferred, failure.FromProbes = bundle.High, false, true })
 		}
 		if slices.Contains(handed.Regrade, failure.Name) {
 			d.Regrade(failure, false)
