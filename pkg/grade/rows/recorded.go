@@ -86,14 +86,14 @@ func Recorded(c *llm.Call) *Item {
 		item.Skip = "the content was not recorded"
 	case isHidden(c.Output) || isHidden(c.System) || slices.ContainsFunc(c.Messages, func(m llm.Message) bool { return isHidden(m.Content) }):
 		item.Skip = "the exporter hid some of the content"
-	case c.ToolCalls == nil && !c.Transcript && c.Sent.Body == "" && endsInToolCalls(c):
-		item.ToolCallsMissing = true
 	case silent && !c.HasReply && !c.Transcript && c.Sent.Body == "" && saidSomething(c):
 		item.Skip = "the reply was not recorded"
 	case !item.ByInput && c.System == "" && !c.Transcript && c.TokensIn != nil && *c.TokensIn > 0:
 		item.Skip = "the input was not recorded"
 	case llm.MediaMarks(c.Output) != nil:
 		item.Skip = "the reply is an image, a sound or a file"
+	case c.ToolCalls == nil && !c.Transcript && c.Sent.Body == "" && endsInToolCalls(c):
+		item.ToolCallsMissing = true
 	}
 	item.NoteLostMedia()
 	return item
