@@ -74,7 +74,7 @@ func (c *Case) Given() string { return string(c.Input) + "\n" + string(c.Turns) 
 
 // InputDigest changes when Given does, other than in the order of keys.
 func (c *Case) InputDigest() string {
-	input := jsontext.Value(c.Input).Clone()
+	input := c.Input.Clone()
 	_ = input.Format(jsontext.ReorderRawObjects(true), jsontext.PreserveRawStrings(true)) // a case of turns has none
 	return bundle.Hash([]byte(string(input) + "\n" + string(c.Turns)))[:16]
 }
