@@ -209,7 +209,7 @@ func receiptText(r *machine.Receipt) string {
 			lines = append(lines, "    "+command)
 		}
 	default:
-		lines = append(lines, r.Task+" is stored, and nothing is left of it.")
+		lines = append(lines, r.Task+" is stored, and you have nothing more to do.")
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

@@ -59,17 +59,7 @@ func Total(figures map[string]*Figure) *Figure {
 	return total
 }
 
-// Figures returns the stored figures by site or chain. A file with mistakes has none: Check reports those.
-func Figures(b *bundle.Bundle) map[string]*Figure {
-	reader, err := bundle.Open(b.Dir)
-	if err != nil {
-		return map[string]*Figure{}
-	}
-	defer reader.Close()
-	return FiguresIn(reader, b)
-}
-
-// FiguresIn is Figures for an open bundle, so that it sees what a transaction has written.
+// FiguresIn returns the stored figures by site or chain. A file with mistakes has none: Check reports those.
 func FiguresIn(reader *bundle.Reader, b *bundle.Bundle) map[string]*Figure {
 	figures := map[string]*Figure{}
 	if paths, _ := reader.List(Dir, ".yaml"); len(paths) == 0 {

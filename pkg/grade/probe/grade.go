@@ -3,13 +3,11 @@ package probe
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"evals/pkg/base/lists"
-	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/llm"
@@ -82,15 +80,6 @@ type Question struct {
 	// These are for dividing the questions, and not for whoever answers. A sound row and its twins are in different halves, 0 and 1.
 	HeldOut, Defect bool `json:"-"`
 	Half            int  `json:"-"`
-}
-
-// ReadAnswer takes the verdict from a reply in the form that the question's instructions ask for.
-func ReadAnswer(b *bundle.Bundle, q Question, reply string) (bundle.Outcome, error) {
-	g := b.Grader(q.Grader)
-	if g == nil {
-		return bundle.Outcome{}, fmt.Errorf("there is no grader %s", q.Grader)
-	}
-	return prompt.FormOf(g).Read(reply, prompt.Record{Text: q.Record})
 }
 
 // askJudges decides the verdicts that cost something. Sound rows go first, since a real one that a judge fails is no source of probes.

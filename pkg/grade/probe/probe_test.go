@@ -10,6 +10,7 @@ import (
 
 	"evals/pkg/base/lists"
 	"evals/pkg/base/yamldoc"
+	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
 )
@@ -93,19 +94,29 @@ func TestAgentsAnswerForTheJudges(t *testing.T) {
 		t.Fatalf("got %d questions and %s", len(report.Questions), report.Sites[0].Figure)
 	}
 	for _, q := range report.Questions {
-		options.Answers[q.Key], err = ReadAnswer(b, q, fmt.Sprintf(`{"rationale": "As read.", "passed": %t}`, !strings.Contains(q.Record, "repay")))
+		options.Answers[q.Key], err = prompt.FormOf(b.Grader(q.Grader)).Read(fmt.Sprintf(`{"rationale": "As read.", "passed": %t}`, !strings.Contains(q.Record, "repay")), prompt.Record{Text: q.Record})
 		must(err)
 	}
 	report, err = Run(t.Context(), b, options)
 	must(err)
 	must(report.Save(b, "agents"))
-	if got := Figures(b)["reply"].String(); len(report.Questions) > 0 || got != "caught 2 of 2 planted defects, failed 0 of 2 sound outputs (model-written)" {
+	if got := storedFigures(t, b)["reply"].String(); len(report.Questions) > 0 || got != "caught 2 of 2 planted defects, failed 0 of 2 sound outputs (model-written)" {
 		t.Errorf("got %s", got)
 	}
 	if report.HideHeldOut(); len(report.Sites[0].Catches) != 2 || slices.ContainsFunc(report.Sites[0].Catches, func(r *Result) bool { return r.HeldOut }) {
 		t.Error("held-out probes are shown")
 	}
-	if b.Graders[0].Name = "It is rude"; !Figures(b)["reply"].Stale {
+	if b.Graders[0].Name = "It is rude"; !storedFigures(t, b)["reply"].Stale {
 		t.Error("the figure outlasted its grader")
 	}
+}
+
+func storedFigures(t *testing.T, b *bundle.Bundle) map[string]*Figure {
+	t.Helper()
+	reader, err := bundle.Open(b.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	return FiguresIn(reader, b)
 }

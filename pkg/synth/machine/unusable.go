@@ -10,8 +10,12 @@ import (
 )
 
 // showUnusable names the site's graders that apply to none of its real calls, which would otherwise pass for cover.
+// Ready-made checks are left out: many are meant for rare replies.
 func (m *machine) showUnusable(site *bundle.Site, calls []llm.Call) {
 	for _, g := range m.GradersOf(site.ID) {
+		if failure := m.FailureMode(g.FailureModeID); failure != nil && failure.ReadyMade {
+			continue
+		}
 		if why := whyUnusable(g, calls); why != "" && g.Disabled == "" && g.ValidationError == "" {
 			m.show("  %s can never apply to these traces: %s.", bundle.SubjectID(g.ID), why)
 		}

@@ -25,16 +25,6 @@ func (snap *Snapshot) conversationsRead(site string, pick func(*notes.Entry) boo
 	return picked, nil
 }
 
-// ReadRows returns every turn of the site's conversations in which their readers found nothing wrong.
-func (snap *Snapshot) ReadRows(site *bundle.Site) ([]llm.Row, error) {
-	return snap.turnsRead(site, func(e *notes.Entry) bool { return e.Verdict == bundle.Pass })
-}
-
-// AllReadRows also has the turns of those that failed.
-func (snap *Snapshot) AllReadRows(site *bundle.Site) ([]llm.Row, error) {
-	return snap.turnsRead(site, func(*notes.Entry) bool { return true })
-}
-
 // KnownCalls returns, once each, the site's sampled rows and the turns of the conversations that were read.
 // With lastOnly, a conversation that was read gives only its last turn.
 func (snap *Snapshot) KnownCalls(site *bundle.Site, lastOnly bool) ([]llm.Call, error) {
@@ -61,8 +51,9 @@ func (snap *Snapshot) KnownCalls(site *bundle.Site, lastOnly bool) ([]llm.Call, 
 	return append(sampled, calls...), err
 }
 
-func (snap *Snapshot) turnsRead(site *bundle.Site, pick func(*notes.Entry) bool) (rows []llm.Row, err error) {
-	conversations, err := snap.conversationsRead(site.ID, pick)
+// AllReadRows returns every turn of the site's conversations that were read.
+func (snap *Snapshot) AllReadRows(site *bundle.Site) (rows []llm.Row, err error) {
+	conversations, err := snap.conversationsRead(site.ID, func(*notes.Entry) bool { return true })
 	for _, c := range conversations {
 		for n := range c.Turns {
 			row := c.Row(n + 1)
