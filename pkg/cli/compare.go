@@ -42,7 +42,7 @@ or unknown; "same" means that a loss above --margin is ruled out. It stops once 
 With --runs, two stored runs are compared and nothing is sent. Each is a run's id, "last", or a baseline file.
 
 Exit 1: a variant is worse. Exit 3: nothing could be compared, or the work stopped early.`,
-		Example: `evals compare .tessary/recordings --with openai:gpt-5-mini --with anthropic:claude-haiku-4-5 --judge claude
+		Example: `evals compare calls.jsonl --with openai:gpt-5-mini --with anthropic:claude-haiku-4-5 --judge claude
 			evals compare calls.jsonl --with openai:gpt-5 --prompt triage=shorter.txt --dry-run
 			evals compare --runs .tessary/baseline.json last`,
 		Setup: func(flags *pflag.FlagSet) Runner {
@@ -143,7 +143,7 @@ func (o *compareOptions) check(files []string) error {
 	case !o.runs && o.Models == nil:
 		return Usagef("name a model with --with PROVIDER:MODEL, since nothing is sent without it; or compare two stored runs with --runs")
 	case len(files) == 0:
-		return Usagef("name the recordings or traces to send again, such as %s", filepath.Join(*o.dir, bundle.RecordingsDir))
+		return Usagef("name the recordings or traces to send again, such as the latest in %s", filepath.Join(*o.dir, bundle.RecordingsDir))
 	case o.Sample < 1:
 		return Usagef("--sample must be above zero")
 	}

@@ -82,7 +82,7 @@ func loanAgent() error {
 	if err = errors.Join(err, json.UnmarshalRead(os.Stdin, &c)); err != nil {
 		return err
 	}
-	session := rand.Text()
+	session := "s1" + rand.Text() // an id of letters alone would be taken for a word
 	system := fmt.Sprintf("%sIt is %s. Session %s. Shelf %s.", prompt, time.Now().Format(time.RFC3339Nano), session, os.Getenv("SHELF_TOKEN"))
 	failures := make([]error, 2)
 	var readers sync.WaitGroup
