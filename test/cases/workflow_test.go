@@ -90,14 +90,15 @@ func actionStep(t *testing.T, event string) string {
 		values["${{ inputs."+name+" }}"] = value
 	}
 	line := `rm -f summary; export RUNNER_TEMP="` + t.TempDir() + `" GITHUB_ACTION_PATH="` + repository(t) + `" EVALS_BINARY="$(command -v evals)"`
+	var settings strings.Builder
 	for name, expression := range action.Runs.Steps[0].Env {
 		value, known := values[expression]
 		if !known {
 			t.Fatalf("%s is set to %s, which this test cannot evaluate", name, expression)
 		}
-		line += " " + name + `="` + value + `"`
+		settings.WriteString(" " + name + `="` + value + `"`)
 	}
-	return line + "\n" + action.Runs.Steps[0].Run + "\n"
+	return line + settings.String() + "\n" + action.Runs.Steps[0].Run + "\n"
 }
 
 // offline takes away the key and the scripted model.

@@ -56,14 +56,15 @@ func agentModel(w http.ResponseWriter, r *http.Request) {
 
 // said is a row as one line.
 func said(row *llm.Row) string {
-	line := row.System
+	var line strings.Builder
+	line.WriteString(row.System)
 	for _, message := range append(slices.Clip(row.Messages), row.AsReply()) {
-		line += " | " + message.Role + ": " + message.Content
+		line.WriteString(" | " + message.Role + ": " + message.Content)
 		for _, call := range message.ToolCalls {
-			line += fmt.Sprint(call.Name, call.Arguments)
+			fmt.Fprint(&line, call.Name, call.Arguments)
 		}
 	}
-	return line
+	return line.String()
 }
 
 func TestGradersSeeWhatTheModelSent(t *testing.T) {
