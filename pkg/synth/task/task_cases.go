@@ -74,6 +74,9 @@ func submitCases(d *draft) error {
 	if err != nil {
 		return InputError{Err: err}
 	}
+	if strings.TrimSpace(handed.InputFormat) == "" && set.InputFormat(owner) == "" {
+		d.fail(at(d.root, "input_format"), "schema", "input_format is missing, and %s has none in use; say what its inputs hold", owner)
+	}
 	existing := set.Of(owner)
 	d.oneOf(yamldoc.Get(d.root, "remove"), "one of its cases", lists.Map(existing, caseName))
 	d.distinct(items(d.root, "cases"), "name")
