@@ -189,7 +189,11 @@ func (o *runOptions) report(env *Env, b *bundle.Bundle, result *run.Result) erro
 	}
 	err := o.outputs.Write(result, o.baseline, env.warn)
 	if err == nil && o.grade.Saving && !*o.asJSON {
-		fmt.Fprintf(env.Stdout, "Saved the baseline to %s. Against it, today's failures are known, and do not fail the gate.\n", o.outputs.Baseline)
+		known := ""
+		if r.Gate.Status == run.Failed {
+			known = " This run still exits 1, but its failures are now known: they do not fail a gate against that baseline."
+		}
+		fmt.Fprintf(env.Stdout, "Saved the baseline to %s.%s\n", o.outputs.Baseline, known)
 	}
 	if err == nil && o.target.given() {
 		err = o.target.plan.SaveReplay()

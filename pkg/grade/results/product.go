@@ -125,8 +125,8 @@ func (p Product) SaveBeside(baseline string) error {
 }
 
 func moved(was, now *float64) bool {
-	const share, leastTokens = 0.2, 20
-	return now != nil && (was == nil || math.Abs(*now-*was) > max(*was*share, leastTokens))
+	const share, rounding = 0.2, 0.5
+	return now != nil && (was == nil || math.Abs(*now-*was) > max(*was*share, rounding))
 }
 
 func rounded(figure *float64, step float64) *float64 {

@@ -90,7 +90,7 @@ func gate(run *results.Run) results.Gate {
 	}
 	for _, note := range slices.Sorted(maps.Keys(idle)) {
 		if count := len(idle[note]); count > 1 {
-			idle[note] = []string{fmt.Sprintf("%d blocking graders gave no verdict: %s", count, note)}
+			idle[note] = []string{fmt.Sprintf("%d graders gave no verdict: %s", count, note)}
 		}
 		reasons[Incomplete] = append(reasons[Incomplete], idle[note]...)
 	}
