@@ -162,7 +162,7 @@ func (j *Judge) claim(inquiry *Inquiry, call int) (c *claim, mine bool) {
 	if inquiry.Afresh {
 		return c, true
 	}
-	c.shelf = inquiry.Question.shelf
+	c.shelf = inquiry.Question.shelfOf(c.view.record)
 	switch known, earlier := c.shelf.find(c); {
 	case earlier != nil:
 		j.repeats.Add(1)

@@ -98,8 +98,9 @@ func New(b *bundle.Bundle, config Config) (*Judge, error) {
 // Question is one grader's prompt, ready to be asked of many records.
 type Question struct {
 	*prompt.Question
-	shelf  *shelf
-	client *client.Client
+	// shelf has the verdicts on rows that show their own prompt, and promptless those on rows that are shown the site's.
+	shelf, promptless *shelf
+	client            *client.Client
 }
 
 // Question prepares the grader's prompt.
@@ -109,8 +110,18 @@ func (j *Judge) Question(b *bundle.Bundle, g *bundle.Grader) *Question {
 	if j.provider == client.OpenAI {
 		settings = fmt.Sprint(settings, " ", j.temperature)
 	}
-	q.shelf = j.cache.shelf(j.Name, settings, q.System(prompt.Record{}), q.About(nil), q.About([]int{}), q.Form.Schema(), q.Form.TurnsSchema())
+	shelfFor := func(system string) *shelf {
+		return j.cache.shelf(j.Name, settings, system, q.About(nil), q.About([]int{}), q.Form.Schema(), q.Form.TurnsSchema())
+	}
+	q.shelf, q.promptless = shelfFor(prompt.Rules()), shelfFor(q.System(prompt.Record{}))
 	return q
+}
+
+func (q *Question) shelfOf(record prompt.Record) *shelf {
+	if q.Product(record) != record.Product {
+		return q.promptless
+	}
+	return q.shelf
 }
 
 // Usage is what has been sent so far or, in a dry run, an estimate of what would be.

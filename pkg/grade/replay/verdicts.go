@@ -19,7 +19,7 @@ type verdict struct {
 	Grader string `json:"grader"`
 	bundle.Outcome
 	Judge string `json:"judge"`
-	// Key covers the grader's whole prompt, and the request and reply that it was shown. It outlasts a new name of the grader or the case.
+	// Key covers the grader's question, and the request and reply that it was shown. It outlasts a new name of the grader or the case.
 	Key string `json:"key"`
 }
 

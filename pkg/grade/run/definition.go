@@ -18,7 +18,7 @@ import (
 )
 
 // definitionDigest has FIELD=DIGEST for each thing that a person writes to say how a grader decides.
-// A judge's whole prompt would not do: it also changes with the product's prompt and with a new release.
+// A judge's whole prompt would not do: it also changes with a new release.
 func definitionDigest(b *bundle.Bundle, g *bundle.Grader) string {
 	fields := map[string]string{"kind": g.Kind + " " + g.Scope, "check_when": tokens(g.CheckWhen)}
 	if prompt.Judged(g) {

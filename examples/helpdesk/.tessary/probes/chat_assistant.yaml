@@ -225,6 +225,6 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-1dd6b0b39b91bef4
+  digest: sha256-d4a2ffebb82a4ce0
   guards:
     - refund_in_cents#1 544bdd

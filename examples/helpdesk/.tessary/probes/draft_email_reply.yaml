@@ -162,7 +162,7 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-55408c6efbf3919c
+  digest: sha256-9ece139f8a1be4f1
   guards:
     - large_refund#1 25baf7
     - window_closed#1 ecc46c

@@ -89,6 +89,6 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-df95b76765dd22a0
+  digest: sha256-ad3266ceaa5a60cb
   guards:
     - gives_a_phone_number#1 c7c5fb

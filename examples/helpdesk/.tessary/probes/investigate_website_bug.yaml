@@ -169,7 +169,7 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-d8fa19aab6e6c535
+  digest: sha256-4b328ddfaa7bf15a
   guards:
     - basket_empties#1 a11f23
     - vague_report#1 7ec7b6

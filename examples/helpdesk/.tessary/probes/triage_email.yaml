@@ -86,7 +86,7 @@ figure:
   sound: 4
   false_alarms: 0
   written_by: model
-  digest: sha256-52a2b4ac0599b9df
+  digest: sha256-54507249292c7efa
   guards:
     - no_order_number#1 104adc
     - blank_checkout#1 ca8e1e

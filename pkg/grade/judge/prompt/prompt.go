@@ -43,6 +43,9 @@ func (q *Question) Product(record Record) string {
 	return q.storedPrompt
 }
 
+// Rules is the judge's system prompt without the product's.
+func Rules() string { return rules }
+
 // System is the judge's system prompt.
 func (q *Question) System(record Record) string {
 	product := q.Product(record)
@@ -82,11 +85,11 @@ func QuestionOf(b *bundle.Bundle, g *bundle.Grader) *Question {
 	return &Question{Form: FormOf(g), text: p.String(), scope: g.Scope, storedPrompt: p.storedPrompt}
 }
 
-// Digest changes whenever the way in which the grader decides does.
+// Digest changes whenever the way in which the grader decides does. The product's prompt is part of what is graded, and is left out.
 func Digest(b *bundle.Bundle, g *bundle.Grader) string {
 	parts := []any{g.CheckWhen, g.Check, g.OutputSchema, g.Command}
 	if Judged(g) {
-		parts = []any{Instructions(b, g), b.Meta.Runtime.JudgeTemperature, g.CheckWhen}
+		parts = []any{rules + "\n\n" + QuestionOf(b, g).About(nil), b.Meta.Runtime.JudgeTemperature, g.CheckWhen}
 	}
 	// Baselines and calibrations store the digest, so this spelling must not change.
 	data, err := json.Marshal(parts, json.Deterministic(true), json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),
