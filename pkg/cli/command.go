@@ -55,7 +55,7 @@ func (c *Command) run(env *Env, path string, args []string) int {
 		c.printHelp(env.Stdout, path, flags)
 	case len(c.Sub) == 0:
 		if c.KeepsBundle {
-			debug.SetGCPercent(400)
+			debug.SetGCPercent(2500)
 		}
 		env.Dash = flags.ArgsLenAtDash()
 		err = runner(env, flags.Args())
