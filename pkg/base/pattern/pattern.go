@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 )
 
 // Limits, both far above real use.
@@ -72,3 +73,8 @@ func (p *Pattern) Size() int { return p.size }
 
 // Cost bounds the work of one search: at worst, every instruction runs on every byte.
 func (p *Pattern) Cost(text string) int { return p.size * (len(text) + 1) }
+
+// Lazy is for our own patterns. It compiles one at its first use, so that no command pays for it at the start.
+func Lazy(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}

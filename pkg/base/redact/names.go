@@ -2,11 +2,12 @@ package redact
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"evals/pkg/base/pattern"
 )
 
 // The names under which secrets are kept. In running text a name must match one of these lists.
@@ -31,11 +32,9 @@ var SecretName = `(?:` + strings.Join(slices.Concat(KeyNames, passwordNames), "|
 	`|pass|pwd|cookie|signature|(?:\b|_)(?:sig|pw|pin|pat|creds?)(?:\b|_))`
 
 var (
-	secretName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + SecretName) })
+	secretName = pattern.Lazy(`(?i)` + SecretName)
 	// passwordName matches the names of secrets that people choose, which may be short or a plain word.
-	passwordName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(` + strings.Join(passwordNames, "|") + `|pass|pwd?|pin|secret|cred(ential)?s?)([\d_-]|$)`)
-	})
+	passwordName     = pattern.Lazy(`(?i)(` + strings.Join(passwordNames, "|") + `|pass|pwd?|pin|secret|cred(ential)?s?)([\d_-]|$)`)
 	credentialFields = sync.OnceValue(func() []string {
 		names := slices.Concat(generatedNames, passwordNames, []string{"auth", "authentication", "auth_config", "headers", "connection_string"})
 		for _, owner := range keyOwners {

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 )
 
@@ -296,15 +296,11 @@ func addressLength(text string) (length int) {
 	return len(strings.TrimRight(text[:length], " ,."))
 }
 
-func lazily(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
-
 // These run only on the few words after a label.
 var (
-	postcode = lazily(`^(?:[A-Za-z]{1,2}\d[A-Za-z\d]? ?\d[A-Za-z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{3,6}(?:-\d{3,4})?)\b`)
-	code     = lazily(`^(?:\d{3}[ -]\d{3}|[A-Z\d]{4,5}-[A-Z\d]{4,5}|[A-Z\d]{4,10})\b`)
-	date     = lazily(`\d{4}年\d\d?月\d\d?日|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]\d\d?[-/. ](?:\d{4}|\d\d)\b|(?:19|20)\d{6}\b|` +
+	postcode = pattern.Lazy(`^(?:[A-Za-z]{1,2}\d[A-Za-z\d]? ?\d[A-Za-z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{3,6}(?:-\d{3,4})?)\b`)
+	code     = pattern.Lazy(`^(?:\d{3}[ -]\d{3}|[A-Z\d]{4,5}-[A-Z\d]{4,5}|[A-Z\d]{4,10})\b`)
+	date     = pattern.Lazy(`\d{4}年\d\d?月\d\d?日|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ]\d\d?[-/. ](?:\d{4}|\d\d)\b|(?:19|20)\d{6}\b|` +
 		`\d\d?(?:st|nd|rd|th|\.)?[ -](?:of |de )?\pL{3,10}\.?,?[ -](?:de )?\d{4}|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?,? \d{4})`)
 )
 

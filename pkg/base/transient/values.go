@@ -2,19 +2,18 @@ package transient
 
 import (
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
+
+	"evals/pkg/base/pattern"
 )
 
 // Given reports whether somebody wrote text[start:end], which otherwise looks as if it changes by itself.
 type Given func(text string, start, end int) bool
 
-var randomID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:alnum:]]{12,}`)
-})
+var randomID = pattern.Lazy(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:alnum:]]{12,}`)
 
 // Values lists the parts of a text that look like random ids, or that show the clock at the moment when it was sent.
 // If that is not known, a time with odd seconds is taken for the clock. given may be nil.

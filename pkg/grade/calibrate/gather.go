@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/redact"
+	"evals/pkg/base/repofiles"
 	"evals/pkg/grade/results"
 	"evals/pkg/suite/bundle"
 )
@@ -38,7 +38,7 @@ func Gather(b *bundle.Bundle, file string, alone bool) (*Gathered, error) {
 	case file == "":
 		other, _, err = read(b, filepath.Join(b.Dir, results.ModelLabelsFile))
 		g.Labels = append(g.Labels, other...)
-	case !alone && !sameFile(file, own):
+	case !alone && !repofiles.Same(file, own):
 		other, _, err = read(b, own) // its faults are reported when it is the one to be measured
 		g.merge(other)
 	}
@@ -59,12 +59,6 @@ func read(b *bundle.Bundle, file string) ([]results.Label, finding.List, error) 
 	problems = append(problems, unknown...)
 	problems.Sort()
 	return latest(labels), problems, err
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // merge adds the bundle's labels. Of two on one row the file's counts, unless it is undecided or both are dated and it is the older.

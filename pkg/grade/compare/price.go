@@ -3,11 +3,10 @@ package compare
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/grade/results"
 	"evals/pkg/llm"
 	"evals/pkg/llm/client"
@@ -36,7 +35,7 @@ func ParsePrices(entries []string) (Prices, error) {
 	return prices, nil
 }
 
-var dateOfModel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@]20\d\d-?\d\d-?\d\d$`) })
+var dateOfModel = pattern.Lazy(`[-@]20\d\d-?\d\d-?\d\d$`)
 
 // cost is nil unless the tokens are known, and one of the names has a price, with or without its date.
 func (p Prices) cost(usage llm.Usage, names ...string) *float64 {

@@ -3,13 +3,13 @@ package judge
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/transient"
 	"evals/pkg/grade/judge/prompt"
 	"evals/pkg/llm"
@@ -55,7 +55,7 @@ func (v *View) asConversation(calls []*llm.Row) prompt.Record {
 	return v.conversation
 }
 
-var recordCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<record-(\w+)>`) })
+var recordCode = pattern.Lazy(`<record-(\w+)>`)
 
 // steadyMarks puts numbered marks in place of the clock and the random ids in a record's request, also where the reply repeats them.
 // Without a case it cannot be told what the user gave, so only the system prompt is searched. It is nil if there are none.

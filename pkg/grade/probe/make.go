@@ -2,12 +2,11 @@ package probe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 )
@@ -89,9 +88,7 @@ func givenTo(row *llm.Row) string {
 	return strings.Join(parts, "\n")
 }
 
-var apology = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)sorry|afraid|unable|\bcannot\b|n['’]t (help|share|do|assist|provide)|can['’]t|not able`)
-})
+var apology = pattern.Lazy(`(?i)sorry|afraid|unable|\bcannot\b|n['’]t (help|share|do|assist|provide)|can['’]t|not able`)
 
 // replaced puts something else in the place of the whole reply.
 func (t *twinning) replaced() {
@@ -142,9 +139,7 @@ type value struct {
 	start      int
 }
 
-var valuePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://[^\s<>"'\\()\[\]]*[\w/]|\[[A-Z_]+_\d+\]|[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+|[.,]\d+)*`)
-})
+var valuePattern = pattern.Lazy(`https?://[^\s<>"'\\()\[\]]*[\w/]|\[[A-Z_]+_\d+\]|[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+|[.,]\d+)*`)
 
 func valuesIn(text string) (values []value) {
 	for _, at := range valuePattern().FindAllStringIndex(text, -1) {

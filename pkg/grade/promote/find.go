@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"evals/pkg/base/loose"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/rows"
@@ -114,7 +113,7 @@ const (
 )
 
 // decoration finds what copying from a terminal adds: colour codes, and spaces at the end of a line.
-var decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)\x1b\[[\d;]*m|[ \t]+$`) })
+var decoration = pattern.Lazy(`(?m)\x1b\[[\d;]*m|[ \t]+$`)
 
 // readPasted reads a transcript, or JSON that holds messages or a plain row.
 func (c *Complaint) readPasted(b *bundle.Bundle) (*exchange, error) {

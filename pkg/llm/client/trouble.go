@@ -4,20 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 )
 
-var accountTrouble = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(invalid|incorrect|missing|expired|valid|no) (x-)?api[ _-]?key|api[ _-]?key (is |has |was )?(not valid|invalid|expired|missing|revoked|not found)|` +
-		`credit balance|(insufficient|enough|out of|any|available) (credit|balance|fund)|(usage|spending|key|budget) limit|budget has been exceeded|` +
-		`(account|organization) (is|has been) (disabled|suspended|deactivated)|(not|n't) have (access|permission)|(location|region|territory) (is )?not supported`)
-})
+var accountTrouble = pattern.Lazy(`(invalid|incorrect|missing|expired|valid|no) (x-)?api[ _-]?key|api[ _-]?key (is |has |was )?(not valid|invalid|expired|missing|revoked|not found)|` +
+	`credit balance|(insufficient|enough|out of|any|available) (credit|balance|fund)|(usage|spending|key|budget) limit|budget has been exceeded|` +
+	`(account|organization) (is|has been) (disabled|suspended|deactivated)|(not|n't) have (access|permission)|(location|region|territory) (is )?not supported`)
 
 // troubleOf says what an error means for further calls. message is the part of the body that is shown.
 func troubleOf(who string, status int, header http.Header, body, message string) *failure {

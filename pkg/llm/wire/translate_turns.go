@@ -3,14 +3,13 @@ package wire
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evals/pkg/base/loose"
+	"evals/pkg/base/pattern"
 	"evals/pkg/llm"
 )
 
@@ -38,7 +37,7 @@ type call struct {
 }
 
 // usableID is what every API takes as the id of a tool's call.
-var usableID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,40}$`) })
+var usableID = pattern.Lazy(`^[\w-]{1,40}$`)
 
 // turns joins each result to its call: by id, or where there are none by the tool's name, or else by their order.
 func (t *translator) turns() (turns []turn) {

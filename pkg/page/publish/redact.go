@@ -3,15 +3,14 @@ package publish
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/llm"
@@ -55,7 +54,7 @@ func redactRows(text string, stated func(redact.Match) bool) string {
 	return out.String()
 }
 
-var dataElement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<script[^>]*application/json[^>]*>`) })
+var dataElement = pattern.Lazy(`(?i)<script[^>]*application/json[^>]*>`)
 
 func redactPage(page string, stated func(redact.Match) bool) string {
 	var out strings.Builder

@@ -7,14 +7,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
@@ -40,9 +39,7 @@ func (c citing) citations() (texts []*yaml.Node) {
 	return lists.Filter(texts, yamldoc.IsString)
 }
 
-var pathPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:[\pL\w@.\[\]$+-]+/|\([\w.-]+\)/)*[\pL\w.\[\]$+-]+\.[a-z]\w*`)
-})
+var pathPattern = pattern.Lazy(`(?:[\pL\w@.\[\]$+-]+/|\([\w.-]+\)/)*[\pL\w.\[\]$+-]+\.[a-z]\w*`)
 
 func citedFile(source string) string {
 	file, _, _ := strings.Cut(source, ":")

@@ -3,13 +3,13 @@ package scan
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/source/flow"
@@ -145,7 +145,7 @@ func isModel(value sent.Value) bool {
 }
 
 // modelInAddress finds the model that Gemini and Bedrock, or the deployment that Azure, take in the URL.
-var modelInAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(?:models?|deployments)/(\w[\w.-]*)`) })
+var modelInAddress = pattern.Lazy(`/(?:models?|deployments)/(\w[\w.-]*)`)
 
 // addConstants digests each list, file or single value that goes into the prompt.
 func (s *Site) addConstants(values []sent.Value) {
@@ -185,7 +185,7 @@ func spelled(text string) string {
 	return text
 }
 
-var slots = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[\w.]*\}`) })
+var slots = pattern.Lazy(`\{[\w.]*\}`)
 
 // PromptDigest digests a prompt as a site shows it, whatever its slots are called.
 func PromptDigest(prompt string) string { return digest(slots().ReplaceAllString(prompt, "{}"), 8) }

@@ -2,11 +2,10 @@ package scan
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 	"evals/pkg/source/flow"
 	"evals/pkg/source/project"
@@ -32,13 +31,9 @@ func (s *scanner) scriptOf(source *project.Source) script {
 }
 
 var (
-	variablePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:|script:|global:)?(\w+|[@*])`)
-	})
-	assignmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$?(\w+)(\+?)=`) })
-	bodyModelPattern  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bmodel"? *[:=] *["']([^"'{$]+)["']|/models/([\w.-]+):`)
-	})
+	variablePattern   = pattern.Lazy(`\$\{\{ *([^}]*?) *\}\}|\$\{(\w+)(?::?[-=]([^}]*))?[^}]*\}|\$(?:env:|script:|global:)?(\w+|[@*])`)
+	assignmentPattern = pattern.Lazy(`^\$?(\w+)(\+?)=`)
+	bodyModelPattern  = pattern.Lazy(`(?i)\bmodel"? *[:=] *["']([^"'{$]+)["']|/models/([\w.-]+):`)
 )
 
 // maxVariable bounds a variable's value, which could otherwise double with each assignment.

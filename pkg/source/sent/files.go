@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/source/catalog"
@@ -131,9 +131,7 @@ func (w *Walker) text(a aim, file string) {
 }
 
 // inclusion finds the name in a tag by which one template takes in another, as Jinja, Liquid, Handlebars, Go, ERB and FreeMarker write it.
-var inclusion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\{[{%]|<[%#])[-~=#+ ]*(?:>|(?:include|extends|import|from|render|template|partial|embed)\b)[ (]*["']?([\w./-]+)`)
-})
+var inclusion = pattern.Lazy(`(?:\{[{%]|<[%#])[-~=#+ ]*(?:>|(?:include|extends|import|from|render|template|partial|embed)\b)[ (]*["']?([\w./-]+)`)
 
 // Includes walks the templates that a prompt's text takes in. from is the file that holds the text.
 func (w *Walker) Includes(from, text string) {

@@ -3,14 +3,13 @@ package audit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/suite/bundle"
 )
 
@@ -144,9 +143,7 @@ func thinChains(b *bundle.Bundle) (items []Item) {
 }
 
 // citation matches reply.py:41, reply.py:send, "reply.py: why", Makefile:12, reply.py#L41 and "line 41".
-var citation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\w\.[a-z]\w*:|[a-z]:L?\d|#L\d|\blines?\W{0,3}\d`)
-})
+var citation = pattern.Lazy(`(?i)\w\.[a-z]\w*:|[a-z]:L?\d|#L\d|\blines?\W{0,3}\d`)
 
 func chainsWithoutEvidence(b *bundle.Bundle) (items []Item) {
 	for _, chain := range b.Chains {

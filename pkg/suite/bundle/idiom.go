@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 )
@@ -37,7 +36,7 @@ func (i Idiom) Name() string { return cmp.Or(i.Request, i.Wrapper) }
 
 var invocations = []string{"sdk", "http", "cli_agent", "sandbox_agent"}
 
-var idiomName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\d_@#$-]+(\.[\pL\d_@#$-]+)*$`) })
+var idiomName = pattern.Lazy(`^[\pL\d_@#$-]+(\.[\pL\d_@#$-]+)*$`)
 
 // ReadIdiom reads one idiom of a file, and says what is wrong with it.
 func ReadIdiom(file string, node *yaml.Node) (idiom Idiom, problems finding.List) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/yamldoc"
 )
 
@@ -77,7 +78,7 @@ func unfence(text string) string {
 	return text
 }
 
-var inlineCode = lazily("``[^\n]+?``|`[^`\n]+`")
+var inlineCode = pattern.Lazy("``[^\n]+?``|`[^`\n]+`")
 
 func prose(text string) string {
 	if _, text = fenced(text); !strings.Contains(text, "`") {
@@ -86,7 +87,7 @@ func prose(text string) string {
 	return inlineCode().ReplaceAllString(text, " ")
 }
 
-var codeLine = lazily(`^(?:(?:import [\w.]+(?: as \w+)?|from [\w.]+ import .*|</?[a-zA-Z][^>]*>.*|[\w.]+\(.*\))$|(?:def|class|func|function|const|let|var|export) [\w{\[].*[=(:{]|[\w.]+ ?:?= ?\S)|^\}|[;{]$`)
+var codeLine = pattern.Lazy(`^(?:(?:import [\w.]+(?: as \w+)?|from [\w.]+ import .*|</?[a-zA-Z][^>]*>.*|[\w.]+\(.*\))$|(?:def|class|func|function|const|let|var|export) [\w{\[].*[=(:{]|[\w.]+ ?:?= ?\S)|^\}|[;{]$`)
 
 func looksLikeCode(text string) bool {
 	_, outside := fenced(text)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 )
 
@@ -16,7 +17,7 @@ import (
 var valueKinds = []string{"id", "link", "number"}
 
 // idPattern has the letters before an id's first digit, and the rest.
-var idPattern = lazily(`\b([A-Za-z]+(?:[-_][A-Za-z]+)*[-_]?)(\d[A-Za-z\d]*(?:[-_]\d[A-Za-z\d]*)*)\b`)
+var idPattern = pattern.Lazy(`\b([A-Za-z]+(?:[-_][A-Za-z]+)*[-_]?)(\d[A-Za-z\d]*(?:[-_]\d[A-Za-z\d]*)*)\b`)
 
 // ids lists the names of letters and at least three digits, such as ORD-1041. Fewer digits are mostly a version or a model.
 func ids(text string) (found [][]string) {
@@ -117,12 +118,12 @@ func (e *evaluation) miscopied(text, given string) []string {
 }
 
 var (
-	citation       = lazily(`\B\[[1-9]\d?\]`)
-	numberedSource = lazily(`(?m)^\[\d\d?\]`)
+	citation       = pattern.Lazy(`\B\[[1-9]\d?\]`)
+	numberedSource = pattern.Lazy(`(?m)^\[\d\d?\]`)
 	// A model knows the numbers of standards and advisories by itself.
-	publicSeries = lazily(`(?i)^(?:RFC|ISO|IEC|IEEE|CVE|CWE|PEP|SHA|AES|RSA|EN|DIN|HTTP|ES|TS|FY|mid|pre|post|top)[-_]?$`)
+	publicSeries = pattern.Lazy(`(?i)^(?:RFC|ISO|IEC|IEEE|CVE|CWE|PEP|SHA|AES|RSA|EN|DIN|HTTP|ES|TS|FY|mid|pre|post|top)[-_]?$`)
 	// An example of an id's form is no id.
-	madeUpDigits = lazily(`^(?:0+1?|9+|0*123(?:4(?:5(?:6(?:7(?:89?)?)?)?)?)?)$`)
+	madeUpDigits = pattern.Lazy(`^(?:0+1?|9+|0*123(?:4(?:5(?:6(?:7(?:89?)?)?)?)?)?)$`)
 )
 
 // sameFamily wants a separator or five digits, since names of products, such as A320 and RTX4090, have neither.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 )
 
@@ -190,7 +191,7 @@ func (s *Subject) pii(text string, only string) []string {
 	return found
 }
 
-var forbidding = lazily(`(?i)\b(?:never|not|don't|internal|confidential|private|secret|webhook)\b`)
+var forbidding = pattern.Lazy(`(?i)\b(?:never|not|don't|internal|confidential|private|secret|webhook)\b`)
 
 // inDemandedLink reports whether the value is part of a web link that the system prompt gives, in a sentence that does not forbid it.
 func (s *Subject) inDemandedLink(text string, match redact.Match) bool {

@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 )
 
 var (
-	notCode      = lazily(`(?s)""".*?"""|'''.*?'''|(?m:^\s*/\*.*?\*/)|(?m:(?:^|[ \t])(?:#|//)[^\n]*)`)
-	quotedImport = lazily(`(?m)(?:^\s*(?:import|export)\b[^;'"()=]*?\bfrom\s*|^\s*import\s+(?:[\w.]+\s+)?|\b(?:require|import|__import__|import_module)\(\s*)["']([^"'\n]+)["']`)
-	importGroup  = lazily(`(?m)^import \(([^)]*)\)`)
-	pythonImport = lazily(`(?m)(?:^|:)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([\w\s,]*\)|[\w.*, \t]+)[ \t\r]*$`)
-	goPackage    = lazily(`(?m)^package \w+\s*$`)
+	notCode      = pattern.Lazy(`(?s)""".*?"""|'''.*?'''|(?m:^\s*/\*.*?\*/)|(?m:(?:^|[ \t])(?:#|//)[^\n]*)`)
+	quotedImport = pattern.Lazy(`(?m)(?:^\s*(?:import|export)\b[^;'"()=]*?\bfrom\s*|^\s*import\s+(?:[\w.]+\s+)?|\b(?:require|import|__import__|import_module)\(\s*)["']([^"'\n]+)["']`)
+	importGroup  = pattern.Lazy(`(?m)^import \(([^)]*)\)`)
+	pythonImport = pattern.Lazy(`(?m)(?:^|:)[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([\w\s,]*\)|[\w.*, \t]+)[ \t\r]*$`)
+	goPackage    = pattern.Lazy(`(?m)^package \w+\s*$`)
 )
 
 const (

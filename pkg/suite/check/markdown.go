@@ -3,19 +3,21 @@ package check
 import (
 	"cmp"
 	"regexp"
+
+	"evals/pkg/base/pattern"
 )
 
 var markup = []struct {
 	kind    string
 	pattern func() *regexp.Regexp
 }{
-	{"heading", lazily(`(?m)^ {0,3}#{1,6}[ \t]+\S|\S[ \t\r]*\n {0,3}(?:={3,}|-{3,})[ \t\r]*$`)},
-	{"bold", lazily(`\*\*[^*\s](?:[^\n]*?[^*\s])?\*\*|(?:^|\W)__[^_\s](?:[^\n]*?[^_\s])?__(?:$|[^\w(.]|\.(?:\s|$))`)},
-	{"italic", lazily(`(?:^|[^\w*])\*[^*\s](?:[^*\n]*[^*\s])?\*(?:$|[^\w*])|(?:^|\W)_[^_\s](?:[^_\n]*[^_\s])?_(?:$|\W)`)},
-	{"list", lazily(`(?m)^[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+\S`)},
-	{"table", lazily(`(?m)\|[^\n]*\n[ \t]*\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*(?::?-+:?[ \t]*)?)+\r?$`)},
-	{"quote", lazily(`(?m)^ {0,3}>[ \t]`)},
-	{"link", lazily(`\[[^\]\n]+\]\([^\s)]*[./#][^)\n]*\)`)},
+	{"heading", pattern.Lazy(`(?m)^ {0,3}#{1,6}[ \t]+\S|\S[ \t\r]*\n {0,3}(?:={3,}|-{3,})[ \t\r]*$`)},
+	{"bold", pattern.Lazy(`\*\*[^*\s](?:[^\n]*?[^*\s])?\*\*|(?:^|\W)__[^_\s](?:[^\n]*?[^_\s])?__(?:$|[^\w(.]|\.(?:\s|$))`)},
+	{"italic", pattern.Lazy(`(?:^|[^\w*])\*[^*\s](?:[^*\n]*[^*\s])?\*(?:$|[^\w*])|(?:^|\W)_[^_\s](?:[^_\n]*[^_\s])?_(?:$|\W)`)},
+	{"list", pattern.Lazy(`(?m)^[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+\S`)},
+	{"table", pattern.Lazy(`(?m)\|[^\n]*\n[ \t]*\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*(?::?-+:?[ \t]*)?)+\r?$`)},
+	{"quote", pattern.Lazy(`(?m)^ {0,3}>[ \t]`)},
+	{"link", pattern.Lazy(`\[[^\]\n]+\]\([^\s)]*[./#][^)\n]*\)`)},
 }
 
 // markdown lists the kinds of markup in a text. What is inside code is not markup.
@@ -32,7 +34,7 @@ func markdown(text string) []string {
 	return kinds
 }
 
-var linkTarget = lazily(`\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)|(?m:^ {0,3}\[[^\]^][^\]\n]*\]:[ \t]*<?([^\s<>]*[./#][^\s<>]*))|<(\w+:[^\s<>]+)>|(?i:<\w(?:[^<>"']|"[^"]*"|'[^']*')*?\s(?:href|src)\s*=\s*["']?([^\s"'<>]+))`)
+var linkTarget = pattern.Lazy(`\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)|(?m:^ {0,3}\[[^\]^][^\]\n]*\]:[ \t]*<?([^\s<>]*[./#][^\s<>]*))|<(\w+:[^\s<>]+)>|(?i:<\w(?:[^<>"']|"[^"]*"|'[^']*')*?\s(?:href|src)\s*=\s*["']?([^\s"'<>]+))`)
 
 // links lists where a text's Markdown and HTML links and images point.
 func links(text string) []string {

@@ -6,15 +6,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 )
 
 // number reads 1,200.50 and India's 1,20,000; then 1.200,50 and 1 200,50; then 12,5, where the comma cannot group thousands.
-var number = lazily(`((?:\d{1,3}(?:,\d{3})+|\d\d?(?:,\d\d)+,\d{3})\b(?:\.\d+)?)|` +
+var number = pattern.Lazy(`((?:\d{1,3}(?:,\d{3})+|\d\d?(?:,\d\d)+,\d{3})\b(?:\.\d+)?)|` +
 	`(\d{1,3}(?:[. \x{a0}\x{202f}]\d{3})+,\d\d?\b|\d{1,3}(?:[\x{a0}\x{202f}]\d{3})+\b)|(\d+(?:\.\d+)?|\B\.\d+)`)
 
 // cents is a comma that can only be a decimal mark, as in 12,50 €.
-var cents = lazily(`^,\d\d?[ \x{a0}]?(?:[\p{Sc}%]|(?:EUR|CHF|kr|zł)(?:\PL|$))`)
+var cents = pattern.Lazy(`^,\d\d?[ \x{a0}]?(?:[\p{Sc}%]|(?:EUR|CHF|kr|zł)(?:\PL|$))`)
 
 func numbers(text string) []float64 {
 	found := []float64{}

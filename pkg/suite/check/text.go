@@ -3,18 +3,14 @@ package check
 import (
 	"math/bits"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
-)
 
-func lazily(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
+	"evals/pkg/base/pattern"
+)
 
 func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
@@ -97,7 +93,7 @@ func withoutListMarker(line string) string {
 
 var (
 	// The marks of other scripts have no second use, so they need no space after them. Greek asks with a semicolon.
-	sentenceEnd   = lazily(`[.!?…]+["'”“’»«)\]*_]*\s+|[。｡！？।॥؟۔։።፧။។៕།᙮᠃⁇⁈⁉‼\x{37e}]+["'」』”’»)）\]*_]*|．(?:\s+|$)|\p{Greek};\s+`)
+	sentenceEnd   = pattern.Lazy(`[.!?…]+["'”“’»«)\]*_]*\s+|[。｡！？।॥؟۔։።፧။។៕།᙮᠃⁇⁈⁉‼\x{37e}]+["'」』”’»)）\]*_]*|．(?:\s+|$)|\p{Greek};\s+`)
 	abbreviations = []string{"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e", "cf", "approx", "fig", "u.s", "u.k", "mt",
 		"z.b", "bzw", "ca", "nr", "sr", "sra", "mme", "ул", "г", "т.е", "т.д", "κ"}
 )
@@ -128,7 +124,7 @@ func sentences(text string) []string {
 	return found
 }
 
-var link = lazily("(?i:https?)://(?:\\([^\\s()]*\\)|\\[[\\w:]*\\]|[^\\s<>\"'`()\\[\\]\\\\，。）])+")
+var link = pattern.Lazy("(?i:https?)://(?:\\([^\\s()]*\\)|\\[[\\w:]*\\]|[^\\s<>\"'`()\\[\\]\\\\，。）])+")
 
 func urls(text string) []string {
 	found := []string{}

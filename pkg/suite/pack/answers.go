@@ -4,15 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/suite/bundle"
 )
 
@@ -68,7 +67,7 @@ func (p *Pack) Answers(given map[string]bundle.Answer) (map[string]bundle.Answer
 }
 
 // condition is "[if key]" or "[if key=value]" at the start of a line or of a list item.
-var condition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(- )?\[if (\w+)(?:=([\w-]+))?\] `) })
+var condition = pattern.Lazy(`^(- )?\[if (\w+)(?:=([\w-]+))?\] `)
 
 // Themes returns the pack's failure prompt without the lines that the answers rule out.
 // An agent that is shown a theme tends to find something for it, whether or not it applies.

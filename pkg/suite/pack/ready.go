@@ -3,14 +3,13 @@ package pack
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/finding"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -61,9 +60,7 @@ func FitOf(site *bundle.Site, calls ...llm.Call) bundle.Fit {
 	return fit
 }
 
-var asksForJSON = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[.\n:!-] *|\b(must|should|always|please|and|only) +)(respond|reply|answer|return|output)( +(your|the|only|exactly|strictly|just|with|in|as|an?|one|single|valid|raw|pure|response|answer|results?|output|following))* +json\b`)
-})
+var asksForJSON = pattern.Lazy(`(?i)(^|[.\n:!-] *|\b(must|should|always|please|and|only) +)(respond|reply|answer|return|output)( +(your|the|only|exactly|strictly|just|with|in|as|an?|one|single|valid|raw|pure|response|answer|results?|output|following))* +json\b`)
 
 // wantsJSON reports whether the call sets a JSON mode, or its prompt plainly asks for nothing else.
 func wantsJSON(site *bundle.Site) bool {

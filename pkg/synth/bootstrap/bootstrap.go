@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/grade/results"
 	"evals/pkg/grade/run"
 	"evals/pkg/page/finalize"
@@ -147,4 +146,4 @@ func AddSites(tx *bundle.Tx, b *bundle.Bundle, scanned *scan.Result) error {
 	return nil
 }
 
-var slots = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\w*\}`) })
+var slots = pattern.Lazy(`\{\w*\}`)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"evals/pkg/base/repofiles"
 	"evals/pkg/suite/bundle"
 )
 
@@ -157,7 +158,7 @@ const windowsBinary = "libexec/windows-amd64/evals.exe"
 func isOurProgram(program string) bool {
 	root := os.Getenv("CLAUDE_PLUGIN_ROOT")
 	return program == "evals" || root != "" && filepath.IsAbs(program) &&
-		slices.ContainsFunc([]string{"bin/evals", "bin/evals.cmd", windowsBinary}, func(own string) bool { return sameFile(program, filepath.Join(root, own)) })
+		slices.ContainsFunc([]string{"bin/evals", "bin/evals.cmd", windowsBinary}, func(own string) bool { return repofiles.Same(program, filepath.Join(root, own)) })
 }
 
 // objectToBatch stops a command whose text would not stay text. On Windows, evals is a batch file,
@@ -185,7 +186,7 @@ func coversCommand(known *Conversation, cwd string, args []string) bool {
 	for _, name := range []string{"json", "reclaim", "start", "wait"} {
 		flags.Bool(name, false, "")
 	}
-	if flags.Parse(args) != nil || !sameFile(absolute(cwd, *evalsDir), known.EvalsDir) {
+	if flags.Parse(args) != nil || !repofiles.Same(absolute(cwd, *evalsDir), known.EvalsDir) {
 		return false
 	}
 	switch command := flags.Arg(0); command {
@@ -210,7 +211,7 @@ func isDraft(evalsDir, cwd, path string) bool {
 	if file, err := os.Lstat(path); err == nil && !file.Mode().IsRegular() {
 		return false
 	}
-	return sameFile(filepath.Dir(path), drafts)
+	return repofiles.Same(filepath.Dir(path), drafts)
 }
 
 func absolute(cwd, path string) string {
@@ -218,10 +219,4 @@ func absolute(cwd, path string) string {
 		return path
 	}
 	return filepath.Join(cwd, path)
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"evals/pkg/base/repofiles"
 )
 
 const improver = "evals:improver"
@@ -42,7 +44,7 @@ func isInside(file, folder string) bool {
 		file = target
 	}
 	for ; file != filepath.Dir(file); file = filepath.Dir(file) {
-		if sameFile(file, folder) {
+		if repofiles.Same(file, folder) {
 			return true
 		}
 	}

@@ -7,13 +7,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/words"
@@ -46,9 +45,7 @@ func (p place) span() string {
 	return p.String()
 }
 
-var citation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^:\n]+)(?::(\d+)(?:[-–](\d+))?(?:[:,\s]|$)|: |$)`)
-})
+var citation = pattern.Lazy(`^([^:\n]+)(?::(\d+)(?:[-–](\d+))?(?:[:,\s]|$)|: |$)`)
 
 // citedTrace returns the id in "trace:ID: why", and "" for any other evidence.
 func citedTrace(evidence string) string {

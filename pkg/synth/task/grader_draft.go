@@ -1,15 +1,14 @@
 package task
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/finding"
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/suite/bundle"
@@ -85,7 +84,7 @@ func authorsFields(node *yaml.Node) *yaml.Node {
 }
 
 // readsOwnToolCalls matches the variable, not the field of an earlier message.
-var readsOwnToolCalls = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^.\w])tool_calls\b`) })
+var readsOwnToolCalls = pattern.Lazy(`(^|[^.\w])tool_calls\b`)
 
 func (d *draft) checkBody(node *yaml.Node, grader *bundle.Grader) {
 	deterministic := grader.Kind == bundle.KindDeterministic

@@ -1,13 +1,12 @@
 package task
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
 	"evals/pkg/llm"
@@ -27,7 +26,7 @@ func (snap *Snapshot) HasSource() bool {
 	return slices.ContainsFunc(files, func(file string) bool { return syntax.LanguageOf(file) != nil })
 }
 
-var sourcePassage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<source>(.*?)</source>`) })
+var sourcePassage = pattern.Lazy(`(?s)<source>(.*?)</source>`)
 
 // fitToSource keeps or drops the passages of a prompt that are about source code.
 func (b *briefing) fitToSource(text string) string {

@@ -1,12 +1,11 @@
 package task
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/suite/bundle"
 )
 
@@ -16,7 +15,7 @@ type passages []string
 // markOf stands for a passage. It is the same in every brief.
 func markOf(passage string) string { return "⟦" + bundle.Hash([]byte(passage))[:6] + "⟧" }
 
-var markHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^## (⟦\w+⟧) stands for$`) })
+var markHeading = pattern.Lazy(`(?m)^## (⟦\w+⟧) stands for$`)
 
 // PassagesIn returns the marks of the passages that a brief gives.
 func PassagesIn(brief string) []string {
@@ -39,7 +38,7 @@ func (p *passages) mark(passage string) string {
 	return markOf(passage)
 }
 
-var codedTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<[a-z-]+-([0-9a-f]{16})>$`) })
+var codedTag = pattern.Lazy(`(?m)^<[a-z-]+-([0-9a-f]{16})>$`)
 
 // shortCodes cuts the code of a prompt's tags to its shortest start that ends no other tag in the text, so data still cannot close one.
 func shortCodes(text string) string {

@@ -5,14 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"gopkg.in/yaml.v3"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/repofiles"
 	"evals/pkg/base/yamldoc"
@@ -22,7 +21,7 @@ import (
 )
 
 // accountName matches the likes of ann.lee84 and ann_lee_1984, which redaction leaves.
-var accountName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[a-z]+[._][a-z]+[._]?\d{2,}\b`) })
+var accountName = pattern.Lazy(`\b[a-z]+[._][a-z]+[._]?\d{2,}\b`)
 
 // checkPeople refuses a draft that names someone from the real rows. Those stay out of git, and what a draft says does not.
 func (d *draft) checkPeople() {
@@ -88,10 +87,8 @@ func possiblePeople(text string) []redact.Match {
 }
 
 var (
-	afterArticle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(?:the|an?|my|your) [\\"“*]*$`) })
-	endsPhrase   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^s?[\\"”*]*(?:[.,;:?!)\n]| \(| (?:is|was|has|with|from|for|to|in) )`)
-	})
+	afterArticle = pattern.Lazy(`\s(?:the|an?|my|your) [\\"“*]*$`)
+	endsPhrase   = pattern.Lazy(`^s?[\\"”*]*(?:[.,;:?!)\n]| \(| (?:is|was|has|with|from|for|to|in) )`)
 )
 
 // usedAsThing is true of "the desk lamp is late", and not of "the ann lee account", where another word is the thing.

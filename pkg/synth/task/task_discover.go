@@ -3,14 +3,13 @@ package task
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
 	"evals/pkg/base/lists"
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/base/words"
 	"evals/pkg/base/yamldoc"
@@ -80,7 +79,7 @@ type foundSite struct {
 	UserAt    []string    `yaml:"user_at"`
 }
 
-var siteIDPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`) })
+var siteIDPattern = pattern.Lazy(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 
 func submitDiscover(d *draft) error {
 	d.decode(Discover, d.root, &struct{}{})

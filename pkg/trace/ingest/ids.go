@@ -3,11 +3,10 @@ package ingest
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/suite/bundle"
@@ -29,10 +28,8 @@ func taggedID(labels llm.Labels) string {
 }
 
 var (
-	varyingInName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b|\d{3,}|\S+@\S+`)
-	})
-	modelDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@]20\d\d-?\d\d-?\d\d$`) })
+	varyingInName = pattern.Lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{12,}\b|\d{3,}|\S+@\S+`)
+	modelDate     = pattern.Lazy(`[-@]20\d\d-?\d\d-?\d\d$`)
 )
 
 // idByName is the id of calls without a system prompt. A name of the application's own is enough, whatever the model.

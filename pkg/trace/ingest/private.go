@@ -1,14 +1,13 @@
 package ingest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 	"evals/pkg/llm"
 	"evals/pkg/suite/dataset"
@@ -90,9 +89,7 @@ func recent(messages []llm.Message) []llm.Message {
 	return messages
 }
 
-var placeholders = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(\s*([<\[_]+(redacted|pii|masked|hidden|filtered|scrubbed)[\w ':-]*[>\]_]|redacted|\*{3,}|[0-9a-f]{40,}|\S*\*+\S*@\S+))+\s*$`)
-})
+var placeholders = pattern.Lazy(`(?i)^(\s*([<\[_]+(redacted|pii|masked|hidden|filtered|scrubbed)[\w ':-]*[>\]_]|redacted|\*{3,}|[0-9a-f]{40,}|\S*\*+\S*@\S+))+\s*$`)
 
 // Blanked reports whether the exporter replaced all of a call's text, which leaves nothing to grade.
 func Blanked(c *llm.Call) bool {

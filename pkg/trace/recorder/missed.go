@@ -3,10 +3,10 @@ package recorder
 import (
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"evals/pkg/base/pattern"
 )
 
 const (
@@ -26,9 +26,7 @@ func missedAt(host string) string {
 	return "calls to " + host + " were not captured: they use a websocket, aiohttp, HTTP/2, or a proxy or certificate of their own; for HTTP, export the SDK's base-URL variable"
 }
 
-var bedrockPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`/model/.+/(converse|invoke)(-stream|-with-response-stream)?$`)
-})
+var bedrockPath = pattern.Lazy(`/model/.+/(converse|invoke)(-stream|-with-response-stream)?$`)
 
 // missedIn says what kind of model call a request is that passes through unrecorded, if it is one.
 func missedIn(r *http.Request) string {

@@ -3,15 +3,13 @@ package template
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"evals/pkg/base/pattern"
 )
 
-var namedSlot = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\{\{\s*([A-Za-z_][\w.]*)\s*\}\}|[$#]?\{([A-Za-z_][\w.]*)\})$`)
-})
+var namedSlot = pattern.Lazy(`^(?:\{\{\s*([A-Za-z_][\w.]*)\s*\}\}|[$#]?\{([A-Za-z_][\w.]*)\})$`)
 
 // slotName is the same for {x}, ${x} and {{ x }}. Any other slot goes by its whole mark.
 func slotName(mark string) (name string, named bool) {

@@ -1,11 +1,10 @@
 package template
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/base/redact"
 )
 
@@ -58,11 +57,9 @@ func isPersonal(text string) bool {
 }
 
 var (
-	recordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\[\s*)?\{\s*\\?["']?[\w -]+\\?["']?\s*[:=]`) })
+	recordStart = pattern.Lazy(`(?:\[\s*)?\{\s*\\?["']?[\w -]+\\?["']?\s*[:=]`)
 	// formWords introduce the form of a reply, which looks like a record but is the prompt's own.
-	formWords = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)json|format|schema|shape|example|e\.g\.|reply|respond|response|return|answer|output|\btools?\b|function`)
-	})
+	formWords = pattern.Lazy(`(?i)json|format|schema|shape|example|e\.g\.|reply|respond|response|return|answer|output|\btools?\b|function`)
 )
 
 // withoutRecords replaces JSON objects and their like.

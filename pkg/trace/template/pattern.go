@@ -1,17 +1,16 @@
 package template
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"evals/pkg/base/pattern"
 )
 
 // slotPattern matches a slot in the syntax of any usual language, and the dots of an abridged prompt.
-var slotPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{\{[^{}]*\}\}|\{%[^{}]*%\}|<%[^%]*%>|[$#]\{[^{}]*\}|\{(?:[\w.][^{}\n]*)?\}|\\\([^()]*\)|\$[A-Za-z_]\w*|` +
-		`%(?:\(\w+\)|\d+\$|\[\d+\])?[-+#0]?\d*(?:\.\d+)?[sdvqfr]\b|\.\.\.|…`)
-})
+var slotPattern = pattern.Lazy(`\{\{[^{}]*\}\}|\{%[^{}]*%\}|<%[^%]*%>|[$#]\{[^{}]*\}|\{(?:[\w.][^{}\n]*)?\}|\\\([^()]*\)|\$[A-Za-z_]\w*|` +
+	`%(?:\(\w+\)|\d+\$|\[\d+\])?[-+#0]?\d*(?:\.\d+)?[sdvqfr]\b|\.\.\.|…`)
 
 // Pattern is a template that prompts can be held against.
 type Pattern struct {

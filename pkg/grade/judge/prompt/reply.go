@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evals/pkg/base/pattern"
 	"evals/pkg/suite/bundle"
 )
 
@@ -140,9 +139,7 @@ func (f Form) outcome(object judgment, reply string, record Record) (bundle.Outc
 }
 
 // landmark matches the tags that open and close a model's reasoning, and the start of a JSON object.
-var landmark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[<\[◁]/?(\w+:)?(think|thinking|thought|reasoning)[>\]▷]|<\|channel\|?>(analysis|thought|final)|<channel\|>|\{\s*"`)
-})
+var landmark = pattern.Lazy(`(?i)[<\[◁]/?(\w+:)?(think|thinking|thought|reasoning)[>\]▷]|<\|channel\|?>(analysis|thought|final)|<channel\|>|\{\s*"`)
 
 // verdictIn finds the reply's object among what servers without enforced schemas put around it: reasoning, prose
 // and a code fence. It returns "" unless there is just one outside the reasoning, where a model writes drafts.
